@@ -1,0 +1,3 @@
+//! The `kmanifest` command.
+
+fn main() {}

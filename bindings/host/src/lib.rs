@@ -1,0 +1,1 @@
+//! Files, directories and URLs for kmanifest.

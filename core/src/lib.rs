@@ -1,0 +1,31 @@
+//! Reads, checks, masks, merges and compares Kubernetes manifests, with no I/O.
+
+#![forbid(unsafe_code)]
+#![warn(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::print_stderr,
+    clippy::print_stdout,
+    clippy::unreachable,
+    clippy::unwrap_used
+)]
+
+// A module depends only on those in the groups above it.
+pub mod path;
+mod quantity;
+
+pub mod diagnostic;
+
+pub mod yaml;
+
+pub mod schema;
+
+pub mod manifest;
+
+pub mod redact;
+
+pub mod merge;
+
+pub mod drift;
+#[cfg(feature = "validate")]
+pub mod validate;

@@ -1,0 +1,18 @@
+//! Real programs and recorded data for the tests and the xtask.
+
+pub mod recorded;
+pub mod tools;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// The root of the repository.
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is two levels down").to_owned()
+}
+
+/// Says that a check did not run, past the test harness's output capture.
+pub fn report_skip(reason: &str) {
+    let thread = std::thread::current();
+    let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a check"));
+}

@@ -1,0 +1,79 @@
+//! Finds the programs that tests run, and installs missing ones from conda-forge.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The Kubernetes release that the tests compare with.
+pub const KUBERNETES: &str = "1.34.3";
+
+/// Where installed tools are kept: `KMANIFEST_TOOLS`, else `target/tools`.
+pub fn folder() -> PathBuf {
+    env::var_os("KMANIFEST_TOOLS").map_or_else(|| crate::repository().join("target/tools"), PathBuf::from)
+}
+
+/// Looks a program up on `PATH`.
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&file)).find(|path| path.is_file())
+}
+
+/// Installs conda-forge packages once, and gives the prefix that holds them.
+pub fn conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    fs::create_dir_all(folder())?;
+    // Test binaries run side by side.
+    let lock = File::create(folder().join("install.lock"))?;
+    lock.lock()?;
+    let prefix = folder().join(name);
+    let receipt = prefix.join("installed-packages");
+    let wanted = packages.join(" ");
+    if fs::read_to_string(&receipt).is_ok_and(|installed| installed == wanted) {
+        return Ok(prefix);
+    }
+    let micromamba =
+        on_path("micromamba").with_context(|| format!("`micromamba` is needed to install {wanted}"))?;
+    let output = Command::new(micromamba)
+        .args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
+        .arg(&prefix)
+        .args(packages)
+        .output()?;
+    ensure!(
+        output.status.success(),
+        "installing {wanted} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    fs::write(receipt, wanted)?;
+    Ok(prefix)
+}
+
+/// The folder with etcd, kubectl and the control plane of one Kubernetes release.
+pub fn kubernetes_release(release: &str) -> Result<PathBuf> {
+    let (server, client) = (format!("kubernetes-server={release}"), format!("kubernetes-client={release}"));
+    Ok(conda(&format!("kubernetes-{release}"), &[&server, &client, "etcd"])?.join("bin"))
+}
+
+/// A Kubernetes program: from `KUBEBUILDER_ASSETS`, else the pinned release, else `PATH`.
+pub fn kubernetes(program: &str) -> Result<PathBuf> {
+    let asset = env::var_os("KUBEBUILDER_ASSETS").map(|assets| PathBuf::from(assets).join(program));
+    match asset.filter(|path| path.is_file()) {
+        Some(path) => Ok(path),
+        None => {
+            kubernetes_release(KUBERNETES).map(|bin| bin.join(program)).or_else(|e| on_path(program).ok_or(e))
+        }
+    }
+}
+
+/// Turns a missing tool into a reported skip, or into a failure when `CI` is set.
+pub fn or_skip<T>(tool: Result<T>) -> Option<T> {
+    match tool {
+        Ok(tool) => Some(tool),
+        Err(error) if env::var_os("CI").is_some() => panic!("CI needs every tool: {error:#}"),
+        Err(error) => {
+            crate::report_skip(&format!("{error:#}"));
+            None
+        }
+    }
+}
