@@ -29,3 +29,5 @@ pub mod merge;
 pub mod drift;
 #[cfg(feature = "validate")]
 pub mod validate;
+
+pub use diagnostic::{Code, Diagnostic, Error, Severity};

@@ -1,0 +1,69 @@
+//! The registry of diagnostic codes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $meaning:literal,)*) => {
+        /// The stable name of a kind of finding or failure.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name that output shows, such as `unknown-field`.
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// One sentence on what the code means.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    // Calls
+    InvalidArgument "invalid-argument" "An argument or option has the wrong type or value.",
+    InvalidPath "invalid-path" "The text is not a field path.",
+    Unreadable "unreadable" "A file, folder or URL could not be read.",
+
+    // Loading
+    Encoding "encoding" "The bytes are neither UTF-8 nor UTF-16 text.",
+    Syntax "syntax" "The text is not YAML or JSON that kubectl reads.",
+    UnrenderedTemplate "unrendered-template" "The text is a template that has not been rendered.",
+    LimitExceeded "limit-exceeded" "The input is larger or deeper than a limit allows.",
+    DuplicateKey "duplicate-key" "A map has one key twice; the last one counts.",
+    DocumentSeparator "document-separator" "Documents are separated in a way that kubectl refuses or misreads.",
+    NotAManifest "not-a-manifest" "A document is not an object with an `apiVersion` and a `kind`.",
+    SkippedFile "skipped-file" "A file in a folder holds no manifests and was left out.",
+
+    // Schemas
+    UnknownVersion "unknown-version" "No schemas are bundled for this Kubernetes version.",
+    InvalidSchema "invalid-schema" "A document given as a schema cannot be used as one.",
+
+    // Merging
+    InvalidPatch "invalid-patch" "A patch is malformed, or does not fit its target.",
+
+    // Drift
+    InvalidFingerprint "invalid-fingerprint" "The text is not a fingerprint of a known version.",
+
+    // Validation
+    UnknownKind "unknown-kind" "There is no schema for this kind, so the object was not checked.",
+    UnknownField "unknown-field" "The kind has no such field.",
+    WrongType "wrong-type" "A value has another type than its field takes.",
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.as_str())
+    }
+}

@@ -1,0 +1,112 @@
+//! The text behind a position. Places are byte ranges; lines and columns are worked out on demand.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+/// Bytes between remembered positions, which keep look-ups cheap even in one enormous line.
+const CHECKPOINT_BYTES: usize = 1024;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ColumnUnit {
+    /// Unicode code points, as Python and Rust count characters.
+    #[default]
+    Characters,
+    /// UTF-16 code units, as JavaScript does.
+    Utf16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+}
+
+/// The text of one document, with line feeds as its only line ends.
+pub(crate) struct Source {
+    pub(crate) file: Option<Arc<str>>,
+    pub(crate) text: String,
+    first_line: usize,
+    unit: ColumnUnit,
+    checkpoints: OnceLock<Vec<Position>>,
+}
+
+impl Source {
+    pub(crate) fn new(file: Option<Arc<str>>, text: String, first_line: usize, unit: ColumnUnit) -> Self {
+        Self { file, text, first_line, unit, checkpoints: OnceLock::new() }
+    }
+
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        let offset = offset.min(self.text.len());
+        let start = Position { line: self.first_line, column: 1 };
+        let block = offset / CHECKPOINT_BYTES;
+        let known = block.checked_sub(1).and_then(|previous| self.checkpoints(start).get(previous).copied());
+        let bytes = self.text.as_bytes().get(block * CHECKPOINT_BYTES..offset).unwrap_or_default();
+        self.advance(known.unwrap_or(start), bytes)
+    }
+
+    fn checkpoints(&self, mut position: Position) -> &[Position] {
+        self.checkpoints.get_or_init(|| {
+            let after = |block| {
+                position = self.advance(position, block);
+                position
+            };
+            self.text.as_bytes().chunks(CHECKPOINT_BYTES).map(after).collect()
+        })
+    }
+
+    fn advance(&self, mut position: Position, bytes: &[u8]) -> Position {
+        for byte in bytes {
+            match byte {
+                b'\n' => position = Position { line: position.line + 1, column: 1 },
+                0x80..=0xBF => {}
+                0xF0.. if self.unit == ColumnUnit::Utf16 => position.column += 2,
+                _ => position.column += 1,
+            }
+        }
+        position
+    }
+}
+
+/// A stretch of a [`Source`].
+#[derive(Clone)]
+pub(crate) struct Location {
+    pub(crate) source: Arc<Source>,
+    pub(crate) span: Range<usize>,
+}
+
+impl Location {
+    pub(crate) fn new(source: &Arc<Source>, span: Range<usize>) -> Self {
+        Self { source: Arc::clone(source), span }
+    }
+
+    pub(crate) fn file(&self) -> Option<&str> {
+        self.source.file.as_deref()
+    }
+
+    pub(crate) fn start(&self) -> Position {
+        self.source.position(self.span.start)
+    }
+
+    pub(crate) fn end(&self) -> Position {
+        self.source.position(self.span.end)
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.span == other.span && self.file() == other.file()
+    }
+}
+
+/// Leaves the text out, since it may hold secrets.
+impl fmt::Debug for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.span.fmt(out)
+    }
+}
