@@ -1,5 +1,6 @@
 //! Real programs and recorded data for the tests and the xtask.
 
+pub mod control_plane;
 pub mod recorded;
 pub mod tools;
 

@@ -1,0 +1,59 @@
+//! Facts about a kind as a whole.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::bundle::Release;
+use super::node::{Definition, Node};
+use super::openapi;
+
+/// How the API server serves one version of one kind.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Resource {
+    /// Such as `apps/v1`.
+    pub api_version: String,
+    /// Such as `Deployment`.
+    pub kind: String,
+    /// The name in URLs, such as `deployments`.
+    pub plural: String,
+    /// Other names that kubectl takes, such as `deploy`.
+    pub short_names: Vec<String>,
+    /// Whether its objects live in a namespace.
+    pub namespaced: bool,
+    /// Such as `create` and `watch`.
+    pub verbs: Vec<String>,
+    /// Such as `scale` and `status`.
+    pub subresources: Vec<String>,
+    /// False for an alpha or beta API that a cluster has to switch on, and for a CRD's unserved version.
+    pub served: bool,
+}
+
+impl Resource {
+    /// The API group, which is empty for the core kinds.
+    pub fn group(&self) -> &str {
+        super::group(&self.api_version)
+    }
+}
+
+/// One version of a kind that is not bundled, whichever sort of document it came from.
+pub(super) struct AddedKind {
+    pub(super) resource: Resource,
+    /// The OpenAPI schema as it was given, less its descriptions.
+    schema: Value,
+    release: &'static Release,
+    root: OnceLock<Definition>,
+}
+
+impl AddedKind {
+    pub(super) fn new(resource: Resource, schema: Value, release: &'static Release) -> Self {
+        Self { resource, schema, release, root: OnceLock::new() }
+    }
+
+    pub(super) fn root(&self) -> Node<'_> {
+        self.root.get_or_init(|| openapi::root(&self.schema, self.release)).node()
+    }
+}
