@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::bundle::Release;
 use super::kind::{AddedKind, Resource};
-use super::openapi::{self, strings};
+use super::openapi::{self, Converter, strings};
 use crate::diagnostic::{Code, Error, quote};
 
 const VERBS: [&str; 8] = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
@@ -15,7 +15,9 @@ pub(super) fn read(document: &Value, release: &'static Release) -> Result<Option
     if document["kind"] != "CustomResourceDefinition" || super::group(api_version) != "apiextensions.k8s.io" {
         return Ok(None);
     }
-    let kinds = read_spec(&document["spec"], release).map_err(|problem| {
+    let spec = &document["spec"];
+    let prunes = !spec["preserveUnknownFields"].as_bool().unwrap_or(api_version.ends_with("/v1beta1"));
+    let kinds = read_spec(spec, Converter { release, prunes }).map_err(|problem| {
         let name = document["metadata"]["name"].as_str().map(|name| format!(" {}", quote(name)));
         let message = format!("the CustomResourceDefinition{} {problem}", name.unwrap_or_default());
         Error::new(Code::InvalidSchema, message)
@@ -23,7 +25,7 @@ pub(super) fn read(document: &Value, release: &'static Release) -> Result<Option
     Ok(Some(kinds))
 }
 
-fn read_spec(spec: &Value, release: &'static Release) -> Result<Vec<AddedKind>, String> {
+fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedKind>, String> {
     let group = text(&spec["group"], "spec.group")?;
     let kind = text(&spec["names"]["kind"], "spec.names.kind")?;
     let plural = text(&spec["names"]["plural"], "spec.names.plural")?;
@@ -52,7 +54,7 @@ fn read_spec(spec: &Value, release: &'static Release) -> Result<Vec<AddedKind>, 
             subresources: subresources.map(|(name, _)| name.clone()).collect(),
             served: version["served"] != false,
         };
-        Ok(AddedKind::new(resource, schema(version, spec)?, release))
+        Ok(AddedKind::new(resource, schema(version, spec)?, converter))
     };
     versions.iter().map(read_version).collect()
 }

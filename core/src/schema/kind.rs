@@ -5,9 +5,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::bundle::Release;
 use super::node::{Definition, Node};
-use super::openapi;
+use super::openapi::Converter;
 
 /// How the API server serves one version of one kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,16 +43,16 @@ pub(super) struct AddedKind {
     pub(super) resource: Resource,
     /// The OpenAPI schema as it was given, less its descriptions.
     schema: Value,
-    release: &'static Release,
+    converter: Converter,
     root: OnceLock<Definition>,
 }
 
 impl AddedKind {
-    pub(super) fn new(resource: Resource, schema: Value, release: &'static Release) -> Self {
-        Self { resource, schema, release, root: OnceLock::new() }
+    pub(super) fn new(resource: Resource, schema: Value, converter: Converter) -> Self {
+        Self { resource, schema, converter, root: OnceLock::new() }
     }
 
     pub(super) fn root(&self) -> Node<'_> {
-        self.root.get_or_init(|| openapi::root(&self.schema, self.release)).node()
+        self.root.get_or_init(|| self.converter.root(&self.schema)).node()
     }
 }

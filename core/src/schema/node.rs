@@ -79,6 +79,7 @@ pub(super) struct Definition {
     pub(super) children: Children,
     pub(super) default: Option<Value>,
     pub(super) allowed: Vec<Value>,
+    pub(super) format: Option<&'static str>,
     pub(super) list_type: ListType,
     pub(super) list_keys: Vec<String>,
     pub(super) patch_merge_key: Option<&'static str>,
@@ -92,6 +93,7 @@ pub(super) struct Definition {
     pub(super) preserves_unknown: bool,
     pub(super) required: bool,
     pub(super) resource: bool,
+    pub(super) takes_any_key: bool,
 }
 
 impl Definition {
@@ -171,6 +173,11 @@ impl<'a> Node<'a> {
         &self.0.allowed
     }
 
+    /// A CRD's `format` without hyphens, if the server knows it.
+    pub(crate) fn format(self) -> Option<&'a str> {
+        self.0.format
+    }
+
     /// Whether the schema lists this field as required. Built-in kinds follow their own rules instead.
     pub(crate) fn is_required(self) -> bool {
         self.0.required
@@ -208,9 +215,14 @@ impl<'a> Node<'a> {
         self.0.nullable
     }
 
-    /// `x-kubernetes-preserve-unknown-fields`.
+    /// Whether a custom resource may have fields here that its schema does not name.
     pub(crate) fn preserves_unknown_fields(self) -> bool {
         self.0.preserves_unknown
+    }
+
+    /// `additionalProperties: true`.
+    pub(crate) fn takes_any_key(self) -> bool {
+        self.0.takes_any_key
     }
 
     /// Whether this is a whole custom resource, or an object embedded in one.

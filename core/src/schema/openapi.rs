@@ -35,36 +35,84 @@ fn copy(schema: &Value, levels: usize) -> Option<Value> {
     Some(Value::Object(kept))
 }
 
-/// The definition of a whole object.
-pub(super) fn root(schema: &Value, release: &'static Release) -> Definition {
-    define(schema, true, release)
+/// What the definitions of one kind have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Converter {
+    /// The source of `metadata`.
+    pub(super) release: &'static Release,
+    /// False for an old CRD, whose objects keep unknown fields everywhere.
+    pub(super) prunes: bool,
 }
 
-fn define(schema: &Value, is_root: bool, release: &'static Release) -> Definition {
-    let resource = is_root || schema["x-kubernetes-embedded-resource"] == true;
-    let shape = if resource { Shape::Struct } else { shape(schema) };
-    let element = |keyword| Children::Element(Box::new(define(&schema[keyword], false, release)));
-    Definition {
-        shape,
-        children: match shape {
-            Shape::Struct => Children::Fields(fields(schema, resource, release)),
-            Shape::Map => element("additionalProperties"),
-            Shape::List => element("items"),
-            _ => Children::None,
-        },
-        default: schema.get("default").filter(|default| !default.is_null()).cloned(),
-        allowed: schema["enum"].as_array().cloned().unwrap_or_default(),
-        list_type: ListType::parse(schema["x-kubernetes-list-type"].as_str().unwrap_or_default()),
-        list_keys: strings(&schema["x-kubernetes-list-map-keys"]).map(str::to_owned).collect(),
-        atomic: schema["x-kubernetes-map-type"] == "atomic",
-        nullable: schema["nullable"] == true,
-        preserves_unknown: schema["x-kubernetes-preserve-unknown-fields"] == true,
-        resource,
-        ..Definition::default()
+/// What a schema takes over from its place.
+#[derive(Clone, Copy, Default)]
+struct Inherited {
+    resource: bool,
+    preserves_unknown: bool,
+}
+
+impl Converter {
+    /// The definition of a whole object.
+    pub(super) fn root(self, schema: &Value) -> Definition {
+        self.define(schema, Inherited { resource: true, ..Inherited::default() })
+    }
+
+    fn define(self, schema: &Value, inherited: Inherited) -> Definition {
+        let resource = inherited.resource || schema["x-kubernetes-embedded-resource"] == true;
+        let shape = if resource { Shape::Struct } else { shape(schema) };
+        let preserves_unknown =
+            inherited.preserves_unknown || !self.prunes || preserves_unknown(schema, shape);
+        let element = |keyword, preserves_unknown| {
+            let inherited = Inherited { resource: false, preserves_unknown };
+            Children::Element(Box::new(self.define(&schema[keyword], inherited)))
+        };
+        Definition {
+            shape,
+            children: match shape {
+                Shape::Struct | Shape::Any => Children::Fields(self.fields(schema, resource)),
+                Shape::Map => element("additionalProperties", false),
+                Shape::List => element("items", preserves_unknown),
+                _ => Children::None,
+            },
+            default: schema.get("default").filter(|default| !default.is_null()).cloned(),
+            allowed: schema["enum"].as_array().cloned().unwrap_or_default(),
+            format: schema["format"].as_str().and_then(known_format),
+            list_type: ListType::parse(schema["x-kubernetes-list-type"].as_str().unwrap_or_default()),
+            list_keys: strings(&schema["x-kubernetes-list-map-keys"]).map(str::to_owned).collect(),
+            atomic: schema["x-kubernetes-map-type"] == "atomic",
+            nullable: schema["nullable"] == true,
+            preserves_unknown,
+            resource,
+            takes_any_key: schema["additionalProperties"] == true,
+            ..Definition::default()
+        }
+    }
+
+    fn fields(self, schema: &Value, is_resource: bool) -> Fields {
+        let mut fields = Fields::new();
+        if is_resource {
+            let string = || Definition { shape: Shape::String, ..Definition::default() };
+            fields.push(("apiVersion".into(), string()));
+            fields.push(("kind".into(), string()));
+            fields.push(("metadata".into(), self.release.object_meta_field()));
+        }
+        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+            fields.push((Cow::Owned(name.clone()), self.define(property, Inherited::default())));
+        }
+        // The sort is stable, so the three above win over the schema's own.
+        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        fields.dedup_by(|later, first| later.0 == first.0);
+        for name in strings(&schema["required"]) {
+            let index = fields.binary_search_by(|(known, _)| known.as_ref().cmp(name));
+            if let Some((_, field)) = index.ok().and_then(|index| fields.get_mut(index)) {
+                field.required = true;
+            }
+        }
+        fields
     }
 }
 
-/// Formats such as `byte` and `date-time` stay strings: the server stores custom resources as they are written.
+/// Formats change no shape: the server stores custom resources as written, and lets `int32` overflow.
 fn shape(schema: &Value) -> Shape {
     if schema["x-kubernetes-int-or-string"] == true {
         return Shape::IntOrString;
@@ -76,7 +124,6 @@ fn shape(schema: &Value) -> Shape {
         Some("object") => Shape::Struct,
         Some("array") => Shape::List,
         Some("string") => Shape::String,
-        Some("integer") if schema["format"] == "int32" => Shape::Int32,
         Some("integer") => Shape::Int64,
         Some("number") => Shape::Number,
         Some("boolean") => Shape::Boolean,
@@ -84,27 +131,17 @@ fn shape(schema: &Value) -> Shape {
     }
 }
 
-fn fields(schema: &Value, is_resource: bool, release: &'static Release) -> Fields {
-    let mut fields = Fields::new();
-    if is_resource {
-        let string = || Definition { shape: Shape::String, ..Definition::default() };
-        fields.push(("apiVersion".into(), string()));
-        fields.push(("kind".into(), string()));
-        fields.push(("metadata".into(), release.object_meta_field()));
-    }
-    let properties = schema["properties"].as_object().into_iter().flatten();
-    fields
-        .extend(properties.map(|(name, schema)| (Cow::Owned(name.clone()), define(schema, false, release))));
-    // The sort is stable, so the three above win over the schema's own.
-    fields.sort_by(|a, b| a.0.cmp(&b.0));
-    fields.dedup_by(|later, first| later.0 == first.0);
-    for name in strings(&schema["required"]) {
-        let index = fields.binary_search_by(|(known, _)| known.as_ref().cmp(name));
-        if let Some((_, field)) = index.ok().and_then(|index| fields.get_mut(index)) {
-            field.required = true;
-        }
-    }
-    fields
+fn preserves_unknown(schema: &Value, shape: Shape) -> bool {
+    // Under `additionalProperties: true` the server takes any value, but no field inside it.
+    schema["x-kubernetes-preserve-unknown-fields"] == true || (shape == Shape::Any && *schema != true)
+}
+
+/// The server ignores hyphens in the name of a format, and every format that it does not know.
+fn known_format(name: &str) -> Option<&'static str> {
+    const KNOWN: &str = "bsonobjectid byte cidr creditcard date datetime duration email hexcolor hostname \
+        ipv4 ipv6 isbn isbn10 isbn13 k8slongname k8sshortname mac password rgbcolor ssn uri \
+        uuid uuid3 uuid4 uuid5";
+    KNOWN.split(' ').find(|known| known.chars().eq(name.chars().filter(|c| *c != '-')))
 }
 
 pub(super) fn strings(list: &Value) -> impl Iterator<Item = &str> {

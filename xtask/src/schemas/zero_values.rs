@@ -60,7 +60,8 @@ struct Host<'a> {
 struct Probe {
     type_name: String,
     field: String,
-    pointer: String,
+    /// The JSON pointer to the field's struct.
+    host: String,
     zero: Value,
 }
 
@@ -78,13 +79,15 @@ pub(super) fn observe(
             let Some(zero) = zero(&field.of) else { continue };
             let path = format!("{}?dryRun=All&{MARK}{}", host.resource.collection(), probes.len());
             server.post(&path, &host.with(name, zero.clone())?)?;
-            let pointer = format!("{}/{name}", host.pointer);
-            probes.push(Probe { type_name: host.type_name.to_owned(), field: name.clone(), pointer, zero });
+            let (type_name, host) = (host.type_name.to_owned(), host.pointer.clone());
+            probes.push(Probe { type_name, field: name.clone(), host, zero });
         }
     }
     for (number, object) in audit.decoded_objects()? {
         let probe = &probes[number];
-        let came_back = object.pointer(&probe.pointer).is_some_and(|value| match &probe.zero {
+        // A struct that the server dropped as a whole says nothing about its fields.
+        let Some(host) = object.pointer(&probe.host) else { continue };
+        let came_back = host.get(&probe.field).is_some_and(|value| match &probe.zero {
             Value::Object(_) => value.is_object(),
             zero => value == zero,
         });
