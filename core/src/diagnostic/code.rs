@@ -43,7 +43,9 @@ codes! {
     LimitExceeded "limit-exceeded" "The input is larger or deeper than a limit allows.",
     DuplicateKey "duplicate-key" "A map has one key twice; the last one counts.",
     DocumentSeparator "document-separator" "Documents are separated in a way that kubectl refuses or misreads.",
-    NotAManifest "not-a-manifest" "A document is not an object with an `apiVersion` and a `kind`.",
+    NotAManifest "not-a-manifest" "A document is something else than a Kubernetes object.",
+    MissingType "missing-type" "An object lacks its `apiVersion` or its `kind`.",
+    InvalidList "invalid-list" "The `items` of a List are not a list of objects.",
     SkippedFile "skipped-file" "A file in a folder holds no manifests and was left out.",
 
     // Schemas

@@ -1,1 +1,54 @@
-//! The `manifest` module.
+//! Loads manifests as kubectl would, keeping the place of every value.
+//!
+//! ```
+//! use kmanifest::manifest::{LoadOptions, load};
+//! use kmanifest::schema::Schemas;
+//!
+//! let text = "
+//! apiVersion: v1
+//! kind: ConfigMapList
+//! items:
+//! - metadata: {name: prices}
+//! ";
+//! let mut options = LoadOptions::default();
+//! options.namespace = Some("shop".into());
+//! let manifests = load(text, &options, &Schemas::default()).into_manifests()?;
+//! assert_eq!(manifests[0].id().to_string(), "ConfigMap shop/prices");
+//! assert_eq!(manifests[0].id().line, Some(5));
+//! # Ok::<(), kmanifest::Error>(())
+//! ```
+
+mod flatten;
+mod id;
+mod input;
+mod loaded;
+mod object;
+mod parameters;
+mod reader;
+
+pub(crate) use flatten::is_list;
+pub use id::ObjectId;
+pub use input::Input;
+pub use loaded::{Entry, Loaded};
+pub use object::Manifest;
+pub use parameters::LoadOptions;
+pub use reader::{RawDocument, Reader};
+
+use crate::schema::Schemas;
+
+/// Loads one input. A broken document becomes an [`Entry::Broken`], and the others still load.
+///
+/// `schemas` tells which kinds are cluster-scoped, and so get no namespace from `options`.
+pub fn load(input: impl Into<Input>, options: &LoadOptions, schemas: &Schemas) -> Loaded {
+    load_all([input.into()], options, schemas)
+}
+
+/// Loads several inputs in order. With none at all, the parameters in `options` make one object.
+pub fn load_all(inputs: impl IntoIterator<Item = Input>, options: &LoadOptions, schemas: &Schemas) -> Loaded {
+    let mut inputs = inputs.into_iter().peekable();
+    let from_parameters =
+        (inputs.peek().is_none() && options.kind.is_some()).then(|| serde_json::json!({}).into());
+    let mut loaded: Loaded = inputs.chain(from_parameters).flat_map(|input| input.entries(options)).collect();
+    loaded.assign_namespaces(options, schemas);
+    loaded
+}

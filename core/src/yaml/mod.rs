@@ -1,1 +1,47 @@
-//! The `yaml` module.
+//! YAML and JSON as kubectl reads them, and YAML that every common reader reads back.
+//!
+//! ```
+//! use kmanifest::yaml;
+//! use serde_json::json;
+//!
+//! assert_eq!(yaml::read("mode: 0644\nfast: yes")?, [json!({"mode": 420, "fast": true})]);
+//! assert_eq!(yaml::write(&json!({"country": "NO"})), "country: \"NO\"\n");
+//! # Ok::<(), kmanifest::Error>(())
+//! ```
+
+// Bytes pass through `transcode` and `split` into chunks; `events` or `json` turn a chunk into a `tape`;
+// `build` makes its values and, only when a position is asked for, `spans` makes their places.
+mod build;
+mod chunk;
+mod events;
+mod json;
+mod limits;
+mod scalar;
+mod spans;
+mod split;
+mod syntax_error;
+mod tape;
+mod transcode;
+mod write;
+
+use serde_json::Value;
+
+use crate::diagnostic::{ColumnUnit, Error};
+
+pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline};
+pub use limits::Limits;
+pub(crate) use scalar::number_from_float;
+pub(crate) use spans::{Children, Spans};
+pub(crate) use split::Splitter;
+pub use write::{write, write_all};
+
+/// Reads every document of a YAML or JSON text as plain data, leaving out empty ones.
+///
+/// To read manifests, with positions and a finding for each broken document, use [`crate::manifest::load`].
+pub fn read(text: &str) -> Result<Vec<Value>, Error> {
+    let mut splitter = Splitter::new(None, Limits::default());
+    let mut chunks = splitter.push(text.as_bytes());
+    chunks.extend(splitter.finish());
+    let documents = chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default()));
+    documents.map(|document| document.map(|parsed| parsed.value).map_err(|fault| (*fault).into())).collect()
+}

@@ -1,0 +1,147 @@
+//! Turns a document into objects: Lists and arrays are replaced by their items.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::parameters::{fill_metadata, fill_type, lacks};
+use super::{Entry, LoadOptions, Manifest};
+use crate::diagnostic::{Code, Diagnostic, quote, type_name};
+use crate::path::{Path, Segment};
+
+/// A kind that ends in `List` and has `items`. `AllowList` with only a `spec` is an ordinary object.
+pub(crate) fn is_list(object: &Value) -> bool {
+    object["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && object.get("items").is_some()
+}
+
+pub(super) fn entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
+    let mut flattener = Flattener { options, entries: Vec::with_capacity(1) };
+    match document.object {
+        Value::Null => {}
+        Value::Array(_) => flattener.array(document),
+        _ => flattener.object(document, &ItemType::default()),
+    }
+    flattener.entries
+}
+
+/// What the items of a typed list, such as `PodList`, are unless they say otherwise.
+#[derive(Default)]
+struct ItemType {
+    api_version: Option<String>,
+    kind: Option<String>,
+}
+
+struct Flattener<'a> {
+    options: &'a LoadOptions,
+    entries: Vec<Entry>,
+}
+
+impl Flattener<'_> {
+    fn array(&mut self, mut array: Manifest) {
+        let items = array.object.take();
+        self.items(array, &Path::root(), items, &ItemType::default());
+    }
+
+    fn object(&mut self, mut manifest: Manifest, inherited: &ItemType) {
+        if let Some(object) = manifest.object.as_object_mut() {
+            fill_type(object, inherited.api_version.as_deref(), inherited.kind.as_deref());
+            fill_type(object, self.options.api_version.as_deref(), self.options.kind.as_deref());
+        }
+        if is_list(&manifest.object) {
+            return self.list(manifest);
+        }
+        if let Some(fault) = type_fault(&manifest) {
+            return self.refuse(&manifest, fault);
+        }
+        if let Some(object) = manifest.object.as_object_mut() {
+            fill_metadata(object, self.options);
+        }
+        self.entries.push(Entry::Object(manifest));
+    }
+
+    fn list(&mut self, mut list: Manifest) {
+        let field = Path::of_keys(&["items"]);
+        let items = field.get_exact_mut(&mut list.object).map(Value::take).unwrap_or_default();
+        if !items.is_array() && !items.is_null() {
+            let message = format!("expected a list of objects, found {}", type_name(&items));
+            return self.refuse(&list, Diagnostic::error(Code::InvalidList, message).with_path(field));
+        }
+        let kind = list.object["kind"]
+            .as_str()
+            .and_then(|kind| kind.strip_suffix("List"))
+            .filter(|kind| !kind.is_empty());
+        let api_version = kind.and(list.object["apiVersion"].as_str());
+        let item_type =
+            ItemType { api_version: api_version.map(str::to_owned), kind: kind.map(str::to_owned) };
+        self.items(list, &field, items, &item_type);
+    }
+
+    fn items(&mut self, mut list: Manifest, field: &Path, items: Value, item_type: &ItemType) {
+        let mut item_warnings = BTreeMap::<usize, Vec<Diagnostic>>::new();
+        for warning in std::mem::take(&mut list.warnings) {
+            match warning.path.as_ref().and_then(|path| path.segments().strip_prefix(field.segments())) {
+                Some([Segment::Index(index), rest @ ..]) => {
+                    let (index, path) = (*index, rest.iter().cloned().collect());
+                    item_warnings.entry(index).or_default().push(warning.with_path(path));
+                }
+                _ => self.entries.push(Entry::Note(Box::new(warning))),
+            }
+        }
+        let Value::Array(items) = items else { return };
+        for (index, object) in items.into_iter().enumerate() {
+            let prefix = list.prefix.join(field).index(index);
+            let warnings = item_warnings.remove(&index).unwrap_or_default();
+            self.object(
+                Manifest { object, file: list.file.clone(), origin: list.origin.clone(), prefix, warnings },
+                item_type,
+            );
+        }
+    }
+
+    fn refuse(&mut self, manifest: &Manifest, fault: Diagnostic) {
+        self.entries.push(Entry::Broken { id: manifest.id(), diagnostic: Box::new(manifest.place(fault)) });
+    }
+}
+
+fn type_fault(manifest: &Manifest) -> Option<Diagnostic> {
+    let Some(object) = manifest.object.as_object() else {
+        let message = format!("expected a Kubernetes object, found {}", type_name(&manifest.object));
+        return Some(Diagnostic::error(Code::NotAManifest, message));
+    };
+    if is_kustomization(&manifest.object) {
+        let fault = Diagnostic::error(Code::NotAManifest, "this is a kustomization, not a Kubernetes object");
+        return Some(fault.with_help("pass on the output of `kustomize build`"));
+    }
+    let field = ["kind", "apiVersion"]
+        .into_iter()
+        .find(|field| lacks(object, field) || !object[*field].is_string())?;
+    if !resembles_manifest(object) {
+        let message = format!("this is not a Kubernetes object: it has no `{field}`");
+        return Some(Diagnostic::error(Code::NotAManifest, message));
+    }
+    let path = Path::of_keys(&[field]);
+    if !lacks(object, field) {
+        let message = format!("expected a string, found {}", type_name(&object[field]));
+        return Some(Diagnostic::error(Code::MissingType, message).with_path(path));
+    }
+    let fault = Diagnostic::error(Code::MissingType, format!("the object has no `{field}`")).with_path(path);
+    Some(match object.keys().find(|key| *key != field && key.eq_ignore_ascii_case(field)) {
+        Some(misspelt) => fault.with_help(format!("write {} as `{field}`", quote(misspelt))),
+        None => fault,
+    })
+}
+
+/// Flux has a real kind of that name too, in another group.
+fn is_kustomization(object: &Value) -> bool {
+    match object["apiVersion"].as_str() {
+        Some(api_version) => api_version.starts_with("kustomize.config.k8s.io/"),
+        None => object["kind"] == "Kustomization" && object.get("spec").is_none(),
+    }
+}
+
+/// Tells a faulty manifest from another tool's file: a `Chart.yaml` has an `apiVersion` and no more.
+fn resembles_manifest(object: &Map<String, Value>) -> bool {
+    const TELLTALES: [&str; 6] = ["apiVersion", "kind", "metadata", "spec", "data", "stringData"];
+    object.keys().filter(|key| TELLTALES.iter().any(|telltale| telltale.eq_ignore_ascii_case(key))).count()
+        >= 2
+}

@@ -1,0 +1,52 @@
+//! What identifies an object in a report.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// An object's place and name, as far as they are known.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ObjectId {
+    /// The name of the input.
+    pub file: Option<String>,
+    /// The line on which the object starts.
+    pub line: Option<usize>,
+    /// Its `apiVersion`.
+    pub api_version: Option<String>,
+    /// Its `kind`.
+    pub kind: Option<String>,
+    /// Its `metadata.namespace`.
+    pub namespace: Option<String>,
+    /// Its `metadata.name`.
+    pub name: Option<String>,
+}
+
+impl ObjectId {
+    /// The identity that `object` states, with no place.
+    pub fn of(object: &Value) -> Self {
+        let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
+        Self {
+            api_version: text(&object["apiVersion"]),
+            kind: text(&object["kind"]),
+            namespace: text(&object["metadata"]["namespace"]),
+            name: text(&object["metadata"]["name"]),
+            ..Self::default()
+        }
+    }
+}
+
+/// `Kind namespace/name`, on one line.
+impl fmt::Display for ObjectId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = self.kind.as_deref().unwrap_or("document");
+        let text = match (&self.namespace, &self.name) {
+            (Some(namespace), Some(name)) => format!("{kind} {namespace}/{name}"),
+            (None, Some(name)) => format!("{kind} {name}"),
+            (_, None) => kind.to_owned(),
+        };
+        out.write_str(&text.replace(char::is_control, "\u{FFFD}"))
+    }
+}

@@ -1,0 +1,108 @@
+//! The result of loading.
+
+use serde_json::Value;
+
+use super::{LoadOptions, Manifest, ObjectId, parameters};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::schema::Schemas;
+
+/// One thing that loading came across.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Entry {
+    /// An object.
+    Object(Manifest),
+    /// A document, or an item of a List, that gave no object.
+    #[non_exhaustive]
+    Broken {
+        /// As much of its identity as could be read.
+        id: ObjectId,
+        /// Its place and cause.
+        diagnostic: Box<Diagnostic>,
+    },
+    /// A remark that belongs to no object, such as on a file that was skipped.
+    Note(Box<Diagnostic>),
+}
+
+impl Entry {
+    /// The entry for an input of which nothing could be read.
+    pub fn broken(diagnostic: Diagnostic) -> Self {
+        let id = ObjectId { file: diagnostic.file.clone(), line: diagnostic.line, ..ObjectId::default() };
+        Self::Broken { id, diagnostic: Box::new(diagnostic) }
+    }
+
+    /// The object, if there is one.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        match self {
+            Self::Object(manifest) => Some(manifest),
+            Self::Broken { .. } | Self::Note(_) => None,
+        }
+    }
+
+    /// What loading found here.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        match self {
+            Self::Object(manifest) => manifest.warnings(),
+            Self::Broken { diagnostic, .. } | Self::Note(diagnostic) => std::slice::from_ref(diagnostic),
+        }
+    }
+}
+
+/// Objects and broken documents, in input order.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// Everything that loading came across.
+    pub entries: Vec<Entry>,
+}
+
+impl Loaded {
+    /// The objects that loaded.
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.entries.iter().filter_map(Entry::manifest)
+    }
+
+    /// Every error, warning and note.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.entries.iter().flat_map(Entry::diagnostics)
+    }
+
+    /// All the objects, or the first error if a document is broken.
+    pub fn into_manifests(self) -> Result<Vec<Manifest>, Error> {
+        let manifest = |entry| match entry {
+            Entry::Object(manifest) => Some(Ok(manifest)),
+            Entry::Broken { diagnostic, .. } => Some(Err(Error::from(*diagnostic))),
+            Entry::Note(_) => None,
+        };
+        self.entries.into_iter().filter_map(manifest).collect()
+    }
+
+    /// As [`Loaded::into_manifests`], without positions.
+    pub fn into_objects(self) -> Result<Vec<Value>, Error> {
+        Ok(self.into_manifests()?.into_iter().map(Manifest::into_object).collect())
+    }
+
+    /// Applies the namespace parameter. It comes last, because a CRD anywhere in the input may say that
+    /// a kind is cluster-scoped. [`load`](super::load) does it; call it on what a [`Reader`](super::Reader) gave.
+    pub fn assign_namespaces(&mut self, options: &LoadOptions, schemas: &Schemas) {
+        if options.namespace.is_none() {
+            return;
+        }
+        let mut schemas = schemas.clone();
+        for manifest in self.manifests() {
+            // A faulty CRD is validation's to report; here it just tells no scope.
+            let _ = schemas.add(manifest.object());
+        }
+        for entry in &mut self.entries {
+            if let Entry::Object(manifest) = entry {
+                parameters::assign_namespace(&mut manifest.object, options, &schemas);
+            }
+        }
+    }
+}
+
+impl FromIterator<Entry> for Loaded {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        Self { entries: entries.into_iter().collect() }
+    }
+}

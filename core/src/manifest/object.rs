@@ -1,0 +1,106 @@
+//! An object together with where it came from.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::ObjectId;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::path::Path;
+use crate::yaml::{Children, Document, Origin, Spans};
+
+/// A plain object that knows the line and column of each of its values, if it was loaded from text.
+#[derive(Clone)]
+pub struct Manifest {
+    pub(super) object: Value,
+    pub(super) file: Option<Arc<str>>,
+    pub(super) origin: Option<Arc<Origin>>,
+    /// The object's place in its document, which is the root unless it came out of a List.
+    pub(super) prefix: Path,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl Manifest {
+    /// The object.
+    pub fn object(&self) -> &Value {
+        &self.object
+    }
+
+    /// The object, without its positions.
+    pub fn into_object(self) -> Value {
+        self.object
+    }
+
+    /// Its file, line, kind and name.
+    pub fn id(&self) -> ObjectId {
+        let line = self.origin.as_ref().and_then(|origin| {
+            let start = if self.prefix.is_root() { origin.start } else { self.spans()?.value.start };
+            Some(origin.source.position(start).line)
+        });
+        ObjectId { file: self.file.as_deref().map(str::to_owned), line, ..ObjectId::of(&self.object) }
+    }
+
+    /// What loading found doubtful, such as a duplicate key.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Gives a finding about this object the file, line and column of its path.
+    pub fn place(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let location = self.locate(diagnostic.path.as_ref().unwrap_or(&Path::root()));
+        let file = self.file.as_deref().map(str::to_owned);
+        Diagnostic { file, ..diagnostic }.at(location)
+    }
+
+    /// Where a scalar stands. A list, a map or an absent value is shown by the nearest key.
+    pub(crate) fn locate(&self, path: &Path) -> Option<Location> {
+        self.location(path, |spans, found| {
+            let is_written_scalar =
+                found && matches!(spans.children, Children::None) && !spans.value.is_empty();
+            if is_written_scalar { spans.value.clone() } else { spans.heading() }
+        })
+    }
+
+    pub(crate) fn locate_key(&self, path: &Path) -> Option<Location> {
+        self.location(path, |spans, _| spans.heading())
+    }
+
+    fn location(&self, path: &Path, pick: fn(&Spans, bool) -> std::ops::Range<usize>) -> Option<Location> {
+        let root = self.spans()?;
+        let (spans, found) = match root.nearest(path) {
+            (nearest, false) => {
+                path.select(&self.object).first().map_or((nearest, false), |exact| root.nearest(exact))
+            }
+            exact => exact,
+        };
+        Some(Location::new(&self.origin.as_ref()?.source, pick(spans, found)))
+    }
+
+    fn spans(&self) -> Option<&Spans> {
+        Some(self.origin.as_ref()?.spans()?.nearest(&self.prefix).0)
+    }
+
+    pub(super) fn of_document(Document { value, origin, warnings }: Document) -> Self {
+        Self {
+            object: value,
+            file: origin.source.file.clone(),
+            origin: Some(origin),
+            prefix: Path::root(),
+            warnings,
+        }
+    }
+}
+
+impl From<Value> for Manifest {
+    fn from(object: Value) -> Self {
+        Self { object, file: None, origin: None, prefix: Path::root(), warnings: Vec::new() }
+    }
+}
+
+/// Shows only the identity, since the object may hold secrets.
+impl fmt::Debug for Manifest {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Manifest({})", ObjectId::of(&self.object))
+    }
+}

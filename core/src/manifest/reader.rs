@@ -1,0 +1,56 @@
+//! Loading piece by piece, for hosts that read streams.
+
+use super::{Entry, LoadOptions, Manifest, flatten};
+use crate::diagnostic::Diagnostic;
+use crate::yaml::{Chunk, Splitter};
+
+/// Cuts a stream of any length into documents as its bytes arrive.
+pub struct Reader(Splitter);
+
+/// A document that is not parsed yet. Documents are independent, so threads can share the work.
+pub struct RawDocument(Chunk);
+
+impl Reader {
+    /// Starts an input, with the name that findings show.
+    pub fn new(name: Option<&str>, options: &LoadOptions) -> Self {
+        Self(Splitter::new(name.map(Into::into), options.limits))
+    }
+
+    /// Takes the next bytes, and gives the documents that they complete.
+    pub fn push(&mut self, bytes: &[u8]) -> Vec<RawDocument> {
+        self.0.push(bytes).into_iter().map(RawDocument).collect()
+    }
+
+    /// False once an oversized document seems endless. Stop reading then; [`Reader::finish`] reports it.
+    pub fn wants_more(&self) -> bool {
+        !self.0.gave_up()
+    }
+
+    /// Ends the input, and gives its last documents.
+    pub fn finish(self) -> Vec<RawDocument> {
+        self.0.finish().into_iter().map(RawDocument).collect()
+    }
+}
+
+impl RawDocument {
+    /// Parses the document, flattens Lists and fills in every parameter but the namespace, which is left
+    /// to [`Loaded::assign_namespaces`](super::Loaded::assign_namespaces).
+    pub fn load(self, options: &LoadOptions) -> Vec<Entry> {
+        let entries = |document: Result<_, Box<Diagnostic>>| match document {
+            Ok(manifest) => flatten::entries(manifest, options),
+            Err(diagnostic) => vec![Entry::broken(*diagnostic)],
+        };
+        self.parse(options).flat_map(entries).collect()
+    }
+
+    /// Parses the document as plain data with positions, for what is no whole object, such as a patch.
+    pub fn load_data(self, options: &LoadOptions) -> Vec<Entry> {
+        self.parse(options)
+            .map(|document| document.map_or_else(|fault| Entry::broken(*fault), Entry::Object))
+            .collect()
+    }
+
+    fn parse(self, options: &LoadOptions) -> impl Iterator<Item = Result<Manifest, Box<Diagnostic>>> + use<> {
+        self.0.parse(options.columns).into_iter().map(|document| document.map(Manifest::of_document))
+    }
+}

@@ -1,0 +1,190 @@
+//! Parses the text between two document separators.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use super::limits::Limits;
+use super::spans::Spans;
+use super::syntax_error::blame_template;
+use super::tape::{Fault, Kind, Tape};
+use super::{build, events, json};
+use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
+
+/// The text of one document or, in JSON, of the few on one line.
+pub(crate) struct Chunk {
+    pub(super) content: Content,
+    pub(super) file: Option<Arc<str>>,
+    pub(super) first_line: usize,
+    pub(super) after_end_marker: bool,
+    pub(super) limits: Limits,
+}
+
+pub(super) enum Content {
+    Bytes(Vec<u8>),
+    Oversized { rest_unread: bool },
+}
+
+pub(crate) struct Document {
+    pub(crate) value: Value,
+    pub(crate) origin: Arc<Origin>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// Where a document came from. Few are ever asked for a position, so the text is parsed again for that.
+pub(crate) struct Origin {
+    pub(crate) source: Arc<Source>,
+    pub(crate) start: usize,
+    limits: Limits,
+    spans: OnceLock<Option<Spans>>,
+}
+
+impl Origin {
+    pub(crate) fn spans(&self) -> Option<&Spans> {
+        let parse_again = || {
+            let (tape, _) = record(&self.source.text, &self.limits);
+            let root = tape.roots().find(|root| tape.nodes()[*root].span.start == self.start)?;
+            Some(Spans::of(&tape, root, None))
+        };
+        self.spans.get_or_init(parse_again).as_ref()
+    }
+}
+
+impl Chunk {
+    /// The documents that are not empty, or what is wrong with them.
+    pub(crate) fn parse(mut self, unit: ColumnUnit) -> Vec<Result<Document, Box<Diagnostic>>> {
+        let (text, has_invalid_bytes) = match &mut self.content {
+            Content::Bytes(bytes) => decode(std::mem::take(bytes)),
+            Content::Oversized { .. } => (String::new(), false),
+        };
+        let source = Arc::new(Source::new(self.file.clone(), text, self.first_line, unit));
+        let (tape, mut outcome) = record(&source.text, &self.limits);
+        if let Content::Oversized { rest_unread } = self.content {
+            outcome = Err(self.too_large(rest_unread));
+        } else if has_invalid_bytes {
+            outcome = refuse_invalid_bytes(&source.text, &tape, outcome);
+        }
+        let refuse =
+            |fault| Box::new(report(Diagnostic::error, blame_template(fault, &source.text, &tape), &source));
+        if let Err(fault) = outcome {
+            return vec![Err(refuse(fault))];
+        }
+        let several = tape.roots().nth(1).is_some();
+        let documents = tape.roots().map(|root| self.document(&tape, root, &source, several).map_err(refuse));
+        documents.filter(|document| !matches!(document, Ok(Document { value: Value::Null, .. }))).collect()
+    }
+
+    fn document(
+        &self,
+        tape: &Tape,
+        root: usize,
+        source: &Arc<Source>,
+        several: bool,
+    ) -> Result<Document, Fault> {
+        let (value, overwrites) = build::document(tape, root)?;
+        let start = tape.nodes()[root].span.start;
+        let misread =
+            self.separator_fault(&source.text, start).map(|fault| report(Diagnostic::warning, fault, source));
+        let overwrites = overwrites
+            .into_iter()
+            .map(|(path, fault)| report(Diagnostic::warning, fault, source).with_path(path));
+        // Parsing the shared text again for each of its documents would take quadratic time.
+        let spans = if several { OnceLock::from(Some(Spans::of(tape, root, None))) } else { OnceLock::new() };
+        let origin = Arc::new(Origin { source: Arc::clone(source), start, limits: self.limits, spans });
+        Ok(Document { value, origin, warnings: misread.into_iter().chain(overwrites).collect() })
+    }
+
+    fn separator_fault(&self, text: &str, start: usize) -> Option<Fault> {
+        let (message, help) = if self.after_end_marker {
+            ("kubectl silently drops a document that follows `...`", "put a `---` line before it")
+        } else if text.starts_with("---") && !text.bytes().take(start).any(|byte| byte == b'\n') {
+            ("kubectl refuses a document that starts on the `---` line", "start it on the next line")
+        } else {
+            return None;
+        };
+        Some(Fault::new(Code::DocumentSeparator, message, start..start).with_help(help))
+    }
+
+    fn too_large(&self, rest_unread: bool) -> Fault {
+        let limit = self.limits.max_document_bytes;
+        let rest = if rest_unread { "; the rest of the input was not read" } else { "" };
+        let message =
+            format!("this document is larger than the limit of {limit} bytes (`max_document_bytes`){rest}");
+        Fault::new(Code::LimitExceeded, message, 0..0)
+    }
+}
+
+fn report(make: fn(Code, String) -> Diagnostic, fault: Fault, source: &Arc<Source>) -> Diagnostic {
+    let diagnostic = make(fault.code, fault.message).at(Location::new(source, fault.span));
+    Diagnostic { help: fault.help.map(str::to_owned), ..diagnostic }
+}
+
+/// The text as kubectl's line reader passes it on, and whether any byte had to be replaced.
+fn decode(bytes: Vec<u8>) -> (String, bool) {
+    let (mut text, replaced) = match String::from_utf8(bytes) {
+        Ok(text) => (text, false),
+        Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), true),
+    };
+    if text.starts_with("---#") {
+        text.insert(3, ' ');
+    }
+    if !text.ends_with('\n') {
+        text.reserve_exact(1);
+        text.push('\n');
+    }
+    (text, replaced)
+}
+
+/// A byte of another encoding is harmless in a comment; in a value, a character would be lost.
+fn refuse_invalid_bytes(text: &str, tape: &Tape, outcome: Result<(), Fault>) -> Result<(), Fault> {
+    let find_in =
+        |span: &Range<usize>| Some(span.start + text.get(span.clone())?.find(char::REPLACEMENT_CHARACTER)?);
+    let mut scalars = tape.nodes().iter().filter(|node| matches!(node.kind, Kind::Scalar(..)));
+    let in_binary_file = || if text.contains('\0') { find_in(&(0..text.len())) } else { None };
+    match scalars.find_map(|node| find_in(&node.span)).or_else(in_binary_file) {
+        Some(at) => Err(Fault::new(Code::Encoding, "this is neither UTF-8 nor UTF-16 text", at..at)
+            .with_help("save the file as UTF-8")),
+        None => outcome,
+    }
+}
+
+/// Reads the text as JSON if it is JSON, else as YAML. After a fault, the tape holds what came before it.
+fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), Fault>) {
+    let body = text.strip_prefix("---\n").unwrap_or(text).trim_start_matches([' ', '\t', '\n']);
+    let mut as_json = None;
+    if body.starts_with(['{', '[']) {
+        let mut tape = Tape::new(*limits);
+        match json::record(text, text.len() - body.len(), &mut tape) {
+            Ok(()) => return (tape, Ok(())),
+            Err(fault) => as_json = Some((tape, Err(fault))),
+        }
+    }
+    let mut tape = Tape::new(*limits);
+    let outcome = events::record(text, limits, &mut tape);
+    let meant_as_json = || body.trim_start_matches(['{', '[', ' ', '\t', '\n']).starts_with('"');
+    as_json.filter(|_| outcome.is_err() && meant_as_json()).unwrap_or((tape, outcome))
+}
+
+/// What masking needs to know of a text.
+pub(crate) enum Outline {
+    Parsed(Vec<(Value, Spans)>),
+    /// The keys of the top two levels that came before the fault.
+    Broken {
+        keys: Vec<Range<usize>>,
+    },
+}
+
+pub(crate) fn outline(text: &str) -> Outline {
+    let (tape, outcome) = record(text, &Limits::default());
+    let document = |root| Ok((build::document(&tape, root)?.0, Spans::of(&tape, root, None)));
+    if let Ok(documents) = outcome.and_then(|()| tape.roots().map(document).collect()) {
+        return Outline::Parsed(documents);
+    }
+    let is_map = |index: &usize| matches!(tape.nodes()[*index].kind, Kind::Map { .. });
+    let inner_maps = tape.roots().flat_map(|root| tape.children(root)).filter(is_map);
+    let keys = tape.roots().filter(is_map).chain(inner_maps).flat_map(|map| tape.children(map).step_by(2));
+    let keys = keys.map(|key| &tape.nodes()[key]).filter(|key| matches!(key.kind, Kind::Scalar(..)));
+    let is_followed_by_colon = |span: &Range<usize>| text.as_bytes().get(span.end) == Some(&b':');
+    Outline::Broken { keys: keys.map(|key| key.span.clone()).filter(is_followed_by_colon).collect() }
+}

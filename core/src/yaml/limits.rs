@@ -1,0 +1,45 @@
+//! Bounds on what a document may cost.
+
+use serde::{Deserialize, Serialize};
+
+/// Every walk over a value recurses, so no setting may allow more levels than a small stack holds.
+const DEEPEST: usize = 500;
+
+/// Bounds on one document. A stream may hold any number of documents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Limits {
+    /// The size of a document: 256 MiB.
+    pub max_document_bytes: usize,
+    /// Levels of nested lists and maps: 100. Values above 500 count as 500.
+    pub max_depth: usize,
+    /// Aliases may expand to this many times the document's own nodes and bytes: 10.
+    pub max_alias_ratio: usize,
+    /// Aliases may always expand to this many nodes: 100,000.
+    pub max_alias_nodes: usize,
+    /// Aliases may always expand to this many bytes: 16 MiB.
+    pub max_alias_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_document_bytes: 256 << 20,
+            max_depth: 100,
+            max_alias_ratio: 10,
+            max_alias_nodes: 100_000,
+            max_alias_bytes: 16 << 20,
+        }
+    }
+}
+
+impl Limits {
+    pub(crate) fn depth(&self) -> usize {
+        self.max_depth.min(DEEPEST)
+    }
+
+    pub(crate) fn too_deep(&self) -> String {
+        format!("nesting is deeper than the limit of {} levels (`max_depth`)", self.depth())
+    }
+}

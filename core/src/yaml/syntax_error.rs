@@ -1,0 +1,65 @@
+//! Puts syntax errors in the words of someone who writes manifests.
+
+use granit_parser::{ErrorKind, ScanError};
+
+use super::limits::Limits;
+use super::scalar::Typing;
+use super::tape::{Fault, Kind, Tape};
+use crate::diagnostic::Code;
+
+const QUOTE_IT: &str = "if the value is text, put it in quotes";
+
+pub(super) fn explain(error: &ScanError, limits: &Limits) -> Fault {
+    let at = error.marker().byte_offset().unwrap_or_default();
+    let fault = |message: &str| Fault::syntax(message, at..at);
+    match error.kind() {
+        ErrorKind::RecursionLimitExceeded => Fault::new(Code::LimitExceeded, limits.too_deep(), at..at),
+        // The parser's own words would show a character of the value.
+        ErrorKind::UnexpectedCharacter { .. } => {
+            fault("a value cannot start with this character").with_help(QUOTE_IT)
+        }
+        ErrorKind::UnknownAnchor => fault("this alias refers to no anchor").with_help(QUOTE_IT),
+        ErrorKind::MappingValueNotAllowed => fault("a `:` is not allowed here")
+            .with_help("check this line's indentation; if a value holds `: `, put it in quotes"),
+        ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry => {
+            fault("this does not continue the map or list above").with_help("line it up with its siblings")
+        }
+        ErrorKind::SimpleKeyExpected => fault("expected a key, followed by `:` and a space"),
+        ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
+            fault("a tab cannot be used for indentation").with_help("indent with spaces")
+        }
+        _ => fault(&error.info()),
+    }
+}
+
+/// Blames a template action, if one stands outside any quoted text at or before the fault.
+pub(super) fn blame_template(fault: Fault, text: &str, tape: &Tape) -> Fault {
+    if fault.code != Code::Syntax {
+        return fault;
+    }
+    let quoted = tape.nodes().iter().filter(|node| matches!(node.kind, Kind::Scalar(_, Typing::Text)));
+    let mut quoted = quoted.map(|node| &node.span).peekable();
+    let mut line_start = 0;
+    for line in text.split_inclusive('\n') {
+        if line_start > fault.span.start {
+            break;
+        }
+        if let Some((before, inside)) = line.split_once("{{") {
+            let start = line_start + before.len();
+            while quoted.next_if(|span| span.end <= start).is_some() {}
+            let is_quoted = quoted.peek().is_some_and(|span| span.contains(&start));
+            let is_action = inside.contains("}}") || inside.starts_with(['-', '/']);
+            if is_action && !is_quoted && !before.contains('#') {
+                let length = inside.find("}}").map_or(2, |end| end + 4);
+                return Fault::new(
+                    Code::UnrenderedTemplate,
+                    "this is an unrendered template",
+                    start..start + length,
+                )
+                .with_help("render it first, for example with `helm template`, and pass on the output");
+            }
+        }
+        line_start += line.len();
+    }
+    fault
+}
