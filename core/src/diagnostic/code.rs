@@ -62,6 +62,11 @@ codes! {
     UnknownKind "unknown-kind" "There is no schema for this kind, so the object was not checked.",
     UnknownField "unknown-field" "The kind has no such field.",
     WrongType "wrong-type" "A value has another type than its field takes.",
+    OutOfRange "out-of-range" "A number is outside what its field takes.",
+    InvalidQuantity "invalid-quantity" "The value is not a quantity such as `500m` or `2Gi`.",
+    InvalidBase64 "invalid-base64" "The text is not base64.",
+    InvalidTime "invalid-time" "The text is not an RFC 3339 time.",
+    NotServed "not-served" "The API version exists, but is switched off.",
 }
 
 impl fmt::Display for Code {

@@ -17,8 +17,9 @@ use bundle::Release;
 use kind::AddedKind;
 
 pub use kind::Resource;
-#[allow(unused_imports)]
-pub(crate) use node::{Alternative, ListType, Node, Shape};
+#[cfg(feature = "validate")]
+pub(crate) use node::Alternative;
+pub(crate) use node::{ListType, Node, Shape};
 
 /// The schemas of one Kubernetes version, and those added to them. Clones are cheap.
 ///

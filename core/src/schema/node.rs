@@ -106,8 +106,7 @@ impl Definition {
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a>(&'a Definition);
 
-// Which of these a build uses depends on its features.
-#[allow(dead_code)]
+#[allow(dead_code, reason = "one accessor for each fact in the bundle, whichever of them a build uses")]
 impl<'a> Node<'a> {
     pub(crate) fn shape(self) -> Shape {
         self.0.shape

@@ -1,1 +1,54 @@
-//! Tests of `kmanifest::validate`.
+//! Validation, against our own cases, recorded verdicts and a real API server.
+
+mod cases;
+mod messages;
+mod random_fields;
+mod recorded;
+mod report;
+
+use kmanifest::diagnostic::Code;
+use kmanifest::manifest::{Input, LoadOptions, load};
+use kmanifest::schema::Schemas;
+use kmanifest::validate::{Report, ValidateOptions, Verdict, validate};
+use serde_json::Value;
+
+const WIDGETS: &str = include_str!("widgets.yaml");
+
+const DECODING_CODES: [Code; 6] = [
+    Code::UnknownField,
+    Code::WrongType,
+    Code::OutOfRange,
+    Code::InvalidQuantity,
+    Code::InvalidBase64,
+    Code::InvalidTime,
+];
+
+fn add_schemas(schemas: &mut Schemas, text: &str) {
+    for crd in load(text, &LoadOptions::default(), schemas).into_objects().unwrap() {
+        schemas.add(&crd).unwrap();
+    }
+}
+
+fn widget_schemas() -> Schemas {
+    let mut schemas = Schemas::default();
+    add_schemas(&mut schemas, WIDGETS);
+    schemas
+}
+
+fn check_with(input: impl Into<Input>, schemas: &Schemas, options: &ValidateOptions) -> Report {
+    validate(&load(input, &LoadOptions::default(), schemas), schemas, options)
+}
+
+fn check(text: &str) -> Report {
+    check_with(text, &Schemas::default(), &ValidateOptions::default())
+}
+
+fn check_object(object: &Value, schemas: &Schemas) -> Verdict {
+    let report = check_with(object.clone(), schemas, &ValidateOptions::default());
+    let [row] = report.resources.try_into().unwrap();
+    row
+}
+
+fn fails_decoding(row: &Verdict) -> bool {
+    row.diagnostics.iter().any(|finding| finding.is_error() && DECODING_CODES.contains(&finding.code))
+}
