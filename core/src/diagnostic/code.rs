@@ -54,6 +54,7 @@ codes! {
 
     // Merging
     InvalidPatch "invalid-patch" "A patch is malformed, or does not fit its target.",
+    AbsentTarget "absent-target" "A merge directive found nothing to act on.",
 
     // Drift
     InvalidFingerprint "invalid-fingerprint" "The text is not a fingerprint of a known version.",

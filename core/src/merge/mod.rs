@@ -1,1 +1,143 @@
-//! The `merge` module.
+//! Applies and generates patches: strategic merge, JSON merge patch and JSON Patch.
+//!
+//! No function changes its input, and every result keeps the key order of the original.
+//!
+//! ```
+//! use kmanifest::merge::{PatchType, apply_patch};
+//! use kmanifest::schema::Schemas;
+//! use serde_json::json;
+//!
+//! let pod = json!({"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [
+//!     {"name": "app", "image": "shop:1"},
+//!     {"name": "log", "image": "log:1"},
+//! ]}});
+//! let patch = json!({"spec": {"containers": [{"name": "log", "image": "log:2"}]}});
+//! let patched = apply_patch(&pod, &patch, PatchType::Strategic, &Schemas::default())?;
+//! assert_eq!(patched["spec"]["containers"][0]["image"], "shop:1");
+//! assert_eq!(patched["spec"]["containers"][1]["image"], "log:2");
+//! # Ok::<(), kmanifest::Error>(())
+//! ```
+
+mod directive;
+mod fault;
+mod identity;
+mod instructions;
+mod json_patch;
+mod limits;
+mod merge_patch;
+mod order;
+mod selector;
+mod strategic;
+mod three_way;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::diagnostic::Error;
+use crate::schema::{Node, Schemas};
+
+pub use instructions::{
+    Action, Applied, Extracted, Instruction, Step, apply_instructions, extract_instructions,
+};
+pub use selector::Selector;
+pub use three_way::{Patch, three_way_patch};
+
+type Object = serde_json::Map<String, Value>;
+
+/// The patch formats of `kubectl patch --type`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum PatchType {
+    /// Strategic merge: lists merge by the keys that the schema names, and directives are obeyed.
+    #[default]
+    Strategic,
+    /// JSON merge patch (RFC 7386): maps merge, lists are replaced, null removes a key.
+    Merge,
+    /// JSON Patch (RFC 6902): a list of operations.
+    Json,
+}
+
+impl PatchType {
+    /// The `Content-Type` under which an API server takes this format.
+    pub fn content_type(self) -> &'static str {
+        match self {
+            Self::Strategic => "application/strategic-merge-patch+json",
+            Self::Merge => "application/merge-patch+json",
+            Self::Json => "application/json-patch+json",
+        }
+    }
+}
+
+/// Gives `original` with `patch` applied. Only a strategic patch uses `schemas`.
+///
+/// # Errors
+/// The patch is malformed or does not fit. The error names the object, and its path is a place in the patch.
+pub fn apply_patch(
+    original: &Value,
+    patch: &Value,
+    patch_type: PatchType,
+    schemas: &Schemas,
+) -> Result<Value, Error> {
+    limits::check_depth(&[original, patch])
+        .and_then(|()| match patch_type {
+            PatchType::Strategic => strategic::apply(original, patch, schema_of(original, schemas)),
+            PatchType::Merge => Ok(merge_patch::apply(original.clone(), patch)),
+            PatchType::Json => json_patch::apply(original, patch),
+        })
+        .map_err(|fault| fault.about("patch", original))
+}
+
+/// Gives the patch that turns `original` into `modified`.
+///
+/// Only JSON Patch can set a key to null; with the other types such a key comes out absent.
+///
+/// # Errors
+/// An input is nested too deeply or, for a strategic patch, is no map or holds a directive.
+pub fn create_patch(
+    original: &Value,
+    modified: &Value,
+    patch_type: PatchType,
+    schemas: &Schemas,
+) -> Result<Value, Error> {
+    limits::check_depth(&[original, modified])
+        .and_then(|()| match patch_type {
+            PatchType::Strategic => strategic::create(original, modified, schema_of(original, schemas)),
+            PatchType::Merge => Ok(merge_patch::create(original, modified)),
+            PatchType::Json => json_patch::create(original, modified),
+        })
+        .map_err(|fault| fault.about("make a patch for", original))
+}
+
+/// Gives the JSON merge patch that undoes the JSON merge patch `patch`.
+///
+/// Only key order and an explicit null in `original`, which comes back absent, are not restored.
+///
+/// ```
+/// use serde_json::json;
+///
+/// let original = json!({"data": {"mode": "fast", "size": "2"}});
+/// let patch = json!({"data": {"mode": "safe", "size": "2", "debug": "on"}});
+/// let undo = kmanifest::merge::reverse_patch(&original, &patch)?;
+/// assert_eq!(undo, json!({"data": {"mode": "fast", "debug": null}}));
+/// # Ok::<(), kmanifest::Error>(())
+/// ```
+///
+/// # Errors
+/// An input is nested too deeply.
+pub fn reverse_patch(original: &Value, patch: &Value) -> Result<Value, Error> {
+    limits::check_depth(&[original, patch]).map_err(|fault| fault.about("reverse a patch of", original))?;
+    Ok(merge_patch::create(&merge_patch::apply(original.clone(), patch), original))
+}
+
+fn schema_of<'a>(object: &Value, schemas: &'a Schemas) -> Option<Node<'a>> {
+    schemas.root(object.get("apiVersion")?.as_str()?, object.get("kind")?.as_str()?)
+}
+
+fn field_of<'a>(node: Option<Node<'a>>, name: &str) -> Option<Node<'a>> {
+    node?.field(name)
+}
+
+fn item_of(node: Option<Node<'_>>) -> Option<Node<'_>> {
+    node?.item()
+}
