@@ -1,0 +1,159 @@
+//! One spelling for all the values that the server treats as the same.
+//!
+//! The first character gives the type. Fingerprints hash these texts, so they must not change.
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use serde_json::{Number, Value};
+
+use super::time;
+use crate::quantity::Quantity;
+use crate::schema::{Node, Shape};
+
+/// No value, a null, or a zero that the server drops.
+pub(super) const ABSENT: &str = "-";
+
+/// Go's decoder does not mind the unused bits of the last character.
+pub(super) const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
+
+/// A value's schema, and whether its parent is a struct, since only struct fields lose their zeros.
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'s> {
+    pub(super) node: Option<Node<'s>>,
+    pub(super) role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// A field of a built-in struct.
+    Field,
+    /// A value in a built-in map or list.
+    Element,
+    /// Part of a custom resource, which the server stores as it is given.
+    Verbatim,
+}
+
+impl<'s> Slot<'s> {
+    pub(super) fn root(node: Option<Node<'s>>) -> Self {
+        Self { node, role: Role::Verbatim }
+    }
+
+    pub(super) fn field(self, name: &str) -> Self {
+        let role = match self.builtin_shape() {
+            Some(Shape::Struct) => Role::Field,
+            Some(Shape::Map) => Role::Element,
+            _ => Role::Verbatim,
+        };
+        Self { node: self.node.and_then(|node| node.field(name)), role }
+    }
+
+    pub(super) fn item(self) -> Self {
+        let role = if self.builtin_shape() == Some(Shape::List) { Role::Element } else { Role::Verbatim };
+        Self { node: self.node.and_then(Node::item), role }
+    }
+
+    pub(super) fn type_name(self) -> &'s str {
+        self.node.and_then(Node::type_name).unwrap_or_default()
+    }
+
+    pub(super) fn builtin_shape(self) -> Option<Shape> {
+        self.node.filter(|node| node.is_builtin()).map(Node::shape)
+    }
+
+    /// Whether an empty or zero value here means the same as none.
+    pub(super) fn drops_zero(self) -> bool {
+        match (self.builtin_shape(), self.node) {
+            (Some(Shape::List | Shape::Map | Shape::Bytes), _) => self.role == Role::Field,
+            (Some(Shape::Any | Shape::Quantity), _) => false,
+            (_, Some(node)) => self.role == Role::Field && !node.keeps_zero() && node.alternative().is_none(),
+            // A field newer than our schemas: most Go fields are left out when they are zero.
+            (_, None) => self.role == Role::Field,
+        }
+    }
+
+    pub(super) fn text(self, value: Option<&Value>) -> String {
+        match value {
+            // Go reads a null element as its zero, and may write empty bytes as null.
+            Some(Value::Null) if self.role == Role::Element => match self.builtin_shape() {
+                Some(Shape::String | Shape::Bytes) => self.text(Some(&Value::from(""))),
+                Some(Shape::Int32 | Shape::Int64 | Shape::Quantity) => self.text(Some(&Value::from(0))),
+                _ => ABSENT.to_owned(),
+            },
+            None | Some(Value::Null) => ABSENT.to_owned(),
+            Some(value) if is_zero(value) && self.drops_zero() => ABSENT.to_owned(),
+            Some(value) => self.typed_text(value).unwrap_or_else(|| plain_text(value)),
+        }
+    }
+
+    fn typed_text(self, value: &Value) -> Option<String> {
+        match self.builtin_shape()? {
+            Shape::Quantity => {
+                let amount = Quantity::from_value(value)?;
+                // Resource lists are rounded up to thousandths.
+                let amount = if self.role == Role::Element { amount.round_up(-3) } else { amount };
+                Some(format!("q{amount}"))
+            }
+            Shape::Bytes => Some(format!("b{}", BASE64.encode(bytes(value)?))),
+            Shape::Time => {
+                let (seconds, micros) = time::instant(value.as_str()?)?;
+                Some(format!("t{seconds}.{:06}", if self.node?.has_microseconds() { micros } else { 0 }))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Go reads bytes from base64 with any line breaks, or from a list of numbers.
+pub(super) fn bytes(value: &Value) -> Option<Vec<u8>> {
+    match value {
+        Value::String(text) => BASE64.decode(text.replace(['\r', '\n'], "")).ok(),
+        Value::Array(items) => items.iter().map(|item| item.as_u64()?.try_into().ok()).collect(),
+        _ => None,
+    }
+}
+
+pub(super) fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(map) => map.is_empty(),
+    }
+}
+
+/// The whole number that a JSON number stands for, as `3.0` does for 3.
+pub(super) fn integer(number: &Number) -> Option<i64> {
+    let fits = |float: &f64| float.fract() == 0.0 && float.abs() < 2f64.powi(63);
+    number.as_i64().or_else(|| number.as_f64().filter(fits).map(|float| float as i64))
+}
+
+fn plain_text(value: &Value) -> String {
+    match value {
+        Value::Null => ABSENT.to_owned(),
+        Value::Bool(flag) => format!("?{flag}"),
+        Value::Number(number) => match integer(number) {
+            Some(integer) => format!("i{integer}"),
+            None => format!("f{:016x}", number.as_f64().unwrap_or_default().to_bits()),
+        },
+        Value::String(text) => format!("s{text}"),
+        Value::Array(items) => items.iter().fold("[".to_owned(), |text, item| framed(text, &plain_text(item))),
+        Value::Object(map) => {
+            let mut entries: Vec<_> = map.iter().collect();
+            entries.sort_unstable_by_key(|(key, _)| *key);
+            let add = |text, (key, value): (&String, _)| framed(framed(text, key), &plain_text(value));
+            entries.into_iter().fold("{".to_owned(), add)
+        }
+    }
+}
+
+/// Appends a part after its length, so that no part can imitate the end of another.
+pub(super) fn framed(mut text: String, part: &str) -> String {
+    text.push_str(&part.len().to_string());
+    text.push(':');
+    text.push_str(part);
+    text
+}

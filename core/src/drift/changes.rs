@@ -1,0 +1,100 @@
+//! Turns findings into changes that are fit to show.
+
+use serde_json::Value;
+
+use super::canonical::bytes;
+use super::compare::Finding;
+use super::prepare::{Prepared, is_secret};
+use super::report::Change;
+use crate::manifest::Manifest;
+use crate::path::{Path, Segment};
+use crate::redact::{Redactor, Sensitive};
+
+pub(super) struct Presenter<'a> {
+    manifest: &'a Manifest,
+    objects: &'a Prepared,
+    /// What is sensitive in the manifest and in the live object; `None` when asked to show everything.
+    sensitive: Option<[Sensitive; 2]>,
+}
+
+impl<'a> Presenter<'a> {
+    pub(super) fn new(manifest: &'a Manifest, objects: &'a Prepared, redactor: Option<&Redactor>) -> Self {
+        let sensitive =
+            redactor.map(|redactor| [&objects.desired, &objects.live].map(|side| redactor.sensitive(side)));
+        Self { manifest, objects, sensitive }
+    }
+
+    pub(super) fn change(&self, finding: &Finding, manager: Option<&str>) -> Change {
+        let desired = finding.in_desired.as_ref().and_then(|path| path.get(&self.objects.desired));
+        let live = finding.in_live.as_ref().and_then(|path| path.get(&self.objects.live));
+        let shown = [desired, live].map(|value| value.map(|value| self.mask(finding, value)));
+        let masked = [desired, live] != shown.each_ref().map(Option::as_ref);
+        let string_data = self.string_data_path(&finding.shown);
+        let [desired, live] = if string_data.is_some() && !masked { shown.map(decoded) } else { shown };
+        let place = string_data.as_ref().or(finding.in_desired.as_ref()).cloned();
+        let place = place.unwrap_or_else(|| self.nearest_in_manifest(&finding.shown));
+        let start = self.manifest.locate(&place).map(|location| location.start());
+        Change {
+            path: string_data.unwrap_or_else(|| self.without_sensitive_keys(finding)),
+            kind: finding.kind,
+            desired,
+            live,
+            masked,
+            manager: manager.map(str::to_owned),
+            line: start.map(|start| start.line),
+            column: start.map(|start| start.column),
+        }
+    }
+
+    /// Each side of a finding, as what is sensitive there and the finding's place there.
+    fn sides<'b>(&'b self, finding: &'b Finding) -> impl Iterator<Item = (&'b Sensitive, &'b Path)> {
+        let sides = self.sensitive.iter().flatten().zip([&finding.in_desired, &finding.in_live]);
+        sides.filter_map(|(sensitive, path)| Some((sensitive, path.as_ref()?)))
+    }
+
+    /// A rule may match on one side only, yet the other side holds a version of the same secret.
+    fn mask(&self, finding: &Finding, value: &Value) -> Value {
+        self.sides(finding).fold(value.clone(), |value, (sensitive, path)| sensitive.mask(path, &value))
+    }
+
+    /// The finding's path, with a position wherever an item's key is itself sensitive.
+    fn without_sensitive_keys(&self, finding: &Finding) -> Path {
+        let step = |(depth, step): (usize, &Segment)| {
+            let Segment::Where(tests) = step else { return step.clone() };
+            let is_secret = self.sides(finding).any(|(sensitive, path)| {
+                let item: Path = path.segments().iter().take(depth + 1).cloned().collect();
+                tests.iter().any(|(key, _)| sensitive.covers(&item.key(key)))
+            });
+            let position = self.sides(finding).find_map(|(_, path)| path.segments().get(depth));
+            position.filter(|_| is_secret).unwrap_or(step).clone()
+        };
+        finding.shown.segments().iter().enumerate().map(step).collect()
+    }
+
+    /// The manifest's own name for a key of `data` that it gave as `stringData`.
+    fn string_data_path(&self, path: &Path) -> Option<Path> {
+        let object = self.manifest.object();
+        match path.segments() {
+            [Segment::Key(data), Segment::Key(key)] if data == "data" && is_secret(object) => {
+                object.get("stringData")?.get(key).map(|_| Path::of_keys(&["stringData", key]))
+            }
+            _ => None,
+        }
+    }
+
+    /// A path one step past the innermost part of `path` that the manifest has.
+    fn nearest_in_manifest(&self, path: &Path) -> Path {
+        let mut parent = path.clone();
+        while parent.pop().is_some() {
+            if let Some(found) = parent.select(&self.objects.desired).first() {
+                return found.index(usize::MAX);
+            }
+        }
+        parent
+    }
+}
+
+fn decoded(value: Option<Value>) -> Option<Value> {
+    let text = value.as_ref().and_then(bytes).and_then(|bytes| String::from_utf8(bytes).ok());
+    text.map(Value::from).or(value)
+}

@@ -1,0 +1,150 @@
+//! The entry points that compare objects.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::changes::Presenter;
+use super::compare::{Comparison, Finding, Purpose};
+use super::ignore::Ignored;
+use super::ownership::Ownership;
+use super::pairing::{Match, caveats, pair};
+use super::prepare::{Prepared, stored_form, without_server_fields};
+use super::report::{Change, ChangeKind, DiffReport, DiffStatus, ResourceDiff};
+use crate::manifest::Manifest;
+use crate::path::PathRule;
+use crate::redact::Redactor;
+use crate::schema::Schemas;
+
+/// What a diff leaves out, adds and hides.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct DiffOptions {
+    /// Fields that are not compared.
+    pub ignore: Vec<PathRule>,
+    /// Also reports what other field managers added. It takes `managedFields` in the live objects.
+    pub additions: bool,
+    /// The manager whose additions are the manifest's own. By default, the one that owns most of its fields.
+    pub field_manager: Option<String>,
+    /// Fields to mask besides the values of Secrets.
+    pub sensitive: Vec<PathRule>,
+    /// Shows sensitive values as they are.
+    pub show_secrets: bool,
+}
+
+/// Compares each manifest with the live object of the same group, kind, namespace and name.
+///
+/// Only what a manifest sets is compared, so defaults and other writers' fields are not drift.
+/// The [module's page](super) has an example.
+pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
+    let differ = Differ::new(schemas, options);
+    let rows = desired.iter().zip(pair(desired, live, schemas));
+    rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect()
+}
+
+/// Compares one manifest with a live object that the caller has already found.
+pub fn diff_object(desired: &Manifest, live: &Value, schemas: &Schemas, options: &DiffOptions) -> ResourceDiff {
+    Differ::new(schemas, options).compared(desired, live, Differ::drift)
+}
+
+/// Compares new manifests with old ones both ways, so removed fields and objects show too.
+///
+/// ```
+/// use kmanifest::drift::{ChangeKind, DiffOptions, diff_manifests};
+/// use serde_json::json;
+///
+/// let map = |data| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": data});
+/// let (new, old) = ([map(json!({})).into()], [map(json!({"mode": "fast"})).into()]);
+/// let report = diff_manifests(&new, &old, &Default::default(), &DiffOptions::default());
+/// assert_eq!(report.resources[0].changes[0].kind, ChangeKind::Extra);
+/// ```
+pub fn diff_manifests(new: &[Manifest], old: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
+    let differ = Differ::new(schemas, options);
+    let matches = pair(new, old, schemas);
+    let kept: HashSet<_> = matches.iter().filter_map(|found| found.live).collect();
+    // An old manifest that a later copy replaced is not removed.
+    let removed = pair(old, old, schemas).into_iter().zip(old).enumerate();
+    let removed = removed.filter(|(index, (own, _))| own.live == Some(*index) && !kept.contains(index));
+    let rows = new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
+    rows.chain(removed.map(|(_, (_, manifest))| differ.unmatched(manifest, DiffStatus::Removed))).collect()
+}
+
+struct Differ<'a> {
+    schemas: &'a Schemas,
+    options: &'a DiffOptions,
+    redactor: Option<Redactor>,
+}
+
+type Changes<'a> = fn(&Differ<'a>, &Manifest, &Value) -> Vec<Change>;
+
+impl<'a> Differ<'a> {
+    fn new(schemas: &'a Schemas, options: &'a DiffOptions) -> Self {
+        Self { schemas, options, redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)) }
+    }
+
+    fn row(&self, manifest: &Manifest, found: Match, others: &[Manifest], changes: Changes<'a>) -> ResourceDiff {
+        let mut row = match found.live.and_then(|index| others.get(index)) {
+            Some(other) => self.compared(manifest, other.object(), changes),
+            None => self.unmatched(manifest, DiffStatus::Missing),
+        };
+        row.diagnostics.extend(found.diagnostics);
+        row
+    }
+
+    fn compared(&self, manifest: &Manifest, other: &Value, changes: Changes<'a>) -> ResourceDiff {
+        let changes = changes(self, manifest, other);
+        let status = if changes.is_empty() { DiffStatus::Unchanged } else { DiffStatus::Changed };
+        let diagnostics = caveats(manifest, other, self.schemas);
+        ResourceDiff { id: manifest.id(), status, changes, diagnostics, whole: None }
+    }
+
+    fn unmatched(&self, manifest: &Manifest, status: DiffStatus) -> ResourceDiff {
+        let object = without_server_fields(manifest.object());
+        let whole = self.redactor.as_ref().map(|redactor| redactor.redact(&object)).or(Some(object));
+        ResourceDiff { id: manifest.id(), status, changes: Vec::new(), diagnostics: Vec::new(), whole }
+    }
+
+    fn drift(&self, manifest: &Manifest, live: &Value) -> Vec<Change> {
+        let purpose = if self.options.additions { Purpose::Additions } else { Purpose::Differences };
+        let objects = Prepared::new(manifest.object(), live, self.schemas);
+        let Comparison { mut findings, mut extras, agreed, .. } =
+            Comparison::of(&objects, self.schemas, &self.options.ignore, purpose);
+        if findings.is_empty() && extras.is_empty() {
+            return Vec::new();
+        }
+        let ownership = Ownership::of(live, &objects.live);
+        let managers = |finding: &Finding| finding.in_live.as_ref().map(|path| ownership.managers(path));
+        let own = self.options.field_manager.as_deref().map_or_else(|| ownership.main_writers(&agreed), |own| vec![own]);
+        let ignored = Ignored::of(&objects.live, &self.options.ignore);
+        extras.retain(|extra| {
+            let managers = managers(extra).unwrap_or_default();
+            let is_foreign = !managers.is_empty() && !managers.iter().any(|manager| own.contains(manager));
+            is_foreign && !extra.in_live.as_ref().is_some_and(|path| ignored.covers(path))
+        });
+        findings.append(&mut extras);
+        let presenter = Presenter::new(manifest, &objects, self.redactor.as_ref());
+        let change = |finding| presenter.change(finding, managers(finding).and_then(|all| all.first().copied()));
+        findings.iter().map(change).collect()
+    }
+
+    /// What the old manifest lacks of the new one, then what the new one lacks of the old.
+    fn edits(&self, new: &Manifest, old: &Value) -> Vec<Change> {
+        let compare = |objects: &Prepared| {
+            Comparison::of(objects, self.schemas, &self.options.ignore, Purpose::Differences).findings
+        };
+        let backward = compare(&Prepared::new(old, new.object(), self.schemas));
+        let forward = Prepared::new(new.object(), old, self.schemas);
+        let mut findings = compare(&forward);
+        let known: HashSet<_> = findings.iter().filter_map(|finding| finding.in_live.clone()).collect();
+        for Finding { kind, shown, in_desired: in_old, in_live: in_new } in backward {
+            if in_old.as_ref().is_some_and(|path| !known.contains(path)) {
+                let kind = if kind == ChangeKind::Missing { ChangeKind::Extra } else { kind };
+                findings.push(Finding { kind, shown, in_desired: in_new, in_live: in_old });
+            }
+        }
+        let objects = Prepared { desired: forward.desired, live: stored_form(old) };
+        let presenter = Presenter::new(new, &objects, self.redactor.as_ref());
+        findings.iter().map(|finding| presenter.change(finding, None)).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! Hashes of the live values at the paths that a manifest sets.
+
+use std::fmt;
+
+use hmac::{Hmac, KeyInit, Mac};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::canonical::framed;
+use super::compare::{Comparison, Purpose};
+use super::pairing::{caveats, pair};
+use super::prepare::Prepared;
+use super::terraform::terraform_fields;
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::manifest::{Manifest, ObjectId};
+use crate::path::PathRule;
+use crate::schema::Schemas;
+
+/// A way to compute fingerprints. Each one stays as it is in later releases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FingerprintFormat {
+    /// `v1:` and 64 hex digits, by the rules of [`diff`](super::diff()).
+    #[default]
+    V1,
+    /// The `yaml_incluster` value of the Terraform kubectl provider: 64 hex digits.
+    Terraform,
+}
+
+impl FingerprintFormat {
+    /// The format of a stored fingerprint, with which to compute one that can be compared with it.
+    pub fn of(fingerprint: &str) -> Result<Self, Error> {
+        let (format, digest) =
+            fingerprint.strip_prefix("v1:").map_or((Self::Terraform, fingerprint), |rest| (Self::V1, rest));
+        if digest.len() == 64 && digest.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')) {
+            return Ok(format);
+        }
+        Err(Error::new(Code::InvalidFingerprint, "a fingerprint is 64 hex digits, after `v1:` or alone"))
+    }
+}
+
+/// How to compute a fingerprint. Two fingerprints only compare if these and the schemas were the same.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct FingerprintOptions {
+    /// The format, by default the newest.
+    pub format: FingerprintFormat,
+    /// Fields that are left out.
+    pub ignore: Vec<PathRule>,
+    /// Makes the hash an HMAC, so that a short secret cannot be guessed from it.
+    pub key: Option<Vec<u8>>,
+}
+
+impl fmt::Debug for FingerprintOptions {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("FingerprintOptions")
+            .field("format", &self.format)
+            .field("ignore", &self.ignore)
+            .field("key", &self.key.as_ref().map(|_| crate::redact::MASK))
+            .finish()
+    }
+}
+
+/// The fingerprints of many objects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FingerprintReport {
+    /// One row for each manifest, in input order.
+    pub resources: Vec<ResourceFingerprint>,
+}
+
+/// The fingerprint of one object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ResourceFingerprint {
+    /// The manifest.
+    #[serde(flatten)]
+    pub id: ObjectId,
+    /// `None` when live objects were given and this one is not among them.
+    pub fingerprint: Option<String>,
+    /// Warnings and notes on how the object was matched and compared.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Hashes the live values at the paths that `desired` sets.
+///
+/// In our own format the result equals `fingerprint(desired, desired, ..)` exactly when the diff is empty.
+/// It fails only for an empty key, or a key with the Terraform format.
+///
+/// ```
+/// use kmanifest::drift::fingerprint;
+/// use serde_json::json;
+///
+/// let map = |data| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": data});
+/// let desired = map(json!({"mode": "fast"}));
+/// let of = |live| fingerprint(&desired, &live, &Default::default(), &Default::default());
+/// assert_eq!(of(map(json!({"mode": "fast", "added": "1"})))?, of(desired.clone())?);
+/// assert_ne!(of(map(json!({"mode": "slow"})))?, of(desired.clone())?);
+/// # Ok::<(), kmanifest::Error>(())
+/// ```
+pub fn fingerprint(
+    desired: &Value,
+    live: &Value,
+    schemas: &Schemas,
+    options: &FingerprintOptions,
+) -> Result<String, Error> {
+    Ok(Hasher::new(schemas, options)?.hash(desired, live))
+}
+
+/// The [`fingerprint`] of each manifest with its live object or, without live objects, with itself.
+pub fn fingerprints(
+    desired: &[Manifest],
+    live: Option<&[Manifest]>,
+    schemas: &Schemas,
+    options: &FingerprintOptions,
+) -> Result<FingerprintReport, Error> {
+    let hasher = Hasher::new(schemas, options)?;
+    let row = |manifest: &Manifest, live: Option<&Manifest>, mut diagnostics: Vec<Diagnostic>| {
+        if let Some(live) = live.filter(|_| options.format != FingerprintFormat::Terraform) {
+            diagnostics.extend(caveats(manifest, live.object(), schemas));
+        }
+        let fingerprint = live.map(|live| hasher.hash(manifest.object(), live.object()));
+        ResourceFingerprint { id: manifest.id(), fingerprint, diagnostics }
+    };
+    let resources = match live {
+        None => desired.iter().map(|manifest| row(manifest, Some(manifest), Vec::new())).collect(),
+        Some(live) => (desired.iter().zip(pair(desired, live, schemas)))
+            .map(|(manifest, found)| row(manifest, found.live.and_then(|index| live.get(index)), found.diagnostics))
+            .collect(),
+    };
+    Ok(FingerprintReport { resources })
+}
+
+struct Hasher<'a> {
+    schemas: &'a Schemas,
+    options: &'a FingerprintOptions,
+    mac: Option<Hmac<Sha256>>,
+}
+
+impl<'a> Hasher<'a> {
+    fn new(schemas: &'a Schemas, options: &'a FingerprintOptions) -> Result<Self, Error> {
+        let refuse = |message| Error::new(Code::InvalidArgument, message);
+        let mac = match (options.key.as_deref(), options.format) {
+            (None, _) => None,
+            (Some(_), FingerprintFormat::Terraform) => return Err(refuse("a Terraform fingerprint takes no key")),
+            (Some([]), _) => return Err(refuse("the key is empty")),
+            (Some(key), _) => Some(Hmac::new_from_slice(key).map_err(|_| refuse("the key cannot be used"))?),
+        };
+        Ok(Self { schemas, options, mac })
+    }
+
+    fn hash(&self, desired: &Value, live: &Value) -> String {
+        let ignore = &self.options.ignore;
+        match self.options.format {
+            FingerprintFormat::Terraform => self.digest(&terraform_fields(desired, live, ignore)),
+            FingerprintFormat::V1 => {
+                let objects = Prepared::new(desired, live, self.schemas);
+                let mut records = Comparison::of(&objects, self.schemas, ignore, Purpose::Fingerprint).records;
+                records.sort_unstable();
+                let text = records.iter().fold("v1".to_owned(), |text, record| framed(text, record));
+                format!("v1:{}", self.digest(&text))
+            }
+        }
+    }
+
+    fn digest(&self, text: &str) -> String {
+        let digest = match self.mac.clone() {
+            Some(mac) => mac.chain_update(text).finalize().into_bytes(),
+            None => Sha256::digest(text),
+        };
+        digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}

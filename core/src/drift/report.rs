@@ -1,0 +1,126 @@
+//! The result of a diff.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::diagnostic::Diagnostic;
+use crate::manifest::ObjectId;
+use crate::path::Path;
+
+/// The differences of many objects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DiffReport {
+    /// One row for each manifest, in input order, then one for each removed object.
+    pub resources: Vec<ResourceDiff>,
+    /// How many rows have each status.
+    pub summary: DiffSummary,
+}
+
+/// The number of objects with each [`DiffStatus`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DiffSummary {
+    /// Objects with no changes.
+    pub unchanged: usize,
+    /// Objects with changes.
+    pub changed: usize,
+    /// Manifests with no object.
+    pub missing: usize,
+    /// Old manifests with no new one.
+    pub removed: usize,
+}
+
+/// The differences of one object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResourceDiff {
+    /// The manifest.
+    #[serde(flatten)]
+    pub id: ObjectId,
+    /// The verdict.
+    pub status: DiffStatus,
+    /// Empty unless the status is [`DiffStatus::Changed`].
+    pub changes: Vec<Change>,
+    /// Warnings and notes on how the object was matched and compared.
+    pub diagnostics: Vec<Diagnostic>,
+    /// A missing or removed object, masked, for the unified diff.
+    #[serde(skip)]
+    pub(super) whole: Option<Value>,
+}
+
+/// How an object compares with its manifest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DiffStatus {
+    /// It has everything that the manifest sets.
+    Unchanged,
+    /// It departs from the manifest.
+    Changed,
+    /// There is no such live object, or no such old manifest.
+    Missing,
+    /// Only the old manifests have it.
+    Removed,
+}
+
+/// One difference. Between two manifests, `desired` is the new one and `live` the old.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Change {
+    /// The field, in a form that works as an ignore rule.
+    pub path: Path,
+    /// What happened to it.
+    pub kind: ChangeKind,
+    /// The manifest's value.
+    pub desired: Option<Value>,
+    /// The live value.
+    pub live: Option<Value>,
+    /// Whether any part of the two values is masked.
+    pub masked: bool,
+    /// The field manager that last wrote the live value.
+    pub manager: Option<String>,
+    /// The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent.
+    pub line: Option<usize>,
+    /// The column in the manifest, from 1.
+    pub column: Option<usize>,
+}
+
+/// What sort of difference a [`Change`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// The two sides have different values.
+    Changed,
+    /// Only the manifest has the field.
+    Missing,
+    /// Only the live object, or the old manifest, has the field.
+    Extra,
+    /// The list has its items in another order.
+    Reordered,
+}
+
+impl DiffReport {
+    /// Whether every object is as its manifest says.
+    pub fn is_unchanged(&self) -> bool {
+        self.resources.iter().all(|resource| resource.status == DiffStatus::Unchanged)
+    }
+}
+
+impl FromIterator<ResourceDiff> for DiffReport {
+    fn from_iter<I: IntoIterator<Item = ResourceDiff>>(rows: I) -> Self {
+        let resources: Vec<_> = rows.into_iter().collect();
+        let count = |status| resources.iter().filter(|resource| resource.status == status).count();
+        let summary = DiffSummary {
+            unchanged: count(DiffStatus::Unchanged),
+            changed: count(DiffStatus::Changed),
+            missing: count(DiffStatus::Missing),
+            removed: count(DiffStatus::Removed),
+        };
+        Self { resources, summary }
+    }
+}
