@@ -58,6 +58,8 @@ codes! {
 
     // Drift
     InvalidFingerprint "invalid-fingerprint" "The text is not a fingerprint of a known version.",
+    AmbiguousMatch "ambiguous-match" "Manifests and live objects do not pair one to one.",
+    VersionMismatch "version-mismatch" "The two objects are in different versions of their API group.",
 
     // Validation
     UnknownKind "unknown-kind" "There is no schema for this kind, so the object was not checked.",

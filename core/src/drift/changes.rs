@@ -14,11 +14,11 @@ pub(super) struct Presenter<'a> {
     manifest: &'a Manifest,
     objects: &'a Prepared,
     /// What is sensitive in the manifest and in the live object; `None` when asked to show everything.
-    sensitive: Option<[Sensitive; 2]>,
+    sensitive: Option<[Sensitive<'a>; 2]>,
 }
 
 impl<'a> Presenter<'a> {
-    pub(super) fn new(manifest: &'a Manifest, objects: &'a Prepared, redactor: Option<&Redactor>) -> Self {
+    pub(super) fn new(manifest: &'a Manifest, objects: &'a Prepared, redactor: Option<&'a Redactor>) -> Self {
         let sensitive =
             redactor.map(|redactor| [&objects.desired, &objects.live].map(|side| redactor.sensitive(side)));
         Self { manifest, objects, sensitive }
@@ -47,7 +47,7 @@ impl<'a> Presenter<'a> {
     }
 
     /// Each side of a finding, as what is sensitive there and the finding's place there.
-    fn sides<'b>(&'b self, finding: &'b Finding) -> impl Iterator<Item = (&'b Sensitive, &'b Path)> {
+    fn sides<'b>(&'b self, finding: &'b Finding) -> impl Iterator<Item = (&'b Sensitive<'a>, &'b Path)> {
         let sides = self.sensitive.iter().flatten().zip([&finding.in_desired, &finding.in_live]);
         sides.filter_map(|(sensitive, path)| Some((sensitive, path.as_ref()?)))
     }

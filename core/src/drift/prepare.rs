@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::canonical::BASE64;
 use super::server;
-use crate::schema::Schemas;
+use crate::schema::{self, Schemas};
 
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -61,7 +61,7 @@ pub(super) fn text<'a>(object: &'a Value, pointer: &str) -> &'a str {
 }
 
 pub(super) fn group(object: &Value) -> &str {
-    text(object, "/apiVersion").rsplit_once('/').map_or("", |(group, _)| group)
+    schema::group(text(object, "/apiVersion"))
 }
 
 pub(super) fn is_secret(object: &Value) -> bool {
