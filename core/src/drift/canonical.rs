@@ -140,7 +140,9 @@ fn plain_text(value: &Value) -> String {
             None => format!("f{:016x}", number.as_f64().unwrap_or_default().to_bits()),
         },
         Value::String(text) => format!("s{text}"),
-        Value::Array(items) => items.iter().fold("[".to_owned(), |text, item| framed(text, &plain_text(item))),
+        Value::Array(items) => {
+            items.iter().fold("[".to_owned(), |text, item| framed(text, &plain_text(item)))
+        }
         Value::Object(map) => {
             let mut entries: Vec<_> = map.iter().collect();
             entries.sort_unstable_by_key(|(key, _)| *key);

@@ -114,7 +114,12 @@ impl Comparison {
         self.fields(pair, fields, &|name| pair.slot.field(name));
     }
 
-    fn fields<'a>(&mut self, pair: Pair<'a>, fields: &Map<String, Value>, slot_of: &dyn Fn(&str) -> Slot<'a>) {
+    fn fields<'a>(
+        &mut self,
+        pair: Pair<'a>,
+        fields: &Map<String, Value>,
+        slot_of: &dyn Fn(&str) -> Slot<'a>,
+    ) {
         let type_name = pair.slot.type_name();
         let live = pair.live.and_then(Value::as_object);
         for (name, desired) in fields {
@@ -148,13 +153,19 @@ impl Comparison {
                 }
             }
             Value::Array(items) if slot.has_keyed_items() => self.extra_items(place, items, slot),
+            _ if slot.text(Some(value)) == ABSENT => {}
             _ => self.push_extra(place),
         }
     }
 
     pub(super) fn push_extra(&mut self, place: Place<'_>) {
         let in_live = Some(place.in_live());
-        self.extras.push(Finding { kind: ChangeKind::Extra, shown: place.shown(), in_desired: None, in_live });
+        self.extras.push(Finding {
+            kind: ChangeKind::Extra,
+            shown: place.shown(),
+            in_desired: None,
+            in_live,
+        });
     }
 
     pub(super) fn check_presence(&mut self, pair: Pair<'_>, has_type: fn(&Value) -> bool) -> bool {

@@ -44,7 +44,12 @@ pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options:
 }
 
 /// Compares one manifest with a live object that the caller has already found.
-pub fn diff_object(desired: &Manifest, live: &Value, schemas: &Schemas, options: &DiffOptions) -> ResourceDiff {
+pub fn diff_object(
+    desired: &Manifest,
+    live: &Value,
+    schemas: &Schemas,
+    options: &DiffOptions,
+) -> ResourceDiff {
     Differ::new(schemas, options).compared(desired, live, Differ::drift)
 }
 
@@ -59,14 +64,20 @@ pub fn diff_object(desired: &Manifest, live: &Value, schemas: &Schemas, options:
 /// let report = diff_manifests(&new, &old, &Default::default(), &DiffOptions::default());
 /// assert_eq!(report.resources[0].changes[0].kind, ChangeKind::Extra);
 /// ```
-pub fn diff_manifests(new: &[Manifest], old: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
+pub fn diff_manifests(
+    new: &[Manifest],
+    old: &[Manifest],
+    schemas: &Schemas,
+    options: &DiffOptions,
+) -> DiffReport {
     let differ = Differ::new(schemas, options);
     let matches = pair(new, old, schemas);
     let kept: HashSet<_> = matches.iter().filter_map(|found| found.live).collect();
     // An old manifest that a later copy replaced is not removed.
     let removed = pair(old, old, schemas).into_iter().zip(old).enumerate();
     let removed = removed.filter(|(index, (own, _))| own.live == Some(*index) && !kept.contains(index));
-    let rows = new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
+    let rows =
+        new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
     rows.chain(removed.map(|(_, (_, manifest))| differ.unmatched(manifest, DiffStatus::Removed))).collect()
 }
 
@@ -80,10 +91,20 @@ type Changes<'a> = fn(&Differ<'a>, &Manifest, &Value) -> Vec<Change>;
 
 impl<'a> Differ<'a> {
     fn new(schemas: &'a Schemas, options: &'a DiffOptions) -> Self {
-        Self { schemas, options, redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)) }
+        Self {
+            schemas,
+            options,
+            redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
+        }
     }
 
-    fn row(&self, manifest: &Manifest, found: Match, others: &[Manifest], changes: Changes<'a>) -> ResourceDiff {
+    fn row(
+        &self,
+        manifest: &Manifest,
+        found: Match,
+        others: &[Manifest],
+        changes: Changes<'a>,
+    ) -> ResourceDiff {
         let mut row = match found.live.and_then(|index| others.get(index)) {
             Some(other) => self.compared(manifest, other.object(), changes),
             None => self.unmatched(manifest, DiffStatus::Missing),
@@ -115,7 +136,11 @@ impl<'a> Differ<'a> {
         }
         let ownership = Ownership::of(live, &objects.live);
         let managers = |finding: &Finding| finding.in_live.as_ref().map(|path| ownership.managers(path));
-        let own = self.options.field_manager.as_deref().map_or_else(|| ownership.main_writers(&agreed), |own| vec![own]);
+        let own = self
+            .options
+            .field_manager
+            .as_deref()
+            .map_or_else(|| ownership.main_writers(&agreed), |own| vec![own]);
         let ignored = Ignored::of(&objects.live, &self.options.ignore);
         extras.retain(|extra| {
             let managers = managers(extra).unwrap_or_default();
@@ -124,7 +149,8 @@ impl<'a> Differ<'a> {
         });
         findings.append(&mut extras);
         let presenter = Presenter::new(manifest, &objects, self.redactor.as_ref());
-        let change = |finding| presenter.change(finding, managers(finding).and_then(|all| all.first().copied()));
+        let change =
+            |finding| presenter.change(finding, managers(finding).and_then(|all| all.first().copied()));
         findings.iter().map(change).collect()
     }
 

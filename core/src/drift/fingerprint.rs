@@ -127,7 +127,9 @@ pub fn fingerprints(
     let resources = match live {
         None => desired.iter().map(|manifest| row(manifest, Some(manifest), Vec::new())).collect(),
         Some(live) => (desired.iter().zip(pair(desired, live, schemas)))
-            .map(|(manifest, found)| row(manifest, found.live.and_then(|index| live.get(index)), found.diagnostics))
+            .map(|(manifest, found)| {
+                row(manifest, found.live.and_then(|index| live.get(index)), found.diagnostics)
+            })
             .collect(),
     };
     Ok(FingerprintReport { resources })
@@ -144,7 +146,9 @@ impl<'a> Hasher<'a> {
         let refuse = |message| Error::new(Code::InvalidArgument, message);
         let mac = match (options.key.as_deref(), options.format) {
             (None, _) => None,
-            (Some(_), FingerprintFormat::Terraform) => return Err(refuse("a Terraform fingerprint takes no key")),
+            (Some(_), FingerprintFormat::Terraform) => {
+                return Err(refuse("a Terraform fingerprint takes no key"));
+            }
             (Some([]), _) => return Err(refuse("the key is empty")),
             (Some(key), _) => Some(Hmac::new_from_slice(key).map_err(|_| refuse("the key cannot be used"))?),
         };
@@ -157,7 +161,8 @@ impl<'a> Hasher<'a> {
             FingerprintFormat::Terraform => self.digest(&terraform_fields(desired, live, ignore)),
             FingerprintFormat::V1 => {
                 let objects = Prepared::new(desired, live, self.schemas);
-                let mut records = Comparison::of(&objects, self.schemas, ignore, Purpose::Fingerprint).records;
+                let mut records =
+                    Comparison::of(&objects, self.schemas, ignore, Purpose::Fingerprint).records;
                 records.sort_unstable();
                 let text = records.iter().fold("v1".to_owned(), |text, record| framed(text, record));
                 format!("v1:{}", self.digest(&text))

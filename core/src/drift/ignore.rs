@@ -23,7 +23,8 @@ impl Ignored {
         for rule in rules.iter().filter_map(|rule| rule.path_for(object)) {
             for place in folded(rule, object).select(object) {
                 let steps = place.segments().iter();
-                steps.fold(&mut root, |node, step| node.children.entry(step.clone()).or_default()).whole = true;
+                steps.fold(&mut root, |node, step| node.children.entry(step.clone()).or_default()).whole =
+                    true;
             }
         }
         root

@@ -39,7 +39,8 @@ impl Comparison {
     }
 
     fn by_position(&mut self, mut pair: Pair<'_>, desired: &Entries<'_>, live: &Entries<'_>) {
-        pair.reported |= !self.check(pair, Check::Length, &desired.len().to_string(), &live.len().to_string());
+        pair.reported |=
+            !self.check(pair, Check::Length, &desired.len().to_string(), &live.len().to_string());
         for (position, &(desired_index, value)) in desired.iter().enumerate() {
             let found = live.get(position);
             let item = Item {
@@ -54,7 +55,8 @@ impl Comparison {
 
     fn by_key(&mut self, pair: Pair<'_>, desired: &Entries<'_>, live: &Entries<'_>) {
         let (mut wanted, found) = (identify(desired, pair.slot), identify(live, pair.slot));
-        let by_identity: HashMap<_, _> = found.iter().map(|entry| (entry.0.identity.as_str(), entry)).collect();
+        let by_identity: HashMap<_, _> =
+            found.iter().map(|entry| (entry.0.identity.as_str(), entry)).collect();
         let mut order = Vec::new();
         for (item, value) in &mut wanted {
             let matched = by_identity.get(item.identity.as_str());
@@ -64,11 +66,13 @@ impl Comparison {
                     order.push((item.live_index, item.identity.as_str()));
                 }
             }
-            let keys = server::keeps_only_keys(pair.field.0, pair.field.1).then(|| only_keys(value, pair.slot));
+            let keys =
+                server::keeps_only_keys(pair.field.0, pair.field.1).then(|| only_keys(value, pair.slot));
             self.item(pair, item, keys.as_ref().unwrap_or(value), matched.map(|(_, value)| *value));
         }
         if server::order_matters(pair.field.0, pair.field.1) {
-            let spell = |order: &[(usize, &str)]| order.iter().fold(String::new(), |all, item| framed(all, item.1));
+            let spell =
+                |order: &[(usize, &str)]| order.iter().fold(String::new(), |all, item| framed(all, item.1));
             let wanted_order = spell(&order);
             order.sort_unstable();
             self.check(pair, Check::Order, &wanted_order, &spell(&order));
@@ -133,16 +137,17 @@ impl<'s> Slot<'s> {
 /// The server accepts some keys twice (`env` names), so an identity also counts earlier twins.
 fn identify<'a>(entries: &Entries<'a>, list: Slot<'_>) -> Vec<(Item, &'a Value)> {
     let mut seen: HashMap<String, usize> = HashMap::new();
-    let identified = entries.iter().zip(selectors(entries, list.keys())).map(|(&(index, value), selector)| {
-        let key = match list.keys() {
-            [] => framed(String::new(), &list.item().text(Some(value))),
-            keys => keys.iter().fold(String::new(), |all, key| framed(all, &list.key_text(value, key))),
-        };
-        let twins = seen.entry(key.clone()).or_default();
-        *twins += 1;
-        let identity = format!("{key}#{twins}");
-        (Item { desired_index: index, live_index: index, identity, selector }, value)
-    });
+    let identified =
+        entries.iter().zip(selectors(entries, list.keys())).map(|(&(index, value), selector)| {
+            let key = match list.keys() {
+                [] => framed(String::new(), &list.item().text(Some(value))),
+                keys => keys.iter().fold(String::new(), |all, key| framed(all, &list.key_text(value, key))),
+            };
+            let twins = seen.entry(key.clone()).or_default();
+            *twins += 1;
+            let identity = format!("{key}#{twins}");
+            (Item { desired_index: index, live_index: index, identity, selector }, value)
+        });
     identified.collect()
 }
 

@@ -51,7 +51,10 @@ impl<'a> Ownership<'a> {
     /// The managers that own the most of these places: those that applied the manifest.
     pub(super) fn main_writers(&self, places: &[Path]) -> Vec<&'a str> {
         let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-        places.iter().flat_map(|place| self.managers(place)).for_each(|name| *counts.entry(name).or_default() += 1);
+        places
+            .iter()
+            .flat_map(|place| self.managers(place))
+            .for_each(|name| *counts.entry(name).or_default() += 1);
         let most = counts.values().max().copied();
         counts.into_iter().filter(|(_, count)| Some(*count) == most).map(|(name, _)| name).collect()
     }

@@ -29,9 +29,12 @@ pub(super) fn pair(desired: &[Manifest], live: &[Manifest], schemas: &Schemas) -
                 (found, Some("an earlier manifest describes the same object".to_owned()))
             }
             Ok(found) => (found, None),
-            Err(count) => (None, Some(format!("no namespace is given, and {count} namespaces have this object"))),
+            Err(count) => {
+                (None, Some(format!("no namespace is given, and {count} namespaces have this object")))
+            }
         };
-        let warn = |message| remark(Diagnostic::warning(Code::AmbiguousMatch, message), manifest, &["metadata"]);
+        let warn =
+            |message| remark(Diagnostic::warning(Code::AmbiguousMatch, message), manifest, &["metadata"]);
         matches.push(Match { live, diagnostics: warning.map(warn).into_iter().collect() });
     }
     matches
@@ -76,8 +79,13 @@ impl<'a> Index<'a> {
         let place = |object| (key(object, "/metadata/name"), namespace(object, schemas));
         let named_in_full = desired.iter().map(|manifest| place(manifest.object()));
         let reserved: HashSet<_> = named_in_full.filter(|((_, _, name), _)| !name.is_empty()).collect();
-        let mut index =
-            Self { schemas, named: HashMap::new(), generated: HashMap::new(), reserved, taken: HashSet::new() };
+        let mut index = Self {
+            schemas,
+            named: HashMap::new(),
+            generated: HashMap::new(),
+            reserved,
+            taken: HashSet::new(),
+        };
         for (position, object) in live.iter().map(Manifest::object).enumerate() {
             let (name, namespace) = place(object);
             index.named.entry(name).or_default().insert(namespace, position);

@@ -127,7 +127,8 @@ const LABEL_KEY_TERMS: &[&str] = &[
 ];
 
 fn lists_key(term: &Value, expression: &Value) -> bool {
-    let lists = ["matchLabelKeys", "mismatchLabelKeys"].map(|field| term.get(field).and_then(Value::as_array));
+    let lists =
+        ["matchLabelKeys", "mismatchLabelKeys"].map(|field| term.get(field).and_then(Value::as_array));
     lists.into_iter().flatten().flatten().any(|key| expression.get("key") == Some(key))
 }
 

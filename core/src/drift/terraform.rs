@@ -61,7 +61,9 @@ fn flatten(object: &Value) -> BTreeMap<String, String> {
                 continue;
             }
             Value::Array(items) => {
-                pending.extend(items.iter().enumerate().map(|(index, item)| (format!("{prefix}.{index}"), item)));
+                pending.extend(
+                    items.iter().enumerate().map(|(index, item)| (format!("{prefix}.{index}"), item)),
+                );
                 (prefix + ".#", items.len().to_string())
             }
             Value::Null => (prefix, "<invalid reflect.Value>".to_owned()),

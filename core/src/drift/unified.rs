@@ -26,7 +26,8 @@ impl ResourceDiff {
             DiffStatus::Changed => excerpts(&self.changes),
         };
         let name = self.id.to_string().replace(char::is_control, " ");
-        let hunks = TextDiff::from_lines(&live, &desired).unified_diff().context_radius(CONTEXT_LINES).to_string();
+        let hunks =
+            TextDiff::from_lines(&live, &desired).unified_diff().context_radius(CONTEXT_LINES).to_string();
         format!("--- {name} (live)\n+++ {name} (desired)\n{hunks}")
     }
 }

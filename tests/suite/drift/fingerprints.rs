@@ -1,7 +1,9 @@
 //! The formats of fingerprints.
 
 use kmanifest::Code;
-use kmanifest::drift::{FingerprintFormat, FingerprintOptions, fingerprint, fingerprints, flatten, terraform_fields};
+use kmanifest::drift::{
+    FingerprintFormat, FingerprintOptions, fingerprint, fingerprints, flatten, terraform_fields,
+};
 use kmanifest::schema::Schemas;
 use serde_json::{Value, json};
 
@@ -30,7 +32,8 @@ fn v1_is_frozen() {
     let (samples, schemas) = samples();
     let options = FingerprintOptions { format: FingerprintFormat::V1, ..FingerprintOptions::default() };
     let line = |object: &Value| {
-        let [own, empty] = [object, &json!({})].map(|live| fingerprint(object, live, &schemas, &options).unwrap());
+        let [own, empty] =
+            [object, &json!({})].map(|live| fingerprint(object, live, &schemas, &options).unwrap());
         format!("{} {} {}\n", &own[..19], &empty[..19], object["metadata"]["name"].as_str().unwrap())
     };
     let found: String = samples.iter().map(line).collect();
@@ -86,7 +89,8 @@ fn a_missing_live_object_has_no_fingerprint() {
     let [pod, service] = [container("image: a"), object("v1", "Service", "")];
     let desired = [pod.clone().into(), service.clone().into()];
     let run = |live| {
-        let report = fingerprints(&desired, live, &Schemas::default(), &FingerprintOptions::default()).unwrap();
+        let report =
+            fingerprints(&desired, live, &Schemas::default(), &FingerprintOptions::default()).unwrap();
         report.resources.into_iter().map(|row| row.fingerprint).collect::<Vec<_>>()
     };
     assert_eq!(run(None), [Some(of(&pod, &pod)), Some(of(&service, &service))]);

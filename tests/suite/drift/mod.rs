@@ -65,7 +65,9 @@ fn drift(desired: &Value, live: &Value) -> Vec<String> {
 /// The JSON pointer of every value but the root.
 fn pointers(value: &Value) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
-        Value::Object(map) => map.iter().map(|(key, v)| (key.replace('~', "~0").replace('/', "~1"), v)).collect(),
+        Value::Object(map) => {
+            map.iter().map(|(key, v)| (key.replace('~', "~0").replace('/', "~1"), v)).collect()
+        }
         Value::Array(items) => items.iter().enumerate().map(|(index, v)| (index.to_string(), v)).collect(),
         _ => Vec::new(),
     };

@@ -11,7 +11,11 @@ use super::object;
 fn rows(desired: &[&str], live: &[&str]) -> Vec<ResourceDiff> {
     let build = |text: &str, mark: String| {
         let [version, kind, metadata] = text.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{text}") };
-        Manifest::from(object(version, kind, &format!("metadata: {{{metadata}, labels: {{mark: '{mark}'}}}}")))
+        Manifest::from(object(
+            version,
+            kind,
+            &format!("metadata: {{{metadata}, labels: {{mark: '{mark}'}}}}"),
+        ))
     };
     let desired: Vec<_> = desired.iter().map(|text| build(text, "desired".to_owned())).collect();
     let live: Vec<_> = live.iter().enumerate().map(|(index, text)| build(text, index.to_string())).collect();
@@ -30,14 +34,24 @@ fn partners(desired: &[&str], live: &[&str]) -> Vec<Option<usize>> {
 #[test]
 fn group_kind_namespace_and_name_all_count() {
     let live = ["v1 Pod name: a, namespace: x", "v1 Pod name: a, namespace: z", "other.io/v1 Pod name: b"];
-    let desired = [live[1], "v1 Pod name: b", "v1 Service name: a, namespace: x", "v1 Pod name: a, namespace: w", live[0]];
+    let desired = [
+        live[1],
+        "v1 Pod name: b",
+        "v1 Service name: a, namespace: x",
+        "v1 Pod name: a, namespace: w",
+        live[0],
+    ];
     assert_eq!(partners(&desired, &live), [Some(1), None, None, None, Some(0)]);
 }
 
 #[test]
 fn a_manifest_without_a_namespace_takes_default_or_the_only_candidate() {
-    let [bare, x, z, default] =
-        ["v1 Pod name: a", "v1 Pod name: a, namespace: x", "v1 Pod name: a, namespace: z", "v1 Pod name: a, namespace: default"];
+    let [bare, x, z, default] = [
+        "v1 Pod name: a",
+        "v1 Pod name: a, namespace: x",
+        "v1 Pod name: a, namespace: z",
+        "v1 Pod name: a, namespace: default",
+    ];
     assert_eq!(partners(&[bare], &[x]), [Some(0)]);
     assert_eq!(partners(&[bare], &[x, default]), [Some(1)]);
     assert_eq!(partners(&[bare, x], &[x, z]), [Some(1), Some(0)]);
@@ -67,7 +81,10 @@ fn duplicates_meet_the_last_live_copy_with_a_warning() {
 
 #[test]
 fn another_version_is_compared_with_a_warning() {
-    let (one, two) = (["autoscaling/v1 HorizontalPodAutoscaler name: a"], ["autoscaling/v2 HorizontalPodAutoscaler name: a"]);
+    let (one, two) = (
+        ["autoscaling/v1 HorizontalPodAutoscaler name: a"],
+        ["autoscaling/v2 HorizontalPodAutoscaler name: a"],
+    );
     assert_eq!(partners(&one, &two), [Some(0)]);
     assert_eq!(rows(&one, &two)[0].diagnostics[0].code, Code::VersionMismatch);
 }

@@ -20,8 +20,21 @@ fn for_seeds(count: u64, property: impl Fn(&mut Rng)) {
 
 fn arbitrary(rng: &mut Rng, depth: u32) -> Value {
     const WORDS: &[&str] = &[
-        "", "name", "kind", "metadata", "data", "stringData", "Secret", "$patch", "delete", "é.\n", "1e999", "500m",
-        "aGk=", "managedFields", "2024-13-99T00:00:00Z",
+        "",
+        "name",
+        "kind",
+        "metadata",
+        "data",
+        "stringData",
+        "Secret",
+        "$patch",
+        "delete",
+        "é.\n",
+        "1e999",
+        "500m",
+        "aGk=",
+        "managedFields",
+        "2024-13-99T00:00:00Z",
     ];
     let word = |rng: &mut Rng| rng.choice(WORDS).unwrap().to_string();
     match rng.u8(..if depth == 0 { 5 } else { 7 }) {
@@ -82,7 +95,8 @@ fn ignoring_the_reported_paths_leaves_no_drift() {
     for_seeds(1000, |rng| {
         let desired = rng.choice(&samples).unwrap();
         let live = damaged(rng, desired);
-        let reported: Vec<_> = drift_with(desired, &live, &schemas, &[]).iter().map(|p| p.parse().unwrap()).collect();
+        let reported: Vec<_> =
+            drift_with(desired, &live, &schemas, &[]).iter().map(|p| p.parse().unwrap()).collect();
         assert_eq!(drift_with(desired, &live, &schemas, &reported), [""; 0], "{reported:?}");
     });
 }
@@ -91,14 +105,22 @@ fn ignoring_the_reported_paths_leaves_no_drift() {
 fn no_planted_secret_shows() {
     let planted = |word: &str| {
         let (plain, encoded) = (format!("planted-{word}"), STANDARD.encode(format!("planted-{word}")));
-        let mut secret = object("v1", "Secret", &format!("data: {{a: {encoded}, {word}: {encoded}}}, stringData: {{b: {plain}}}"));
+        let mut secret = object(
+            "v1",
+            "Secret",
+            &format!("data: {{a: {encoded}, {word}: {encoded}}}, stringData: {{b: {plain}}}"),
+        );
         secret["metadata"]["annotations"] =
             json!({"kubectl.kubernetes.io/last-applied-configuration": secret.to_string()});
         secret["metadata"]["managedFields"] = json!([{"manager": word, "fieldsV1": {"f:data": {}}}]);
-        [secret, container(&format!("args: [x, {plain}], env: [{{name: A}}, {{name: TOKEN, value: {plain}}}]"))]
+        [
+            secret,
+            container(&format!("args: [x, {plain}], env: [{{name: A}}, {{name: TOKEN, value: {plain}}}]")),
+        ]
     };
     let sensitive = rules(&["spec.containers[*].env[*].value", "spec.containers[*].args"]);
-    let options = DiffOptions { sensitive, additions: true, field_manager: Some("us".into()), ..Default::default() };
+    let options =
+        DiffOptions { sensitive, additions: true, field_manager: Some("us".into()), ..Default::default() };
     let schemas = Schemas::default();
     for_seeds(500, |rng| {
         // An object that has lost its kind is no Secret any more.

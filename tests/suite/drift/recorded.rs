@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use kmanifest::drift::{DiffOptions, FingerprintFormat, FingerprintOptions, diff, fingerprint, terraform_fields};
+use kmanifest::drift::{
+    DiffOptions, FingerprintFormat, FingerprintOptions, diff, fingerprint, terraform_fields,
+};
 use kmanifest::schema::Schemas;
 use kmanifest_testkit::recorded::{path, rows};
 
@@ -26,7 +28,8 @@ fn no_drift_is_false_or_missed_with_or_without_crds() {
     for schemas in [Schemas::default(), with_crds] {
         let wrong = rows.iter().enumerate().filter_map(|(index, row)| {
             let drifted = drift_with(&row["desired"], &row["live"], &schemas, &[]);
-            (row["drift"] == drifted.is_empty()).then(|| format!("{}: {} {drifted:?}", index + 1, row["change"]))
+            (row["drift"] == drifted.is_empty())
+                .then(|| format!("{}: {} {drifted:?}", index + 1, row["change"]))
         });
         assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
     }
@@ -53,9 +56,14 @@ fn faults_of_other_tools_are_avoided() {
         let row = diff(&read("yaml"), &read("live.json"), &schemas, options).resources.remove(0);
         assert_ne!(row.status, kmanifest::drift::DiffStatus::Missing, "{case}");
         let managers = row.changes.iter().map(|change| change.manager.as_deref().unwrap_or("nobody"));
-        paths(&row).iter().zip(managers).map(|(path, manager)| format!("{path} by {manager}")).collect::<Vec<_>>()
+        paths(&row)
+            .iter()
+            .zip(managers)
+            .map(|(path, manager)| format!("{path} by {manager}"))
+            .collect::<Vec<_>>()
     };
-    let (plain, additions) = (DiffOptions::default(), DiffOptions { additions: true, ..DiffOptions::default() });
+    let (plain, additions) =
+        (DiffOptions::default(), DiffOptions { additions: true, ..DiffOptions::default() });
     for case in ["quantity", "cr-verbatim", "zero-values", "namespace-on-cluster-scoped", "stringdata"] {
         assert_eq!([run(case, &plain), run(case, &additions)].concat(), [""; 0], "{case}");
     }

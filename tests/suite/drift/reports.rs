@@ -90,24 +90,30 @@ fn secrets_show_on_request() {
 
 #[test]
 fn additions_are_those_of_other_managers() {
-    let added = |options| paths(&report(&DiffOptions { additions: true, ..options }).resources[0]).split_off(2);
+    let added =
+        |options| paths(&report(&DiffOptions { additions: true, ..options }).resources[0]).split_off(2);
     let (args, proxy) = ("spec.containers[name=app].args", "spec.containers[name=proxy]");
     assert_eq!(added(DiffOptions::default()), [args, proxy]);
     assert_eq!(added(DiffOptions { ignore: rules(&[proxy]), ..DiffOptions::default() }), [args]);
-    assert_eq!(added(DiffOptions { field_manager: Some("them".into()), ..DiffOptions::default() }), ["spec.dnsPolicy"]);
+    assert_eq!(
+        added(DiffOptions { field_manager: Some("them".into()), ..DiffOptions::default() }),
+        ["spec.dnsPolicy"]
+    );
 }
 
 #[test]
 fn a_sensitive_key_stays_out_of_the_path() {
     let options = DiffOptions { sensitive: rules(&["spec.containers[*].env"]), ..DiffOptions::default() };
-    let [desired, live] = ["a", "b"].map(|value| container(&format!("env: [{{name: HIDDEN, value: {value}}}]")));
+    let [desired, live] =
+        ["a", "b"].map(|value| container(&format!("env: [{{name: HIDDEN, value: {value}}}]")));
     let diff = diff_object(&desired.into(), &live, &Schemas::default(), &options);
     assert_eq!(paths(&diff), ["spec.containers[name=app].env[0].value"]);
 }
 
 #[test]
 fn two_manifests_differ_both_ways() {
-    let old = container("image: a, stdin: true, imagePullPolicy: Never, args: [x], env: [{name: A}, {name: B}]");
+    let old =
+        container("image: a, stdin: true, imagePullPolicy: Never, args: [x], env: [{name: A}, {name: B}]");
     let new = container("image: b, tty: true, imagePullPolicy: '', args: [], env: [{name: B}]");
     let same = object("v1", "Service", "");
     let old = [old, object("v1", "ConfigMap", ""), same.clone(), same.clone()].map(Into::into);
@@ -115,9 +121,13 @@ fn two_manifests_differ_both_ways() {
     let report = diff_manifests(&new, &old, &Schemas::default(), &DiffOptions::default());
 
     let statuses: Vec<_> = report.resources.iter().map(|row| row.status).collect();
-    assert_eq!(statuses, [DiffStatus::Changed, DiffStatus::Missing, DiffStatus::Unchanged, DiffStatus::Removed]);
+    assert_eq!(
+        statuses,
+        [DiffStatus::Changed, DiffStatus::Missing, DiffStatus::Unchanged, DiffStatus::Removed]
+    );
     let changes = report.resources[0].changes.iter();
-    let changes: Vec<_> = changes.map(|change| (change.kind, change.desired.clone(), change.live.clone())).collect();
+    let changes: Vec<_> =
+        changes.map(|change| (change.kind, change.desired.clone(), change.live.clone())).collect();
     let expected = [
         (ChangeKind::Changed, Some(json!("b")), Some(json!("a"))),
         (ChangeKind::Missing, Some(json!(true)), None),
@@ -128,5 +138,7 @@ fn two_manifests_differ_both_ways() {
     ];
     assert_eq!(changes, expected);
     let text = report.unified();
-    assert!(text.contains("+kind: Secret\n") && text.contains("-kind: ConfigMap\n") && !text.contains("hidden"));
+    assert!(
+        text.contains("+kind: Secret\n") && text.contains("-kind: ConfigMap\n") && !text.contains("hidden")
+    );
 }

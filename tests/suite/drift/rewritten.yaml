@@ -18,6 +18,7 @@ spec:
         type: object
         required: []
         properties:
+          status: {type: object, properties: {done: {type: boolean}}}
           spec:
             type: object
             description: ""

@@ -42,8 +42,16 @@ fn a_drifted_container_is_reported_once_at_its_field() {
         ("env: [{name: A, value: '1'}]", "env: [{name: B, value: '1'}]", "env[name=A]"),
         ("env: [{name: A}, {name: B}]", "env: [{name: B}, {name: A}]", "env"),
         ("env: [{name: A}, {name: A, value: x}]", "env: [{name: A}, {name: A, value: z}]", "env[1].value"),
-        ("ports: [{containerPort: 1}]", "ports: [{containerPort: 1, protocol: UDP}]", "ports[containerPort=1]"),
-        ("livenessProbe: {tcpSocket: {port: 80}}", "livenessProbe: {tcpSocket: {port: '80'}}", "livenessProbe.tcpSocket.port"),
+        (
+            "ports: [{containerPort: 1}]",
+            "ports: [{containerPort: 1, protocol: UDP}]",
+            "ports[containerPort=1]",
+        ),
+        (
+            "livenessProbe: {tcpSocket: {port: 80}}",
+            "livenessProbe: {tcpSocket: {port: '80'}}",
+            "livenessProbe.tcpSocket.port",
+        ),
     ] {
         let (desired, live) = (container(desired), container(live));
         let path = format!("spec.containers[name=app].{field}");
@@ -55,7 +63,10 @@ fn a_drifted_container_is_reported_once_at_its_field() {
 #[test]
 fn only_init_containers_have_an_order() {
     let both = |names| pod(&format!("containers: {names}, initContainers: {names}"));
-    assert_eq!(drift(&both("[{name: a}, {name: b}]"), &both("[{name: b}, {name: a}]")), ["spec.initContainers"]);
+    assert_eq!(
+        drift(&both("[{name: a}, {name: b}]"), &both("[{name: b}, {name: a}]")),
+        ["spec.initContainers"]
+    );
 }
 
 #[test]
@@ -126,7 +137,9 @@ fn long_keyed_lists_are_matched_by_key() {
         pod["spec"]["containers"][0]["env"] = env.into();
         pod
     };
-    let env = |value: &str| (0..10_000).map(|n| json!({"name": format!("V{n}"), "value": value})).collect::<Vec<_>>();
+    let env = |value: &str| {
+        (0..10_000).map(|n| json!({"name": format!("V{n}"), "value": value})).collect::<Vec<_>>()
+    };
     let reversed = env("b").into_iter().rev().collect();
     assert_eq!(drift(&with_env(env("a")), &with_env(reversed)).len(), 10_001);
 }

@@ -22,7 +22,9 @@ fn collection(object: &Value, schemas: &Schemas) -> String {
 /// For each field that the server added, the manifest with a zero in that field.
 fn with_zeros(desired: &Value, live: &Value) -> Vec<Value> {
     let is_added = |pointer: &String| {
-        desired.pointer(pointer).is_none() && !pointer.starts_with("/status") && !pointer.starts_with("/metadata")
+        desired.pointer(pointer).is_none()
+            && !pointer.starts_with("/status")
+            && !pointer.starts_with("/metadata")
     };
     let with_zero = |pointer: String| {
         let mut value = match live.pointer(&pointer)? {
@@ -59,9 +61,13 @@ fn what_the_server_rewrites_or_fills_in_is_not_drift() {
             let drifted = drift_with(desired, live, &schemas, &[]);
             faults.extend(drifted.iter().map(|field| format!("{} {name}: {field}", desired["kind"])));
         };
-        let dry_run = |object| plane.post(&format!("{path}?dryRun=All&fieldValidation=Strict"), object).unwrap();
+        let dry_run =
+            |object| plane.post(&format!("{path}?dryRun=All&fieldValidation=Strict"), object).unwrap();
         let (status, answer) = dry_run(desired);
-        assert_eq!(status, 201, "{name}: {answer}");
+        if status != 201 {
+            faults.push(format!("{name} was refused: {}", answer["message"]));
+            continue;
+        }
         for variant in &with_zeros(desired, &answer) {
             if let (201, live) = plane.post(&format!("{path}?dryRun=All"), variant).unwrap() {
                 variants += 1;
@@ -81,17 +87,22 @@ fn what_the_server_rewrites_or_fills_in_is_not_drift() {
 #[test]
 fn changes_and_additions_name_their_real_managers() {
     let Some(plane) = or_skip(ControlPlane::start()) else { return };
-    let desired = object("v1", "Service", "spec: {selector: {app: a}, ports: [{name: web, port: 80, targetPort: 81}]}");
+    let desired =
+        object("v1", "Service", "spec: {selector: {app: a}, ports: [{name: web, port: 80, targetPort: 81}]}");
     let path = "/api/v1/namespaces/default/services";
     assert_eq!(plane.post(&format!("{path}?fieldManager=us"), &desired).unwrap().0, 201);
     let ports = json!([{"port": 80, "targetPort": 82}, {"name": "debug", "port": 90}]);
-    let patch = json!({"metadata": {"labels": {"by": "hand"}}, "spec": {"selector": {"app": "b"}, "ports": ports}});
+    let patch =
+        json!({"metadata": {"labels": {"by": "hand"}}, "spec": {"selector": {"app": "b"}, "ports": ports}});
     let strategic = "application/strategic-merge-patch+json";
-    let (_, live) = plane.request("PATCH", &format!("{path}/a?fieldManager=them"), strategic, &patch.to_string()).unwrap();
+    let (_, live) = plane
+        .request("PATCH", &format!("{path}/a?fieldManager=them"), strategic, &patch.to_string())
+        .unwrap();
 
     let options = DiffOptions { additions: true, ..DiffOptions::default() };
     let diff = diff_object(&desired.into(), &live, &Schemas::default(), &options);
-    let expected = ["spec.selector.app", "spec.ports[port=80].targetPort", "metadata.labels.by", "spec.ports[port=90]"];
+    let expected =
+        ["spec.selector.app", "spec.ports[port=80].targetPort", "metadata.labels.by", "spec.ports[port=90]"];
     assert_eq!(super::paths(&diff), expected);
     assert!(diff.changes.iter().all(|change| change.manager.as_deref() == Some("them")));
 }
