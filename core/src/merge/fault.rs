@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Object;
 use crate::diagnostic::{Code, Diagnostic, Error, type_name};
+use crate::manifest::ObjectId;
 use crate::path::Segment;
 
 pub(super) type Outcome<T> = Result<T, Fault>;
@@ -57,10 +58,8 @@ impl Fault {
 }
 
 pub(super) fn name_of(object: &Value) -> String {
-    let Some(kind) = object["kind"].as_str() else { return "the object".to_owned() };
-    let name: Vec<_> =
-        ["namespace", "name"].iter().filter_map(|key| object["metadata"][key].as_str()).collect();
-    format!("{kind} {}", name.join("/")).trim_end().to_owned()
+    let id = ObjectId::of(object);
+    if id.kind.is_some() { id.to_string() } else { "the object".to_owned() }
 }
 
 pub(super) fn as_map<'a>(what: &str, value: &'a Value) -> Outcome<&'a Object> {

@@ -78,6 +78,10 @@ impl<'a> Finder<'a> {
         Self { items, indexes: HashMap::new() }
     }
 
+    pub(super) fn items(&mut self, selector: &'a Selector) -> Vec<&'a Value> {
+        self.find(selector).into_iter().filter_map(|position| self.items.get(position)).collect()
+    }
+
     /// The positions of the items that match, ascending.
     pub(super) fn find(&mut self, selector: &'a Selector) -> Vec<usize> {
         let items = self.items;

@@ -128,6 +128,7 @@ fn merge_value(
         }
         (Value::Array(desired), Value::Array(live), Some(identity)) => {
             let last = last.as_array().map_or(&[][..], Vec::as_slice);
+            identity.keys(desired)?;
             let identity = sharpen(identity, node, [last, desired, live]);
             merge_list(last, desired, live, &identity, item_of(node), retains_keys).map(Value::Array)
         }
@@ -190,7 +191,6 @@ fn merge_list(
     item_node: Option<Node<'_>>,
     retains_keys: bool,
 ) -> Outcome<Vec<Value>> {
-    identity.keys(desired)?;
     let [last_ids, desired_ids, live_ids] = [last, desired, live].map(|items| occurrences(items, identity));
     let last_items: HashMap<_, _> = last_ids.iter().zip(last).collect();
     let live_items: HashMap<_, _> = live_ids.iter().zip(live).collect();

@@ -29,7 +29,7 @@ pub fn apply_instructions(
     limits::check_depth(&[clean, target]).map_err(fail)?;
     let mut object = target.clone();
     let mut run = Run { name: name_of(target), notes: Vec::new() };
-    run.visit(&mut object, clean, instructions, 0).map_err(fail)?;
+    run.visit(&mut object, &[clean], instructions, 0).map_err(fail)?;
     Ok(Applied { object, notes: run.notes })
 }
 
@@ -40,7 +40,14 @@ struct Run {
 
 impl Run {
     /// Runs instructions whose first `depth` steps lead to `target`.
-    fn visit(&mut self, target: &mut Value, clean: &Value, all: &[Instruction], depth: usize) -> Outcome<()> {
+    /// `clean` holds the manifest's values there: several, if it repeats a merge key on the way.
+    fn visit(
+        &mut self,
+        target: &mut Value,
+        clean: &[&Value],
+        all: &[Instruction],
+        depth: usize,
+    ) -> Outcome<()> {
         limits::allow_depth(depth)?;
         let ends_here = |instruction: &Instruction| instruction.path.len() == depth;
         for group in all.chunk_by(|one, next| !ends_here(one) && !ends_here(next)) {
@@ -57,7 +64,7 @@ impl Run {
     fn visit_map(
         &mut self,
         map: &mut Object,
-        clean: &Value,
+        clean: &[&Value],
         all: &[Instruction],
         depth: usize,
     ) -> Outcome<()> {
@@ -70,7 +77,10 @@ impl Run {
             match map.get_mut(key) {
                 None => self.note_absent(group),
                 Some(_) if deletes(group, depth) => drop(deleted.insert(key)),
-                Some(child) => self.visit(child, &clean[key], group, depth + 1).map_err(|f| f.under(key))?,
+                Some(child) => {
+                    let clean: Vec<_> = clean.iter().filter_map(|map| map.get(key)).collect();
+                    self.visit(child, &clean, group, depth + 1).map_err(|fault| fault.under(key))?;
+                }
             }
         }
         map.retain(|key, _| !deleted.contains(key));
@@ -80,29 +90,33 @@ impl Run {
     fn visit_list(
         &mut self,
         items: &mut Vec<Value>,
-        clean: &Value,
+        clean: &[&Value],
         all: &[Instruction],
         depth: usize,
     ) -> Outcome<()> {
         let mut in_target = Finder::new(items);
-        let mut in_clean = Finder::new(clean.as_array().map_or(&[][..], Vec::as_slice));
+        let mut in_clean: Vec<_> =
+            clean.iter().filter_map(|list| list.as_array()).map(|list| Finder::new(list)).collect();
         let matches: Vec<_> = by_step(all, depth)
             .map(|(step, group)| match step {
-                Step::Item(selector) => (group, in_target.find(selector), in_clean.find(selector).pop()),
-                Step::Key(_) => (group, Vec::new(), None),
+                Step::Item(selector) => (
+                    group,
+                    in_target.find(selector),
+                    in_clean.iter_mut().flat_map(|list| list.items(selector)).collect(),
+                ),
+                Step::Key(_) => (group, Vec::new(), Vec::new()),
             })
             .collect();
         let mut deleted = HashSet::new();
-        for (group, positions, source) in matches {
+        for (group, positions, sources) in matches {
             if positions.is_empty() {
                 self.note_absent(group);
             } else if deletes(group, depth) {
                 deleted.extend(positions);
             } else {
-                let source = source.map_or(&Value::Null, |position| &clean[position]);
                 for position in positions {
                     let Some(item) = items.get_mut(position) else { continue };
-                    self.visit(item, source, group, depth + 1).map_err(|fault| fault.at(position))?;
+                    self.visit(item, &sources, group, depth + 1).map_err(|fault| fault.at(position))?;
                 }
             }
         }
@@ -112,12 +126,12 @@ impl Run {
         Ok(())
     }
 
-    fn act(&mut self, target: &mut Value, clean: &Value, instruction: &Instruction) -> Outcome<()> {
+    fn act(&mut self, target: &mut Value, clean: &[&Value], instruction: &Instruction) -> Outcome<()> {
         match (&instruction.action, target) {
-            (Action::Replace, _) if clean.is_null() => {
-                return Err(Fault::new("the clean manifest has no value to replace this one with"));
+            (Action::Replace, target) => {
+                let missing = || Fault::new("the clean manifest has no value to replace this one with");
+                *target = clean.iter().copied().rfind(|value| !value.is_null()).ok_or_else(missing)?.clone();
             }
-            (Action::Replace, target) => *target = clean.clone(),
             (Action::Delete, _) => return Err(Fault::new("an instruction cannot delete the whole object")),
             (Action::RetainKeys(keys), Value::Object(map)) => {
                 let keys: HashSet<&String> = keys.iter().collect();

@@ -36,7 +36,7 @@ pub(super) fn merge(old: Vec<Value>, patch: &[Value], node: Option<Node<'_>>) ->
 }
 
 /// The items of a patch that are data.
-pub(super) fn plain_items(patch: &[Value]) -> Vec<Value> {
+fn plain_items(patch: &[Value]) -> Vec<Value> {
     unmarked(patch).map(|(_, item)| directive::strip(item)).collect()
 }
 

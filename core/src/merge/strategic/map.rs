@@ -55,7 +55,7 @@ fn merge_field(map: &mut Object, key: &str, change: &Value, node: Option<Node<'_
             *old = list::merge(mem::take(old), patch, node)?.items;
         }
         _ => match new_value(change, node) {
-            Some(value) => drop(map.insert(key.to_owned(), value)),
+            Some(value) => drop(map.insert(key.to_owned(), without_nulls(value))),
             None => return Ok(false),
         },
     }
@@ -70,18 +70,27 @@ fn new_value(change: &Value, node: Option<Node<'_>>) -> Option<Value> {
         (_, Some(Marker::Replace)) if node.is_some_and(|node| node.is_builtin()) => None,
         (Value::Object(map), _) => Some(
             directive::data(map)
-                .filter(|(_, child)| !child.is_null())
                 .filter_map(|(key, child)| Some((key.clone(), new_value(child, field_of(node, key))?)))
                 .collect(),
         ),
-        (Value::Array(items), _) => Some(
-            items
-                .iter()
-                .filter(|item| Marker::of(item).is_none())
-                .filter_map(|item| new_value(item, item_of(node)))
-                .collect(),
-        ),
+        (Value::Array(items), _) => Some(Value::Array(new_items(items, node))),
         _ => Some(change.clone()),
+    }
+}
+
+fn new_items(items: &[Value], node: Option<Node<'_>>) -> Vec<Value> {
+    let data = items.iter().filter(|item| Marker::of(item).is_none());
+    data.filter_map(|item| new_value(item, item_of(node))).collect()
+}
+
+fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Object(map) => {
+            let present = map.into_iter().filter(|(_, child)| !child.is_null());
+            present.map(|(key, child)| (key, without_nulls(child))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
+        _ => value,
     }
 }
 
@@ -108,7 +117,7 @@ fn merge_ordered(
     let merged = match (old, patch) {
         (Some(old), Some(patch)) => list::merge(old, patch, node).map_err(|fault| fault.under(field))?,
         (Some(old), None) => list::Merged { former: old.clone(), items: old },
-        (None, Some(patch)) => list::Merged { former: Vec::new(), items: list::plain_items(patch) },
+        (None, Some(patch)) => list::Merged { former: Vec::new(), items: new_items(patch, node) },
         (None, None) => return Ok(()),
     };
     map.insert(field.to_owned(), Value::Array(order.arrange(merged).map_err(in_directive)?));
