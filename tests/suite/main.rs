@@ -1,9 +1,12 @@
 //! One test binary, so that the suite links once.
 
 mod drift;
+mod host;
 mod manifest;
 mod merge;
+mod path;
 mod redact;
 mod schema;
+mod support;
 mod validate;
 mod yaml;

@@ -1,1 +1,24 @@
-//! Files, directories and URLs for kmanifest.
+//! The I/O that the pure `kmanifest` core leaves to its host: files, folders, standard input and URLs.
+//!
+//! ```
+//! use kmanifest::{manifest::LoadOptions, schema::Schemas};
+//! use kmanifest_host::{ReadOptions, Source, load};
+//!
+//! # std::env::set_current_dir("../..").unwrap();
+//! let sources = [Source::parse("examples/shop")];
+//! let loaded = load(&sources, &ReadOptions::default(), &LoadOptions::default(), &Schemas::default())?;
+//! assert!(loaded.manifests().any(|manifest| manifest.id().to_string() == "Deployment shop/storefront"));
+//! # Ok::<(), kmanifest::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod load;
+mod schemas;
+mod source;
+mod url;
+mod walk;
+
+pub use load::{load, load_data};
+pub use schemas::add_schemas;
+pub use source::{ReadOptions, Source};

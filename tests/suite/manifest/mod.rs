@@ -1,1 +1,7 @@
 //! Tests of `kmanifest::manifest`.
+
+mod documents;
+mod lists;
+mod parameters;
+mod positions;
+mod recorded;

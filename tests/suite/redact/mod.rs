@@ -1,1 +1,4 @@
 //! Tests of `kmanifest::redact`.
+
+mod objects;
+mod text;

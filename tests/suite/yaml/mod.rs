@@ -1,1 +1,5 @@
 //! Tests of `kmanifest::yaml`.
+
+mod limits;
+mod reading;
+mod writing;

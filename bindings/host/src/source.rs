@@ -1,0 +1,88 @@
+//! Where input comes from.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::url;
+
+/// A file, a folder, standard input or a URL.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// A file, or a folder to walk.
+    Path(PathBuf),
+    /// An `http` or `https` URL.
+    Url(String),
+    /// Standard input.
+    Stdin,
+}
+
+/// How folders are walked and URLs are fetched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// In a folder, only files that match one of these globs, in `.gitignore` syntax, are read.
+    pub include: Vec<String>,
+    /// In a folder, files and folders that match one of these globs are left out.
+    pub exclude: Vec<String>,
+    /// The time that fetching a URL may take: 30 seconds.
+    pub url_timeout: Duration,
+    /// The size of a URL's content: 256 MiB.
+    pub max_url_bytes: u64,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            include: Vec::new(),
+            exclude: Vec::new(),
+            url_timeout: Duration::from_secs(30),
+            max_url_bytes: 256 << 20,
+        }
+    }
+}
+
+impl Source {
+    /// Reads a command-line argument: `-`, a URL, or else a path.
+    pub fn parse(argument: impl AsRef<OsStr>) -> Self {
+        let argument = argument.as_ref();
+        let is_web =
+            |scheme: &str| scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https");
+        match argument.to_str() {
+            Some("-") => Self::Stdin,
+            Some(url) if url.split_once("://").is_some_and(|(scheme, _)| is_web(scheme)) => {
+                Self::Url(url.to_owned())
+            }
+            _ => Self::Path(argument.into()),
+        }
+    }
+
+    pub(crate) fn open(&self, options: &ReadOptions) -> io::Result<Box<dyn Read>> {
+        Ok(match self {
+            Self::Path(path) => Box::new(File::open(path)?),
+            Self::Url(address) => Box::new(url::fetch(address, options)?),
+            Self::Stdin => Box::new(io::stdin()),
+        })
+    }
+}
+
+/// The name that findings show. That of a URL has no credentials and no query, which may hold a token.
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.display().fmt(out),
+            Self::Url(address) => out.write_str(&url::without_secrets(address)),
+            Self::Stdin => out.write_str("<stdin>"),
+        }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Source({self})")
+    }
+}

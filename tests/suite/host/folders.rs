@@ -1,0 +1,67 @@
+use std::fs;
+
+use kmanifest::Code;
+use kmanifest_host::Source;
+use tempfile::TempDir;
+
+use super::load;
+use crate::support::{codes, config_map, names};
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_folder_is_walked_in_name_order_within_its_globs() {
+    let [a, b, c] = ["a", "b", "c"].map(config_map);
+    let folder =
+        folder(&[("c.yaml", &c), ("b/deep.YML", &b), ("a.yml", &a), ("notes.txt", &a), (".git/x.yaml", &a)]);
+    let sources = [Source::parse(folder.path())];
+    assert_eq!(names(&load(&sources, |_| {})), ["a", "b", "c"]);
+    assert_eq!(names(&load(&sources, |read| read.exclude = vec!["b".into()])), ["a", "c"]);
+    assert_eq!(
+        names(&load(&sources, |read| read.include = vec!["b/**".into(), "*.yaml".into()])),
+        ["b", "c"]
+    );
+}
+
+#[test]
+fn other_tools_files_are_skipped_in_a_folder_and_refused_by_name() {
+    let others = [
+        ("Chart.yaml", "apiVersion: v2\nname: shop\n"),
+        ("kustomization.yaml", "resources: [a.yaml]\n"),
+        ("package.json", "{\"name\": \"shop\"}"),
+        ("tsconfig.json", "{\n  // strict\n  \"strict\": true, /* a: b: c */ \"x\": [}"),
+    ];
+    let folder = folder(&others);
+    assert_eq!(codes(&load(&[Source::parse(folder.path())], |_| {})), [Code::SkippedFile; 4]);
+    for (name, _) in others {
+        assert!(load(&[Source::parse(folder.path().join(name))], |_| {}).into_objects().is_err(), "{name}");
+    }
+}
+
+#[test]
+fn broken_and_missing_files_do_not_stop_the_others() {
+    let folder =
+        folder(&[("a.yaml", "a: ["), ("b.yaml", "kind: Pod\nspec: {}"), ("c.yaml", &config_map("c"))]);
+    let loaded =
+        load(&[Source::parse(folder.path().join("absent.yaml")), Source::parse(folder.path())], |_| {});
+    assert_eq!(codes(&loaded), [Code::Unreadable, Code::Syntax, Code::MissingType]);
+    assert_eq!(names(&loaded), ["c"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_loop_ends_and_a_dangling_link_is_reported() {
+    let folder = folder(&[("a.yaml", &config_map("a"))]);
+    std::os::unix::fs::symlink(".", folder.path().join("again")).unwrap();
+    std::os::unix::fs::symlink("gone", folder.path().join("b.yaml")).unwrap();
+    let loaded = load(&[Source::parse(folder.path())], |_| {});
+    assert_eq!((names(&loaded), codes(&loaded)), (vec!["a".to_owned()], vec![Code::Unreadable]));
+}
