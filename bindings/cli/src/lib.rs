@@ -1,1 +1,51 @@
-//! The `kmanifest` command.
+//! The `kmanifest` command, as a library so that the Python package can ship it too.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod commands;
+mod console;
+mod finding;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use console::Console;
+
+/// Check, mask, merge and compare Kubernetes manifests, with the API server's answers and no API server
+#[derive(Parser)]
+#[command(name = "kmanifest", bin_name = "kmanifest", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Display")]
+    color: clap::ColorChoice,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  kmanifest validate deploy/
+  helm template shop ./chart | kmanifest validate -
+  kubectl get -f deploy/ -o yaml | kmanifest diff deploy/ --live -
+
+Exit status: 0 success, 1 the input is invalid or differs, 2 the job could not be done.";
+
+/// Runs the command, and gives its exit status. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // With the pipe closed there is nobody to tell.
+            let _ = usage.print();
+            return if usage.use_stderr() { console::Status::Failed as u8 } else { 0 };
+        }
+    };
+    let mut console = Console::new(cli.color);
+    if let Err(error) = cli.command.run(&mut console) {
+        console.fail(&error);
+    }
+    console.finish() as u8
+}

@@ -1,3 +1,7 @@
 //! The `kmanifest` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    kmanifest_cli::run(std::env::args_os()).into()
+}

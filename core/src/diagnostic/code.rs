@@ -35,6 +35,7 @@ codes! {
     InvalidArgument "invalid-argument" "An argument or option has the wrong type or value.",
     InvalidPath "invalid-path" "The text is not a field path.",
     Unreadable "unreadable" "A file, folder or URL could not be read.",
+    Unwritable "unwritable" "The output could not be written.",
 
     // Loading
     Encoding "encoding" "The bytes are neither UTF-8 nor UTF-16 text.",

@@ -88,11 +88,7 @@ impl Loaded {
         if options.namespace.is_none() {
             return;
         }
-        let mut schemas = schemas.clone();
-        for manifest in self.manifests() {
-            // A faulty CRD is validation's to report; here it just tells no scope.
-            let _ = schemas.add(manifest.object());
-        }
+        let schemas = schemas.with_definitions(self.manifests().map(Manifest::object));
         for entry in &mut self.entries {
             if let Entry::Object(manifest) = entry {
                 parameters::assign_namespace(&mut manifest.object, options, &schemas);

@@ -28,6 +28,7 @@ mod merge_patch;
 mod order;
 mod selector;
 mod strategic;
+mod targets;
 mod three_way;
 
 use serde::{Deserialize, Serialize};
@@ -40,6 +41,7 @@ pub use instructions::{
     Action, Applied, Extracted, Instruction, Step, apply_instructions, extract_instructions,
 };
 pub use selector::Selector;
+pub use targets::patch_all;
 pub use three_way::{Patch, three_way_patch};
 
 type Object = serde_json::Map<String, Value>;

@@ -15,6 +15,7 @@ use crate::yaml::{Children, Outline, Spans, outline};
 
 /// How much of a long line is shown on each side of a finding.
 const CONTEXT_BYTES: usize = 160;
+const LAYOUT: &str = " \t:,-[]{}#";
 
 /// One line of source, with sensitive text masked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +66,10 @@ impl<'a> Snippets<'a> {
             let hide = match exposure[at] {
                 Exposure::Shown => false,
                 Exposure::Hidden => masking || c != ' ',
-                Exposure::LayoutOnly => masking_layout(c, masking),
+                // Once a word starts outside any value, as in a comment, all up to the next value is hidden.
+                Exposure::LayoutOnly => {
+                    (masking && exposure[at - 1] == Exposure::LayoutOnly) || !LAYOUT.contains(c)
+                }
             };
             let piece_start = if hide && masking { shown.len() - MASK.len() } else { shown.len() };
             match (hide, masking) {
@@ -83,11 +87,6 @@ impl<'a> Snippets<'a> {
         let highlight = highlight.unwrap_or(shown.len()..shown.len());
         (!shown.trim().is_empty()).then_some(Snippet { line: diagnostic.line?, text: shown, highlight })
     }
-}
-
-/// Once a word outside any value starts, as in a comment, everything up to the next value is hidden.
-fn masking_layout(c: char, masking: bool) -> bool {
-    masking || !" \t:,-[]{}#".contains(c)
 }
 
 fn window_around(text: &str, at: usize) -> Range<usize> {

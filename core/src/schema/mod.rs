@@ -86,6 +86,13 @@ impl Schemas {
         Ok(true)
     }
 
+    /// These schemas and those of the CRDs among `objects`. A faulty CRD is validation's to report.
+    pub(crate) fn with_definitions<'a>(&self, objects: impl IntoIterator<Item = &'a Value>) -> Self {
+        let mut schemas = self.clone();
+        objects.into_iter().for_each(|object| drop(schemas.add(object)));
+        schemas
+    }
+
     /// Whether objects of a kind have no namespace, or `None` if its group has no such kind in any version.
     pub fn is_cluster_scoped(&self, api_version: &str, kind: &str) -> Option<bool> {
         let any_version = || self.resources_named(kind).find(|known| known.group() == group(api_version));

@@ -14,7 +14,15 @@ impl Kubectl {
     }
 
     pub(crate) fn read_file(&self, file: &Path) -> Result<Vec<Value>, String> {
-        let arguments = ["patch", "--local", "--type=merge", "--patch={}", "--output=json", "--filename"];
+        let arguments = [
+            "patch",
+            "--local",
+            "--type=merge",
+            "--patch={}",
+            "--output=json",
+            "--show-managed-fields",
+            "--filename",
+        ];
         let output = Command::new(&self.0).args(arguments).arg(file).env("KUBECONFIG", "").output().unwrap();
         if !output.status.success() {
             return Err(String::from_utf8_lossy(&output.stderr).into_owned());

@@ -1,0 +1,173 @@
+//! Arguments that several commands share.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use kmanifest::manifest::{Entry, LoadOptions, Loaded, Manifest};
+use kmanifest::path::PathRule;
+use kmanifest::redact::Redactor;
+use kmanifest::schema::Schemas;
+use kmanifest::yaml::{self, Limits};
+use kmanifest::{Code, Diagnostic, Error};
+use kmanifest_host::{ReadOptions, Source};
+use serde_json::Value;
+
+use crate::console::Console;
+
+pub(crate) const PATHS_HELP: &str = "Files, folders, URLs, or - for standard input";
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct Reading {
+    /// In folders, read only the files that match
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// In folders, leave out the files and folders that match
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// The time that fetching a URL may take
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = humantime::parse_duration, hide_short_help = true)]
+    url_timeout: Duration,
+    /// The size of a URL's content
+    #[arg(long, value_name = "BYTES", default_value_t = ReadOptions::default().max_url_bytes, hide_short_help = true)]
+    max_url_bytes: u64,
+    /// The size of one document
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_document_bytes, hide_short_help = true)]
+    max_document_bytes: usize,
+    /// Levels of nesting, up to 500
+    #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().max_depth, hide_short_help = true)]
+    max_depth: usize,
+    /// Aliases may expand to this many times a document's own size
+    #[arg(long, value_name = "TIMES", default_value_t = Limits::default().max_alias_ratio, hide_short_help = true)]
+    max_alias_ratio: usize,
+    /// Aliases may always expand to this many nodes
+    #[arg(long, value_name = "NODES", default_value_t = Limits::default().max_alias_nodes, hide_short_help = true)]
+    max_alias_nodes: usize,
+    /// Aliases may always expand to this many bytes
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().max_alias_bytes, hide_short_help = true)]
+    max_alias_bytes: usize,
+}
+
+impl Reading {
+    pub(crate) fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.limits.max_document_bytes = self.max_document_bytes;
+        options.limits.max_depth = self.max_depth;
+        options.limits.max_alias_ratio = self.max_alias_ratio;
+        options.limits.max_alias_nodes = self.max_alias_nodes;
+        options.limits.max_alias_bytes = self.max_alias_bytes;
+        options
+    }
+
+    /// For the main input, which is what the globs are about.
+    pub(crate) fn read_options(&self) -> ReadOptions {
+        let mut options = self.side_read_options();
+        options.include.clone_from(&self.include);
+        options.exclude.clone_from(&self.exclude);
+        options
+    }
+
+    /// For schemas, patches and live objects.
+    pub(crate) fn side_read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.url_timeout = self.url_timeout;
+        options.max_url_bytes = self.max_url_bytes;
+        options
+    }
+
+    pub(crate) fn load(&self, paths: &[OsString], schemas: &Schemas) -> Result<Loaded, Error> {
+        kmanifest_host::load(&sources(paths), &self.read_options(), &self.load_options(), schemas)
+    }
+}
+
+pub(crate) fn sources(paths: &[OsString]) -> Vec<Source> {
+    paths.iter().map(Source::parse).collect()
+}
+
+/// Standard input would be empty the second time, and so pass for an input with no objects.
+pub(crate) fn refuse_second_stdin(groups: &[&[OsString]]) -> Result<(), Error> {
+    match groups.iter().copied().flatten().filter(|path| *path == "-").count() {
+        0 | 1 => Ok(()),
+        _ => Err(Error::new(
+            Code::InvalidArgument,
+            "`-` is given twice, but standard input can be read only once",
+        )),
+    }
+}
+
+/// Reports what loading found, and gives the objects that loaded.
+pub(crate) fn manifests(loaded: Loaded, console: &mut Console) -> Vec<Manifest> {
+    console.report(loaded.diagnostics());
+    loaded
+        .entries
+        .into_iter()
+        .filter_map(|entry| if let Entry::Object(manifest) = entry { Some(manifest) } else { None })
+        .collect()
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Schemas")]
+pub(crate) struct SchemaArguments {
+    /// CRDs, in a file, a folder or at a URL
+    #[arg(long = "schema", value_name = "PATH")]
+    pub(crate) sources: Vec<OsString>,
+    /// The Kubernetes version, such as 1.32 [default: the newest that is bundled]
+    #[arg(long, value_name = "VERSION")]
+    kubernetes_version: Option<String>,
+}
+
+impl SchemaArguments {
+    pub(crate) fn load(&self, reading: &Reading) -> Result<Schemas, Error> {
+        let mut schemas = self
+            .kubernetes_version
+            .as_deref()
+            .map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
+        kmanifest_host::add_schemas(&mut schemas, &sources(&self.sources), &reading.side_read_options())?;
+        Ok(schemas)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Secrets")]
+pub(crate) struct Masking {
+    /// A field to mask besides Secret values, such as ConfigMap:data.token
+    #[arg(long, value_name = "PATH")]
+    pub(crate) sensitive: Vec<PathRule>,
+    /// Show sensitive values; source lines stay masked
+    #[arg(long)]
+    pub(crate) show_secrets: bool,
+}
+
+impl Masking {
+    pub(crate) fn apply_to(&self, console: &mut Console) {
+        console.redactor = Redactor::new(&self.sensitive);
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ObjectFormat {
+    Yaml,
+    Json,
+}
+
+impl ObjectFormat {
+    pub(crate) fn print(self, objects: &[Value], console: &mut Console) {
+        match self {
+            Self::Yaml => console.print(yaml::write_all(objects)),
+            Self::Json => console.print_json(&objects),
+        }
+    }
+}
+
+/// A key is the file's bytes without the line end that editors and `echo` add.
+pub(crate) fn read_key(file: &Path) -> Result<Vec<u8>, Error> {
+    let fault = |code, message: String| Diagnostic::error(code, message).in_file(file.display().to_string());
+    let bytes = std::fs::read(file)
+        .map_err(|error| fault(Code::Unreadable, format!("the key cannot be read: {error}")))?;
+    match bytes.strip_suffix(b"\r\n").or(bytes.strip_suffix(b"\n")).unwrap_or(&bytes) {
+        [] => Err(fault(Code::InvalidArgument, "the key file is empty".into()).into()),
+        key => Ok(key.to_vec()),
+    }
+}

@@ -1,0 +1,30 @@
+//! Reads the objects that `diff` and `fingerprint` compare manifests with.
+
+use std::ffi::OsString;
+
+use kmanifest::Error;
+use kmanifest::manifest::Manifest;
+use kmanifest::schema::Schemas;
+
+use crate::arguments::{Reading, manifests, sources};
+use crate::console::Console;
+
+pub(super) fn load(
+    paths: &[OsString],
+    reading: &Reading,
+    schemas: &Schemas,
+    console: &mut Console,
+) -> Result<Vec<Manifest>, Error> {
+    let loaded = kmanifest_host::load(
+        &sources(paths),
+        &reading.side_read_options(),
+        &reading.load_options(),
+        schemas,
+    )?;
+    // Without its counterpart, an object would be reported as missing.
+    if let Some(unreadable) = loaded.diagnostics().find(|finding| finding.code == kmanifest::Code::Unreadable)
+    {
+        return Err(unreadable.clone().into());
+    }
+    Ok(manifests(loaded, console))
+}

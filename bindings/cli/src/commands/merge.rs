@@ -1,0 +1,66 @@
+//! `kmanifest merge`
+
+use std::ffi::OsString;
+use std::slice;
+
+use clap::ValueEnum;
+use kmanifest::Error;
+use kmanifest::merge::{PatchType, patch_all};
+
+use crate::arguments::{ObjectFormat, Reading, SchemaArguments, manifests, refuse_second_stdin, sources};
+use crate::console::Console;
+
+const EXAMPLES: &str = r#"Examples:
+  kmanifest merge deploy/ production.patch.yaml
+  echo '[{"op": "remove", "path": "/spec/replicas"}]' | kmanifest merge web.yaml - --type json"#;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The manifests: a file, a folder, a URL, or - for standard input
+    base: OsString,
+    /// The patches; each goes to the objects with the kind, namespace and name that it states
+    patch: OsString,
+    /// The format of the patches
+    #[arg(long = "type", value_name = "TYPE", default_value = "strategic")]
+    patch_type: Type,
+    /// The output format; JSON is always one array
+    #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
+    output: ObjectFormat,
+    #[command(flatten)]
+    schemas: SchemaArguments,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Type {
+    Strategic,
+    Merge,
+    Json,
+}
+
+pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
+    let (base, patch, reading) =
+        (slice::from_ref(&arguments.base), slice::from_ref(&arguments.patch), &arguments.reading);
+    refuse_second_stdin(&[base, patch, &arguments.schemas.sources])?;
+    let schemas = arguments.schemas.load(reading)?;
+    let base = reading.load(base, &schemas)?;
+    let patches =
+        kmanifest_host::load_data(&sources(patch), &reading.side_read_options(), &reading.load_options())?;
+    let all_loaded = !base.diagnostics().chain(patches.diagnostics()).any(|finding| finding.is_error());
+    let (base, patches) = (manifests(base, console), manifests(patches, console));
+    let patch_type = match arguments.patch_type {
+        Type::Strategic => PatchType::Strategic,
+        Type::Merge => PatchType::Merge,
+        Type::Json => PatchType::Json,
+    };
+    // Half-patched output would look finished to whatever it is piped into.
+    if all_loaded {
+        match patch_all(&base, &patches, patch_type, &schemas) {
+            Ok(objects) => arguments.output.print(&objects, console),
+            Err(error) => console.report([error.diagnostic()]),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Sends each of several patches to the objects that it is for.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{PatchType, apply_patch};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::manifest::{Manifest, ObjectId};
+use crate::schema::Schemas;
+
+/// Applies each patch, in order, to the objects with the kind, namespace and name that it states.
+///
+/// A patch that states none goes to every object, and one patch for one object always applies.
+/// CRDs among `objects` count as schemas.
+///
+/// # Errors
+/// A patch is for none of the objects, or does not fit one. The error has its place in the patch.
+pub fn patch_all(
+    objects: &[Manifest],
+    patches: &[Manifest],
+    patch_type: PatchType,
+    schemas: &Schemas,
+) -> Result<Vec<Value>, Error> {
+    let schemas = schemas.with_definitions(objects.iter().map(Manifest::object));
+    let ids: Vec<_> = objects.iter().map(|manifest| ObjectId::of(manifest.object())).collect();
+    let mut by_name = BTreeMap::<_, Vec<usize>>::new();
+    for (index, id) in ids.iter().enumerate() {
+        by_name.entry(id.name.as_deref()).or_default().push(index);
+    }
+    let mut patched: Vec<_> = objects.iter().map(|manifest| manifest.object().clone()).collect();
+    let is_lone_pair = objects.len() == 1 && patches.len() == 1;
+    for patch in patches {
+        let wanted = if is_lone_pair { ObjectId::default() } else { ObjectId::of(patch.object()) };
+        let mut targets = match wanted.name.as_deref() {
+            None => (0..ids.len()).collect(),
+            name => by_name.get(&name).cloned().unwrap_or_default(),
+        };
+        targets.retain(|index| is_target(&wanted, &ids[*index]));
+        if targets.is_empty() {
+            let fault = Diagnostic::error(Code::InvalidPatch, "this patch is for none of the objects");
+            return Err(patch.place(fault.with_help("check its kind, namespace and name")).into());
+        }
+        for index in targets {
+            let result = apply_patch(&patched[index], patch.object(), patch_type, &schemas);
+            patched[index] = result.map_err(|error| patch.place(error.into()))?;
+        }
+    }
+    Ok(patched)
+}
+
+fn is_target(wanted: &ObjectId, id: &ObjectId) -> bool {
+    let group = |id: &ObjectId| {
+        Some(id.api_version.as_deref()?.rsplit_once('/').map_or("", |(group, _)| group).to_owned())
+    };
+    let fits = |wanted: &Option<String>, found: &Option<String>| {
+        wanted.is_none() || found.is_none() || wanted == found
+    };
+    fits(&wanted.kind, &id.kind) && fits(&wanted.namespace, &id.namespace) && fits(&group(wanted), &group(id))
+}
