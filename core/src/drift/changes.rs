@@ -25,15 +25,14 @@ impl<'a> Presenter<'a> {
     }
 
     pub(super) fn change(&self, finding: &Finding, manager: Option<&str>) -> Change {
-        let desired = finding.in_desired.as_ref().and_then(|path| path.get(&self.objects.desired));
-        let live = finding.in_live.as_ref().and_then(|path| path.get(&self.objects.live));
+        let desired = finding.desired_path().and_then(|path| path.get(&self.objects.desired));
+        let live = finding.live_path().and_then(|path| path.get(&self.objects.live));
         let shown = [desired, live].map(|value| value.map(|value| self.mask(finding, value)));
         let masked = [desired, live] != shown.each_ref().map(Option::as_ref);
         let string_data = self.string_data_path(&finding.shown);
         let [desired, live] = if string_data.is_some() && !masked { shown.map(decoded) } else { shown };
-        let place = string_data.as_ref().or(finding.in_desired.as_ref()).cloned();
-        let place = place.unwrap_or_else(|| self.nearest_in_manifest(&finding.shown));
-        let start = self.manifest.locate(&place).map(|location| location.start());
+        let place = string_data.as_ref().unwrap_or(&finding.in_desired);
+        let start = self.manifest.locate(place).map(|location| location.start());
         Change {
             path: string_data.unwrap_or_else(|| self.without_sensitive_keys(finding)),
             kind: finding.kind,
@@ -48,8 +47,8 @@ impl<'a> Presenter<'a> {
 
     /// Each side of a finding, as what is sensitive there and the finding's place there.
     fn sides<'b>(&'b self, finding: &'b Finding) -> impl Iterator<Item = (&'b Sensitive<'a>, &'b Path)> {
-        let sides = self.sensitive.iter().flatten().zip([&finding.in_desired, &finding.in_live]);
-        sides.filter_map(|(sensitive, path)| Some((sensitive, path.as_ref()?)))
+        let sides = self.sensitive.iter().flatten().zip([finding.desired_path(), finding.live_path()]);
+        sides.filter_map(|(sensitive, path)| Some((sensitive, path?)))
     }
 
     /// A rule may match on one side only, yet the other side holds a version of the same secret.
@@ -80,17 +79,6 @@ impl<'a> Presenter<'a> {
             }
             _ => None,
         }
-    }
-
-    /// A path one step past the innermost part of `path` that the manifest has.
-    fn nearest_in_manifest(&self, path: &Path) -> Path {
-        let mut parent = path.clone();
-        while parent.pop().is_some() {
-            if let Some(found) = parent.select(&self.objects.desired).first() {
-                return found.index(usize::MAX);
-            }
-        }
-        parent
     }
 }
 

@@ -23,12 +23,32 @@ pub(super) enum Purpose {
     Fingerprint,
 }
 
-/// A difference, with its place in each object.
+/// A difference, with the place that it has, or would have, in each object.
 pub(super) struct Finding {
     pub(super) kind: ChangeKind,
     pub(super) shown: Path,
-    pub(super) in_desired: Option<Path>,
-    pub(super) in_live: Option<Path>,
+    pub(super) in_desired: Path,
+    pub(super) in_live: Path,
+}
+
+impl Finding {
+    fn at(place: Place<'_>, kind: ChangeKind) -> Self {
+        Self { kind, shown: place.shown(), in_desired: place.in_desired(), in_live: place.in_live() }
+    }
+
+    pub(super) fn desired_path(&self) -> Option<&Path> {
+        (self.kind != ChangeKind::Extra).then_some(&self.in_desired)
+    }
+
+    pub(super) fn live_path(&self) -> Option<&Path> {
+        (self.kind != ChangeKind::Missing).then_some(&self.in_live)
+    }
+
+    /// The same difference, seen from the other object.
+    pub(super) fn reversed(self) -> Self {
+        let kind = if self.kind == ChangeKind::Missing { ChangeKind::Extra } else { self.kind };
+        Self { kind, shown: self.shown, in_desired: self.in_live, in_live: self.in_desired }
+    }
 }
 
 #[derive(Default)]
@@ -159,13 +179,7 @@ impl Comparison {
     }
 
     pub(super) fn push_extra(&mut self, place: Place<'_>) {
-        let in_live = Some(place.in_live());
-        self.extras.push(Finding {
-            kind: ChangeKind::Extra,
-            shown: place.shown(),
-            in_desired: None,
-            in_live,
-        });
+        self.extras.push(Finding::at(place, ChangeKind::Extra));
     }
 
     pub(super) fn check_presence(&mut self, pair: Pair<'_>, has_type: fn(&Value) -> bool) -> bool {
@@ -185,14 +199,12 @@ impl Comparison {
             };
             self.records.push(framed(pair.place.identity() + tag, found));
         } else if !agrees && !pair.reported {
-            let in_live = pair.live.filter(|live| !live.is_null()).map(|_| pair.place.in_live());
             let kind = match check {
                 Check::Order => ChangeKind::Reordered,
-                _ if in_live.is_none() => ChangeKind::Missing,
+                _ if pair.live.is_none_or(Value::is_null) => ChangeKind::Missing,
                 _ => ChangeKind::Changed,
             };
-            let in_desired = Some(pair.place.in_desired());
-            self.findings.push(Finding { kind, shown: pair.place.shown(), in_desired, in_live });
+            self.findings.push(Finding::at(pair.place, kind));
         }
         agrees
     }

@@ -11,7 +11,7 @@ use super::ignore::Ignored;
 use super::ownership::Ownership;
 use super::pairing::{Match, caveats, pair};
 use super::prepare::{Prepared, stored_form, without_server_fields};
-use super::report::{Change, ChangeKind, DiffReport, DiffStatus, ResourceDiff};
+use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
 use crate::manifest::Manifest;
 use crate::path::PathRule;
 use crate::redact::Redactor;
@@ -135,7 +135,7 @@ impl<'a> Differ<'a> {
             return Vec::new();
         }
         let ownership = Ownership::of(live, &objects.live);
-        let managers = |finding: &Finding| finding.in_live.as_ref().map(|path| ownership.managers(path));
+        let managers = |finding: &Finding| finding.live_path().map(|path| ownership.managers(path));
         let own = self
             .options
             .field_manager
@@ -145,7 +145,7 @@ impl<'a> Differ<'a> {
         extras.retain(|extra| {
             let managers = managers(extra).unwrap_or_default();
             let is_foreign = !managers.is_empty() && !managers.iter().any(|manager| own.contains(manager));
-            is_foreign && !extra.in_live.as_ref().is_some_and(|path| ignored.covers(path))
+            is_foreign && !ignored.covers(&extra.in_live)
         });
         findings.append(&mut extras);
         let presenter = Presenter::new(manifest, &objects, self.redactor.as_ref());
@@ -159,17 +159,14 @@ impl<'a> Differ<'a> {
         let compare = |objects: &Prepared| {
             Comparison::of(objects, self.schemas, &self.options.ignore, Purpose::Differences).findings
         };
-        let backward = compare(&Prepared::new(old, new.object(), self.schemas));
-        let forward = Prepared::new(new.object(), old, self.schemas);
-        let mut findings = compare(&forward);
-        let known: HashSet<_> = findings.iter().filter_map(|finding| finding.in_live.clone()).collect();
-        for Finding { kind, shown, in_desired: in_old, in_live: in_new } in backward {
-            if in_old.as_ref().is_some_and(|path| !known.contains(path)) {
-                let kind = if kind == ChangeKind::Missing { ChangeKind::Extra } else { kind };
-                findings.push(Finding { kind, shown, in_desired: in_new, in_live: in_old });
-            }
-        }
-        let objects = Prepared { desired: forward.desired, live: stored_form(old) };
+        let [desired, live] = [new.object(), old].map(|object| stored_form(object, self.schemas));
+        let swapped = Prepared { desired: live, live: desired };
+        let backward = compare(&swapped);
+        let objects = Prepared { desired: swapped.live, live: swapped.desired };
+        let mut findings = compare(&objects);
+        let known: HashSet<_> = findings.iter().filter_map(Finding::live_path).cloned().collect();
+        let backward = backward.into_iter().map(Finding::reversed);
+        findings.extend(backward.filter(|finding| !known.contains(&finding.in_live)));
         let presenter = Presenter::new(new, &objects, self.redactor.as_ref());
         findings.iter().map(|finding| presenter.change(finding, None)).collect()
     }

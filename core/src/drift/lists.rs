@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::canonical::{ABSENT, Slot, framed};
 use super::compare::{Check, Comparison, Pair, Purpose};
-use super::place::{Item, Place};
+use super::place::{Item, NOWHERE, Place};
 use super::prepare::is_instruction;
 use super::server;
 use crate::path::Segment;
@@ -45,7 +45,7 @@ impl Comparison {
             let found = live.get(position);
             let item = Item {
                 desired_index,
-                live_index: found.map_or(position, |(index, _)| *index),
+                live_index: found.map_or(NOWHERE, |(index, _)| *index),
                 identity: position.to_string(),
                 selector: Segment::Index(desired_index),
             };
@@ -60,11 +60,9 @@ impl Comparison {
         let mut order = Vec::new();
         for (item, value) in &mut wanted {
             let matched = by_identity.get(item.identity.as_str());
-            if let Some((live_item, _)) = matched {
-                item.live_index = live_item.live_index;
-                if !pair.ignored.index(item.desired_index).is_whole() {
-                    order.push((item.live_index, item.identity.as_str()));
-                }
+            item.live_index = matched.map_or(NOWHERE, |(found, _)| found.live_index);
+            if matched.is_some() && !pair.ignored.index(item.desired_index).is_whole() {
+                order.push((item.live_index, item.identity.as_str()));
             }
             let keys =
                 server::keeps_only_keys(pair.field.0, pair.field.1).then(|| only_keys(value, pair.slot));
@@ -79,8 +77,8 @@ impl Comparison {
         }
         if self.purpose == Purpose::Additions && !pair.reported {
             let known: HashSet<_> = wanted.iter().map(|(item, _)| &item.identity).collect();
-            for (item, _) in found.iter().filter(|(item, _)| !known.contains(&item.identity)) {
-                self.push_extra(Place::Item(&pair.place, item));
+            for (item, _) in found.into_iter().filter(|(item, _)| !known.contains(&item.identity)) {
+                self.push_extra(Place::Item(&pair.place, &Item { desired_index: NOWHERE, ..item }));
             }
         }
     }

@@ -10,6 +10,9 @@ pub(super) enum Place<'a> {
     Item(&'a Place<'a>, &'a Item),
 }
 
+/// The position of an item on the side that lacks it.
+pub(super) const NOWHERE: usize = usize::MAX;
+
 /// A list item, which may have another position on each side.
 pub(super) struct Item {
     pub(super) desired_index: usize,

@@ -32,11 +32,7 @@ pub(super) struct Prepared {
 
 impl Prepared {
     pub(super) fn new(desired: &Value, live: &Value, schemas: &Schemas) -> Self {
-        let cluster_scoped = is_cluster_scoped(desired, schemas) == Some(true);
-        let (mut desired, mut live) = (stored_form(desired), stored_form(live));
-        if cluster_scoped {
-            remove(&mut desired, "/metadata", "namespace");
-        }
+        let (desired, mut live) = (stored_form(desired, schemas), stored_form(live, schemas));
         // Without a schema, only the server's answer shows that a kind has no namespaces.
         if text(&live, "/metadata/namespace").is_empty()
             && let Some(namespace) = desired.pointer("/metadata/namespace")
@@ -73,8 +69,15 @@ pub(super) fn is_cluster_scoped(object: &Value, schemas: &Schemas) -> Option<boo
 }
 
 /// What the server stores of the parts that belong to the manifest's author.
-pub(super) fn stored_form(object: &Value) -> Value {
+pub(super) fn stored_form(object: &Value, schemas: &Schemas) -> Value {
     let mut stored = without_server_fields(object);
+    if is_cluster_scoped(object, schemas) == Some(true) {
+        remove(&mut stored, "/metadata", "namespace");
+    }
+    // The server keeps this label equal to the name.
+    if (group(object), text(object, "/kind")) == ("", "Namespace") {
+        remove(&mut stored, "/metadata/labels", "kubernetes.io/metadata.name");
+    }
     if is_secret(object)
         && let Value::Object(secret) = &mut stored
     {

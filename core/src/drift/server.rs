@@ -12,7 +12,10 @@ pub(super) fn decides(type_name: &str, field: &str, desired: &Map<String, Value>
     let is = |field, text: &str| desired.get(field).is_some_and(|value| value == text);
     match (type_name, field) {
         ("CertificateSigningRequestSpec", "extra" | "groups" | "uid" | "username")
+        | ("Endpoint", "deprecatedTopology")
         | ("PersistentVolumeClaim", "status") => true,
+        ("PersistentVolumeClaim", "apiVersion") => !is(field, "v1"),
+        ("PersistentVolumeClaim", "kind") => !is(field, "PersistentVolumeClaim"),
         ("ClusterRole", "rules") => is_set("aggregationRule"),
         // The old name of `serviceAccountName` is overwritten with it.
         ("PodSpec", "serviceAccount") => {
@@ -53,7 +56,6 @@ fn fills_in(type_name: &str) -> &'static str {
         "NodeSpec" => "podCIDR podCIDRs providerID",
         "ObjectFieldSelector" => "apiVersion",
         "ObjectMeta" => "name namespace",
-        "PersistentVolumeClaim" => "apiVersion kind",
         "PersistentVolumeClaimSpec" => "volumeName",
         "PersistentVolumeSpec" => "persistentVolumeReclaimPolicy",
         "PodFailurePolicyOnPodConditionsPattern" => "status",

@@ -1,6 +1,6 @@
 //! A diff as text, in the unified format.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use similar::TextDiff;
 
 use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
@@ -25,7 +25,7 @@ impl ResourceDiff {
             DiffStatus::Removed => (whole(), String::new()),
             DiffStatus::Changed => excerpts(&self.changes),
         };
-        let name = self.id.to_string().replace(char::is_control, " ");
+        let name = one_line(&self.id.to_string());
         let hunks =
             TextDiff::from_lines(&live, &desired).unified_diff().context_radius(CONTEXT_LINES).to_string();
         format!("--- {name} (live)\n+++ {name} (desired)\n{hunks}")
@@ -35,34 +35,48 @@ impl ResourceDiff {
 /// Enough to show the way down to a field of a container in a CronJob.
 const CONTEXT_LINES: usize = 10;
 
+/// Both sides have the keys that lead to each field, so those lines become the context.
 fn excerpts(changes: &[Change]) -> (String, String) {
-    let (mut live, mut desired) = (Map::new(), Map::new());
-    for change in changes {
-        let mut values = [change.live.clone(), change.desired.clone()];
-        if let [Some(before), Some(after)] = &mut values
-            && change.masked
-            && before == after
-        {
-            mark(before, "before");
-            mark(after, "after");
+    let mut changes: Vec<_> = changes.iter().map(|change| (labels(&change.path), change)).collect();
+    changes.sort_by(|(left, _), (right, _)| left.cmp(right));
+    let (mut live, mut desired) = (String::new(), String::new());
+    let mut open: &[String] = &[];
+    for (labels, change) in &changes {
+        let Some((field, parents)) = labels.split_last() else { continue };
+        let shared = parents.iter().zip(open).take_while(|(new, old)| new == old).count();
+        for (text, value) in [&mut live, &mut desired].into_iter().zip(marked_values(change)) {
+            for (depth, parent) in parents.iter().enumerate().skip(shared) {
+                push_indented(text, depth, &format!("{}:", one_line(parent)));
+            }
+            if let Some(value) = value {
+                push_indented(text, parents.len(), &yaml::write(&Value::from_iter([(field.clone(), value)])));
+            }
         }
-        let labels = labels(&change.path);
-        for (excerpt, value) in [&mut live, &mut desired].into_iter().zip(values) {
-            insert(excerpt, &labels, value);
-        }
+        open = parents;
     }
-    (text_of(live), text_of(desired))
+    (live, desired)
 }
 
-/// A parent whose fields are all on the other side is written as a bare key, so that its line is context.
-fn text_of(excerpt: Map<String, Value>) -> String {
-    if excerpt.is_empty() {
-        return String::new();
-    }
-    yaml::write(&excerpt.into()).replace(&format!(": {NO_FIELDS}\n"), ":\n")
+fn push_indented(text: &mut String, depth: usize, lines: &str) {
+    let indent = "  ".repeat(depth);
+    text.extend(lines.lines().flat_map(|line| [indent.as_str(), line, "\n"]));
 }
 
-const NO_FIELDS: &str = "kmanifest-no-fields-on-this-side";
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn marked_values(change: &Change) -> [Option<Value>; 2] {
+    let mut values = [change.live.clone(), change.desired.clone()];
+    if let [Some(before), Some(after)] = &mut values
+        && change.masked
+        && before == after
+    {
+        mark(before, "before");
+        mark(after, "after");
+    }
+    values
+}
 
 /// Tells two masks apart, since the values behind them differ.
 fn mark(value: &mut Value, side: &str) {
@@ -85,20 +99,4 @@ fn labels(path: &Path) -> Vec<String> {
         }
     }
     if labels.is_empty() { vec![path.to_string()] } else { labels }
-}
-
-fn insert(excerpt: &mut Map<String, Value>, labels: &[String], value: Option<Value>) {
-    match labels {
-        [] => {}
-        [last] => excerpt.extend(value.map(|value| (last.clone(), value))),
-        [first, rest @ ..] => {
-            let parent = excerpt.entry(first).or_insert(Value::Null);
-            let mut fields = match parent.take() {
-                Value::Object(fields) => fields,
-                _ => Map::new(),
-            };
-            insert(&mut fields, rest, value);
-            *parent = if fields.is_empty() { NO_FIELDS.into() } else { fields.into() };
-        }
-    }
 }

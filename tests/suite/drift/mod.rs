@@ -80,7 +80,7 @@ fn pointers(value: &Value) -> Vec<String> {
 /// Objects that the server rewrites or fills in, after the CRD of one of them.
 fn samples() -> (Vec<Value>, Schemas) {
     let samples = objects(include_str!("rewritten.yaml"));
-    let mut schemas = Schemas::default();
+    let mut schemas = Schemas::for_version("1.34").unwrap();
     assert!(schemas.add(&samples[0]).unwrap());
     (samples, schemas)
 }

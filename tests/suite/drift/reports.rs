@@ -102,6 +102,20 @@ fn additions_are_those_of_other_managers() {
 }
 
 #[test]
+fn an_addition_is_placed_at_its_parent() {
+    let report = report(&DiffOptions { additions: true, ..DiffOptions::default() });
+    let lines: Vec<_> = report.resources[0].changes.iter().skip(2).map(|change| change.line).collect();
+    assert_eq!(lines, [Some(6), Some(5)]);
+}
+
+#[test]
+fn a_new_version_is_an_edit_of_a_manifest() {
+    let [new, old] = ["x.io/v2", "x.io/v1"].map(|version| [object(version, "Thing", "").into()]);
+    let report = diff_manifests(&new, &old, &Schemas::default(), &DiffOptions::default());
+    assert_eq!(paths(&report.resources[0]), ["apiVersion"]);
+}
+
+#[test]
 fn a_sensitive_key_stays_out_of_the_path() {
     let options = DiffOptions { sensitive: rules(&["spec.containers[*].env"]), ..DiffOptions::default() };
     let [desired, live] =

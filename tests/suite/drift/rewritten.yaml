@@ -61,7 +61,7 @@ status: {done: true}
 ---
 apiVersion: v1
 kind: Namespace
-metadata: {name: finalized, labels: {kubernetes.io/metadata.name: finalized}}
+metadata: {name: finalized, labels: {kubernetes.io/metadata.name: copied}}
 spec: {finalizers: [example.com/first]}
 ---
 apiVersion: node.k8s.io/v1
@@ -167,6 +167,7 @@ spec:
   template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: db}]}}
   volumeClaimTemplates:
   - metadata: {name: data}
+    apiVersion: apps/v1
     spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1000M}}}
     status: {phase: ""}
 ---
@@ -252,7 +253,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {name: blanks, ownerReferences: []}
 data: {empty: "", none: null}
-binaryData: {empty: "", wrapped: "AAEC\r\nAw=="}
+binaryData: {void: "", wrapped: "AAEC\r\nAw=="}
 ---
 apiVersion: v1
 kind: ServiceAccount
