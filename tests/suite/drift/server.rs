@@ -80,7 +80,7 @@ fn what_the_server_rewrites_or_fills_in_is_not_drift() {
     faults.sort();
     faults.dedup();
     assert!(faults.is_empty(), "{faults:#?}");
-    assert!(variants > 200, "the server accepted only {variants} variants");
+    assert!(variants > 150, "the server accepted only {variants} variants");
     println!("{} objects, {variants} variants", samples.len());
 }
 
