@@ -28,8 +28,8 @@ fn no_drift_is_false_or_missed_with_or_without_crds() {
     for schemas in [Schemas::default(), with_crds] {
         let wrong = rows.iter().enumerate().filter_map(|(index, row)| {
             let drifted = drift_with(&row["desired"], &row["live"], &schemas, &[]);
-            (row["drift"] == drifted.is_empty())
-                .then(|| format!("{}: {} {drifted:?}", index + 1, row["change"]))
+            let agrees = row["drift"] != drifted.is_empty();
+            if agrees { None } else { Some(format!("{}: {} {drifted:?}", index + 1, row["change"])) }
         });
         assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
     }
