@@ -76,10 +76,8 @@ fn keys(rng: &mut Rng, field: &str) -> Vec<Value> {
 }
 
 fn fields(rng: &mut Rng, shapes: &[(&str, Shape)]) -> Map<String, Value> {
-    shapes
-        .iter()
-        .filter_map(|(name, shape)| (rng.u8(..6) > 0).then(|| ((*name).into(), value(rng, *shape))))
-        .collect()
+    let present: Vec<_> = shapes.iter().filter(|_| rng.u8(..6) > 0).collect();
+    present.into_iter().map(|(name, shape)| ((*name).into(), value(rng, *shape))).collect()
 }
 
 fn value(rng: &mut Rng, shape: Shape) -> Value {
