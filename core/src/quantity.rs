@@ -35,6 +35,10 @@ impl Quantity {
         let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         let (decimal_exponent, kibi_steps) = scale_of(suffix)?;
+        // The server reads no digits at all as zero, except where it turns to arbitrary precision.
+        if whole.is_empty() && fraction.is_empty() && (kibi_steps >= 5 || decimal_exponent < FINEST_EXPONENT) {
+            return None;
+        }
         let digits = whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0').collect();
         let exponent = decimal_exponent - i64::try_from(fraction.len()).ok()?;
         let mut quantity = Self { negative, digits, exponent };
@@ -170,7 +174,7 @@ mod tests {
 
     #[test]
     fn other_text_is_refused() {
-        for text in ["", "1K", "1gi", "1GB", "1 Gi", "1.2.3", "1e", "1e1.5", "one", "1i", "--1", "1m5"] {
+        for text in ["", "1K", "1gi", "1GB", "1 Gi", "1.2.3", "1e", "1e1.5", "one", "1i", "--1", "1m5", "Pi", "e-20"] {
             assert_eq!(Quantity::parse(text), None, "{text}");
         }
     }

@@ -1,6 +1,9 @@
 //! Development tasks.
 
 mod schemas;
+mod shell;
+mod test;
+mod wasm;
 
 use clap::Parser;
 
@@ -8,12 +11,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Runs the linters and every test, installing the tools that they need
+    Test,
     /// Regenerates the bundled Kubernetes schemas from real API servers
     Schemas(schemas::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Test => test::run(),
         Task::Schemas(arguments) => schemas::run(&arguments),
     }
 }

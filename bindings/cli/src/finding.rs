@@ -1,46 +1,57 @@
 //! Draws a finding with its source line.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
 use kmanifest::manifest::ObjectId;
-use kmanifest::redact::Snippets;
+use kmanifest::redact::{Snippet, Snippets};
 use kmanifest::{Diagnostic, Severity};
+use unicode_width::UnicodeWidthStr;
 
 use crate::console::printable;
 
-/// Styled text, which the console strips where colour is not wanted.
+const GUTTER: Style = AnsiColor::BrightBlue.on_default().bold();
+const BOLD: Style = Style::new().bold();
+const TAB: &str = "    ";
+
+/// Styled text in the layout of rustc, which the console strips where colour is not wanted.
+///
+/// Snippet libraries take the column from the text shown, which masking and trimming have moved.
 pub(crate) fn render(finding: &Diagnostic, object: Option<&ObjectId>, snippets: &mut Snippets) -> String {
-    let level = match finding.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        _ => Level::NOTE,
+    let (level, colour) = match finding.severity {
+        Severity::Error => ("error", AnsiColor::BrightRed),
+        Severity::Warning => ("warning", AnsiColor::Yellow),
+        _ => ("note", AnsiColor::BrightCyan),
     };
-    let mut group = Group::with_title(level.primary_title(&finding.message).id(finding.code.as_str()));
-    let subject = subject(finding, object);
-    let snippet = snippets.of(finding);
+    let style = colour.on_default().bold();
+    let margin = " ".repeat(finding.line.map_or(1, |line| line.to_string().len()));
+    let mut out = format!("{style}{level}[{}]{style:#}{BOLD}: {}{BOLD:#}\n", finding.code, printable(&finding.message));
     if let Some(file) = &finding.file {
-        // The place is given apart from the snippet, whose columns masking may have moved.
-        let mut origin = Origin::path(printable(file));
-        if let Some((line, column)) = finding.line.zip(finding.column) {
-            origin = origin.line(line).char_column(column);
+        let position = finding.line.zip(finding.column).map(|(line, column)| format!(":{line}:{column}"));
+        let _ = writeln!(out, "{margin}{GUTTER}-->{GUTTER:#} {}{}", printable(file), position.unwrap_or_default());
+    }
+    if let Some(snippet) = snippets.of(finding) {
+        let source = format!("{GUTTER}{} |{GUTTER:#} {}", snippet.line, snippet.text.replace('\t', TAB));
+        let _ = writeln!(out, "{source}\n{margin}{GUTTER} |{GUTTER:#} {style}{}{style:#}", underline(&snippet));
+    }
+    for (name, text) in [("at", subject(finding, object)), ("help", finding.help.clone())] {
+        if let Some(text) = text {
+            let _ = writeln!(out, "{margin}{GUTTER} ={GUTTER:#} {BOLD}{name}{BOLD:#}: {}", printable(&text));
         }
-        group = group.element(origin);
     }
-    if let Some(snippet) = &snippet {
-        let mark = AnnotationKind::Primary.span(snippet.highlight.clone()).label(subject);
-        group = group.element(Snippet::source(&snippet.text).line_start(snippet.line).annotation(mark));
-    } else if let Some(subject) = subject {
-        group = group.element(Level::NOTE.with_name("at").message(subject));
-    }
-    if let Some(help) = &finding.help {
-        group = group.element(Level::HELP.message(help));
-    }
-    Renderer::styled().render(&[group]) + "\n"
+    out
+}
+
+fn underline(snippet: &Snippet) -> String {
+    let width = |text: &str| text.replace('\t', TAB).width();
+    let (before, marked) = (&snippet.text[..snippet.highlight.start], &snippet.text[snippet.highlight.clone()]);
+    " ".repeat(width(before)) + &"^".repeat(width(marked).max(1))
 }
 
 fn subject(finding: &Diagnostic, object: Option<&ObjectId>) -> Option<String> {
     match (&finding.path, object.filter(|id| id.kind.is_some())) {
-        (Some(path), Some(id)) => Some(printable(&format!("{path} of {id}"))),
-        (Some(path), None) => Some(printable(&path.to_string())),
+        (Some(path), Some(id)) => Some(format!("{path} of {id}")),
+        (Some(path), None) => Some(path.to_string()),
         (None, id) => id.map(ObjectId::to_string),
     }
 }

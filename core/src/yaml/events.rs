@@ -1,43 +1,68 @@
 //! Records the YAML parser's events on a tape.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, Span, Tag, options};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag, options};
 
+use super::leniency::Repaired;
 use super::limits::Limits;
 use super::scalar::Typing;
-use super::syntax_error::explain;
+use super::syntax_error::{explain, tab_in_indentation};
 use super::tape::{Fault, Tape};
 
 pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) -> Result<(), Fault> {
     refuse_control_characters(text)?;
+    if let Some(error) = record_events(text, limits, tape, |scalar, _| scalar)? {
+        let next_error = |text: &str| parser(text, limits).find_map(Result::err);
+        let repaired = Repaired::of(text, &error, next_error).ok_or_else(|| explain(&error, limits))?;
+        *tape = Tape::new(*limits);
+        let error = record_events(&repaired.text, limits, tape, |scalar, at| repaired.restore(&scalar, at).into())?;
+        if let Some(tab) = repaired.stray_tab(tape) {
+            return Err(tab_in_indentation(tab));
+        }
+        error.map_or(Ok(()), |error| Err(explain(&error, limits)))?;
+    }
+    tape.check_expansion(text.len())
+}
+
+fn parser<'a>(text: &'a str, limits: &Limits) -> Parser<'a, StrInput<'a>> {
     let options = options! {
         bom_inside_document_as_content: true,
         flow_nesting_limit: limits.depth() + 1,
         block_nesting_limit: limits.depth() + 1,
     };
+    Parser::new_from_str_with_options(text, options)
+}
+
+/// Gives the parser's own error, if it stops at one. `keep` makes a scalar's text last as long as the tape.
+fn record_events<'text, 'a>(
+    text: &'text str,
+    limits: &Limits,
+    tape: &mut Tape<'a>,
+    keep: impl Fn(Cow<'text, str>, usize) -> Cow<'a, str>,
+) -> Result<Option<ScanError>, Fault> {
     let mut anchors = BTreeMap::new();
-    for next in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = next.map_err(|error| explain(&error, limits))?;
-        let (span, index) = (bytes_of(&span), tape.nodes().len());
+    for next in parser(text, limits) {
+        let (event, span) = match next {
+            Ok((event, span)) => (event, span.byte_range().unwrap_or_default()),
+            Err(error) => return Ok(Some(error)),
+        };
+        let (index, start) = (tape.nodes().len(), span.start);
         let anchor = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let omitted = matches!(style, ScalarStyle::Plain { implicit: true, .. });
                 let typing = typing_of(matches!(style, ScalarStyle::Plain { .. }), tag.as_deref());
-                let start = span.start;
-                if omitted {
-                    tape.scalar("".into(), typing, start..start)
-                } else {
-                    tape.scalar(value, typing, span)
+                match style {
+                    ScalarStyle::Plain { implicit: true, .. } => tape.scalar("".into(), typing, start..start),
+                    _ => tape.scalar(keep(value, start), typing, span),
                 }
                 anchor_id
             }
-            Event::SequenceStart { anchor_id, .. } => tape.open_list(span.start).map(|()| anchor_id)?,
-            Event::MappingStart { anchor_id, .. } => tape.open_map(span.start).map(|()| anchor_id)?,
+            Event::SequenceStart { anchor_id, .. } => tape.open_list(start).map(|()| anchor_id)?,
+            Event::MappingStart { anchor_id, .. } => tape.open_map(start).map(|()| anchor_id)?,
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let is_bracket = matches!(text.as_bytes().get(span.clone()), Some([b']' | b'}', ..]));
-                tape.close(is_bracket.then_some(span.start + 1));
+                let is_bracket = matches!(text.as_bytes().get(span), Some([b']' | b'}', ..]));
+                tape.close(is_bracket.then_some(start + 1));
                 continue;
             }
             Event::Alias { anchor_id, .. } => {
@@ -51,11 +76,7 @@ pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) ->
             anchors.insert(anchor, index);
         }
     }
-    tape.check_expansion(text.len())
-}
-
-fn bytes_of(span: &Span) -> Range<usize> {
-    span.byte_range().unwrap_or_default()
+    Ok(None)
 }
 
 fn typing_of(plain: bool, tag: Option<&Tag>) -> Typing {

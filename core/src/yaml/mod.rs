@@ -15,6 +15,7 @@ mod build;
 mod chunk;
 mod events;
 mod json;
+mod leniency;
 mod limits;
 mod scalar;
 mod spans;

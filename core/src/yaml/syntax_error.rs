@@ -26,10 +26,14 @@ pub(super) fn explain(error: &ScanError, limits: &Limits) -> Fault {
         }
         ErrorKind::SimpleKeyExpected => fault("expected a key, followed by `:` and a space"),
         ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
-            fault("a tab cannot be used for indentation").with_help("indent with spaces")
+            tab_in_indentation(at)
         }
         _ => fault(&error.info()),
     }
+}
+
+pub(super) fn tab_in_indentation(at: usize) -> Fault {
+    Fault::syntax("a tab cannot be used for indentation", at..at).with_help("indent with spaces")
 }
 
 /// Blames a template action, if one stands outside any quoted text at or before the fault.

@@ -142,7 +142,9 @@ fn json_that_is_not_yaml_is_read() {
 fn syntax_errors_have_their_place() {
     for (text, line, column) in [
         ("a: 1\nb: c: d\n", 2, 5),
-        ("a:\n\tb: 1\n", 2, 2),
+        ("a:\n\tb: 1\n", 2, 1),
+("a: [x]\nb:\n\t- 1\n", 3, 1),
+("a: [-, \"\\'\"]#c\nb: [-, .inf]", 2, 8),
         ("é: [1, .inf]\n", 1, 8),
         ("a: 1\n---\n\nb: *gone\n", 4, 4),
         ("{\"a\": 1,\n \"b\": [1 2}\n", 2, 10),

@@ -1,0 +1,178 @@
+//! Runs the built command as a user would.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+
+    fn column(&self, field: &str) -> Value {
+        self.json()["resources"].as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+    }
+}
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kmanifest"));
+    command.args(arguments.split(' ')).current_dir(kmanifest_testkit::repository());
+    command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn finish(command: &mut Command, input: &str) -> Run {
+    let mut child = command.spawn().unwrap();
+    // A command that refuses its arguments never reads its input.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn run(arguments: &str, input: &str) -> Run {
+    finish(&mut command(arguments), input)
+}
+
+#[test]
+fn the_example_is_valid() {
+    let run = run("validate examples/shop", "");
+    assert_eq!((run.status, &*run.out, &*run.err), (0, "5 objects: 5 valid, 0 invalid, 0 skipped\n", ""));
+}
+
+#[test]
+fn findings_show_their_place_and_source_but_no_secret() {
+    let text = run("validate examples/broken", "");
+    let expected = "\
+error[unknown-field]: unknown field `readynessProbe`
+  --> examples/broken/storefront.yaml:28:9
+28 |         readynessProbe:
+   |         ^^^^^^^^^^^^^^
+   = at: spec.template.spec.containers[0].readynessProbe of Deployment shop/storefront
+   = help: did you mean `readinessProbe`?
+";
+    assert!(text.out.contains(expected) && text.out.contains("20 |   password: *******"), "{}", text.out);
+    let json = run("validate examples/broken -o json", "");
+    assert_eq!(json.column("status"), json!(["invalid", "invalid", "invalid", "invalid"]));
+    assert_eq!(json.column("name"), json!(["storefront", "database", "storefront", null]));
+    assert_eq!((text.status, json.status), (1, 1));
+    assert!(!(text.out + &json.out).contains("20240517"));
+}
+
+#[test]
+fn colour_follows_the_environment_and_the_flag() {
+    let is_coloured = |arguments, variables: &[(&str, &str)]| {
+        finish(command(arguments).envs(variables.iter().copied()), "").out.contains('\u{1b}')
+    };
+    assert!(!is_coloured("validate examples/broken", &[]));
+    assert!(is_coloured("validate examples/broken", &[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_coloured("validate examples/broken", &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    assert!(is_coloured("validate examples/broken --color always", &[]));
+}
+
+#[test]
+fn a_job_that_cannot_be_done_exits_with_2() {
+    for (arguments, cause) in [
+        ("validate absent.yaml examples/shop", "no such file"),
+        ("validate examples/shop --kubernetes-version 1.12", "1.34"),
+        ("validate examples/shop --schema examples/shop", "invalid-schema"),
+        ("diff examples/shop --live absent.yaml", "no such file"),
+        ("diff - --live -", "only once"),
+        ("diff examples/shop --live - --ignore a[", "not a path"),
+        ("redact examples/shop --hash", "--key-file"),
+        ("load --frobnicate", "--frobnicate"),
+    ] {
+        let run = run(arguments, "");
+        assert_eq!(run.status, 2, "{arguments}");
+        assert!((run.out + &run.err).contains(cause), "{arguments}");
+    }
+}
+
+#[test]
+fn load_prints_what_loaded_and_reports_the_rest() {
+    let partly = run("load - -n web --label team=a -o json", "apiVersion: v1\nkind: Pod\n---\n[");
+    let metadata = json!({"labels": {"team": "a"}, "namespace": "web"});
+    assert_eq!((partly.status, partly.json()), (1, json!([{"apiVersion": "v1", "kind": "Pod", "metadata": metadata}])));
+    assert!(partly.err.contains("<stdin>:4:"), "{}", partly.err);
+    let made = run("load --api-version v1 --kind Namespace --name shop -n other", "");
+    assert_eq!(made.out, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n");
+}
+
+#[test]
+fn redact_masks_or_hashes() {
+    let masked = run("redact examples/live.yaml --path ConfigMap:data.currency", "").out;
+    assert!(masked.contains("password: \"*******\"") && !masked.contains("example-only") && !masked.contains("EUR"));
+    let key = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&key, "a key\n").unwrap();
+    let hashed = |path| run(&format!("redact {path} -o json --hash --key-file {}", key.path().display()), "").json();
+    let (desired, live) = (&hashed("examples/shop")[2]["stringData"], &hashed("examples/live.yaml")[2]["data"]);
+    assert_eq!(desired["username"], live["username"]);
+    assert_ne!(desired["password"], live["password"]);
+}
+
+#[test]
+fn merge_sends_a_patch_to_the_object_that_it_names() {
+    let merged = run("merge examples/shop examples/production.patch.yaml -o json", "").json();
+    assert_eq!(merged[3]["spec"]["replicas"], 6);
+    assert_eq!(merged[3]["spec"]["template"]["spec"]["containers"][0]["env"][0]["name"], "DATABASE_PASSWORD");
+    assert_eq!(merged[4]["spec"].get("replicas"), None);
+    let operations = r#"[{"op": "add", "path": "/metadata/labels", "value": {"a": "b"}}]"#;
+    let patched = run("merge examples/shop/00-namespace.yaml - --type json -o json", operations);
+    assert_eq!(patched.json()[0]["metadata"]["labels"], json!({"a": "b"}));
+    for (patch, place) in [("kind: Job", "<stdin>:1:1"), ("kind: Service\nspec:\n  $patch: shuffle", "<stdin>:3:")] {
+        let refused = run("merge examples/shop -", patch);
+        assert_eq!((refused.status, &*refused.out), (1, ""));
+        assert!(refused.err.contains(place), "{}", refused.err);
+    }
+}
+
+#[test]
+fn diff_finds_the_drift_and_masks_the_secret() {
+    let diff = |options: &str| run(&format!("diff examples/shop --live examples/live.yaml {options}"), "");
+    assert_eq!(diff("-o json").column("status"), json!(["unchanged", "unchanged", "changed", "changed", "unchanged"]));
+    for format in ["-o text", "-o unified", "-o json"] {
+        let run = diff(format);
+        assert_eq!(run.status, 1);
+        assert!(run.out.contains("1.4.1-hotfix") && !run.out.contains("-password") && !run.out.contains("ZXhhbXBsZS"));
+    }
+    assert!(diff("--show-secrets").out.contains("example-only-password"));
+    let paths = diff("-o json").column("changes");
+    let changes = paths.as_array().unwrap().iter().flat_map(|changes| changes.as_array().unwrap());
+    let ignores: Vec<_> = changes.map(|change| format!("--ignore {}", change["path"].as_str().unwrap())).collect();
+    assert_eq!(diff(&ignores.join(" ")).status, 0);
+    let shrunk = run("diff examples/shop/config.yaml --old examples/shop -o json", "");
+    assert_eq!(shrunk.column("status"), json!(["unchanged", "unchanged", "removed", "removed", "removed"]));
+}
+
+#[test]
+fn fingerprints_differ_where_objects_have_drifted() {
+    let fingerprints = |options: &str| run(&format!("fingerprint examples/shop -o json{options}"), "").column("fingerprint");
+    let (wanted, found) = (fingerprints(""), fingerprints(" --live examples/live.yaml"));
+    assert_eq!((0..5).map(|row| wanted[row] == found[row]).collect::<Vec<_>>(), [true, true, false, false, true]);
+    assert_eq!(fingerprints(" --terraform")[0].as_str().unwrap().len(), 64);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = command("load -").spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all("---\napiVersion: v1\nkind: Pod\n".repeat(5000).as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+}
+
+#[test]
+fn every_command_has_examples_in_its_help() {
+    for name in ["load", "validate", "redact", "merge", "diff", "fingerprint"] {
+        let help = run(&format!("{name} --help"), "").out;
+        assert!(help.split("Examples:").nth(1).unwrap().contains(&format!("kmanifest {name} ")), "{name}");
+    }
+}
