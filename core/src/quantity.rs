@@ -36,7 +36,8 @@ impl Quantity {
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         let (decimal_exponent, kibi_steps) = scale_of(suffix)?;
         // The server reads no digits at all as zero, except where it turns to arbitrary precision.
-        if whole.is_empty() && fraction.is_empty() && (kibi_steps >= 5 || decimal_exponent < FINEST_EXPONENT) {
+        if whole.is_empty() && fraction.is_empty() && (kibi_steps >= 5 || decimal_exponent < FINEST_EXPONENT)
+        {
             return None;
         }
         let digits = whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0').collect();
@@ -174,7 +175,9 @@ mod tests {
 
     #[test]
     fn other_text_is_refused() {
-        for text in ["", "1K", "1gi", "1GB", "1 Gi", "1.2.3", "1e", "1e1.5", "one", "1i", "--1", "1m5", "Pi", "e-20"] {
+        for text in
+            ["", "1K", "1gi", "1GB", "1 Gi", "1.2.3", "1e", "1e1.5", "one", "1i", "--1", "1m5", "Pi", "e-20"]
+        {
             assert_eq!(Quantity::parse(text), None, "{text}");
         }
     }

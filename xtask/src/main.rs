@@ -5,6 +5,8 @@ mod shell;
 mod test;
 mod wasm;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 /// Development tasks for kmanifest.
@@ -17,8 +19,18 @@ enum Task {
     Schemas(schemas::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
         Task::Test => test::run(),
         Task::Schemas(arguments) => schemas::run(&arguments),
     }

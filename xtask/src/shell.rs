@@ -12,7 +12,10 @@ pub(crate) fn command(program: impl AsRef<OsStr>, words: &str) -> Command {
     command.args(words.split_whitespace()).current_dir(repository());
     // `cargo run` sets these for the xtask. Build scripts watch them, and would run again each time.
     for (name, _) in std::env::vars_os() {
-        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+        if name
+            .to_str()
+            .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+        {
             command.env_remove(name);
         }
     }
@@ -39,8 +42,16 @@ impl Run for Command {
     }
 
     fn read(&mut self) -> Result<String> {
-        let output = self.stderr(Stdio::piped()).output().with_context(|| format!("cannot start `{}`", describe(self)))?;
-        ensure!(output.status.success(), "`{}` failed: {}", describe(self), String::from_utf8_lossy(&output.stderr));
+        let output = self
+            .stderr(Stdio::piped())
+            .output()
+            .with_context(|| format!("cannot start `{}`", describe(self)))?;
+        ensure!(
+            output.status.success(),
+            "`{}` failed: {}",
+            describe(self),
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(String::from_utf8(output.stdout)?.trim_end().to_owned())
     }
 }

@@ -9,7 +9,7 @@ use crate::wasm;
 pub(crate) fn run() -> Result<()> {
     cargo("fmt --all --check").run()?;
     cargo("clippy --workspace --all-targets --locked -- --deny warnings").run()?;
-    cargo("test --workspace --locked").run()?;
+    cargo("test --workspace --locked --no-fail-fast").run()?;
     if let Some(mut check) = tools::or_skip(wasm::cargo("check --package kmanifest --locked")) {
         check.run()?;
     }

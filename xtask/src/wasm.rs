@@ -19,7 +19,8 @@ pub(crate) fn cargo(words: &str) -> Result<Command> {
     let words = format!("{words} --target {TARGET}");
     let libraries = shell::command("rustc", &format!("--print target-libdir --target {TARGET}")).read()?;
     let is_installed = Path::new(&libraries).is_dir();
-    let add_target = || shell::command("rustup", &format!("target add {TARGET}")).env("RUSTUP_MAX_RETRIES", "0").read();
+    let add_target =
+        || shell::command("rustup", &format!("target add {TARGET}")).env("RUSTUP_MAX_RETRIES", "0").read();
     if is_installed || add_target().is_ok() {
         return Ok(shell::cargo(&words));
     }
@@ -29,6 +30,9 @@ pub(crate) fn cargo(words: &str) -> Result<Command> {
     cargo.env("PATH", env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&path)))?);
     // Another compiler's artifacts must not mix with the main one's.
     let target_folder = tools::folder().join("rust-wasm-target");
-    cargo.env("RUSTC", bin.join("rustc")).env("CARGO_TARGET_DIR", &target_folder).env("CARGO_BUILD_BUILD_DIR", &target_folder);
+    cargo
+        .env("RUSTC", bin.join("rustc"))
+        .env("CARGO_TARGET_DIR", &target_folder)
+        .env("CARGO_BUILD_BUILD_DIR", &target_folder);
     Ok(cargo)
 }

@@ -25,14 +25,21 @@ pub(crate) fn render(finding: &Diagnostic, object: Option<&ObjectId>, snippets: 
     };
     let style = colour.on_default().bold();
     let margin = " ".repeat(finding.line.map_or(1, |line| line.to_string().len()));
-    let mut out = format!("{style}{level}[{}]{style:#}{BOLD}: {}{BOLD:#}\n", finding.code, printable(&finding.message));
+    let mut out =
+        format!("{style}{level}[{}]{style:#}{BOLD}: {}{BOLD:#}\n", finding.code, printable(&finding.message));
     if let Some(file) = &finding.file {
         let position = finding.line.zip(finding.column).map(|(line, column)| format!(":{line}:{column}"));
-        let _ = writeln!(out, "{margin}{GUTTER}-->{GUTTER:#} {}{}", printable(file), position.unwrap_or_default());
+        let _ = writeln!(
+            out,
+            "{margin}{GUTTER}-->{GUTTER:#} {}{}",
+            printable(file),
+            position.unwrap_or_default()
+        );
     }
     if let Some(snippet) = snippets.of(finding) {
         let source = format!("{GUTTER}{} |{GUTTER:#} {}", snippet.line, snippet.text.replace('\t', TAB));
-        let _ = writeln!(out, "{source}\n{margin}{GUTTER} |{GUTTER:#} {style}{}{style:#}", underline(&snippet));
+        let _ =
+            writeln!(out, "{source}\n{margin}{GUTTER} |{GUTTER:#} {style}{}{style:#}", underline(&snippet));
     }
     for (name, text) in [("at", subject(finding, object)), ("help", finding.help.clone())] {
         if let Some(text) = text {
@@ -44,7 +51,8 @@ pub(crate) fn render(finding: &Diagnostic, object: Option<&ObjectId>, snippets: 
 
 fn underline(snippet: &Snippet) -> String {
     let width = |text: &str| text.replace('\t', TAB).width();
-    let (before, marked) = (&snippet.text[..snippet.highlight.start], &snippet.text[snippet.highlight.clone()]);
+    let (before, marked) =
+        (&snippet.text[..snippet.highlight.start], &snippet.text[snippet.highlight.clone()]);
     " ".repeat(width(before)) + &"^".repeat(width(marked).max(1))
 }
 

@@ -100,7 +100,10 @@ fn a_job_that_cannot_be_done_exits_with_2() {
 fn load_prints_what_loaded_and_reports_the_rest() {
     let partly = run("load - -n web --label team=a -o json", "apiVersion: v1\nkind: Pod\n---\n[");
     let metadata = json!({"labels": {"team": "a"}, "namespace": "web"});
-    assert_eq!((partly.status, partly.json()), (1, json!([{"apiVersion": "v1", "kind": "Pod", "metadata": metadata}])));
+    assert_eq!(
+        (partly.status, partly.json()),
+        (1, json!([{"apiVersion": "v1", "kind": "Pod", "metadata": metadata}]))
+    );
     assert!(partly.err.contains("<stdin>:4:"), "{}", partly.err);
     let made = run("load --api-version v1 --kind Namespace --name shop -n other", "");
     assert_eq!(made.out, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n");
@@ -109,11 +112,17 @@ fn load_prints_what_loaded_and_reports_the_rest() {
 #[test]
 fn redact_masks_or_hashes() {
     let masked = run("redact examples/live.yaml --path ConfigMap:data.currency", "").out;
-    assert!(masked.contains("password: \"*******\"") && !masked.contains("example-only") && !masked.contains("EUR"));
+    assert!(
+        masked.contains("password: \"*******\"")
+            && !masked.contains("example-only")
+            && !masked.contains("EUR")
+    );
     let key = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&key, "a key\n").unwrap();
-    let hashed = |path| run(&format!("redact {path} -o json --hash --key-file {}", key.path().display()), "").json();
-    let (desired, live) = (&hashed("examples/shop")[2]["stringData"], &hashed("examples/live.yaml")[2]["data"]);
+    let hashed =
+        |path| run(&format!("redact {path} -o json --hash --key-file {}", key.path().display()), "").json();
+    let (desired, live) =
+        (&hashed("examples/shop")[2]["stringData"], &hashed("examples/live.yaml")[2]["data"]);
     assert_eq!(desired["username"], live["username"]);
     assert_ne!(desired["password"], live["password"]);
 }
@@ -127,7 +136,11 @@ fn merge_sends_a_patch_to_the_object_that_it_names() {
     let operations = r#"[{"op": "add", "path": "/metadata/labels", "value": {"a": "b"}}]"#;
     let patched = run("merge examples/shop/00-namespace.yaml - --type json -o json", operations);
     assert_eq!(patched.json()[0]["metadata"]["labels"], json!({"a": "b"}));
-    for (patch, place) in [("kind: Job", "<stdin>:1:1"), ("kind: Service\nspec:\n  $patch: shuffle", "<stdin>:3:")] {
+    for (patch, place) in [
+        ("kind: Job", "<stdin>:1:1"),
+        ("kind: null", "without `kind`"),
+        ("kind: Service\nspec:\n  $patch: shuffle", "<stdin>:3:"),
+    ] {
         let refused = run("merge examples/shop -", patch);
         assert_eq!((refused.status, &*refused.out), (1, ""));
         assert!(refused.err.contains(place), "{}", refused.err);
@@ -137,16 +150,24 @@ fn merge_sends_a_patch_to_the_object_that_it_names() {
 #[test]
 fn diff_finds_the_drift_and_masks_the_secret() {
     let diff = |options: &str| run(&format!("diff examples/shop --live examples/live.yaml {options}"), "");
-    assert_eq!(diff("-o json").column("status"), json!(["unchanged", "unchanged", "changed", "changed", "unchanged"]));
+    assert_eq!(
+        diff("-o json").column("status"),
+        json!(["unchanged", "unchanged", "changed", "changed", "unchanged"])
+    );
     for format in ["-o text", "-o unified", "-o json"] {
         let run = diff(format);
         assert_eq!(run.status, 1);
-        assert!(run.out.contains("1.4.1-hotfix") && !run.out.contains("-password") && !run.out.contains("ZXhhbXBsZS"));
+        assert!(
+            run.out.contains("1.4.1-hotfix")
+                && !run.out.contains("-password")
+                && !run.out.contains("ZXhhbXBsZS")
+        );
     }
     assert!(diff("--show-secrets").out.contains("example-only-password"));
     let paths = diff("-o json").column("changes");
     let changes = paths.as_array().unwrap().iter().flat_map(|changes| changes.as_array().unwrap());
-    let ignores: Vec<_> = changes.map(|change| format!("--ignore {}", change["path"].as_str().unwrap())).collect();
+    let ignores: Vec<_> =
+        changes.map(|change| format!("--ignore {}", change["path"].as_str().unwrap())).collect();
     assert_eq!(diff(&ignores.join(" ")).status, 0);
     let shrunk = run("diff examples/shop/config.yaml --old examples/shop -o json", "");
     assert_eq!(shrunk.column("status"), json!(["unchanged", "unchanged", "removed", "removed", "removed"]));
@@ -154,9 +175,13 @@ fn diff_finds_the_drift_and_masks_the_secret() {
 
 #[test]
 fn fingerprints_differ_where_objects_have_drifted() {
-    let fingerprints = |options: &str| run(&format!("fingerprint examples/shop -o json{options}"), "").column("fingerprint");
+    let fingerprints =
+        |options: &str| run(&format!("fingerprint examples/shop -o json{options}"), "").column("fingerprint");
     let (wanted, found) = (fingerprints(""), fingerprints(" --live examples/live.yaml"));
-    assert_eq!((0..5).map(|row| wanted[row] == found[row]).collect::<Vec<_>>(), [true, true, false, false, true]);
+    assert_eq!(
+        (0..5).map(|row| wanted[row] == found[row]).collect::<Vec<_>>(),
+        [true, true, false, false, true]
+    );
     assert_eq!(fingerprints(" --terraform")[0].as_str().unwrap().len(), 64);
 }
 
@@ -164,7 +189,12 @@ fn fingerprints_differ_where_objects_have_drifted() {
 fn a_closed_pipe_ends_quietly() {
     let mut child = command("load -").spawn().unwrap();
     drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all("---\napiVersion: v1\nkind: Pod\n".repeat(5000).as_bytes()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all("---\napiVersion: v1\nkind: Pod\n".repeat(5000).as_bytes())
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
 }

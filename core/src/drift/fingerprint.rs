@@ -44,6 +44,7 @@ impl FingerprintFormat {
 /// How to compute a fingerprint. Two fingerprints only compare if these and the schemas were the same.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct FingerprintOptions {
     /// The format, by default the newest.
     pub format: FingerprintFormat,

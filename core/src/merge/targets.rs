@@ -44,6 +44,12 @@ pub fn patch_all(
         for index in targets {
             let result = apply_patch(&patched[index], patch.object(), patch_type, &schemas);
             patched[index] = result.map_err(|error| patch.place(error.into()))?;
+            if let Some(field) =
+                ["apiVersion", "kind"].into_iter().find(|field| !patched[index][field].is_string())
+            {
+                let message = format!("this patch leaves {} without `{field}`", ids[index]);
+                return Err(patch.place(Diagnostic::error(Code::InvalidPatch, message)).into());
+            }
         }
     }
     Ok(patched)

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::limits::Limits;
 use super::spans::Spans;
-use super::syntax_error::blame_template;
+use super::syntax_error::find_cause;
 use super::tape::{Fault, Kind, Tape};
 use super::{build, events, json};
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
@@ -66,7 +66,7 @@ impl Chunk {
             outcome = refuse_invalid_bytes(&source.text, &tape, outcome);
         }
         let refuse =
-            |fault| Box::new(report(Diagnostic::error, blame_template(fault, &source.text, &tape), &source));
+            |fault| Box::new(report(Diagnostic::error, find_cause(fault, &source.text, &tape), &source));
         if let Err(fault) = outcome {
             return vec![Err(refuse(fault))];
         }

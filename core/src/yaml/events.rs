@@ -17,7 +17,8 @@ pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) ->
         let next_error = |text: &str| parser(text, limits).find_map(Result::err);
         let repaired = Repaired::of(text, &error, next_error).ok_or_else(|| explain(&error, limits))?;
         *tape = Tape::new(*limits);
-        let error = record_events(&repaired.text, limits, tape, |scalar, at| repaired.restore(&scalar, at).into())?;
+        let error =
+            record_events(&repaired.text, limits, tape, |scalar, at| repaired.restore(&scalar, at).into())?;
         if let Some(tab) = repaired.stray_tab(tape) {
             return Err(tab_in_indentation(tab));
         }

@@ -21,9 +21,17 @@ pub(super) struct Repaired {
 
 impl Repaired {
     /// Repairs `error` and those that `next_error` finds after it. `None` if it is not one of these forms.
-    pub(super) fn of(text: &str, error: &ScanError, next_error: impl Fn(&str) -> Option<ScanError>) -> Option<Self> {
-        let mut repaired =
-            Self { text: text.to_owned(), lone_dashes: BTreeSet::new(), with_escaped_apostrophes: BTreeSet::new(), tabs: Vec::new() };
+    pub(super) fn of(
+        text: &str,
+        error: &ScanError,
+        next_error: impl Fn(&str) -> Option<ScanError>,
+    ) -> Option<Self> {
+        let mut repaired = Self {
+            text: text.to_owned(),
+            lone_dashes: BTreeSet::new(),
+            with_escaped_apostrophes: BTreeSet::new(),
+            tabs: Vec::new(),
+        };
         repaired.repair(error)?;
         for _ in 0..ALWAYS_AFFORDABLE + WORK_BUDGET / text.len() {
             if next_error(&repaired.text).and_then(|error| repaired.repair(&error)).is_none() {
@@ -38,7 +46,9 @@ impl Repaired {
         let (before, rest) = self.text.split_at_checked(at)?;
         match error.kind() {
             // `"a"#note`
-            ErrorKind::CommentNotSeparated if rest.starts_with('#') => self.overwrite(at..at + rest.find('\n')?, " "),
+            ErrorKind::CommentNotSeparated if rest.starts_with('#') => {
+                self.overwrite(at..at + rest.find('\n')?, " ")
+            }
             // `[apply, -f, -]`
             ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => {
                 self.lone_dashes.insert(at);
@@ -47,7 +57,8 @@ impl Repaired {
             // `"it\'s"`, which becomes a bell until the scalar is restored.
             ErrorKind::UnknownQuotedScalarEscape => {
                 let escapes: Vec<_> = escapes_in(rest).collect();
-                let is_sound = escapes.iter().all(|(_, c)| *c != 'a') && escapes.iter().any(|(_, c)| *c == '\'');
+                let is_sound =
+                    escapes.iter().all(|(_, c)| *c != 'a') && escapes.iter().any(|(_, c)| *c == '\'');
                 is_sound.then(|| self.with_escaped_apostrophes.insert(at))?;
                 for (offset, _) in escapes.into_iter().filter(|(_, c)| *c == '\'') {
                     self.overwrite(at + offset..at + offset + 1, "a");
@@ -83,8 +94,10 @@ impl Repaired {
 
     /// The first repaired tab outside brackets, where kubectl refuses it too.
     pub(super) fn stray_tab(&self, tape: &Tape) -> Option<usize> {
-        let is_bracketed = |span: &Range<usize>| matches!(self.text.as_bytes().get(span.start), Some(b'[' | b'{'));
-        let collections = tape.nodes().iter().filter(|node| matches!(node.kind, Kind::List { .. } | Kind::Map { .. }));
+        let is_bracketed =
+            |span: &Range<usize>| matches!(self.text.as_bytes().get(span.start), Some(b'[' | b'{'));
+        let collections =
+            tape.nodes().iter().filter(|node| matches!(node.kind, Kind::List { .. } | Kind::Map { .. }));
         let mut bracketed = collections.map(|node| &node.span).filter(|span| is_bracketed(span)).peekable();
         self.tabs.iter().copied().find(|tab| {
             // A collection that a fault left open has no length yet.
@@ -97,5 +110,10 @@ impl Repaired {
 /// The escaped characters of the double-quoted scalar at the start of `text`, with their offsets.
 fn escapes_in(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut characters = text.char_indices().skip(1);
-    std::iter::from_fn(move || characters.find(|(_, c)| matches!(c, '\\' | '"')).filter(|(_, c)| *c == '\\').and_then(|_| characters.next()))
+    std::iter::from_fn(move || {
+        characters
+            .find(|(_, c)| matches!(c, '\\' | '"'))
+            .filter(|(_, c)| *c == '\\')
+            .and_then(|_| characters.next())
+    })
 }

@@ -36,11 +36,41 @@ pub(super) fn tab_in_indentation(at: usize) -> Fault {
     Fault::syntax("a tab cannot be used for indentation", at..at).with_help("indent with spaces")
 }
 
-/// Blames a template action, if one stands outside any quoted text at or before the fault.
-pub(super) fn blame_template(fault: Fault, text: &str, tape: &Tape) -> Fault {
+/// Replaces a syntax error by its likely cause, where the text is not plain YAML to begin with.
+pub(super) fn find_cause(fault: Fault, text: &str, tape: &Tape) -> Fault {
     if fault.code != Code::Syntax {
         return fault;
     }
+    template_action(&fault, text, tape).or_else(|| pasted_debris(&fault, text)).unwrap_or(fault)
+}
+
+/// What comes along from web pages and editors, on the fault's line or the one before.
+fn pasted_debris(fault: &Fault, text: &str) -> Option<Fault> {
+    let line_start =
+        |at: usize| text[..text.floor_char_boundary(at)].rfind('\n').map_or(0, |newline| newline + 1);
+    let mut start = line_start(line_start(fault.span.start).saturating_sub(1));
+    for line in text[start..].split_inclusive('\n').take(2) {
+        let content = line.trim_start_matches(' ');
+        let at = start + line.len() - content.len();
+        let found = if content.starts_with("```") {
+            Some(("a Markdown code fence is not YAML", at))
+        } else if content.starts_with("//") || content.starts_with("/*") {
+            Some(("neither JSON nor YAML has this kind of comment", at))
+        } else {
+            let after_colon = || content.find(":\u{A0}").map(|colon| at + colon + 1);
+            let no_break = content.starts_with('\u{A0}').then_some(at).or_else(after_colon);
+            no_break.map(|at| ("this is a no-break space, where YAML needs a plain one", at))
+        };
+        if let Some((message, at)) = found {
+            return Some(Fault::syntax(message, at..at));
+        }
+        start += line.len();
+    }
+    None
+}
+
+/// A template action that stands outside any quoted text, at or before the fault.
+fn template_action(fault: &Fault, text: &str, tape: &Tape) -> Option<Fault> {
     let quoted = tape.nodes().iter().filter(|node| matches!(node.kind, Kind::Scalar(_, Typing::Text)));
     let mut quoted = quoted.map(|node| &node.span).peekable();
     let mut line_start = 0;
@@ -55,15 +85,17 @@ pub(super) fn blame_template(fault: Fault, text: &str, tape: &Tape) -> Fault {
             let is_action = inside.contains("}}") || inside.starts_with(['-', '/']);
             if is_action && !is_quoted && !before.contains('#') {
                 let length = inside.find("}}").map_or(2, |end| end + 4);
-                return Fault::new(
-                    Code::UnrenderedTemplate,
-                    "this is an unrendered template",
-                    start..start + length,
-                )
-                .with_help("render it first, for example with `helm template`, and pass on the output");
+                return Some(
+                    Fault::new(
+                        Code::UnrenderedTemplate,
+                        "this is an unrendered template",
+                        start..start + length,
+                    )
+                    .with_help("render it first, for example with `helm template`, and pass on the output"),
+                );
             }
         }
         line_start += line.len();
     }
-    fault
+    None
 }

@@ -8,9 +8,10 @@ use kmanifest::schema::Schemas;
 use serde_json::{Value, json};
 
 use super::{container, object, rules, samples};
+use crate::support::options;
 
 fn keyed(key: &str) -> FingerprintOptions {
-    FingerprintOptions { key: Some(key.into()), ..FingerprintOptions::default() }
+    options!(FingerprintOptions { key: Some(key.into()) })
 }
 
 fn of(desired: &Value, live: &Value) -> String {
@@ -30,7 +31,7 @@ fn v1_is_the_documented_hash() {
 #[test]
 fn v1_is_frozen() {
     let (samples, schemas) = samples();
-    let options = FingerprintOptions { format: FingerprintFormat::V1, ..FingerprintOptions::default() };
+    let options = options!(FingerprintOptions { format: FingerprintFormat::V1 });
     let line = |object: &Value| {
         let [own, empty] =
             [object, &json!({})].map(|live| fingerprint(object, live, &schemas, &options).unwrap());
@@ -68,7 +69,8 @@ fn the_manifest_gives_only_the_paths() {
 
 #[test]
 fn keys_are_checked_and_never_shown() {
-    let terraform = FingerprintOptions { format: FingerprintFormat::Terraform, ..keyed("key") };
+    let terraform =
+        options!(FingerprintOptions { format: FingerprintFormat::Terraform, key: keyed("key").key });
     for options in [keyed(""), terraform] {
         let error = fingerprints(&[], None, &Schemas::default(), &options).unwrap_err();
         assert_eq!(error.code(), Code::InvalidArgument);

@@ -6,6 +6,7 @@ mod reports;
 mod rules;
 mod server;
 
+use crate::support::options;
 use kmanifest::drift::{DiffOptions, FingerprintOptions, ResourceDiff, diff_object, fingerprint};
 use kmanifest::manifest::{LoadOptions, Manifest, load};
 use kmanifest::path::PathRule;
@@ -50,9 +51,9 @@ fn paths(diff: &ResourceDiff) -> Vec<String> {
 
 /// The drifted paths, after checking that the fingerprints give the same verdict.
 fn drift_with(desired: &Value, live: &Value, schemas: &Schemas, ignore: &[PathRule]) -> Vec<String> {
-    let options = DiffOptions { ignore: ignore.to_vec(), ..DiffOptions::default() };
+    let options = options!(DiffOptions { ignore: ignore.to_vec() });
     let drifted = paths(&diff_object(&desired.clone().into(), live, schemas, &options));
-    let options = FingerprintOptions { ignore: ignore.to_vec(), ..FingerprintOptions::default() };
+    let options = options!(FingerprintOptions { ignore: ignore.to_vec() });
     let [own, found] = [desired, live].map(|live| fingerprint(desired, live, schemas, &options).unwrap());
     assert_eq!(own == found, drifted.is_empty(), "{drifted:?} ignoring {ignore:?}\n{desired}\n{live}");
     drifted

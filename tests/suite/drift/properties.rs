@@ -9,6 +9,7 @@ use kmanifest::schema::Schemas;
 use serde_json::{Value, json};
 
 use super::{container, drift_with, object, pointers, rules, samples};
+use crate::support::options;
 
 /// Runs a property for many seeds, and names the one that fails.
 fn for_seeds(count: u64, property: impl Fn(&mut Rng)) {
@@ -119,8 +120,7 @@ fn no_planted_secret_shows() {
         ]
     };
     let sensitive = rules(&["spec.containers[*].env[*].value", "spec.containers[*].args"]);
-    let options =
-        DiffOptions { sensitive, additions: true, field_manager: Some("us".into()), ..Default::default() };
+    let options = options!(DiffOptions { sensitive, additions: true, field_manager: Some("us".into()) });
     let schemas = Schemas::default();
     for_seeds(500, |rng| {
         // An object that has lost its kind is no Secret any more.
@@ -140,7 +140,7 @@ fn no_planted_secret_shows() {
 
 #[test]
 fn arbitrary_json_equals_itself_and_never_panics() {
-    let (schemas, options) = (Schemas::default(), DiffOptions { additions: true, ..DiffOptions::default() });
+    let (schemas, options) = (Schemas::default(), options!(DiffOptions { additions: true }));
     for_seeds(3000, |rng| {
         let [one, two] = [(); 2].map(|()| arbitrary(rng, 4));
         assert_eq!(drift_with(&one, &one, &schemas, &[]), [""; 0]);

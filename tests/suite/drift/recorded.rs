@@ -9,6 +9,7 @@ use kmanifest::schema::Schemas;
 use kmanifest_testkit::recorded::{path, rows};
 
 use super::{drift_with, manifests, paths, rules};
+use crate::support::options;
 
 fn add_crds(schemas: &mut Schemas, file: &std::path::Path) {
     if file.is_dir() {
@@ -40,7 +41,7 @@ fn terraform_fingerprints_are_the_providers() {
     for row in rows("terraform-fingerprint.jsonl").unwrap_or_default() {
         let ignore: Vec<_> = serde_json::from_value(row["ignore"].clone()).unwrap();
         assert_eq!(terraform_fields(&row["desired"], &row["live"], &ignore), row["fields"]);
-        let options = FingerprintOptions { format: FingerprintFormat::Terraform, ignore, key: None };
+        let options = options!(FingerprintOptions { format: FingerprintFormat::Terraform, ignore });
         let found = fingerprint(&row["desired"], &row["live"], &Schemas::default(), &options).unwrap();
         assert_eq!(found, row["fingerprint"]);
     }
@@ -62,8 +63,7 @@ fn faults_of_other_tools_are_avoided() {
             .map(|(path, manager)| format!("{path} by {manager}"))
             .collect::<Vec<_>>()
     };
-    let (plain, additions) =
-        (DiffOptions::default(), DiffOptions { additions: true, ..DiffOptions::default() });
+    let (plain, additions) = (DiffOptions::default(), options!(DiffOptions { additions: true }));
     for case in ["quantity", "cr-verbatim", "zero-values", "namespace-on-cluster-scoped", "stringdata"] {
         assert_eq!([run(case, &plain), run(case, &additions)].concat(), [""; 0], "{case}");
     }
@@ -74,5 +74,5 @@ fn faults_of_other_tools_are_avoided() {
     assert_eq!(run("added-env", &additions), [format!("{main}.env[name=STRAY] by kubectl-set")]);
     assert_eq!(run("ignore-image", &plain), [format!("{main}.image by kubectl-set")]);
     let ignore = rules(&["spec.template.spec.containers[*].image"]);
-    assert_eq!(run("ignore-image", &DiffOptions { ignore, ..plain }), [""; 0]);
+    assert_eq!(run("ignore-image", &options!(DiffOptions { ignore })), [""; 0]);
 }

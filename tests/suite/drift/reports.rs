@@ -5,6 +5,7 @@ use kmanifest::schema::Schemas;
 use serde_json::json;
 
 use super::{container, manifests, object, paths, rules, yaml};
+use crate::support::options;
 
 const DESIRED: &str = "\
 apiVersion: v1
@@ -83,27 +84,26 @@ fn the_unified_diff_marks_a_masked_value_as_changed() {
 
 #[test]
 fn secrets_show_on_request() {
-    let report = report(&DiffOptions { show_secrets: true, ..DiffOptions::default() });
+    let report = report(&options!(DiffOptions { show_secrets: true }));
     let change = &report.resources[1].changes[0];
     assert_eq!((&change.desired, &change.live), (&Some(json!("new-secret")), &Some(json!("old-secret"))));
 }
 
 #[test]
 fn additions_are_those_of_other_managers() {
-    let added =
-        |options| paths(&report(&DiffOptions { additions: true, ..options }).resources[0]).split_off(2);
+    let added = |mut options: DiffOptions| {
+        options.additions = true;
+        paths(&report(&options).resources[0]).split_off(2)
+    };
     let (args, proxy) = ("spec.containers[name=app].args", "spec.containers[name=proxy]");
     assert_eq!(added(DiffOptions::default()), [args, proxy]);
-    assert_eq!(added(DiffOptions { ignore: rules(&[proxy]), ..DiffOptions::default() }), [args]);
-    assert_eq!(
-        added(DiffOptions { field_manager: Some("them".into()), ..DiffOptions::default() }),
-        ["spec.dnsPolicy"]
-    );
+    assert_eq!(added(options!(DiffOptions { ignore: rules(&[proxy]) })), [args]);
+    assert_eq!(added(options!(DiffOptions { field_manager: Some("them".into()) })), ["spec.dnsPolicy"]);
 }
 
 #[test]
 fn an_addition_is_placed_at_its_parent() {
-    let report = report(&DiffOptions { additions: true, ..DiffOptions::default() });
+    let report = report(&options!(DiffOptions { additions: true }));
     let lines: Vec<_> = report.resources[0].changes.iter().skip(2).map(|change| change.line).collect();
     assert_eq!(lines, [Some(6), Some(5)]);
 }
@@ -117,7 +117,7 @@ fn a_new_version_is_an_edit_of_a_manifest() {
 
 #[test]
 fn a_sensitive_key_stays_out_of_the_path() {
-    let options = DiffOptions { sensitive: rules(&["spec.containers[*].env"]), ..DiffOptions::default() };
+    let options = options!(DiffOptions { sensitive: rules(&["spec.containers[*].env"]) });
     let [desired, live] =
         ["a", "b"].map(|value| container(&format!("env: [{{name: HIDDEN, value: {value}}}]")));
     let diff = diff_object(&desired.into(), &live, &Schemas::default(), &options);

@@ -7,6 +7,7 @@ use kmanifest_testkit::tools::or_skip;
 use serde_json::{Value, json};
 
 use super::{drift_with, object, pointers, samples};
+use crate::support::options;
 
 fn collection(object: &Value, schemas: &Schemas) -> String {
     let (version, kind) = (object["apiVersion"].as_str().unwrap(), object["kind"].as_str().unwrap());
@@ -99,7 +100,7 @@ fn changes_and_additions_name_their_real_managers() {
         .request("PATCH", &format!("{path}/a?fieldManager=them"), strategic, &patch.to_string())
         .unwrap();
 
-    let options = DiffOptions { additions: true, ..DiffOptions::default() };
+    let options = options!(DiffOptions { additions: true });
     let diff = diff_object(&desired.into(), &live, &Schemas::default(), &options);
     let expected =
         ["spec.selector.app", "spec.ports[port=80].targetPort", "metadata.labels.by", "spec.ports[port=90]"];

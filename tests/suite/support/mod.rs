@@ -50,3 +50,15 @@ pub(crate) fn same_by_value(left: &Value, right: &Value) -> bool {
         _ => left == right,
     }
 }
+
+/// Default options with some fields set, as a struct expression would give if they were not non-exhaustive.
+macro_rules! options {
+    ($type:ident { $($field:ident $(: $value:expr)?),* }) => {{
+        let mut options = $type::default();
+        $(options.$field = options!(@value $field $($value)?);)*
+        options
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+}
+pub(crate) use options;

@@ -143,8 +143,8 @@ fn syntax_errors_have_their_place() {
     for (text, line, column) in [
         ("a: 1\nb: c: d\n", 2, 5),
         ("a:\n\tb: 1\n", 2, 1),
-("a: [x]\nb:\n\t- 1\n", 3, 1),
-("a: [-, \"\\'\"]#c\nb: [-, .inf]", 2, 8),
+        ("a: [x]\nb:\n\t- 1\n", 3, 1),
+        ("a: [-, \"\\'\"]#c\nb: [-, .inf]", 2, 8),
         ("é: [1, .inf]\n", 1, 8),
         ("a: 1\n---\n\nb: *gone\n", 4, 4),
         ("{\"a\": 1,\n \"b\": [1 2}\n", 2, 10),
@@ -174,6 +174,18 @@ fn an_unrendered_template_is_named_as_one() {
     }
     let alert = "summary: |\n  {{ $labels.pod }} is down\nfor: a: b\n";
     assert_eq!(only_diagnostic(&load(alert)).code, Code::Syntax);
+}
+
+#[test]
+fn debris_from_pasting_is_named() {
+    for (text, cause) in [
+        ("```yaml\nkind: Pod\n```\n", "line 1, column 1: a Markdown code fence"),
+        ("kind:\u{A0}Pod\nspec: {}\n", "line 1, column 6: this is a no-break space"),
+        ("// exported\n{\"kind\": \"Pod\"}\n", "line 1, column 1: neither JSON nor YAML"),
+    ] {
+        let message = yaml::read(text).unwrap_err().to_string();
+        assert!(message.starts_with(cause), "{message}");
+    }
 }
 
 #[test]
