@@ -11,6 +11,7 @@
 )]
 
 // A module depends only on those in the groups above it.
+mod bytes;
 pub mod path;
 mod quantity;
 
@@ -29,5 +30,8 @@ pub mod merge;
 pub mod drift;
 #[cfg(feature = "validate")]
 pub mod validate;
+
+#[doc(hidden)]
+pub mod api;
 
 pub use diagnostic::{Code, Diagnostic, Error, Severity};

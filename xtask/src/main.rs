@@ -1,5 +1,8 @@
 //! Development tasks.
 
+mod generate;
+mod installs;
+mod rust;
 mod schemas;
 mod shell;
 mod test;
@@ -15,6 +18,10 @@ use clap::Parser;
 enum Task {
     /// Runs the linters and every test, installing the tools that they need
     Test,
+    /// Installs the packages in every way that users do, and runs the main job with each
+    Installs,
+    /// Regenerates the bindings' types from the table of operations
+    Generate(generate::Arguments),
     /// Regenerates the bundled Kubernetes schemas from real API servers
     Schemas(schemas::Arguments),
 }
@@ -32,6 +39,8 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Test => test::run(),
+        Task::Installs => installs::run(),
+        Task::Generate(arguments) => generate::run(&arguments),
         Task::Schemas(arguments) => schemas::run(&arguments),
     }
 }

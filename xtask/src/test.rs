@@ -3,13 +3,14 @@
 use anyhow::Result;
 use kmanifest_testkit::tools;
 
-use crate::shell::{Run, cargo};
-use crate::wasm;
+use crate::shell::Run;
+use crate::{generate, rust, wasm};
 
 pub(crate) fn run() -> Result<()> {
-    cargo("fmt --all --check").run()?;
-    cargo("clippy --workspace --all-targets --locked -- --deny warnings").run()?;
-    cargo("test --workspace --locked --no-fail-fast").run()?;
+    generate::check()?;
+    rust::lint()?;
+
+    rust::test()?;
     if let Some(mut check) = tools::or_skip(wasm::cargo("check --package kmanifest --locked")) {
         check.run()?;
     }

@@ -13,12 +13,15 @@
 
 #![forbid(unsafe_code)]
 
+mod files;
 mod load;
 mod schemas;
 mod source;
 mod url;
 mod walk;
 
+#[doc(hidden)]
+pub use files::NativeFiles;
 pub use load::{load, load_data};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};

@@ -33,14 +33,14 @@ pub fn load_data(sources: &[Source], read: &ReadOptions, options: &LoadOptions) 
     Loader { read, options, parse: RawDocument::load_data }.sources(sources)
 }
 
-struct Loader<'a> {
-    read: &'a ReadOptions,
-    options: &'a LoadOptions,
-    parse: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
+pub(crate) struct Loader<'a> {
+    pub(crate) read: &'a ReadOptions,
+    pub(crate) options: &'a LoadOptions,
+    pub(crate) parse: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
 }
 
 impl Loader<'_> {
-    fn sources(&self, sources: &[Source]) -> Result<Loaded, Error> {
+    pub(crate) fn sources(&self, sources: &[Source]) -> Result<Loaded, Error> {
         let mut loaded = Loaded::default();
         for source in sources {
             match source {

@@ -8,6 +8,7 @@ macro_rules! codes {
     ($($variant:ident $name:literal $meaning:literal,)*) => {
         /// The stable name of a kind of finding or failure.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub enum Code {
             $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
@@ -36,6 +37,9 @@ codes! {
     InvalidPath "invalid-path" "The text is not a field path.",
     Unreadable "unreadable" "A file, folder or URL could not be read.",
     Unwritable "unwritable" "The output could not be written.",
+
+    Unsupported "unsupported" "This build of the library cannot do that.",
+    Internal "internal" "A fault in kmanifest itself. Please report it.",
 
     // Loading
     Encoding "encoding" "The bytes are neither UTF-8 nor UTF-16 text.",

@@ -18,6 +18,7 @@ pub(crate) use source::{Location, Source};
 /// How much a finding matters. Only errors change a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Severity {
     /// The input is wrong.
@@ -31,6 +32,7 @@ pub enum Severity {
 /// A finding about the input. It never holds a sensitive value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.

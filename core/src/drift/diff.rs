@@ -20,6 +20,7 @@ use crate::schema::Schemas;
 /// What a diff leaves out, adds and hides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DiffOptions {
     /// Fields that are not compared.

@@ -20,6 +20,7 @@ use crate::schema::Schemas;
 /// A way to compute fingerprints. Each one stays as it is in later releases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum FingerprintFormat {
     /// `v1:` and 64 hex digits, by the rules of [`diff`](super::diff()).
@@ -44,6 +45,7 @@ impl FingerprintFormat {
 /// How to compute a fingerprint. Two fingerprints only compare if these and the schemas were the same.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FingerprintOptions {
     /// The format, by default the newest.
@@ -51,6 +53,8 @@ pub struct FingerprintOptions {
     /// Fields that are left out.
     pub ignore: Vec<PathRule>,
     /// Makes the hash an HMAC, so that a short secret cannot be guessed from it.
+    #[serde(deserialize_with = "crate::bytes::deserialize_optional")]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::bytes::Bytes>"))]
     pub key: Option<Vec<u8>>,
 }
 
@@ -66,6 +70,7 @@ impl fmt::Debug for FingerprintOptions {
 
 /// The fingerprints of many objects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FingerprintReport {
     /// One row for each manifest, in input order.
@@ -74,6 +79,7 @@ pub struct FingerprintReport {
 
 /// The fingerprint of one object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ResourceFingerprint {
     /// The manifest.

@@ -20,6 +20,7 @@ pub struct DiffReport {
 
 /// The number of objects with each [`DiffStatus`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DiffSummary {
     /// Objects with no changes.
@@ -35,6 +36,7 @@ pub struct DiffSummary {
 /// The differences of one object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ResourceDiff {
     /// The manifest.
@@ -54,6 +56,7 @@ pub struct ResourceDiff {
 /// How an object compares with its manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum DiffStatus {
     /// It has everything that the manifest sets.
@@ -69,6 +72,7 @@ pub enum DiffStatus {
 /// One difference. Between two manifests, `desired` is the new one and `live` the old.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Change {
     /// The field, in a form that works as an ignore rule.
@@ -92,6 +96,7 @@ pub struct Change {
 /// What sort of difference a [`Change`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum ChangeKind {
     /// The two sides have different values.

@@ -8,6 +8,7 @@ use serde_json::Value;
 /// An object's place and name, as far as they are known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ObjectId {
     /// The name of the input.

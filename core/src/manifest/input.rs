@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Entry, LoadOptions, Manifest, Reader, flatten};
+use super::{Entry, LoadOptions, Manifest, RawDocument, Reader, flatten};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::yaml::number_from_float;
 
@@ -32,27 +32,39 @@ impl Input {
         Self { name: Some(name.into()), ..self }
     }
 
-    pub(super) fn entries(self, options: &LoadOptions) -> Vec<Entry> {
+    pub(crate) fn entries(self, options: &LoadOptions) -> Vec<Entry> {
+        self.read(options, RawDocument::load, |manifest| flatten::entries(manifest, options))
+    }
+
+    /// Each document as plain data, for what is no whole object, such as a patch.
+    pub(crate) fn data(self, options: &LoadOptions) -> Vec<Entry> {
+        self.read(options, RawDocument::load_data, |manifest| vec![Entry::Object(manifest)])
+    }
+
+    fn read(
+        self,
+        options: &LoadOptions,
+        of_text: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
+        of_value: impl Fn(Manifest) -> Vec<Entry>,
+    ) -> Vec<Entry> {
         match self.content {
             Content::Bytes(bytes) => {
                 let mut reader = Reader::new(self.name.as_deref(), options);
                 let mut entries = Vec::new();
                 for block in bytes.chunks(BLOCK_BYTES) {
-                    entries
-                        .extend(reader.push(block).into_iter().flat_map(|document| document.load(options)));
+                    entries.extend(reader.push(block).into_iter().flat_map(|raw| of_text(raw, options)));
                 }
-                entries.extend(reader.finish().into_iter().flat_map(|document| document.load(options)));
+                entries.extend(reader.finish().into_iter().flat_map(|raw| of_text(raw, options)));
                 entries
             }
             Content::Value(mut value) => {
                 let fits = normalize(&mut value, options.limits.depth());
                 let manifest = Manifest { file: self.name, ..value.into() };
                 if fits {
-                    return flatten::entries(manifest, options);
+                    return of_value(manifest);
                 }
-                vec![Entry::broken(
-                    manifest.place(Diagnostic::error(Code::LimitExceeded, options.limits.too_deep())),
-                )]
+                let fault = Diagnostic::error(Code::LimitExceeded, options.limits.too_deep());
+                vec![Entry::broken(manifest.place(fault))]
             }
         }
     }

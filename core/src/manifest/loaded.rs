@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{LoadOptions, Manifest, ObjectId, parameters};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::schema::Schemas;
 
 /// One thing that loading came across.
@@ -80,6 +80,21 @@ impl Loaded {
     /// As [`Loaded::into_manifests`], without positions.
     pub fn into_objects(self) -> Result<Vec<Value>, Error> {
         Ok(self.into_manifests()?.into_iter().map(Manifest::into_object).collect())
+    }
+
+    /// Adds what was loaded to `schemas`. Finding no schema is an error, since checks would quietly be left out.
+    pub fn add_to(self, schemas: &mut Schemas) -> Result<(), Error> {
+        let manifests = self.into_manifests()?;
+        let mut found_one = false;
+        for manifest in &manifests {
+            found_one |= schemas.add(manifest.object()).map_err(|error| manifest.place(error.into()))?;
+        }
+        if found_one {
+            return Ok(());
+        }
+        let fault =
+            Diagnostic::error(Code::InvalidSchema, "there is no CustomResourceDefinition among the schemas");
+        Err(Diagnostic { file: manifests.first().and_then(|first| first.id().file), ..fault }.into())
     }
 
     /// Applies the namespace parameter. It comes last, because a CRD anywhere in the input may say that

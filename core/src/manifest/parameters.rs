@@ -12,6 +12,7 @@ use crate::yaml::Limits;
 /// Parameters that fill what an object lacks, and bounds on the input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LoadOptions {
     /// The `apiVersion` of objects that have none.
@@ -31,8 +32,10 @@ pub struct LoadOptions {
     /// Annotations for objects that lack these keys.
     pub annotations: BTreeMap<String, String>,
     /// Bounds on each document.
+    #[serde(skip)]
     pub limits: Limits,
     /// What the columns of findings count.
+    #[serde(skip)]
     pub columns: ColumnUnit,
 }
 

@@ -49,6 +49,7 @@ type Object = serde_json::Map<String, Value>;
 /// The patch formats of `kubectl patch --type`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum PatchType {
     /// Strategic merge: lists merge by the keys that the schema names, and directives are obeyed.

@@ -16,6 +16,7 @@ use crate::schema::{Node, Schemas};
 /// A patch and its format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Patch {
     /// The format.

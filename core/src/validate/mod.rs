@@ -42,6 +42,7 @@ pub use report::{Outcome, Report, Status, Summary, Verdict};
 /// How to validate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ValidateOptions {
     /// Makes an object whose kind has no schema invalid, instead of skipped.

@@ -23,6 +23,7 @@ pub struct Report {
 /// The result for one object, or for a document that gave none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verdict {
     /// Which object this is.
@@ -37,6 +38,7 @@ pub struct Verdict {
 /// Whether the server would take an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ValidationStatus"))]
 #[non_exhaustive]
 pub enum Status {
     /// No check found an error.
@@ -60,6 +62,7 @@ pub enum Outcome {
 /// How many rows have each status, and how many findings there are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ValidationSummary"))]
 #[non_exhaustive]
 pub struct Summary {
     /// Valid objects.

@@ -8,6 +8,7 @@ const DEEPEST: usize = 500;
 /// Bounds on one document. A stream may hold any number of documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Limits {
     /// The size of a document: 256 MiB.

@@ -59,20 +59,25 @@ pub enum Action {
 /// The answer of [`extract_instructions`].
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Extracted {
     /// The manifest without directives.
+    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
     pub clean: Value,
     /// What the directives asked for.
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::api::Object>"))]
     pub instructions: Vec<Instruction>,
 }
 
 /// The answer of [`apply_instructions`].
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Applied {
     /// The target with the instructions carried out.
+    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
     pub object: Value,
     /// One note for each instruction that found nothing to act on.
     pub notes: Vec<Diagnostic>,

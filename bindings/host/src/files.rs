@@ -1,0 +1,44 @@
+//! Files, folders and URLs for the bindings' operations.
+
+use std::time::Duration;
+
+use kmanifest::api::{Address, Files, Parse, Reading};
+use kmanifest::manifest::{Entry, LoadOptions};
+use kmanifest::{Code, Error};
+
+use crate::load::Loader;
+use crate::{ReadOptions, Source};
+
+/// Reads from this machine and the network.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NativeFiles;
+
+impl Files for NativeFiles {
+    fn read(
+        &self,
+        address: Address,
+        reading: &Reading,
+        options: &LoadOptions,
+        parse: Parse,
+    ) -> Result<Vec<Entry>, Error> {
+        let invalid = |message| Error::new(Code::InvalidArgument, message);
+        let source = match address {
+            Address::Path(path) => Source::Path(path.into()),
+            Address::Url(url) => match Source::parse(url) {
+                url @ Source::Url(_) => url,
+                _ => return Err(invalid("a URL must start with `http://` or `https://`")),
+            },
+        };
+        let mut read = ReadOptions {
+            include: reading.include.clone(),
+            exclude: reading.exclude.clone(),
+            ..ReadOptions::default()
+        };
+        if let Some(seconds) = reading.url_timeout_seconds {
+            read.url_timeout = Duration::try_from_secs_f64(seconds)
+                .map_err(|_| invalid("the URL timeout is no length of time"))?;
+        }
+        read.max_url_bytes = reading.max_url_bytes.unwrap_or(read.max_url_bytes);
+        Ok(Loader { read: &read, options, parse }.sources(&[source])?.entries)
+    }
+}

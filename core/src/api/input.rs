@@ -1,0 +1,170 @@
+//! The inputs of a request, and how they become manifests.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Context, Failure};
+use crate::bytes::Bytes;
+use crate::diagnostic::{Code, Error};
+use crate::manifest::{self, Entry, LoadOptions, Loaded, Manifest, RawDocument};
+use crate::yaml::Limits;
+
+/// Something to load. Exactly one field besides `name` is set.
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Input {
+    /// The file name that findings show for `text`, `bytes` or `object`.
+    name: Option<String>,
+    /// YAML or JSON.
+    text: Option<String>,
+    /// YAML or JSON in UTF-8 or UTF-16.
+    bytes: Option<Bytes>,
+    /// An object, or a list of objects.
+    object: Option<Value>,
+    /// A file, or a folder to walk.
+    path: Option<String>,
+    /// An `http` or `https` URL.
+    url: Option<String>,
+}
+
+/// How inputs are read.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Reading {
+    /// Bounds on each document.
+    pub limits: Limits,
+    /// In a folder, only files that match one of these globs are read.
+    pub include: Vec<String>,
+    /// In a folder, files and folders that match one of these globs are left out.
+    pub exclude: Vec<String>,
+    /// The time that fetching a URL may take: 30 seconds.
+    pub url_timeout_seconds: Option<f64>,
+    /// The size of a URL's content: 256 MiB.
+    pub max_url_bytes: Option<u64>,
+}
+
+/// An input that the host has to fetch.
+pub enum Address {
+    /// A file or a folder.
+    Path(String),
+    /// A URL.
+    Url(String),
+}
+
+/// Turns each document that the host reads into entries.
+pub type Parse = fn(RawDocument, &LoadOptions) -> Vec<Entry>;
+
+/// The host's way to files and URLs.
+pub trait Files: Sync {
+    /// Gives the entries at `address`. What cannot be read is a broken entry with [`Code::Unreadable`].
+    fn read(
+        &self,
+        address: Address,
+        reading: &Reading,
+        options: &LoadOptions,
+        parse: Parse,
+    ) -> Result<Vec<Entry>, Error>;
+}
+
+/// What the documents of an input are taken for.
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Manifests,
+    Data,
+}
+
+impl Context<'_> {
+    /// Broken documents stay in the result, but an input that cannot be read fails the call.
+    pub(super) fn load(
+        &self,
+        inputs: Vec<Input>,
+        shape: Shape,
+        reading: &Reading,
+        options: LoadOptions,
+    ) -> Result<Loaded, Failure> {
+        let options = LoadOptions { limits: reading.limits, columns: self.columns, ..options };
+        if inputs.is_empty() {
+            return Ok(manifest::load_all([], &options, self.schemas));
+        }
+        let mut loaded = Loaded::default();
+        for input in inputs {
+            loaded.entries.extend(self.entries(input, shape, reading, &options)?);
+        }
+        loaded.assign_namespaces(&options, self.schemas);
+        fail_on(&loaded, |code| code == Code::Unreadable)?;
+        Ok(loaded)
+    }
+
+    /// For operations that need every document.
+    pub(super) fn load_whole(
+        &self,
+        inputs: Vec<Input>,
+        shape: Shape,
+        reading: &Reading,
+    ) -> Result<Vec<Manifest>, Failure> {
+        let loaded = self.load(inputs, shape, reading, LoadOptions::default())?;
+        fail_on(&loaded, |_| true)?;
+        Ok(loaded.into_manifests()?)
+    }
+
+    fn entries(
+        &self,
+        input: Input,
+        shape: Shape,
+        reading: &Reading,
+        options: &LoadOptions,
+    ) -> Result<Vec<Entry>, Error> {
+        let Input { name, text, bytes, object, path, url } = input;
+        let content: manifest::Input = match (text, bytes, object, path, url) {
+            (Some(text), None, None, None, None) => text.into(),
+            (None, Some(bytes), None, None, None) => bytes.0.into(),
+            (None, None, Some(object), None, None) => object.into(),
+            (None, None, None, Some(path), None) => {
+                return self.fetch(Address::Path(path), shape, reading, options);
+            }
+            (None, None, None, None, Some(url)) => {
+                return self.fetch(Address::Url(url), shape, reading, options);
+            }
+            _ => {
+                let message = "an input needs exactly one of `text`, `bytes`, `object`, `path` and `url`";
+                return Err(Error::new(Code::InvalidArgument, message));
+            }
+        };
+        let content = name.iter().fold(content, |content, name| content.named(name));
+        Ok(match shape {
+            Shape::Manifests => content.entries(options),
+            Shape::Data => content.data(options),
+        })
+    }
+
+    fn fetch(
+        &self,
+        address: Address,
+        shape: Shape,
+        reading: &Reading,
+        options: &LoadOptions,
+    ) -> Result<Vec<Entry>, Error> {
+        let files = self.files.ok_or_else(|| {
+            Error::new(Code::Unsupported, "this build cannot read files or URLs")
+                .with_help("read it yourself, and pass the text")
+        })?;
+        let parse = match shape {
+            Shape::Manifests => RawDocument::load,
+            Shape::Data => RawDocument::load_data,
+        };
+        files.read(address, reading, options, parse)
+    }
+}
+
+/// Fails with the first error whose code is `fatal`, and with every finding beside it.
+pub(super) fn fail_on(loaded: &Loaded, fatal: fn(Code) -> bool) -> Result<(), Failure> {
+    match loaded.diagnostics().find(|found| found.is_error() && fatal(found.code)) {
+        Some(first) => Err(Failure {
+            diagnostics: loaded.diagnostics().cloned().collect(),
+            ..Error::from(first.clone()).into()
+        }),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,12 @@
+//! `cargo xtask installs`: every way to install, each in an empty folder and from the committed state.
+
+use anyhow::Result;
+use kmanifest_testkit::repository;
+
+use crate::rust;
+
+pub(crate) fn run() -> Result<()> {
+    let checkout_url = format!("git+file://{}", repository().display());
+    rust::installs(&checkout_url)?;
+    Ok(())
+}
