@@ -1,5 +1,6 @@
 //! One test binary, so that the suite links once.
 
+mod conformance;
 mod drift;
 mod host;
 mod manifest;
