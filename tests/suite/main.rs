@@ -1,6 +1,7 @@
 //! One test binary, so that the suite links once.
 
 mod conformance;
+mod docs;
 mod drift;
 mod host;
 mod manifest;

@@ -22,7 +22,9 @@ pub(crate) fn lint() -> Result<()> {
 }
 
 pub(crate) fn test() -> Result<()> {
-    cargo("test --workspace --locked --no-fail-fast").run()
+    cargo("test --workspace --locked --no-fail-fast").run()?;
+    // The README's first command.
+    cargo("run --locked -- validate examples/shop").run()
 }
 
 const CONSUMER: &str = r#"

@@ -199,6 +199,34 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
 }
 
+/// In a `console` block, `$ ` starts a command and `...` stands for any lines of its output.
+#[cfg(unix)]
+#[test]
+fn console_examples_in_the_docs_print_what_they_show() {
+    let program_folder = std::path::Path::new(env!("CARGO_BIN_EXE_kmanifest")).parent().unwrap();
+    let path = format!("{}:{}", program_folder.display(), std::env::var("PATH").unwrap());
+    let blocks = kmanifest_testkit::docs::blocks("console");
+    assert!(!blocks.is_empty());
+    for (page, block) in blocks {
+        for example in format!("\n{block}").split("\n$ ").skip(1) {
+            let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &format!("({line}) 2>&1")]).env("PATH", &path).env("NO_COLOR", "1");
+            let printed = shell.current_dir(kmanifest_testkit::repository()).output().unwrap().stdout;
+            let printed = String::from_utf8(printed).unwrap();
+            let matches = match shown.contains("...") {
+                true => shown
+                    .split("...")
+                    .map(str::trim)
+                    .try_fold(&*printed, |rest, part| Some(rest.split_once(part)?.1))
+                    .is_some(),
+                false => shown.trim() == printed.trim(),
+            };
+            assert!(matches, "{page}: `{line}` printed\n{printed}");
+        }
+    }
+}
+
 #[test]
 fn every_command_has_examples_in_its_help() {
     for name in ["load", "validate", "redact", "merge", "diff", "fingerprint"] {

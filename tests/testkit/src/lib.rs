@@ -1,6 +1,7 @@
 //! Real programs and recorded data for the tests and the xtask.
 
 pub mod control_plane;
+pub mod docs;
 pub mod recorded;
 pub mod tools;
 

@@ -1,0 +1,26 @@
+//! The pages of the manual.
+
+use std::fs;
+
+use crate::repository;
+
+/// The path from the root and the text of the README and of every page in `docs`.
+pub fn pages() -> Vec<(String, String)> {
+    let files = fs::read_dir(repository().join("docs")).expect("there are docs").flatten();
+    let names =
+        files.map(|file| format!("docs/{}", file.file_name().display())).filter(|name| name.ends_with(".md"));
+    let with_text =
+        |name: String| (name.clone(), fs::read_to_string(repository().join(name)).expect("a readable page"));
+    names.chain(["README.md".to_owned()]).map(with_text).collect()
+}
+
+/// Every fenced block in one language, with its page.
+pub fn blocks(language: &str) -> Vec<(String, String)> {
+    let mut blocks = Vec::new();
+    for (page, text) in pages() {
+        for rest in text.split(&format!("```{language}\n")).skip(1) {
+            blocks.push((page.clone(), rest.split("```").next().unwrap_or_default().to_owned()));
+        }
+    }
+    blocks
+}
