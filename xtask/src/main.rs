@@ -6,7 +6,9 @@ mod rust;
 mod schemas;
 mod shell;
 mod test;
+mod uniffi;
 mod wasm;
+mod workflow;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,8 @@ enum Task {
     Generate(generate::Arguments),
     /// Regenerates the bundled Kubernetes schemas from real API servers
     Schemas(schemas::Arguments),
+    /// Builds the library for Kotlin, Swift and Ruby, and writes their sources
+    Uniffi(uniffi::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -42,5 +46,6 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Installs => installs::run(),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Schemas(arguments) => schemas::run(&arguments),
+        Task::Uniffi(arguments) => uniffi::run(&arguments),
     }
 }

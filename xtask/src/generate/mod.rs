@@ -1,7 +1,8 @@
 //! `cargo xtask generate`: the files that follow from the core's table of operations.
 
 mod codes;
-mod model;
+pub(crate) mod model;
+pub(crate) mod uniffi;
 
 use std::fs;
 
@@ -12,7 +13,7 @@ use model::Model;
 
 type Emitter = fn(&Model) -> Result<Vec<File>>;
 
-const EMITTERS: &[Emitter] = &[codes::files];
+const EMITTERS: &[Emitter] = &[codes::files, uniffi::files];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

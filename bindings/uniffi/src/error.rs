@@ -1,0 +1,83 @@
+//! The exceptions.
+
+use std::fmt;
+
+use kmanifest::api::{Failure, FailureClass};
+use serde_json::json;
+
+use crate::generated::answers::Diagnostic;
+
+macro_rules! errors {
+    ($(#[doc = $doc:literal] $class:ident,)*) => {
+        /// Why a call gave no answer. `error` is the cause, and `diagnostics` every finding up to it.
+        #[derive(Debug, uniffi::Error)]
+        #[uniffi::export(Display)]
+        pub(crate) enum KmanifestError {
+            $(#[doc = $doc] $class { error: Diagnostic, diagnostics: Vec<Diagnostic> },)*
+        }
+
+        impl KmanifestError {
+            fn new(class: FailureClass, error: Diagnostic, diagnostics: Vec<Diagnostic>) -> Self {
+                match class {
+                    $(FailureClass::$class => Self::$class { error, diagnostics },)*
+                }
+            }
+
+            fn parts(&self) -> (&Diagnostic, &[Diagnostic]) {
+                match self {
+                    $(Self::$class { error, diagnostics } => (error, diagnostics),)*
+                }
+            }
+        }
+    };
+}
+
+errors! {
+    /// The call itself is wrong.
+    Argument,
+    /// A document cannot be loaded.
+    Input,
+    /// A limit was reached.
+    Limit,
+    /// A schema is missing or unusable.
+    Schema,
+    /// A patch is malformed or does not fit.
+    Patch,
+    /// A file or URL cannot be read.
+    Io,
+    /// A fault in the library.
+    Internal,
+}
+
+#[uniffi::export]
+impl KmanifestError {
+    /// The cause, with its code and place, whichever sort of error this is.
+    fn diagnostic(&self) -> Diagnostic {
+        self.parts().0.clone()
+    }
+
+    /// Every finding up to the failure, whichever sort of error this is.
+    fn findings(&self) -> Vec<Diagnostic> {
+        self.parts().1.to_vec()
+    }
+}
+
+impl From<Failure> for KmanifestError {
+    fn from(failure: Failure) -> Self {
+        Self::new(failure.class, record(&failure.error), failure.diagnostics.iter().map(record).collect())
+    }
+}
+
+fn record(diagnostic: &kmanifest::Diagnostic) -> Diagnostic {
+    serde_json::from_value(json!(diagnostic)).expect("the record is generated from this type")
+}
+
+impl fmt::Display for KmanifestError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Diagnostic { file, line, column, message, code, .. } = self.parts().0;
+        let numbers = [line, column].into_iter().flatten().map(i64::to_string);
+        let place = file.iter().cloned().chain(numbers).collect::<Vec<_>>().join(":");
+        let separator = if place.is_empty() { "" } else { ": " };
+        write!(formatter, "{place}{separator}{message} [{code}]")
+    }
+}
