@@ -3,10 +3,11 @@
 use anyhow::Result;
 use kmanifest_testkit::repository;
 
-use crate::rust;
+use crate::{npm, rust};
 
 pub(crate) fn run() -> Result<()> {
     let checkout_url = format!("git+file://{}", repository().display());
     rust::installs(&checkout_url)?;
+    npm::installs(&checkout_url)?;
     Ok(())
 }

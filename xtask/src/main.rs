@@ -2,6 +2,7 @@
 
 mod generate;
 mod installs;
+mod npm;
 mod rust;
 mod schemas;
 mod shell;
@@ -24,6 +25,9 @@ enum Task {
     Installs,
     /// Regenerates the bindings' types from the table of operations
     Generate(generate::Arguments),
+    /// Builds and tests the npm package
+    #[command(subcommand)]
+    Npm(npm::Task),
     /// Regenerates the bundled Kubernetes schemas from real API servers
     Schemas(schemas::Arguments),
     /// Builds the library for Kotlin, Swift and Ruby, and writes their sources
@@ -45,6 +49,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => test::run(),
         Task::Installs => installs::run(),
         Task::Generate(arguments) => generate::run(&arguments),
+        Task::Npm(task) => npm::run(&task),
         Task::Schemas(arguments) => schemas::run(&arguments),
         Task::Uniffi(arguments) => uniffi::run(&arguments),
     }

@@ -1,20 +1,17 @@
 //! `cargo xtask test`: everything that CI checks.
 
 use anyhow::Result;
-use kmanifest_testkit::tools;
 
-use crate::shell::Run;
-use crate::{generate, rust, uniffi, wasm, workflow};
+use crate::{generate, npm, rust, uniffi, workflow};
 
 pub(crate) fn run() -> Result<()> {
     generate::check()?;
     rust::lint()?;
+    npm::lint()?;
     workflow::lint()?;
 
     rust::test()?;
-    if let Some(mut check) = tools::or_skip(wasm::cargo("check --package kmanifest --locked")) {
-        check.run()?;
-    }
+    npm::test()?;
     uniffi::test()?;
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod codes;
 pub(crate) mod model;
+mod typescript;
 pub(crate) mod uniffi;
 
 use std::fs;
@@ -13,7 +14,7 @@ use model::Model;
 
 type Emitter = fn(&Model) -> Result<Vec<File>>;
 
-const EMITTERS: &[Emitter] = &[codes::files, uniffi::files];
+const EMITTERS: &[Emitter] = &[codes::files, typescript::files, uniffi::files];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

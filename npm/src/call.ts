@@ -1,0 +1,35 @@
+import { invalidArgument } from "./errors.js";
+import { GROUPS, type Operations } from "./generated.js";
+import { checkOptions, toRequest } from "./request.js";
+import { type SchemaChoice, Schemas } from "./schemas.js";
+
+let defaultSchemas: Schemas | undefined;
+
+/** Runs an operation with the positional arguments and the flat options of a public function. */
+export function call<Name extends keyof Operations>(
+  operation: Name,
+  positional: Partial<Operations[Name]["request"]>,
+  options: object = {},
+): Operations[Name]["answer"] {
+  const { schemas, kubernetesVersion, ...rest } = checkOptions(options) as SchemaChoice;
+  const request = toRequest(GROUPS[operation], positional, rest);
+  const answer = withSchemas({ schemas, kubernetesVersion }, (chosen) => chosen.call(operation, request));
+  return answer as Operations[Name]["answer"];
+}
+
+function withSchemas<T>({ schemas, kubernetesVersion }: SchemaChoice, work: (schemas: Schemas) => T): T {
+  if (schemas instanceof Schemas) {
+    if (kubernetesVersion === undefined) return work(schemas);
+    throw invalidArgument("prepared `schemas` have their own `kubernetesVersion`: pass it to `new Schemas`");
+  }
+  if (schemas === undefined && kubernetesVersion === undefined) {
+    defaultSchemas ??= new Schemas();
+    return work(defaultSchemas);
+  }
+  const temporary = new Schemas(schemas, { kubernetesVersion });
+  try {
+    return work(temporary);
+  } finally {
+    temporary.dispose();
+  }
+}

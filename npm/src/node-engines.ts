@@ -1,0 +1,40 @@
+// Loads the addon or a wasm module from disk.
+import { readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import type { Engine } from "./engine.js";
+import { fault, InitError, IoError } from "./errors.js";
+import type * as glue from "./wasm/kmanifest.js";
+
+export function loadAddon(): Engine {
+  const file = `./native/kmanifest.${process.platform}-${process.arch}.node`;
+  return { name: "addon", Session: createRequire(import.meta.url)(file).Session, pathOf: fileURLToPath };
+}
+
+export function loadWasm(wasm: typeof glue, file: URL): Engine {
+  wasm.initSync({ module: readFileSync(file) });
+  return { name: "wasm", Session: wasm.Session, reset: wasm.__wbg_reset_state, readFile, pathOf: fileURLToPath };
+}
+
+/** The first engine that loads. If none does, the error has every reason as its cause. */
+export function firstEngine(loaders: (() => Engine)[]): Engine {
+  const causes: unknown[] = [];
+  for (const load of loaders) {
+    try {
+      return load();
+    } catch (cause) {
+      causes.push(cause);
+    }
+  }
+  const reasons = causes.map((cause) => String(cause).split("\n")[0]).join("; ");
+  throw fault(InitError, "unreadable", `cannot load an engine: ${reasons}`, new AggregateError(causes));
+}
+
+function readFile(path: string): Uint8Array | undefined {
+  try {
+    return statSync(path).isDirectory() ? undefined : readFileSync(path);
+  } catch (cause) {
+    const reason = (cause as NodeJS.ErrnoException).code;
+    throw fault(IoError, "unreadable", `cannot read \`${path}\`: ${reason}`, cause);
+  }
+}

@@ -1,0 +1,25 @@
+import { currentEngine, type Engine, offerEngine } from "./engine.js";
+import { fault, InitError } from "./errors.js";
+import { firstEngine, loadAddon, loadWasm } from "./node-engines.js";
+import * as wasm from "./wasm/kmanifest.js";
+
+export * from "./full.js";
+
+function loadFullWasm(): Engine {
+  return loadWasm(wasm, new URL("./wasm/kmanifest_bg.wasm", import.meta.url));
+}
+
+function load(): Engine {
+  const wanted = process.env.KMANIFEST_ENGINE;
+  if (!wanted) return firstEngine([loadAddon, loadFullWasm]);
+  if (wanted === "addon") return firstEngine([loadAddon]);
+  if (wanted === "wasm") return firstEngine([loadFullWasm]);
+  throw fault(InitError, "invalid-argument", "`KMANIFEST_ENGINE` must be `addon` or `wasm`");
+}
+
+offerEngine({ isLite: false, load });
+
+/** Loads the engine now, which otherwise the first call does. */
+export async function init(): Promise<void> {
+  currentEngine();
+}

@@ -1,0 +1,9 @@
+// What wasm-bindgen writes into `dist/wasm`.
+import type { SessionClass } from "../engine.js";
+
+export const Session: SessionClass;
+export function initSync(options: { module: BufferSource }): unknown;
+export function __wbg_reset_state(): void;
+export default function instantiate(options: {
+  module_or_path: BufferSource | WebAssembly.Module;
+}): Promise<unknown>;

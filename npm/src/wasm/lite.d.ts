@@ -1,0 +1,2 @@
+export * from "./kmanifest.js";
+export { default } from "./kmanifest.js";
