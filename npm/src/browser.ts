@@ -14,7 +14,10 @@ export function initializer(wasm: typeof glue, isLite: boolean): (source: WasmSo
   let pending: Promise<void> | undefined;
   const start = async (source: WasmSource) => {
     await wasm.default({ module_or_path: await read(await source) });
-    offerEngine({ isLite, load: () => ({ name: "wasm", Session: wasm.Session, reset: wasm.__wbg_reset_state }) });
+    offerEngine({
+      isLite,
+      load: () => ({ name: "wasm", Session: wasm.Session, reset: wasm.__wbg_reset_state }),
+    });
   };
   return (source) => {
     pending ??= start(source).catch((cause) => {
@@ -27,11 +30,14 @@ export function initializer(wasm: typeof glue, isLite: boolean): (source: WasmSo
 
 async function read(source: Ready): Promise<BufferSource | WebAssembly.Module> {
   if (isBytes(source) || source instanceof WebAssembly.Module) return source;
-  const response = (source as unknown) instanceof Response ? (source as Response) : await fetch(source as string | URL);
+  const response =
+    (source as unknown) instanceof Response ? (source as Response) : await fetch(source as string | URL);
   if (!response.ok) throw cannotLoad(`\`${response.url}\` answered with status ${response.status}`);
   const bytes = await response.arrayBuffer();
   if (new TextDecoder().decode(bytes.slice(0, 256)).trimStart().startsWith("<")) {
-    throw cannotLoad(`\`${response.url}\` is an HTML page; serve the wasm file there, or pass its URL to \`init\``);
+    throw cannotLoad(
+      `\`${response.url}\` is an HTML page; serve the wasm file there, or pass its URL to \`init\``,
+    );
   }
   return bytes;
 }

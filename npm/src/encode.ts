@@ -123,7 +123,9 @@ class Encoder {
   #where(): string {
     const steps = this.#place
       .slice(0, PLACE_STEPS_SHOWN)
-      .map((step) => (typeof step === "string" && /^[\w$-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`));
+      .map((step) =>
+        typeof step === "string" && /^[\w$-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
+      );
     const more = this.#place.length > PLACE_STEPS_SHOWN ? "..." : "";
     return steps.length === 0 ? "the request" : `\`${steps.join("").replace(/^\./, "")}${more}\``;
   }

@@ -1,5 +1,5 @@
 // What the full build exports.
 export * from "./common.js";
-export * from "./operations/validate.js";
 // This takes the place of the generated type of the same name.
 export type { ValidateOptions } from "./operations/validate.js";
+export * from "./operations/validate.js";

@@ -62,7 +62,9 @@ function pathOf(url: URL, place: string): string {
   try {
     return currentEngine().pathOf?.(url) ?? url.pathname;
   } catch (cause) {
-    throw cause instanceof TypeError ? invalidArgument(`\`${place}\` is not the URL of a local file`, cause) : cause;
+    throw cause instanceof TypeError
+      ? invalidArgument(`\`${place}\` is not the URL of a local file`, cause)
+      : cause;
   }
 }
 
@@ -70,5 +72,7 @@ function fromContent(content: unknown, place: string): WireInput {
   if (typeof content === "string") return { text: content };
   if (isBytes(content)) return { bytes: toBase64(content) };
   if (isRecord(content) || Array.isArray(content)) return { object: content };
-  throw invalidArgument(`\`${place}\` must be text, bytes or an object, and is of type \`${tagOf(content)}\``);
+  throw invalidArgument(
+    `\`${place}\` must be text, bytes or an object, and is of type \`${tagOf(content)}\``,
+  );
 }

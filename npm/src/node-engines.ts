@@ -13,7 +13,13 @@ export function loadAddon(): Engine {
 
 export function loadWasm(wasm: typeof glue, file: URL): Engine {
   wasm.initSync({ module: readFileSync(file) });
-  return { name: "wasm", Session: wasm.Session, reset: wasm.__wbg_reset_state, readFile, pathOf: fileURLToPath };
+  return {
+    name: "wasm",
+    Session: wasm.Session,
+    reset: wasm.__wbg_reset_state,
+    readFile,
+    pathOf: fileURLToPath,
+  };
 }
 
 /** The first engine that loads. If none does, the error has every reason as its cause. */

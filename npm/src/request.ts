@@ -13,7 +13,8 @@ export function checkOptions<T>(options: T): T {
 /** Sorts a caller's flat options into the groups of a request. The engine refuses unknown ones. */
 export function toRequest(groups: readonly Group[], positional: object, options: object): object {
   const entries = Object.entries(checkOptions(options));
-  const isReading = ([name]: [string, unknown]) => groups.includes("reading") && READING_FIELDS.includes(name);
+  const isReading = ([name]: [string, unknown]) =>
+    groups.includes("reading") && READING_FIELDS.includes(name);
   const reading = groups.includes("reading") ? Object.fromEntries(entries.filter(isReading)) : undefined;
   const rest = Object.fromEntries(entries.filter((entry) => !isReading(entry)));
   if (groups.includes("options")) return { ...positional, options: rest, reading };

@@ -8,6 +8,7 @@ mod description;
 mod failure;
 mod input;
 mod operations;
+mod reader;
 mod request;
 mod table;
 

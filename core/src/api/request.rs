@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Failure;
+use super::reader::{Mistake, Reader};
 use crate::diagnostic::{Code, Error};
 
 /// Levels of nesting in a whole request, as `serde_json` allows them. Deeper documents can be given as text.
@@ -23,15 +24,14 @@ pub fn parse_request(json: &str) -> Result<Value, Failure> {
 }
 
 pub(super) fn decode<T: DeserializeOwned>(request: Value) -> Result<T, Failure> {
-    serde_path_to_error::deserialize(request)
-        .map_err(|error| invalid(&error.path().to_string(), &error.inner().to_string()))
+    T::deserialize(Reader(request)).map_err(invalid)
 }
 
-fn invalid(place: &str, cause: &str) -> Failure {
-    let place = if place == "." {
+fn invalid(Mistake { place, cause }: Mistake) -> Failure {
+    let place = if place.is_empty() {
         "the request".to_owned()
     } else {
-        format!("`{}`", place.replace(char::is_control, " "))
+        format!("`{}`", place.strip_prefix('.').unwrap_or(&place).replace(char::is_control, " "))
     };
     let code = if cause.contains("` is not a path: ") { Code::InvalidPath } else { Code::InvalidArgument };
     let shows_value = ["invalid ", "unknown "].iter().any(|start| cause.starts_with(start));
@@ -51,7 +51,6 @@ fn in_plain_words(expected: &str) -> &str {
         "usize" | "u32" | "u64" => "a whole number, not below zero",
         "f64" => "a number",
         "a sequence" => "a list",
-        "string or map" => "a string",
         _ if expected.starts_with("struct ") => "a map",
         _ => expected,
     }

@@ -23,6 +23,7 @@ mod compare;
 mod diff;
 mod fingerprint;
 mod flatten;
+mod hunks;
 mod ignore;
 mod lists;
 mod ownership;

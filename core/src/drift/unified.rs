@@ -1,8 +1,8 @@
 //! A diff as text, in the unified format.
 
 use serde_json::Value;
-use similar::TextDiff;
 
+use super::hunks::hunks;
 use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
 use crate::path::{Path, Segment};
 use crate::redact::MASK;
@@ -26,14 +26,13 @@ impl ResourceDiff {
             DiffStatus::Changed => excerpts(&self.changes),
         };
         let name = one_line(&self.id.to_string());
-        let hunks =
-            TextDiff::from_lines(&live, &desired).unified_diff().context_radius(CONTEXT_LINES).to_string();
+        let hunks = hunks(&live, &desired, CONTEXT_LINES);
         format!("--- {name} (live)\n+++ {name} (desired)\n{hunks}")
     }
 }
 
 /// Enough to show the way down to a field of a container in a CronJob.
-const CONTEXT_LINES: usize = 10;
+const CONTEXT_LINES: u32 = 10;
 
 /// Both sides have the keys that lead to each field, so those lines become the context.
 fn excerpts(changes: &[Change]) -> (String, String) {

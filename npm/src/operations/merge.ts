@@ -15,7 +15,10 @@ export interface MergeOptions extends PatchOptions, wire.Reading {}
 export function merge(base: Inputs, patches: Inputs, options?: MergeOptions): JsonObject[] {
   // A JSON patch is itself an array.
   const isOnePatch = options?.patchType === "json" && Array.isArray(patches) && patches.every(isRecord);
-  const inputs = { base: toInputs(base, "base"), patches: toInputs(isOnePatch ? [patches] : patches, "patches") };
+  const inputs = {
+    base: toInputs(base, "base"),
+    patches: toInputs(isOnePatch ? [patches] : patches, "patches"),
+  };
   return call("merge", inputs, options);
 }
 
@@ -46,7 +49,7 @@ export function extractInstructions(manifest: object, options?: SchemaChoice): w
 
 /** Carries extracted instructions out on another version of the object. */
 export function applyInstructions(
-  instructions: readonly wire.Instruction[],
+  instructions: readonly object[],
   clean: object,
   target: object,
 ): wire.Applied {

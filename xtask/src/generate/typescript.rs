@@ -135,7 +135,8 @@ fn exported_values(module: &str) -> Result<Vec<String>> {
             names.extend(exported_values(rest.split_once(".js\"").context("expected a `.js` file")?.0)?);
         } else if let Some((list, _)) = statement.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
             let listed = list.split(',').map(str::trim);
-            names.extend(listed.filter(|name| !name.is_empty() && !name.starts_with("type ")).map(Into::into));
+            names
+                .extend(listed.filter(|name| !name.is_empty() && !name.starts_with("type ")).map(Into::into));
         } else if let Some(rest) = ["function ", "async function ", "class ", "const "]
             .iter()
             .find_map(|keyword| statement.strip_prefix(keyword))

@@ -46,7 +46,8 @@ pub(super) fn addon(profile: Profile) -> Result<()> {
         Profile::Dev => "dev",
         Profile::Release => "release",
     };
-    let library = artifact(cargo("build --package kmanifest-node --locked --profile").arg(profile), DLL_EXTENSION)?;
+    let library =
+        artifact(cargo("build --package kmanifest-node --locked --profile").arg(profile), DLL_EXTENSION)?;
     let folder = dist().join("native");
     fs::create_dir_all(&folder)?;
     fs::copy(library, folder.join(format!("kmanifest.{}-{}.node", node_name(OS), node_name(ARCH))))?;

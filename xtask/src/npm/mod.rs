@@ -91,7 +91,9 @@ fn tool(script: &str, words: &str) -> Command {
 
 fn install_tools() -> Result<()> {
     let modified = |path: &str| fs::metadata(repository().join(path)).and_then(|file| file.modified()).ok();
-    if modified("node_modules/.package-lock.json") >= modified("package-lock.json").max(modified("package.json")) {
+    if modified("node_modules/.package-lock.json")
+        >= modified("package-lock.json").max(modified("package.json"))
+    {
         return Ok(());
     }
     npm("ci --ignore-scripts --include=dev").run()

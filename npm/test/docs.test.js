@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { importTool, project } from "./support/repository.js";
+
+const { transformWithOxc } = await importTool("vite");
+const pages = ["README.md", ...readdirSync("docs").map((file) => `docs/${file}`)].filter((file) =>
+  file.endsWith(".md"),
+);
+const examples = pages.flatMap((page) => {
+  const text = readFileSync(page, "utf8");
+  return [...text.matchAll(/^```(js|ts)\r?\n(.*?)^```/gms)].map(({ 1: language, 2: code, index }) => {
+    return { place: `${page}:${text.slice(0, index).split("\n").length}`, language, code };
+  });
+});
+
+test("the docs have examples", () => assert.notEqual(examples.length, 0));
+
+for (const [number, { place, language, code }] of examples.entries()) {
+  test(`the example at ${place} runs`, async () => {
+    const file = join(project, `example-${number}.js`);
+    writeFileSync(file, language === "ts" ? (await transformWithOxc(code, "example.ts")).code : code);
+    const { status, stderr } = spawnSync(process.execPath, [file], { encoding: "utf8" });
+    assert.equal(status, 0, stderr);
+  });
+}

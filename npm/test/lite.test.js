@@ -1,0 +1,14 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as lite from "kmanifest/lite";
+import { configMap } from "./support/objects.js";
+import { engineTests } from "./support/suite.js";
+
+engineTests(lite, "wasm");
+
+test("schemas from lite work with the full build, once that is imported too", async () => {
+  const schemas = new lite.Schemas();
+  assert.equal(lite.validate, undefined);
+  const { validate } = await import("kmanifest");
+  assert.equal(validate(configMap(), { schemas }).ok, true);
+});

@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { badInputTests } from "./bad-input.js";
+import { actual, expected, parseCases } from "./conformance.js";
+import { functionTests } from "./functions.js";
+import { caseFiles } from "./repository.js";
+
+/** What every engine must pass. A process has one engine, so each has a test file of its own. */
+export function engineTests(library, engine) {
+  const cases = parseCases(caseFiles(), { isLite: !library.validate });
+  test(`the engine is the ${engine}, and there are cases`, () => {
+    assert.equal(library.about().engine, engine);
+    assert.notEqual(cases.length, 0);
+  });
+  test("conformance", async (t) => {
+    for (const one of cases) await t.test(one.name, () => assert.deepEqual(actual(one), expected(one)));
+  });
+  functionTests(library);
+  badInputTests(library);
+}
