@@ -635,26 +635,47 @@ export interface Failure {
 
 /** @internal */
 export interface Operations {
+  /** Loads manifests as kubectl would, and fails if a document is broken. */
   load: { request: LoadRequest; answer: LoadAnswer };
+  /** Loads what can be loaded, and reports the rest. */
   loadReport: { request: LoadRequest; answer: LoadReport };
+  /** Reads YAML or JSON documents as plain data, with kubectl's rules for scalars. */
   readYaml: { request: ReadYamlRequest; answer: Json[] };
+  /** Writes documents as YAML that every common reader reads back unchanged. */
   writeYaml: { request: WriteYamlRequest; answer: string };
+  /** Finds the values at a path. */
   select: { request: SelectRequest; answer: Selected[] };
+  /** Gives a copy of an object, a List or a list of objects with its sensitive values masked. */
   redact: { request: RedactRequest; answer: Json };
+  /** Removes the sensitive values of objects, plain and base64, from text. */
   scrub: { request: ScrubRequest; answer: string };
+  /** Applies each patch to the objects with the kind, namespace and name that it states. */
   merge: { request: MergeRequest; answer: JsonObject[] };
+  /** Applies one patch to one value. */
   applyPatch: { request: ApplyPatchRequest; answer: Json };
+  /** Gives the patch that turns one value into another. */
   createPatch: { request: CreatePatchRequest; answer: Json };
+  /** Gives the patch that a client-side apply would send. */
   threeWayPatch: { request: ThreeWayPatchRequest; answer: Patch };
+  /** Takes the merge directives out of a manifest, as a list that can be stored. */
   extractInstructions: { request: ExtractInstructionsRequest; answer: Extracted };
+  /** Carries extracted instructions out on another version of the object. */
   applyInstructions: { request: ApplyInstructionsRequest; answer: Applied };
+  /** Gives the JSON merge patch that undoes a JSON merge patch. */
   reversePatch: { request: ReversePatchRequest; answer: Json };
+  /** Finds where live objects depart from their manifests. */
   diff: { request: DiffRequest; answer: DiffReport };
+  /** Compares new manifests with old ones, removed fields and objects included. */
   diffManifests: { request: DiffManifestsRequest; answer: DiffReport };
+  /** Gives the text of every value of an object, by its path. */
   flatten: { request: FlattenRequest; answer: FlatField[] };
+  /** Hashes a live object's values at the paths that its manifest sets. */
   fingerprint: { request: FingerprintRequest; answer: string };
+  /** Gives the fingerprint of each of many manifests. */
   fingerprints: { request: FingerprintsRequest; answer: FingerprintReport };
+  /** Checks manifests as the API server would. Not in the lite build. */
   validate: { request: ValidateRequest; answer: ValidationReport };
+  /** Tells the library's version and the Kubernetes versions that it knows. */
   about: { request: AboutRequest; answer: About };
 }
 

@@ -98,6 +98,8 @@ fn tables(out: &mut String, model: &Model) -> Result<()> {
     writeln!(out, "\n/** @internal */\nexport interface Operations {{")?;
     for operation in &model.operations {
         let answer = type_of(&operation.answer, Side::Answer);
+        let absent = if operation.feature.is_some() { " Not in the lite build." } else { "" };
+        out.push_str(&comment("  ", &format!("{}{absent}", operation.doc)));
         writeln!(out, "  {}: {{ request: {}; answer: {answer} }};", operation.name, operation.request)?;
     }
     writeln!(out, "}}\n\n/** @internal */\nexport const GROUPS = {{")?;
