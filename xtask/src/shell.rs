@@ -26,6 +26,12 @@ pub(crate) fn cargo(words: &str) -> Command {
     command("cargo", words)
 }
 
+/// Installs Debian packages, which works only there and as root, as in a CI container.
+pub(crate) fn apt_install(packages: &str) -> Result<()> {
+    command("apt-get", "update").read()?;
+    command("apt-get", &format!("install --yes --no-install-recommends {packages}")).read().map(drop)
+}
+
 pub(crate) trait Run {
     /// Shows the command, runs it, and fails if it does.
     fn run(&mut self) -> Result<()>;

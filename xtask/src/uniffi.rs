@@ -8,11 +8,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use kmanifest_testkit::{report_skip, repository, tools};
+use kmanifest_testkit::{repository, tools};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, apt_install, cargo, command};
 
 /// The same version as the runtime in bindings/uniffi/Cargo.toml.
 const UNIFFI: &str = "0.33.0";
@@ -86,8 +86,8 @@ fn generator() -> Result<PathBuf> {
 }
 
 fn test_ruby(out: &Path) -> Result<()> {
-    if command("ruby", "-rffi -e 0").read().is_err() {
-        report_skip("the Ruby test needs `ruby` with the `ffi` gem");
+    let ruby = command("ruby", "-rffi -e 0").read().map(drop).or_else(|_| apt_install("ruby ruby-ffi"));
+    if tools::or_skip(ruby.context("the Ruby test needs `ruby` with the `ffi` gem")).is_none() {
         return Ok(());
     }
     command("ruby", "-I")

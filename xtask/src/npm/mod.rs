@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
-use crate::shell::{Run, command};
+use crate::shell::{Run, apt_install, command};
 use crate::wasm;
 use build::Profile;
 
@@ -127,9 +127,7 @@ fn chromium() -> Result<PathBuf> {
     if let Some(path) = std::env::var_os("KMANIFEST_CHROMIUM").map(PathBuf::from).or_else(find) {
         return Ok(path);
     }
-    command("apt-get", "update")
-        .read()
-        .and_then(|_| command("apt-get", "install --yes --no-install-recommends chromium").read())
+    apt_install("chromium")
         .context("the browser tests need Chromium on PATH, or its path in KMANIFEST_CHROMIUM")?;
     find().context("Chromium is not on PATH after its installation")
 }

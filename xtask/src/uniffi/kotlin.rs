@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use kmanifest_testkit::{docs, tools};
 
 use super::cases;
-use crate::shell::{Run, command};
+use crate::shell::{Run, apt_install, command};
 
 pub(super) fn test(out: &Path) -> Result<()> {
     let kotlin = tools::or_skip(tools::conda("kotlin", &["kotlin=2.3.20"]));
@@ -55,31 +55,17 @@ struct Jna {
 }
 
 impl Jna {
-    /// `KMANIFEST_JNA`, else Debian's packages, which are unpacked among the tools if not installed.
+    /// `KMANIFEST_JNA`, else Debian's package.
     fn find() -> Result<Self> {
         if let Some(jar) = env::var_os("KMANIFEST_JNA") {
             // The jar that JNA publishes holds its native part.
             return Ok(Self { jar: jar.into(), native_folder: PathBuf::new() });
         }
-        let unpacked = tools::folder().join("jna");
-        if let Some(jna) = Self::under(Path::new("/")).or_else(|| Self::under(&unpacked)) {
-            return Ok(jna);
-        }
         let missing = "JNA is needed: install `libjna-java`, or set KMANIFEST_JNA to its jar";
-        let downloads = tempfile::tempdir()?;
-        command("apt-get", "download libjna-java libjna-jni")
-            .current_dir(&downloads)
-            .run()
-            .context(missing)?;
-        for package in fs::read_dir(&downloads)? {
-            command("dpkg-deb", "--extract").arg(package?.path()).arg(&unpacked).run()?;
+        let jar = PathBuf::from("/usr/share/java/jna.jar");
+        if !jar.is_file() {
+            apt_install("libjna-java").context(missing)?;
         }
-        Self::under(&unpacked).context(missing)
-    }
-
-    fn under(root: &Path) -> Option<Self> {
-        let jar = root.join("usr/share/java/jna.jar");
-        let native_folder = root.join(format!("usr/lib/{}-linux-gnu/jni", env::consts::ARCH));
-        jar.is_file().then_some(Self { jar, native_folder })
+        Ok(Self { jar, native_folder: format!("/usr/lib/{}-linux-gnu/jni", env::consts::ARCH).into() })
     }
 }
