@@ -3,11 +3,12 @@
 use anyhow::Result;
 use kmanifest_testkit::repository;
 
-use crate::{npm, rust};
+use crate::{npm, python, rust};
 
 pub(crate) fn run() -> Result<()> {
     let checkout_url = format!("git+file://{}", repository().display());
     rust::installs(&checkout_url)?;
+    python::installs(&checkout_url)?;
     npm::installs(&checkout_url)?;
     Ok(())
 }

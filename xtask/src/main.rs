@@ -3,6 +3,7 @@
 mod generate;
 mod installs;
 mod npm;
+mod python;
 mod rust;
 mod schemas;
 mod shell;
@@ -21,6 +22,8 @@ use clap::Parser;
 enum Task {
     /// Runs the linters and every test, installing the tools that they need
     Test,
+    /// Runs only the linters and tests of the Python package
+    Python,
     /// Installs the packages in every way that users do, and runs the main job with each
     Installs,
     /// Regenerates the bindings' types from the table of operations
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Test => test::run(),
+        Task::Python => python::lint().and_then(|()| python::test()),
         Task::Installs => installs::run(),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Npm(task) => npm::run(&task),

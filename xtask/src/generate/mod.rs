@@ -2,6 +2,7 @@
 
 mod codes;
 pub(crate) mod model;
+mod python;
 mod typescript;
 pub(crate) mod uniffi;
 
@@ -14,7 +15,7 @@ use model::Model;
 
 type Emitter = fn(&Model) -> Result<Vec<File>>;
 
-const EMITTERS: &[Emitter] = &[codes::files, typescript::files, uniffi::files];
+const EMITTERS: &[Emitter] = &[codes::files, python::files, typescript::files, uniffi::files];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

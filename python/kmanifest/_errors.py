@@ -1,0 +1,97 @@
+"""Exceptions and warnings."""
+
+from __future__ import annotations
+
+from ._results import Diagnostic
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+
+class Error(Exception):
+    """The job could not be done. The message never holds a sensitive value.
+
+    `code`, `message`, `help`, `path`, `file`, `line` and `column` are those of `diagnostic`, the cause.
+    `diagnostics` has every finding up to the failure.
+    """
+
+    __module__ = "kmanifest"
+
+    def __init__(self, diagnostic: Diagnostic, diagnostics: Sequence[Diagnostic] = ()) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+        self.diagnostics = list(diagnostics) or [diagnostic]
+        self.code = diagnostic.code
+        self.message = diagnostic.message
+        self.help = diagnostic.help
+        self.path = diagnostic.path
+        self.file = diagnostic.file
+        self.line = diagnostic.line
+        self.column = diagnostic.column
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ == __name__:
+            cls.__module__ = "kmanifest"
+
+
+class ArgumentError(Error, TypeError, ValueError):
+    """An argument has the wrong type or value."""
+
+
+class InputError(Error, ValueError):
+    """A document cannot be loaded."""
+
+
+class LimitError(InputError):
+    """An input is too big or too deep."""
+
+
+class SchemaError(Error):
+    """A schema is missing or unusable."""
+
+
+class PatchError(Error, ValueError):
+    """A patch is malformed or does not fit."""
+
+
+class ReadError(Error, OSError):
+    """A file or URL cannot be read."""
+
+
+class InternalError(Error):
+    """A fault in kmanifest."""
+
+
+class ManifestWarning(UserWarning):
+    """A document loaded, but probably not as its author meant. `diagnostic` has the code and the place."""
+
+    __module__ = "kmanifest"
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
+CLASSES: dict[str, type[Error]] = {
+    "argument": ArgumentError,
+    "input": InputError,
+    "limit": LimitError,
+    "schema": SchemaError,
+    "patch": PatchError,
+    "io": ReadError,
+    "internal": InternalError,
+}
+
+
+def from_failure(failure: dict[str, Any]) -> Error:
+    """The native module calls this for the exception that it raises."""
+    findings = [Diagnostic(found) for found in failure["diagnostics"]]
+    return CLASSES.get(failure["class"], Error)(Diagnostic(failure["error"]), findings)
+
+
+def bad_argument(message: str, help: str | None = None) -> ArgumentError:
+    place = dict.fromkeys(("path", "file", "line", "column", "endLine", "endColumn"))
+    cause = {"severity": "error", "code": "invalid-argument", "message": message, "help": help}
+    return ArgumentError(Diagnostic(cause | place))

@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+from typing import Any, final
+
+__all__ = ["VERSION", "PreparedSchemas", "call", "prepare_schemas", "run_command"]
+
+VERSION: str
+
+@final
+class PreparedSchemas: ...
+
+def call(operation: str, request: object, schemas: PreparedSchemas | None = None) -> Any: ...
+def prepare_schemas(request: object) -> PreparedSchemas: ...
+def run_command(arguments: Sequence[str]) -> int: ...

@@ -1,0 +1,41 @@
+"""Validation."""
+
+from __future__ import annotations
+
+from ._call import call
+from ._inputs import as_inputs, as_list, as_reading
+from ._results import ValidationReport
+from ._schemas import prepared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._inputs import Inputs, Strings
+    from ._schemas import Schemas
+    from .types import Reading
+
+
+def validate(
+    inputs: Inputs,
+    *,
+    schemas: Schemas | Inputs | None = None,
+    kubernetes_version: str | None = None,
+    require_schemas: bool = False,
+    sensitive: Strings = (),
+    show_secrets: bool = False,
+    **reading: Unpack[Reading],
+) -> ValidationReport:
+    """Checks manifests as the API server would. Takes the same inputs as `load`.
+
+    Problems in the manifests, broken YAML included, are in the report and raise nothing. CRDs among the
+    inputs count as schemas. A kind with no schema is skipped, or is invalid with `require_schemas`.
+    Findings hide the values of Secrets and of the `sensitive` paths, unless `show_secrets` is set.
+    """
+    options = {
+        "requireSchemas": require_schemas,
+        "sensitive": as_list(sensitive),
+        "showSecrets": show_secrets,
+    }
+    request = {"inputs": as_inputs(inputs), "options": options, "reading": as_reading(reading)}
+    return ValidationReport(call("validate", request, prepared(schemas, kubernetes_version)))
