@@ -83,7 +83,6 @@ jobs:
       - *checkout
       - *rust
       - *node
-      - run: rustup target add wasm32-unknown-unknown
       - run: cargo xtask npm build
       - uses: actions/download-artifact@v5
         with:

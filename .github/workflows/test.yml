@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: rustup toolchain install 1.95.0 --profile default --target wasm32-unknown-unknown && rustup default 1.95.0
+      - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - uses: Swatinem/rust-cache@v2
       - uses: actions/setup-python@v6
         with:

@@ -1,6 +1,6 @@
 //! Finds the live object that each manifest describes.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
@@ -67,8 +67,8 @@ fn remark(diagnostic: Diagnostic, manifest: &Manifest, keys: &[&str]) -> Diagnos
 struct Index<'a> {
     schemas: &'a Schemas,
     /// By namespace; of two copies of an object, the later one.
-    named: HashMap<Key<'a>, BTreeMap<&'a str, usize>>,
-    generated: HashMap<Key<'a>, BTreeMap<&'a str, VecDeque<usize>>>,
+    named: HashMap<Key<'a>, HashMap<&'a str, usize>>,
+    generated: HashMap<Key<'a>, HashMap<&'a str, VecDeque<usize>>>,
     /// Objects that some manifest names in full, which a vaguer one must not take.
     reserved: HashSet<(Key<'a>, &'a str)>,
     taken: HashSet<usize>,
@@ -115,7 +115,7 @@ impl<'a> Index<'a> {
 
 /// The namespace, among those that have such an object, that a manifest means.
 fn choose<'a, T>(
-    copies: &BTreeMap<&'a str, T>,
+    copies: &HashMap<&'a str, T>,
     wanted: &'a str,
     is_free: impl Fn(&'a str) -> bool,
 ) -> Result<Option<&'a str>, usize> {

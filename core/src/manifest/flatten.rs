@@ -1,6 +1,6 @@
 //! Turns a document into objects: Lists and arrays are replaced by their items.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
@@ -77,7 +77,7 @@ impl Flattener<'_> {
     }
 
     fn items(&mut self, mut list: Manifest, field: &Path, items: Value, item_type: &ItemType) {
-        let mut item_warnings = BTreeMap::<usize, Vec<Diagnostic>>::new();
+        let mut item_warnings = HashMap::<usize, Vec<Diagnostic>>::new();
         for warning in std::mem::take(&mut list.warnings) {
             match warning.path.as_ref().and_then(|path| path.segments().strip_prefix(field.segments())) {
                 Some([Segment::Index(index), rest @ ..]) => {

@@ -1,6 +1,6 @@
 //! Sends each of several patches to the objects that it is for.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde_json::Value;
 
@@ -24,7 +24,7 @@ pub fn patch_all(
 ) -> Result<Vec<Value>, Error> {
     let schemas = schemas.with_definitions(objects.iter().map(Manifest::object));
     let ids: Vec<_> = objects.iter().map(|manifest| ObjectId::of(manifest.object())).collect();
-    let mut by_name = BTreeMap::<_, Vec<usize>>::new();
+    let mut by_name = HashMap::<_, Vec<usize>>::new();
     for (index, id) in ids.iter().enumerate() {
         by_name.entry(id.name.as_deref()).or_default().push(index);
     }

@@ -1,10 +1,9 @@
 //! Removes known secrets from free text, in the spellings in which programs echo them.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
-use memchr::memmem;
 use serde_json::Value;
 
 use super::MASK;
@@ -15,14 +14,14 @@ const SHORTEST_INSIDE_A_WORD: usize = 4;
 const SHORTEST_LINE: usize = 8;
 
 pub(super) fn scrub(text: &str, secrets: impl Iterator<Item = Vec<u8>>) -> String {
-    let needles: BTreeSet<String> = secrets.flat_map(|secret| spellings(&secret)).collect();
+    let needles: HashSet<String> = secrets.flat_map(|secret| spellings(&secret)).collect();
+    let in_word = |c: char| c.is_ascii_alphanumeric();
     // Marking first, so that overlapping secrets leave no part of each other behind.
     let mut hidden = vec![false; text.len()];
     for needle in needles.iter().filter(|needle| !needle.trim().is_empty()) {
-        for start in memmem::find_iter(text.as_bytes(), needle) {
+        for (start, _) in text.match_indices(needle.as_str()) {
             let end = start + needle.len();
-            let joins_word = text[..start].ends_with(char::is_alphanumeric)
-                || text[end..].starts_with(char::is_alphanumeric);
+            let joins_word = text[..start].ends_with(in_word) || text[end..].starts_with(in_word);
             if needle.len() >= SHORTEST_INSIDE_A_WORD || !joins_word {
                 hidden[start..end].fill(true);
             }

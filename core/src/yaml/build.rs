@@ -1,6 +1,6 @@
 //! Makes values from a tape, expanding aliases and merge keys.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
@@ -66,7 +66,7 @@ fn merge(tape: &Tape, value: usize, entries: &mut Vec<MapEntry>) -> Result<(), F
 
 /// A document's value, with a warning for each key that overwrites another.
 pub(super) fn document(tape: &Tape, root: usize) -> Result<(Value, Vec<(Path, Fault)>), Fault> {
-    let mut builder = Builder { tape, warnings: Vec::new(), warned_keys: BTreeSet::new() };
+    let mut builder = Builder { tape, warnings: Vec::new(), warned_keys: HashSet::new() };
     let value = builder.value(root)?;
     let from_root = |(steps, fault): (Vec<Segment>, Fault)| (steps.into_iter().rev().collect(), fault);
     Ok((value, builder.warnings.into_iter().map(from_root).collect()))
@@ -76,7 +76,7 @@ struct Builder<'t, 'a> {
     tape: &'t Tape<'a>,
     /// Paths grow from the leaf as the recursion unwinds, so that a clean document pays nothing for them.
     warnings: Vec<(Vec<Segment>, Fault)>,
-    warned_keys: BTreeSet<usize>,
+    warned_keys: HashSet<usize>,
 }
 
 impl Builder<'_, '_> {
@@ -108,7 +108,7 @@ impl Builder<'_, '_> {
     fn map(&mut self, index: usize) -> Result<Value, Fault> {
         let entries = entries(self.tape, index)?;
         let mut map = Map::with_capacity(entries.len());
-        let mut merged_names = BTreeSet::new();
+        let mut merged_names = HashSet::new();
         for entry in entries {
             let value = self.child(entry.value, || Segment::Key(entry.name.clone()))?;
             let replaces_merged = merged_names.remove(&entry.name);

@@ -1,7 +1,7 @@
 //! Records the YAML parser's events on a tape.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag, options};
 
@@ -43,7 +43,7 @@ fn record_events<'text, 'a>(
     tape: &mut Tape<'a>,
     keep: impl Fn(Cow<'text, str>, usize) -> Cow<'a, str>,
 ) -> Result<Option<ScanError>, Fault> {
-    let mut anchors = BTreeMap::new();
+    let mut anchors = HashMap::new();
     for next in parser(text, limits) {
         let (event, span) = match next {
             Ok((event, span)) => (event, span.byte_range().unwrap_or_default()),

@@ -1,7 +1,7 @@
 //! Forms that kubectl reads and YAML 1.2 forbids. The parser gets a copy in which each is overwritten by
 //! something of the same length, so that every position still holds for the original.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use granit_parser::{ErrorKind, ScanError};
@@ -14,8 +14,8 @@ const ALWAYS_AFFORDABLE: usize = 4;
 
 pub(super) struct Repaired {
     pub(super) text: String,
-    lone_dashes: BTreeSet<usize>,
-    with_escaped_apostrophes: BTreeSet<usize>,
+    lone_dashes: HashSet<usize>,
+    with_escaped_apostrophes: HashSet<usize>,
     tabs: Vec<usize>,
 }
 
@@ -28,8 +28,8 @@ impl Repaired {
     ) -> Option<Self> {
         let mut repaired = Self {
             text: text.to_owned(),
-            lone_dashes: BTreeSet::new(),
-            with_escaped_apostrophes: BTreeSet::new(),
+            lone_dashes: HashSet::new(),
+            with_escaped_apostrophes: HashSet::new(),
             tabs: Vec::new(),
         };
         repaired.repair(error)?;

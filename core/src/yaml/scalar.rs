@@ -129,9 +129,19 @@ fn integer(text: &str) -> Option<Scalar<'static>> {
     }
 }
 
-/// Rust's float syntax, without its words for infinity and NaN, is kubectl's. Overflow leaves text.
+/// Read as JSON, because a second float parser would add 14 KB to the wasm modules. Overflow leaves text.
 fn float(text: &str) -> Option<Scalar<'static>> {
-    text.parse::<f64>().ok().filter(|float| float.is_finite()).map(Scalar::Float)
+    let sign = if text.starts_with('-') { "-" } else { "" };
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    if !is_digits(whole) || !is_digits(fraction) || whole.len() + fraction.len() == 0 {
+        return None;
+    }
+    let whole = Some(whole.trim_start_matches('0')).filter(|digits| !digits.is_empty()).unwrap_or("0");
+    let number: Number = format!("{sign}{whole}.{fraction}0e{exponent}").parse().ok()?;
+    number.as_f64().map(Scalar::Float)
 }
 
 /// Go's shortest `%g` at single precision.

@@ -1,6 +1,6 @@
 //! The side table of positions: a tree with the shape of a document's value.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::build::entries;
@@ -17,7 +17,7 @@ pub(crate) struct Spans {
 pub(crate) enum Children {
     None,
     Items(Vec<Spans>),
-    Fields(BTreeMap<String, Spans>),
+    Fields(HashMap<String, Spans>),
 }
 
 impl Spans {
@@ -29,7 +29,7 @@ impl Spans {
                 Children::Items(tape.children(index).map(|item| Self::of(tape, item, None)).collect())
             }
             Kind::Map { .. } => {
-                let mut fields = BTreeMap::new();
+                let mut fields = HashMap::new();
                 for entry in entries(tape, index).unwrap_or_default() {
                     fields.insert(
                         entry.name,

@@ -1,4 +1,12 @@
-//! Runs wasm-bindgen. This is no part of the xtask, so that other tasks need not wait for it to compile.
+//! Runs wasm-bindgen, and lays the module out to compress well.
+//!
+//! This is no part of the xtask, so that other tasks need not wait for it to compile.
+
+mod reorder;
+mod similarity;
+
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
@@ -15,5 +23,7 @@ fn main() -> Result<()> {
         .reset_state_function(true)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(folder)
+        .generate(folder)?;
+    let written = Path::new(folder).join(format!("{name}_bg.wasm"));
+    Ok(fs::write(&written, reorder::for_compression(&fs::read(&written)?)?)?)
 }

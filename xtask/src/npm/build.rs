@@ -27,8 +27,7 @@ struct Module {
 }
 
 const MODULES: [Module; 2] = [
-    // The aim is 300,000 bytes, which is not met. This limit keeps the module from growing meanwhile.
-    Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 385_000 },
+    Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 300_000 },
     Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 1_800_000 },
 ];
 
