@@ -33,7 +33,22 @@ export type Code =
   | "invalid-quantity"
   | "invalid-base64"
   | "invalid-time"
-  | "not-served";
+  | "not-served"
+  | "removed-api"
+  | "deprecated-api"
+  | "duplicate-object"
+  | "required"
+  | "forbidden"
+  | "invalid-value"
+  | "unsupported-value"
+  | "duplicate-value"
+  | "too-long"
+  | "unresolved-name"
+  | "selector-mismatch"
+  | "failed-rule"
+  | "invalid-expression"
+  | "immutable"
+  | "not-checked";
 
 /** The patch formats of `kubectl patch --type`. */
 export type PatchType =

@@ -60,6 +60,21 @@ Code = Literal[
     "invalid-base64",
     "invalid-time",
     "not-served",
+    "removed-api",
+    "deprecated-api",
+    "duplicate-object",
+    "required",
+    "forbidden",
+    "invalid-value",
+    "unsupported-value",
+    "duplicate-value",
+    "too-long",
+    "unresolved-name",
+    "selector-mismatch",
+    "failed-rule",
+    "invalid-expression",
+    "immutable",
+    "not-checked",
 ]
 """The stable name of a kind of finding or failure."""
 

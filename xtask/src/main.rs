@@ -1,5 +1,7 @@
 //! Development tasks.
 
+mod cluster;
+mod differential;
 mod generate;
 mod installs;
 mod npm;
@@ -26,6 +28,10 @@ enum Task {
     Python,
     /// Installs the packages in every way that users do, and runs the main job with each
     Installs,
+    /// Compares validation with a real API server, on the cases of tests/validation and on random changes
+    Differential(differential::Arguments),
+    /// Runs a control plane on loopback until Enter is pressed, and prints its kubeconfig's path
+    Cluster(cluster::Arguments),
     /// Regenerates the bindings' types from the table of operations
     Generate(generate::Arguments),
     /// Builds and tests the npm package
@@ -52,6 +58,8 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => test::run(),
         Task::Python => python::lint().and_then(|()| python::test()),
         Task::Installs => installs::run(),
+        Task::Differential(arguments) => differential::run(&arguments),
+        Task::Cluster(arguments) => cluster::run(arguments),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Npm(task) => npm::run(&task),
         Task::Schemas(arguments) => schemas::run(&arguments),

@@ -75,6 +75,21 @@ codes! {
     InvalidBase64 "invalid-base64" "The text is not base64.",
     InvalidTime "invalid-time" "The text is not an RFC 3339 time.",
     NotServed "not-served" "The API version exists, but is switched off.",
+    RemovedApi "removed-api" "This version of Kubernetes no longer has the API version.",
+    DeprecatedApi "deprecated-api" "A later version of Kubernetes drops the API version, or advises against it.",
+    DuplicateObject "duplicate-object" "The input describes one object twice.",
+    Required "required" "A field that must be set is absent or empty.",
+    Forbidden "forbidden" "A field or value is not allowed here, or not together with another.",
+    InvalidValue "invalid-value" "A value does not have the form that its field takes.",
+    UnsupportedValue "unsupported-value" "A value is none of the few that its field takes.",
+    DuplicateValue "duplicate-value" "A name, key or item that must be unique is there twice.",
+    TooLong "too-long" "A text, list or map is larger than its field takes.",
+    UnresolvedName "unresolved-name" "A name refers to a volume, port or the like that the object does not have.",
+    SelectorMismatch "selector-mismatch" "A workload's selector does not pick the Pods of its own template.",
+    FailedRule "failed-rule" "A custom resource breaks a CEL rule of its schema.",
+    InvalidExpression "invalid-expression" "The server would not compile this CEL expression.",
+    Immutable "immutable" "An update changes a field that cannot be changed.",
+    NotChecked "not-checked" "A part of the object could not be checked, so the server may still refuse it.",
 }
 
 impl fmt::Display for Code {

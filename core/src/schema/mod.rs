@@ -72,6 +72,12 @@ impl Schemas {
         self.release.version
     }
 
+    /// The 34 of `1.34`.
+    #[cfg(feature = "validate")]
+    pub(crate) fn minor_version(&self) -> u32 {
+        self.version().rsplit('.').next().and_then(|minor| minor.parse().ok()).unwrap_or_default()
+    }
+
     /// Adds the kinds that a CustomResourceDefinition defines, in place of an earlier definition of them.
     /// Gives `false`, and changes nothing, for any other document.
     pub fn add(&mut self, document: &Value) -> Result<bool, Error> {

@@ -1,86 +1,116 @@
 //! Collects what the checks find in one object.
 
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashSet;
+
 use serde_json::Value;
 
-use super::place::Place;
-use crate::diagnostic::{Diagnostic, quote, type_name};
+use super::kind::Kind;
+use super::trail::Trail;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::Manifest;
+use crate::path::Path;
 use crate::redact::{Redactor, Sensitive};
 
 /// In an object with secrets, each value that is shown costs a search through them.
 const MOST_SHOWN_BESIDE_SECRETS: usize = 20;
 
-/// Gives each finding its path and position, and decides which values a message may show.
-///
-/// A check puts a user's value into a message only through [`Findings::show`] or [`Findings::describe`].
+/// The object under check, and what it is judged by.
+pub(super) struct Subject<'a> {
+    pub(super) manifest: &'a Manifest,
+    pub(super) kind: Option<Kind<'a>>,
+    /// What it would replace.
+    pub(super) old: Option<&'a Value>,
+    /// The 34 of Kubernetes 1.34.
+    pub(super) minor: u32,
+    /// `None` if nothing is to be hidden.
+    pub(super) redactor: Option<&'a Redactor>,
+}
+
+/// Gives each finding its position, and decides which values a message may show.
 pub(super) struct Findings<'a> {
-    manifest: &'a Manifest,
-    redactor: Option<&'a Redactor>,
+    pub(super) subject: Subject<'a>,
+    pub(super) trail: Trail<'a>,
     /// Worked out for the first finding, so a valid object costs nothing.
-    sensitive: Option<Sensitive<'a>>,
-    searches: usize,
-    found: Vec<Diagnostic>,
+    sensitive: OnceCell<Sensitive<'a>>,
+    searches: Cell<usize>,
+    found: RefCell<Vec<Diagnostic>>,
+}
+
+/// The finding that was just made.
+pub(super) struct Reported<'a>(&'a RefCell<Vec<Diagnostic>>);
+
+impl Reported<'_> {
+    /// Adds advice, which must not hold a user's value.
+    pub(super) fn help(self, help: impl Into<String>) {
+        if let Some(finding) = self.0.borrow_mut().last_mut() {
+            finding.help = Some(help.into());
+        }
+    }
 }
 
 impl<'a> Findings<'a> {
-    /// Starts with the loader's warnings.
-    pub(super) fn new(manifest: &'a Manifest, redactor: Option<&'a Redactor>) -> Self {
-        Self { manifest, redactor, sensitive: None, searches: 0, found: manifest.warnings().to_vec() }
+    pub(super) fn new(subject: Subject<'a>) -> Self {
+        let (trail, sensitive, searches, found) = Default::default();
+        Self { subject, trail, sensitive, searches, found }
     }
 
-    /// Points a finding at a value or, if that is absent, at the nearest key.
-    pub(super) fn at_value(&mut self, place: &Place, finding: Diagnostic) {
-        self.found.push(self.manifest.place(finding.with_path(place.path())));
+    pub(super) fn at_value(&self, path: Path, finding: Diagnostic) -> Reported<'_> {
+        self.add(self.subject.manifest.place(finding.with_path(path)))
     }
 
-    /// Points a finding at the key of a value.
-    pub(super) fn at_key(&mut self, place: &Place, finding: Diagnostic) {
-        let path = place.path();
-        let key = self.manifest.locate_key(&path);
-        self.found.push(self.manifest.place(finding.with_path(path)).at(key));
+    pub(super) fn at_key(&self, path: Path, finding: Diagnostic) -> Reported<'_> {
+        let key = self.subject.manifest.locate_key(&path);
+        self.add(self.subject.manifest.place(finding.with_path(path)).at(key))
     }
 
-    /// A scalar in backticks, or `None` if it is sensitive or no scalar.
-    pub(super) fn show(&mut self, place: &Place) -> Option<String> {
-        let text = match place.value {
-            Value::String(text) => text.clone(),
-            Value::Bool(_) | Value::Number(_) => place.value.to_string(),
-            Value::Null | Value::Array(_) | Value::Object(_) => return None,
-        };
-        self.is_public(place, &text).then(|| quote(&text))
+    /// Hands over what has been found since the last call.
+    pub(super) fn take(&self) -> Vec<Diagnostic> {
+        self.found.take()
     }
 
-    /// Such as "the number `3`", or just "a number" if it is sensitive.
-    pub(super) fn describe(&mut self, place: &Place) -> String {
-        let vague = type_name(place.value);
-        match self.show(place) {
-            Some(shown) => format!("the {} {shown}", vague.trim_start_matches("a ")),
-            None => vague.to_owned(),
-        }
-    }
-
-    pub(super) fn has_error(&self) -> bool {
-        self.found.iter().any(Diagnostic::is_error)
-    }
-
-    /// The findings, in the order of the text.
-    pub(super) fn finish(mut self) -> Vec<Diagnostic> {
-        self.found.sort_by_key(|finding| (finding.line, finding.column));
-        self.found
-    }
-
-    fn is_public(&mut self, place: &Place, text: &str) -> bool {
-        let Some(redactor) = self.redactor else { return true };
-        let object = self.manifest.object();
-        let sensitive = self.sensitive.get_or_insert_with(|| redactor.sensitive(object));
+    pub(super) fn is_public(&self, path: &Path, text: &str) -> bool {
+        let Some(redactor) = self.subject.redactor else { return true };
+        let object = self.subject.manifest.object();
+        let sensitive = self.sensitive.get_or_init(|| redactor.sensitive(object));
         if sensitive.is_empty() {
             return true;
         }
-        if sensitive.covers(&place.path()) || self.searches == MOST_SHOWN_BESIDE_SECRETS {
+        if sensitive.covers(path) || self.searches.get() == MOST_SHOWN_BESIDE_SECRETS {
             return false;
         }
         // A YAML alias can put a secret into a public field.
-        self.searches += 1;
+        self.searches.update(|count| count + 1);
         redactor.scrub(text, &[object]) == text
     }
+
+    fn add(&self, finding: Diagnostic) -> Reported<'_> {
+        self.found.borrow_mut().push(finding);
+        Reported(&self.found)
+    }
+}
+
+/// Drops the findings of rules that only follow from a value that could not be decoded, or from a misspelt field.
+pub(super) fn drop_echoes(of_rules: &mut Vec<Diagnostic>, of_decoding: &[Diagnostic]) {
+    let (mut undecoded, mut around_undecoded, mut beside_unknown) =
+        (HashSet::new(), HashSet::new(), HashSet::new());
+    for finding in of_decoding.iter().filter(|finding| finding.is_error()) {
+        let steps = finding.path.as_ref().map_or(&[][..], Path::segments);
+        let parent = &steps[..steps.len().saturating_sub(1)];
+        if finding.code == Code::UnknownField {
+            beside_unknown.insert(parent);
+        } else {
+            undecoded.insert(steps);
+            around_undecoded.extend((0..steps.len()).map(|length| &steps[..length]));
+        }
+    }
+    of_rules.retain(|finding| {
+        let steps = finding.path.as_ref().map_or(&[][..], Path::segments);
+        let is_under =
+            |places: &HashSet<_>| (0..=steps.len()).any(|length| places.contains(&steps[..length]));
+        let is_echo = is_under(&undecoded)
+            || around_undecoded.contains(steps)
+            || (finding.code == Code::Required && is_under(&beside_unknown));
+        !is_echo
+    });
 }

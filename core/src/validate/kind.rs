@@ -1,7 +1,8 @@
 //! Finds an object's schema, or says why there is none.
 
-use super::findings::Findings;
-use super::place::Place;
+use serde_json::Value;
+
+use super::field::Field;
 use super::suggest;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::schema::{self, Node, Resource, Schemas};
@@ -13,38 +14,34 @@ pub(super) struct Kind<'a> {
     pub(super) resource: &'a Resource,
 }
 
-pub(super) fn look_up<'a>(
-    object: &Place,
-    schemas: &'a Schemas,
-    required: bool,
-    findings: &mut Findings,
-) -> Option<Kind<'a>> {
-    let (version_place, kind_place) = (object.field("apiVersion"), object.field("kind"));
-    let api_version = version_place.value.as_str().unwrap_or_default();
-    let kind = kind_place.value.as_str().unwrap_or_default();
-    let name = || format!("{} in {}", quote(kind), quote(api_version));
+impl<'a> Kind<'a> {
+    pub(super) fn of(object: &Value, schemas: &'a Schemas) -> Option<Self> {
+        let (api_version, kind) = (object["apiVersion"].as_str()?, object["kind"].as_str()?);
+        Some(Self { root: schemas.root(api_version, kind)?, resource: schemas.resource(api_version, kind)? })
+    }
+}
 
-    let Some((root, resource)) = schemas.root(api_version, kind).zip(schemas.resource(api_version, kind))
-    else {
+/// Reports a kind that is unknown or switched off.
+pub(super) fn check(object: Field, known: Option<Kind>, schemas: &Schemas, required: bool) {
+    let (api_version, kind) = (object.at("apiVersion"), object.at("kind"));
+    let name = || format!("{} in {}", quote(kind.text()), quote(api_version.text()));
+    let Some(Kind { root, resource }) = known else {
         let message = format!("there is no schema for {}", name());
         let finding = match required {
             true => Diagnostic::error(Code::UnknownKind, message),
             false => Diagnostic::note(Code::UnknownKind, message + ", so the object was not checked"),
         };
-        findings.at_value(&kind_place, finding.with_help(hint(api_version, kind, schemas)));
-        return None;
+        return kind.report(finding).help(hint(api_version.text(), kind.text(), schemas));
     };
     if !resource.served {
-        let finding = match root.is_builtin() {
+        api_version.report(match root.is_builtin() {
             true => Diagnostic::warning(
                 Code::NotServed,
                 format!("{} is off unless a cluster turns it on", name()),
             ),
             false => Diagnostic::error(Code::NotServed, format!("{} has `served: false` in its CRD", name())),
-        };
-        findings.at_value(&version_place, finding);
+        });
     }
-    Some(Kind { root, resource })
 }
 
 fn hint(api_version: &str, kind: &str, schemas: &Schemas) -> String {

@@ -21,21 +21,34 @@
 //! );
 //! ```
 
+mod builtin;
+mod checks;
+mod custom;
 mod decode;
+mod defaults;
+mod field;
 mod findings;
+mod format;
 mod kind;
-mod place;
+mod metadata;
+mod old;
 mod report;
 mod suggest;
+mod trail;
+mod update;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::diagnostic::Diagnostic;
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::path::PathRule;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
-use findings::Findings;
-use place::Place;
+use field::Field;
+use findings::{Findings, Subject};
+use kind::Kind;
+use old::OldObjects;
 
 pub use report::{Outcome, Report, Status, Summary, Verdict};
 
@@ -67,6 +80,7 @@ pub struct Validator {
     /// `None` if nothing is to be hidden.
     redactor: Option<Redactor>,
     require_schemas: bool,
+    old: OldObjects,
 }
 
 impl Validator {
@@ -76,6 +90,7 @@ impl Validator {
             schemas: schemas.clone(),
             redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
             require_schemas: options.require_schemas,
+            old: OldObjects::default(),
         }
     }
 
@@ -85,6 +100,11 @@ impl Validator {
             // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
             let _ = self.schemas.add(manifest.object());
         }
+    }
+
+    /// From now on, checks a manifest of this object as an update of it. It may be live or an earlier manifest.
+    pub fn add_old(&mut self, object: Value) {
+        self.old.add(object);
     }
 
     /// The verdict on one entry. Collect outcomes to get a [`Report`].
@@ -101,17 +121,31 @@ impl Validator {
     }
 
     fn check_object(&self, manifest: &Manifest) -> Verdict {
-        let object = Place::root(manifest.object());
-        let mut findings = Findings::new(manifest, self.redactor.as_ref());
-        let known = kind::look_up(&object, &self.schemas, self.require_schemas, &mut findings);
-        if let Some(kind) = known {
-            decode::check(&object, kind, &mut findings);
+        let kind = Kind::of(manifest.object(), &self.schemas);
+        let old = kind.and_then(|kind| self.old.find(manifest.object(), kind.resource.namespaced));
+        let (minor, redactor) = (self.schemas.minor_version(), self.redactor.as_ref());
+        let findings = Findings::new(Subject { manifest, kind, old, minor, redactor });
+        let object = Field::of(&findings);
+
+        kind::check(object, kind, &self.schemas, self.require_schemas);
+        let mut diagnostics = [manifest.warnings(), &findings.take()].concat();
+        if let Some(kind) = kind {
+            decode::check(object, kind);
+            let of_decoding = findings.take();
+            match kind.root.is_builtin() {
+                true => builtin::check(object, kind.resource),
+                false => custom::check(object, kind),
+            }
+            let mut of_rules = findings.take();
+            findings::drop_echoes(&mut of_rules, &of_decoding);
+            diagnostics.extend(of_decoding.into_iter().chain(of_rules));
         }
-        let status = match known {
-            _ if findings.has_error() => Status::Invalid,
+        diagnostics.sort_by_key(|finding| (finding.line, finding.column));
+        let status = match kind {
+            _ if diagnostics.iter().any(Diagnostic::is_error) => Status::Invalid,
             Some(_) => Status::Valid,
             None => Status::Skipped,
         };
-        Verdict { id: manifest.id(), status, diagnostics: findings.finish() }
+        Verdict { id: manifest.id(), status, diagnostics }
     }
 }

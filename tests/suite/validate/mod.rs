@@ -1,6 +1,7 @@
 //! Validation, against our own cases, recorded verdicts and a real API server.
 
 mod cases;
+mod differential;
 mod messages;
 mod random_fields;
 mod recorded;

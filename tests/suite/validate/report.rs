@@ -79,7 +79,7 @@ spec:
   names: {kind: Gadget, plural: gadgets}
   validation: {openAPIV3Schema: {properties: {size: {type: integer}}}}
 ---
-{apiVersion: example.com/v1, kind: Gadget, colour: red, size: large}",
+{apiVersion: example.com/v1, kind: Gadget, metadata: {name: g}, colour: red, size: large}",
     );
     let codes: Vec<Code> = report.resources[1].diagnostics.iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::WrongType]);

@@ -2,18 +2,17 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
+use crate::api::{Api, PATIENCE};
 use crate::tools;
-
-const PATIENCE: Duration = Duration::from_secs(120);
 
 /// How to start a [`ControlPlane`].
 #[derive(Clone, Debug, Default)]
@@ -30,9 +29,7 @@ pub struct Options {
 pub struct ControlPlane {
     processes: Vec<(&'static str, Child)>,
     folder: TempDir,
-    url: String,
-    token: String,
-    agent: ureq::Agent,
+    api: Api,
 }
 
 impl ControlPlane {
@@ -66,44 +63,9 @@ impl ControlPlane {
         Ok(plane)
     }
 
-    /// The server's address, such as `https://127.0.0.1:40123`.
-    pub fn url(&self) -> &str {
-        &self.url
-    }
-
     /// A kubeconfig with an administrator's credentials.
     pub fn kubeconfig(&self) -> PathBuf {
         self.folder.path().join("kubeconfig")
-    }
-
-    /// Sends a request as an administrator. An answer that is not JSON comes back as a string.
-    pub fn request(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<(u16, Value)> {
-        let request = ureq::http::Request::builder()
-            .method(method)
-            .uri(format!("{}{path}", self.url))
-            .header("Authorization", format!("Bearer {}", self.token))
-            .header("Accept", "application/json")
-            .header("Content-Type", content_type);
-        let sent = match body {
-            "" => self.agent.run(request.body(())?),
-            _ => self.agent.run(request.body(body)?),
-        };
-        let mut response = sent.with_context(|| format!("{method} {path}"))?;
-        let text = response.body_mut().with_config().limit(u64::MAX).read_to_string()?;
-        Ok((response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text))))
-    }
-
-    /// Reads a path, which must answer with 200.
-    pub fn get(&self, path: &str) -> Result<Value> {
-        match self.request("GET", path, "application/json", "")? {
-            (200, answer) => Ok(answer),
-            (status, answer) => bail!("GET {path} answered {status}: {answer}"),
-        }
-    }
-
-    /// Posts an object as JSON.
-    pub fn post(&self, path: &str, object: &Value) -> Result<(u16, Value)> {
-        self.request("POST", path, "application/json", &object.to_string())
     }
 
     /// Waits until a path answers with 200, as the collection of a new CRD does after a moment.
@@ -143,16 +105,8 @@ impl ControlPlane {
         fs::write(folder.path().join("server.key"), identity.signing_key.serialize_pem())?;
         fs::write(folder.path().join("tokens.csv"), format!("{token},admin,admin,system:masters\n"))?;
         fs::write(folder.path().join("kubeconfig"), kubeconfig.to_string())?;
-
-        let roots = RootCerts::new_with_certs(&[Certificate::from_pem(certificate.as_bytes())?]);
-        let agent = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(roots).build())
-            .proxy(None)
-            .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE))
-            .build()
-            .into();
-        Ok(Self { processes: Vec::new(), folder, url, token, agent })
+        let api = Api::connect(&folder.path().join("kubeconfig"))?;
+        Ok(Self { processes: Vec::new(), folder, api })
     }
 
     fn spawn(
@@ -172,6 +126,14 @@ impl ControlPlane {
             .with_context(|| format!("starting {}", program.display()))?;
         self.processes.push((name, process));
         Ok(())
+    }
+}
+
+impl Deref for ControlPlane {
+    type Target = Api;
+
+    fn deref(&self) -> &Api {
+        &self.api
     }
 }
 

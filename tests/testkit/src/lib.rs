@@ -1,5 +1,6 @@
 //! Real programs and recorded data for the tests and the xtask.
 
+pub mod api;
 pub mod control_plane;
 pub mod docs;
 pub mod recorded;

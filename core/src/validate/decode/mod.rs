@@ -5,22 +5,20 @@ mod text;
 
 use serde_json::Value;
 
-use super::findings::Findings;
+use super::field::Field;
 use super::kind::Kind;
-use super::place::Place;
 use super::suggest;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::schema::{Alternative, Node, Shape};
 use fit::Misfit;
 
 /// Checks the field names and value types of a whole object. The loader has bounded its depth.
-pub(super) fn check(object: &Place, Kind { root, resource }: Kind, findings: &mut Findings) {
+pub(super) fn check(object: Field, Kind { root, resource }: Kind) {
     let drops_status = !root.is_builtin() && resource.subresources.iter().any(|name| name == "status");
-    Decoder { findings, drops_status }.value(object, root, Context::default());
+    Decoder { drops_status }.value(object, root, Context::default());
 }
 
-struct Decoder<'a, 'f> {
-    findings: &'a mut Findings<'f>,
+struct Decoder {
     /// The server discards the `status` of such a custom resource before it looks at types.
     drops_status: bool,
 }
@@ -34,8 +32,8 @@ struct Context<'s> {
     unknown_fields_pass: bool,
 }
 
-impl Decoder<'_, '_> {
-    fn value<'s>(&mut self, place: &Place, node: Node<'s>, mut context: Context<'s>) {
+impl Decoder {
+    fn value<'s>(&self, place: Field, node: Node<'s>, mut context: Context<'s>) {
         if let Some(alternative) = node.alternative() {
             // These types decode themselves, and not strictly.
             context.unknown_fields_pass = true;
@@ -54,7 +52,7 @@ impl Decoder<'_, '_> {
         }
     }
 
-    fn entries<'s>(&mut self, place: &Place, node: Node<'s>, context: Context<'s>) {
+    fn entries<'s>(&self, place: Field, node: Node<'s>, context: Context<'s>) {
         for (key, entry) in place.entries() {
             match node.field(key) {
                 // Absent, a zero value or pruned: a null under a known key is never an error.
@@ -62,31 +60,31 @@ impl Decoder<'_, '_> {
                 Some(field) => {
                     let dropped = self.drops_status && place.is_root() && key == "status";
                     let wrong_types_pass = !field.is_builtin() && (context.wrong_types_pass || dropped);
-                    self.value(&entry, field, Context { outer: Some(node), wrong_types_pass, ..context });
+                    self.value(entry, field, Context { outer: Some(node), wrong_types_pass, ..context });
                 }
                 None if node.preserves_unknown_fields() => {}
-                None if node.takes_any_key() => self.forbid_fields(&entry),
-                None => self.unknown_field(&entry, key, hint(key, node, context.outer), context),
+                None if node.takes_any_key() => self.forbid_fields(entry),
+                None => self.unknown_field(entry, key, hint(key, node, context.outer), context),
             }
         }
     }
 
-    fn items<'s>(&mut self, place: &Place, node: Option<Node<'s>>, context: Context<'s>) {
+    fn items<'s>(&self, place: Field, node: Option<Node<'s>>, context: Context<'s>) {
         let Some(node) = node else { return };
         for item in place.items() {
-            self.value(&item, node, context);
+            self.value(item, node, context);
         }
     }
 
-    fn alternative<'s>(&mut self, place: &Place, node: Node<'s>, kind: Alternative, context: Context<'s>) {
+    fn alternative<'s>(&self, place: Field, node: Node<'s>, kind: Alternative, context: Context<'s>) {
         match (kind, place.value) {
             (_, Value::Null) | (Alternative::Boolean, Value::Bool(_)) => {}
             (Alternative::Boolean, _) => self.misfit(place, node, Misfit::Type, context),
             (Alternative::Schemas, Value::Array(_)) => {
                 for item in place.items() {
                     match item.value {
-                        Value::Object(_) | Value::Null => self.entries(&item, node, context),
-                        _ => self.misfit(&item, node, Misfit::Type, context),
+                        Value::Object(_) | Value::Null => self.entries(item, node, context),
+                        _ => self.misfit(item, node, Misfit::Type, context),
                     }
                 }
             }
@@ -98,34 +96,34 @@ impl Decoder<'_, '_> {
         }
     }
 
-    fn misfit(&mut self, place: &Place, node: Node, misfit: Misfit, context: Context) {
+    fn misfit(&self, place: Field, node: Node, misfit: Misfit, context: Context) {
         // The server's type check overlooks a list where a string with a format belongs.
         let overlooked = node.shape() == Shape::String && node.format().is_some() && place.value.is_array();
         let passes = context.wrong_types_pass || overlooked;
-        let message = format!("expected {}, found {}", misfit.expected(node), self.findings.describe(place));
+        let message = format!("expected {}, found {}", misfit.expected(node), place.described());
         let finding = finding(passes, misfit.code(), message, misfit.help(place.value, node));
-        self.findings.at_value(place, finding);
+        place.report(finding);
         if passes && !node.is_builtin() && !node.preserves_unknown_fields() {
             self.forbid_fields(place);
         }
     }
 
     /// In a part of a custom resource that no schema covers, every field is unknown.
-    fn forbid_fields(&mut self, place: &Place) {
+    fn forbid_fields(&self, place: Field) {
         for (key, entry) in place.entries() {
             let help = "the schema names no fields here, and lacks `x-kubernetes-preserve-unknown-fields`";
-            self.unknown_field(&entry, key, Some(help.to_owned()), Context::default());
+            self.unknown_field(entry, key, Some(help.to_owned()), Context::default());
         }
         for item in place.items() {
-            self.forbid_fields(&item);
+            self.forbid_fields(item);
         }
     }
 
-    fn unknown_field(&mut self, place: &Place, key: &str, help: Option<String>, context: Context) {
+    fn unknown_field(&self, place: Field, key: &str, help: Option<String>, context: Context) {
         let passes = context.unknown_fields_pass;
         let fate = if passes { ", which the server drops silently" } else { "" };
         let message = format!("unknown field {}{fate}", quote(key));
-        self.findings.at_key(place, finding(passes, Code::UnknownField, message, help));
+        place.report_at_key(finding(passes, Code::UnknownField, message, help));
     }
 }
 

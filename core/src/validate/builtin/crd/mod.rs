@@ -1,0 +1,3 @@
+use super::Rules;
+
+pub(super) const KINDS: &[Rules] = &[];

@@ -1,0 +1,58 @@
+//! The second step: the rules that the server has in its code, one module for each area.
+//!
+//! A rule is here only if a real server confirms it; `tests/validation` has the proof.
+
+mod admission;
+mod cluster;
+mod config;
+mod crd;
+mod network;
+mod pod;
+mod rbac;
+mod selector;
+mod storage;
+mod workload;
+
+use super::field::Field;
+use super::format::Format;
+use super::metadata;
+use crate::schema::Resource;
+
+/// The rules of one kind, in all its versions.
+struct Rules {
+    group: &'static str,
+    kind: &'static str,
+    /// The form of `metadata.name`.
+    name: Format,
+    /// Takes the whole object, whose `metadata` has been checked.
+    check: fn(Field),
+}
+
+const AREAS: [&[Rules]; 9] = [
+    admission::KINDS,
+    cluster::KINDS,
+    config::KINDS,
+    crd::KINDS,
+    network::KINDS,
+    pod::KINDS,
+    rbac::KINDS,
+    storage::KINDS,
+    workload::KINDS,
+];
+
+/// Their kinds take a finalizer with no domain.
+const GROUPS_WITH_ANY_FINALIZER: [&str; 3] =
+    ["admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io"];
+
+pub(super) fn check(object: Field, resource: &Resource) {
+    let mut known = AREAS.into_iter().flatten();
+    let Some(rules) = known.find(|rules| rules.kind == resource.kind && rules.group == resource.group())
+    else {
+        return;
+    };
+    metadata::check(object.at("metadata"), rules.name, resource.namespaced);
+    if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {
+        object.at("metadata.finalizers").items().for_each(metadata::finalizer_has_domain);
+    }
+    (rules.check)(object);
+}

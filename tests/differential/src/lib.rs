@@ -1,0 +1,16 @@
+//! Compares validation with a real API server. `tests/validation/README.md` tells how to use it.
+
+mod area;
+mod case;
+mod change;
+mod comparison;
+mod mutate;
+mod openapi;
+mod server;
+mod tally;
+mod values;
+
+pub use area::Area;
+pub use case::Case;
+pub use comparison::Comparison;
+pub use tally::{Tally, names_field};

@@ -1,0 +1,70 @@
+//! `cargo xtask differential`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use kmanifest_differential::{Area, Comparison};
+use kmanifest_testkit::api::Api;
+use kmanifest_testkit::control_plane::{ControlPlane, Options};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The name of a pair of files in tests/validation; all by default
+    #[arg(long = "area", value_name = "NAME")]
+    areas: Vec<String>,
+    /// Start from the objects in these files and folders instead. Their CRDs are installed
+    #[arg(long = "input", value_name = "PATH", conflicts_with_all = ["areas", "record"])]
+    inputs: Vec<PathBuf>,
+    /// How many changed objects to create in each area
+    #[arg(long, default_value_t = 2000)]
+    creates: usize,
+    /// How many changed objects to apply over their originals in each area
+    #[arg(long, default_value_t = 500)]
+    updates: usize,
+    /// The seed of the random changes
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Write our findings into each case on whose verdict the server agrees
+    #[arg(long, conflicts_with = "release")]
+    record: bool,
+    /// Also list the refusals for which we name another field than the server
+    #[arg(long)]
+    fields: bool,
+    /// Another Kubernetes release than that of the tests, such as 1.30.3
+    #[arg(long)]
+    release: Option<String>,
+    /// Use the server of a running `cargo xtask cluster`
+    #[arg(long, value_name = "FILE", conflicts_with = "release")]
+    kubeconfig: Option<PathBuf>,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(kubeconfig) = &arguments.kubeconfig {
+        return compare(&Api::connect(kubeconfig)?, arguments);
+    }
+    let plane =
+        ControlPlane::start_with(&Options { release: arguments.release.clone(), ..Options::default() })?;
+    compare(&plane, arguments)
+}
+
+fn compare(api: &Api, arguments: &Arguments) -> Result<()> {
+    let areas = match (arguments.areas.as_slice(), arguments.inputs.as_slice()) {
+        ([], []) => Area::all()?,
+        (names, []) => names.iter().map(|name| Area::named(name)).collect::<Result<_>>()?,
+        (_, inputs) => vec![Area::of_inputs(inputs)?],
+    };
+    let mut agrees = true;
+    for mut area in areas {
+        let mut comparison = Comparison::new(api, &area)?;
+        let confirmed = comparison.cases()?;
+        comparison.random(arguments.seed, arguments.creates, arguments.updates)?;
+        let tally = comparison.finish();
+        print!("{}", tally.describe(&area.name, arguments.fields));
+        agrees &= tally.agrees();
+        if arguments.record {
+            area.record(&confirmed)?;
+        }
+    }
+    ensure!(agrees, "the server disagrees");
+    Ok(())
+}
