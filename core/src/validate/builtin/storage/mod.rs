@@ -1,6 +1,12 @@
+//! Volumes, their claims and their drivers.
+
+mod claim;
+mod data_source;
+
 use super::Rules;
+use crate::validate::format::DNS_SUBDOMAIN;
 
-pub(super) const KINDS: &[Rules] = &[];
+pub(super) use claim::claim_spec;
 
-/// A PersistentVolumeClaimSpec.
-pub(super) fn claim_spec(_spec: crate::validate::field::Field) {}
+pub(super) const KINDS: &[Rules] =
+    &[Rules { group: "", kind: "PersistentVolumeClaim", name: DNS_SUBDOMAIN, check: claim::check }];
