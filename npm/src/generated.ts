@@ -61,6 +61,12 @@ export type FingerprintFormat =
   | "v1"
   | "terraform";
 
+/** A form of a `Report` for other programs. */
+export type ReportFormat =
+  | "sarif"
+  | "junit"
+  | "github";
+
 /** How much a finding matters. Only errors change a verdict. */
 export type Severity =
   | "error"
@@ -359,6 +365,10 @@ export interface FingerprintsRequest {
 export interface ValidateRequest {
   /** The manifests. CRDs among them count as schemas. */
   inputs: ReadonlyArray<Input>;
+  /** Live objects or earlier manifests. A manifest of one of them is checked as its update. */
+  old?: ReadonlyArray<Input> | undefined;
+  /** Also gives the report as text in this format. */
+  output?: ReportFormat | null | undefined;
   /** How strict to be, and what to hide. */
   options?: ValidateOptions | undefined;
   /** How inputs are read. */
@@ -373,6 +383,8 @@ export interface ValidateOptions {
   sensitive?: ReadonlyArray<string> | undefined;
   /** Lets messages show sensitive values. */
   showSecrets?: boolean | undefined;
+  /** Leaves out the warnings and notes with these codes. Errors cannot be silenced. */
+  silence?: ReadonlyArray<Code> | undefined;
 }
 
 /** Takes nothing. */
@@ -380,7 +392,7 @@ export type AboutRequest = Record<string, never>;
 
 /** The schemas to prepare. */
 export interface SchemasRequest {
-  /** CRDs. */
+  /** CRDs, XRDs, OpenAPI documents and JSON Schemas. */
   inputs?: ReadonlyArray<Input> | undefined;
   /** Such as `1.32`; the newest that is bundled by default. */
   kubernetesVersion?: string | null | undefined;
@@ -592,6 +604,8 @@ export interface ValidationReport {
   notes: Diagnostic[];
   /** The totals. */
   summary: ValidationSummary;
+  /** The report as text, if a format was asked for. */
+  output: string | null;
 }
 
 /** The result for one object, or for a document that gave none. */

@@ -248,6 +248,8 @@ class ValidationReport(_behaviour.ValidationReport):
     """Remarks that belong to no object, such as on a skipped file."""
     summary: ValidationSummary = field("summary", lambda value: ValidationSummary(value))
     """The totals."""
+    output: str | None = field("output")
+    """The report as text, if a format was asked for."""
 
 
 class ValidationSummary(Record):

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 
 class Schemas:
-    """The built-in kinds of one Kubernetes version, and the CRDs in `inputs`.
+    """The built-in kinds of one Kubernetes version, and the schemas in `inputs`.
 
+    These may be CRDs, XRDs, OpenAPI documents or JSON Schemas.
     Prepare it once and pass it as `schemas=`. It never changes, and threads may share it.
     """
 

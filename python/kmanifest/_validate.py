@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from ._inputs import Inputs, Strings
     from ._schemas import Schemas
-    from .types import Reading
+    from .types import Reading, ReportFormat
 
 
 def validate(
@@ -21,7 +21,10 @@ def validate(
     *,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
+    old: Inputs = (),
     require_schemas: bool = False,
+    silence: Strings = (),
+    output: ReportFormat | None = None,
     sensitive: Strings = (),
     show_secrets: bool = False,
     **reading: Unpack[Reading],
@@ -31,11 +34,21 @@ def validate(
     Problems in the manifests, broken YAML included, are in the report and raise nothing. CRDs among the
     inputs count as schemas. A kind with no schema is skipped, or is invalid with `require_schemas`.
     Findings hide the values of Secrets and of the `sensitive` paths, unless `show_secrets` is set.
+
+    A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
+    and notes with a code in `silence` are left out. With `output`, `report.output` has the report as text.
     """
     options = {
         "requireSchemas": require_schemas,
         "sensitive": as_list(sensitive),
         "showSecrets": show_secrets,
+        "silence": as_list(silence),
     }
-    request = {"inputs": as_inputs(inputs), "options": options, "reading": as_reading(reading)}
+    request = {
+        "inputs": as_inputs(inputs),
+        "old": as_inputs(old, "old"),
+        "output": output,
+        "options": options,
+        "reading": as_reading(reading),
+    }
     return ValidationReport(call("validate", request, prepared(schemas, kubernetes_version)))

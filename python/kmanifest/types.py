@@ -21,12 +21,12 @@ FingerprintFormat = Literal[
 ]
 """A way to compute fingerprints. Each one stays as it is in later releases."""
 
-Severity = Literal[
-    "error",
-    "warning",
-    "note",
+ReportFormat = Literal[
+    "sarif",
+    "junit",
+    "github",
 ]
-"""How much a finding matters. Only errors change a verdict."""
+"""A form of a `Report` for other programs."""
 
 Code = Literal[
     "invalid-argument",
@@ -77,6 +77,13 @@ Code = Literal[
     "not-checked",
 ]
 """The stable name of a kind of finding or failure."""
+
+Severity = Literal[
+    "error",
+    "warning",
+    "note",
+]
+"""How much a finding matters. Only errors change a verdict."""
 
 DiffStatus = Literal[
     "unchanged",
@@ -199,3 +206,5 @@ class ValidateOptions(TypedDict, total=False):
     """Values that messages must not show, besides those of Secrets."""
     show_secrets: bool
     """Lets messages show sensitive values."""
+    silence: Sequence[Code]
+    """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""

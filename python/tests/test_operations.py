@@ -1,5 +1,7 @@
 import inspect
+import json
 import pickle
+from xml.etree import ElementTree
 
 import pytest
 from support import BROKEN, CRD, PASSWORD, TEXT, config_map, secret
@@ -37,6 +39,21 @@ def test_yaml_and_paths():
     assert kmanifest.write_yaml(config_map()) == TEXT
     assert [(found.path, found.value) for found in kmanifest.select(OLD, "data.*")] == [("data.a", "1")]
     assert kmanifest.flatten({"a": [1]}) == {"a[0]": "1"}
+
+
+def test_reports_for_ci_are_well_formed_whatever_the_input_holds():
+    name = "</a>&\"\x01\uffff"
+    objects = [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}}, OLD, OLD]
+    tests = ElementTree.fromstring(kmanifest.validate(objects, output="junit").output).findall("*/testcase")
+    assert [[child.tag for child in test] for test in tests] == [["failure"], [], ["system-out"]]
+    assert tests[0].get("name").startswith('ConfigMap </a>&"')
+    log = json.loads(kmanifest.validate(objects, output="sarif", silence="duplicate-object").output)
+    assert [result["ruleId"] for result in log["runs"][0]["results"]] == ["invalid-value"]
+
+
+def test_validate_an_update():
+    report = kmanifest.validate({**NEW, "immutable": True}, old={**OLD, "immutable": True})
+    assert [found.code for found in report.diagnostics] == ["immutable"]
 
 
 def test_validate():

@@ -110,7 +110,7 @@ pub(crate) fn manifests(loaded: Loaded, console: &mut Console) -> Vec<Manifest> 
 #[derive(Args)]
 #[command(next_help_heading = "Schemas")]
 pub(crate) struct SchemaArguments {
-    /// CRDs, in a file, a folder or at a URL
+    /// CRDs, XRDs, OpenAPI documents or JSON Schemas, in a file, a folder or at a URL
     #[arg(long = "schema", value_name = "PATH")]
     pub(crate) sources: Vec<OsString>,
     /// The Kubernetes version, such as 1.32 [default: the newest that is bundled]

@@ -68,6 +68,32 @@ error[unknown-field]: unknown field `readynessProbe`
 }
 
 #[test]
+fn every_output_format_has_the_findings_and_the_exit_status() {
+    for (format, mark) in
+        [("sarif", r#""ruleId": "unknown-field""#), ("junit", "<failure "), ("github", "::error ")]
+    {
+        let run = run(&format!("validate examples/broken -o {format}"), "");
+        assert!(run.status == 1 && run.out.contains(mark) && run.err.is_empty(), "{}{}", run.out, run.err);
+    }
+}
+
+#[test]
+fn an_update_is_checked_against_old_objects_and_warnings_can_be_silenced() {
+    let secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: database, namespace: shop}, type: example.com/a}";
+    assert_eq!(run("validate -", secret).status, 0);
+    let update = run("validate - --old examples/live.yaml", secret);
+    assert!(update.status == 1 && update.out.contains("error[immutable]"), "{}", update.out);
+
+    let twice = format!("{secret}\n---\n{secret}");
+    assert!(run("validate -", &twice).out.contains("duplicate-object"));
+    assert!(
+        !run("validate - --silence deprecated-api,duplicate-object", &twice).out.contains("duplicate-object")
+    );
+    assert_eq!(run("validate - --silence nonsense", "").status, 2);
+}
+
+#[test]
 fn colour_follows_the_environment_and_the_flag() {
     let is_coloured = |arguments, variables: &[(&str, &str)]| {
         finish(command(arguments).envs(variables.iter().copied()), "").out.contains('\u{1b}')

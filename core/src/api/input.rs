@@ -73,6 +73,7 @@ pub trait Files: Sync {
 pub(super) enum Shape {
     Manifests,
     Data,
+    Schemas,
 }
 
 impl Context<'_> {
@@ -136,6 +137,7 @@ impl Context<'_> {
         Ok(match shape {
             Shape::Manifests => content.entries(options),
             Shape::Data => content.data(options),
+            Shape::Schemas => content.schemas(options),
         })
     }
 
@@ -153,6 +155,7 @@ impl Context<'_> {
         let parse = match shape {
             Shape::Manifests => RawDocument::load,
             Shape::Data => RawDocument::load_data,
+            Shape::Schemas => RawDocument::load_schema,
         };
         files.read(address, reading, options, parse)
     }

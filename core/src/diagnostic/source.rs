@@ -32,7 +32,7 @@ pub(crate) struct Source {
     pub(crate) file: Option<Arc<str>>,
     pub(crate) text: String,
     first_line: usize,
-    unit: ColumnUnit,
+    pub(crate) unit: ColumnUnit,
     checkpoints: OnceLock<Vec<Position>>,
 }
 

@@ -14,6 +14,13 @@ pub(crate) fn is_list(object: &Value) -> bool {
     object["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && object.get("items").is_some()
 }
 
+/// OpenAPI documents and JSON Schemas are no objects, and pass as they are.
+pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
+    let has = |key| !document.object[key].is_null();
+    let is_bare = !has("kind") && (has("openapi") || has("swagger") || has("properties"));
+    if is_bare { vec![Entry::Object(document)] } else { entries(document, options) }
+}
+
 pub(super) fn entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
     let mut flattener = Flattener { options, entries: Vec::with_capacity(1) };
     match document.object {

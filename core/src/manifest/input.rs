@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Entry, LoadOptions, Manifest, RawDocument, Reader, flatten};
+use super::reader::Split;
+use super::{Entry, LoadOptions, Manifest, Reader, flatten};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::yaml::number_from_float;
 
@@ -33,35 +34,35 @@ impl Input {
     }
 
     pub(crate) fn entries(self, options: &LoadOptions) -> Vec<Entry> {
-        self.read(options, RawDocument::load, |manifest| flatten::entries(manifest, options))
+        self.read(options, flatten::entries)
     }
 
     /// Each document as plain data, for what is no whole object, such as a patch.
     pub(crate) fn data(self, options: &LoadOptions) -> Vec<Entry> {
-        self.read(options, RawDocument::load_data, |manifest| vec![Entry::Object(manifest)])
+        self.read(options, |document, _| vec![Entry::Object(document)])
     }
 
-    fn read(
-        self,
-        options: &LoadOptions,
-        of_text: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
-        of_value: impl Fn(Manifest) -> Vec<Entry>,
-    ) -> Vec<Entry> {
+    pub(crate) fn schemas(self, options: &LoadOptions) -> Vec<Entry> {
+        self.read(options, flatten::schema_entries)
+    }
+
+    fn read(self, options: &LoadOptions, split: Split) -> Vec<Entry> {
         match self.content {
             Content::Bytes(bytes) => {
                 let mut reader = Reader::new(self.name.as_deref(), options);
                 let mut entries = Vec::new();
                 for block in bytes.chunks(BLOCK_BYTES) {
-                    entries.extend(reader.push(block).into_iter().flat_map(|raw| of_text(raw, options)));
+                    entries
+                        .extend(reader.push(block).into_iter().flat_map(|raw| raw.entries(options, split)));
                 }
-                entries.extend(reader.finish().into_iter().flat_map(|raw| of_text(raw, options)));
+                entries.extend(reader.finish().into_iter().flat_map(|raw| raw.entries(options, split)));
                 entries
             }
             Content::Value(mut value) => {
                 let fits = normalize(&mut value, options.limits.depth());
                 let manifest = Manifest { file: self.name, ..value.into() };
                 if fits {
-                    return of_value(manifest);
+                    return split(manifest, options);
                 }
                 let fault = Diagnostic::error(Code::LimitExceeded, options.limits.too_deep());
                 vec![Entry::broken(manifest.place(fault))]

@@ -6,6 +6,11 @@ use super::{LoadOptions, Manifest, ObjectId, parameters};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::schema::Schemas;
 
+const KNOWN_SCHEMAS: &str = match cfg!(feature = "validate") {
+    true => "give CRDs, XRDs, OpenAPI documents, or JSON Schemas named like `GROUP/KIND_VERSION.json`",
+    false => "this build takes only CRDs",
+};
+
 /// One thing that loading came across.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -87,13 +92,15 @@ impl Loaded {
         let manifests = self.into_manifests()?;
         let mut found_one = false;
         for manifest in &manifests {
-            found_one |= schemas.add(manifest.object()).map_err(|error| manifest.place(error.into()))?;
+            found_one |= schemas
+                .add_named(manifest.object(), manifest.file.as_deref())
+                .map_err(|error| manifest.place(error.into()))?;
         }
         if found_one {
             return Ok(());
         }
-        let fault =
-            Diagnostic::error(Code::InvalidSchema, "there is no CustomResourceDefinition among the schemas");
+        let fault = Diagnostic::error(Code::InvalidSchema, "none of the documents given as schemas is one")
+            .with_help(KNOWN_SCHEMAS);
         Err(Diagnostic { file: manifests.first().and_then(|first| first.id().file), ..fault }.into())
     }
 

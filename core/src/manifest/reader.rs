@@ -4,6 +4,9 @@ use super::{Entry, LoadOptions, Manifest, flatten};
 use crate::diagnostic::Diagnostic;
 use crate::yaml::{Chunk, Splitter};
 
+/// Turns a parsed document into entries.
+pub(super) type Split = fn(Manifest, &LoadOptions) -> Vec<Entry>;
+
 /// Cuts a stream of any length into documents as its bytes arrive.
 pub struct Reader(Splitter);
 
@@ -36,21 +39,24 @@ impl RawDocument {
     /// Parses the document, flattens Lists and fills in every parameter but the namespace, which is left
     /// to [`Loaded::assign_namespaces`](super::Loaded::assign_namespaces).
     pub fn load(self, options: &LoadOptions) -> Vec<Entry> {
-        let entries = |document: Result<_, Box<Diagnostic>>| match document {
-            Ok(manifest) => flatten::entries(manifest, options),
-            Err(diagnostic) => vec![Entry::broken(*diagnostic)],
-        };
-        self.parse(options).flat_map(entries).collect()
+        self.entries(options, flatten::entries)
     }
 
     /// Parses the document as plain data with positions, for what is no whole object, such as a patch.
     pub fn load_data(self, options: &LoadOptions) -> Vec<Entry> {
-        self.parse(options)
-            .map(|document| document.map_or_else(|fault| Entry::broken(*fault), Entry::Object))
-            .collect()
+        self.entries(options, |document, _| vec![Entry::Object(document)])
     }
 
-    fn parse(self, options: &LoadOptions) -> impl Iterator<Item = Result<Manifest, Box<Diagnostic>>> + use<> {
-        self.0.parse(options.columns).into_iter().map(|document| document.map(Manifest::of_document))
+    /// As [`RawDocument::load`], and takes schemas that are no objects too, for [`Loaded::add_to`](super::Loaded::add_to).
+    pub fn load_schema(self, options: &LoadOptions) -> Vec<Entry> {
+        self.entries(options, flatten::schema_entries)
+    }
+
+    pub(super) fn entries(self, options: &LoadOptions, split: Split) -> Vec<Entry> {
+        let entries = |document: Result<_, Box<Diagnostic>>| match document {
+            Ok(document) => split(Manifest::of_document(document), options),
+            Err(diagnostic) => vec![Entry::broken(*diagnostic)],
+        };
+        self.0.parse(options.columns).into_iter().flat_map(entries).collect()
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn read(document: &Value, release: &'static Release) -> Result<Option
     Ok(Some(kinds))
 }
 
-fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedKind>, String> {
+pub(super) fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedKind>, String> {
     let group = text(&spec["group"], "spec.group")?;
     let kind = text(&spec["names"]["kind"], "spec.names.kind")?;
     let plural = text(&spec["names"]["plural"], "spec.names.plural")?;

@@ -2,6 +2,8 @@
 
 mod bundle;
 mod crd;
+#[cfg(feature = "validate")]
+mod foreign;
 mod kind;
 mod node;
 mod openapi;
@@ -78,13 +80,28 @@ impl Schemas {
         self.version().rsplit('.').next().and_then(|minor| minor.parse().ok()).unwrap_or_default()
     }
 
-    /// Adds the kinds that a CustomResourceDefinition defines, in place of an earlier definition of them.
+    /// Adds the kinds that a document defines, in place of earlier definitions of them. It may be a CRD or, with the
+    /// feature `validate`, a Crossplane XRD, an OpenAPI v2 or v3 document, or a JSON Schema that names its kind.
     /// Gives `false`, and changes nothing, for any other document.
     pub fn add(&mut self, document: &Value) -> Result<bool, Error> {
-        let Some(kinds) = crd::read(document, self.release)? else { return Ok(false) };
+        self.add_named(document, None)
+    }
+
+    /// The name of a file can say which kind a JSON Schema is for.
+    #[cfg_attr(not(feature = "validate"), expect(unused_variables))]
+    pub(crate) fn add_named(&mut self, document: &Value, file: Option<&str>) -> Result<bool, Error> {
+        let kinds = crd::read(document, self.release).transpose();
+        #[cfg(feature = "validate")]
+        let kinds = kinds.or_else(|| foreign::read(document, file, self.release).transpose());
+        let Some(kinds) = kinds.transpose()? else { return Ok(false) };
+        // A CRD has every version of its kind, and the other documents have one.
+        let has_all_versions = document["kind"].is_string();
         let added = Arc::make_mut(&mut self.added);
-        for Resource { kind, api_version, .. } in kinds.iter().map(|new| &new.resource) {
-            added.entry(kind.clone()).or_default().retain(|old| old.resource.group() != group(api_version));
+        for new in kinds.iter().map(|new| &new.resource) {
+            let is_replaced = |old: &Resource| {
+                old.api_version == new.api_version || (has_all_versions && old.group() == new.group())
+            };
+            added.entry(new.kind.clone()).or_default().retain(|old| !is_replaced(&old.resource));
         }
         for new in kinds {
             added.entry(new.resource.kind.clone()).or_default().push(Arc::new(new));
@@ -107,23 +124,26 @@ impl Schemas {
 
     /// How the API server serves a kind.
     pub fn resource(&self, api_version: &str, kind: &str) -> Option<&Resource> {
-        self.resources_named(kind).find(|resource| resource.api_version == api_version)
+        match self.release.kinds_named(kind).find(|known| known.api_version == api_version) {
+            Some(builtin) => Some(builtin.resource()),
+            None => self.added_kind(api_version, kind).map(|added| &added.resource),
+        }
     }
 
     /// Every version of every known kind: the built-in ones, then the added ones.
     pub fn resources(&self) -> impl Iterator<Item = &Resource> {
-        let builtin = self.release.kinds().iter().map(|kind| kind.resource());
-        builtin.chain(self.added.values().flatten().map(|kind| &kind.resource))
+        self.builtin_resources().chain(self.added.values().flatten().map(|kind| &kind.resource))
+    }
+
+    pub(crate) fn builtin_resources(&self) -> impl Iterator<Item = &Resource> {
+        self.release.kinds().iter().map(|kind| kind.resource())
     }
 
     /// The schema of a whole object.
     pub(crate) fn root(&self, api_version: &str, kind: &str) -> Option<Node<'_>> {
         match self.release.kinds_named(kind).find(|known| known.api_version == api_version) {
             Some(builtin) => Some(builtin.root(self.release)),
-            None => self
-                .added_named(kind)
-                .find(|known| known.resource.api_version == api_version)
-                .map(AddedKind::root),
+            None => self.added_kind(api_version, kind).map(AddedKind::root),
         }
     }
 
@@ -137,7 +157,17 @@ impl Schemas {
         builtin.chain(self.added_named(kind).map(|kind| &kind.resource))
     }
 
-    fn added_named(&self, kind: &str) -> impl Iterator<Item = &AddedKind> {
+    fn added_kind(&self, api_version: &str, kind: &str) -> Option<&AddedKind> {
+        let exact = self.added_named(kind).find(|known| known.resource.api_version == api_version);
+        #[cfg(feature = "validate")]
+        let exact = exact.or_else(|| {
+            let mut catalogued = self.added_named(&kind.to_ascii_lowercase());
+            catalogued.find(|known| foreign::covers(&known.resource, api_version, kind))
+        });
+        exact
+    }
+
+    fn added_named<'s>(&'s self, kind: &str) -> impl Iterator<Item = &'s AddedKind> + use<'s> {
         self.added.get(kind).into_iter().flatten().map(Arc::as_ref)
     }
 }

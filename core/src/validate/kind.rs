@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::field::Field;
-use super::suggest;
+use super::{lifecycle, suggest};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::schema::{self, Node, Resource, Schemas};
 
@@ -21,42 +21,60 @@ impl<'a> Kind<'a> {
     }
 }
 
-/// Reports a kind that is unknown or switched off.
+/// Reports a kind that is unknown, removed, deprecated or switched off.
 pub(super) fn check(object: Field, known: Option<Kind>, schemas: &Schemas, required: bool) {
-    let (api_version, kind) = (object.at("apiVersion"), object.at("kind"));
-    let name = || format!("{} in {}", quote(kind.text()), quote(api_version.text()));
-    let Some(Kind { root, resource }) = known else {
-        let message = format!("there is no schema for {}", name());
-        let finding = match required {
-            true => Diagnostic::error(Code::UnknownKind, message),
-            false => Diagnostic::note(Code::UnknownKind, message + ", so the object was not checked"),
-        };
-        return kind.report(finding).help(hint(api_version.text(), kind.text(), schemas));
+    let Some(Kind { root, resource, .. }) = known else {
+        if !lifecycle::report_removal(object, schemas) {
+            report_unknown(object, schemas, required);
+        }
+        return;
     };
+    if root.is_builtin() {
+        lifecycle::report_deprecation(object, resource, schemas);
+    }
     if !resource.served {
-        api_version.report(match root.is_builtin() {
-            true => Diagnostic::warning(
-                Code::NotServed,
-                format!("{} is off unless a cluster turns it on", name()),
-            ),
-            false => Diagnostic::error(Code::NotServed, format!("{} has `served: false` in its CRD", name())),
+        let name = name(object);
+        object.at("apiVersion").report(match root.is_builtin() {
+            true => {
+                Diagnostic::warning(Code::NotServed, format!("{name} is off unless a cluster turns it on"))
+            }
+            false => Diagnostic::error(Code::NotServed, format!("{name} has `served: false` in its CRD")),
         });
     }
 }
 
-fn hint(api_version: &str, kind: &str, schemas: &Schemas) -> String {
+fn report_unknown(object: Field, schemas: &Schemas, required: bool) {
+    let (api_version, kind, name) = (object.at("apiVersion").text(), object.at("kind"), name(object));
+    // No CRD can add to the groups of Kubernetes itself.
+    let is_builtin = schemas.builtin_resources().any(|known| known.group() == schema::group(api_version));
+    let message = match (is_builtin, required) {
+        (true, _) => format!("Kubernetes {} has no {name}", schemas.version()),
+        (false, true) => format!("there is no schema for {name}"),
+        (false, false) => format!("there is no schema for {name}, so the object was not checked"),
+    };
+    let finding = if is_builtin || required { Diagnostic::error } else { Diagnostic::note };
+    let fallback = match is_builtin {
+        true => "check `apiVersion` and `kind`, or choose another Kubernetes version",
+        false => "give its CustomResourceDefinition as a schema, or as part of the input",
+    };
+    let help = hint(api_version, kind.text(), schemas).unwrap_or_else(|| fallback.to_owned());
+    kind.report(finding(Code::UnknownKind, message)).help(help);
+}
+
+fn name(object: Field) -> String {
+    format!("{} in {}", quote(object.at("kind").text()), quote(object.at("apiVersion").text()))
+}
+
+fn hint(api_version: &str, kind: &str, schemas: &Schemas) -> Option<String> {
     let served = || schemas.resources().filter(|known| known.served);
     let siblings = served().filter(|known| known.api_version == api_version);
     if let Some(name) = suggest::nearest(kind, siblings.map(|known| known.kind.as_str())) {
-        return format!("did you mean {}?", quote(name));
+        return Some(format!("did you mean {}?", quote(name)));
     }
     // A group with a dot may be anyone's, and its kinds have nothing to do with others of their names.
     let group = schema::group(api_version);
     let elsewhere =
         served().filter(|known| known.kind == kind && (known.group() == group || !group.contains('.')));
     let versions: Vec<String> = elsewhere.map(|known| quote(&known.api_version)).collect();
-    if versions.is_empty() {
-        return "give its CustomResourceDefinition as a schema, or as part of the input".to_owned();
-    }
-    format!("this kind is served in {}", versions.join(" and "))
+    (!versions.is_empty()).then(|| format!("this kind is served in {}", versions.join(" and ")))
 }

@@ -26,12 +26,15 @@ mod checks;
 mod custom;
 mod decode;
 mod defaults;
+mod duplicates;
 mod field;
 mod findings;
 mod format;
 mod kind;
+mod lifecycle;
 mod metadata;
 mod old;
+mod output;
 mod report;
 mod suggest;
 mod trail;
@@ -40,16 +43,18 @@ mod update;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::path::PathRule;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
+use duplicates::Duplicates;
 use field::Field;
 use findings::{Findings, Subject};
 use kind::Kind;
 use old::OldObjects;
 
+pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
 
 /// How to validate.
@@ -64,13 +69,13 @@ pub struct ValidateOptions {
     pub sensitive: Vec<PathRule>,
     /// Lets messages show sensitive values.
     pub show_secrets: bool,
+    /// Leaves out the warnings and notes with these codes. Errors cannot be silenced.
+    pub silence: Vec<Code>,
 }
 
-/// Checks everything that was loaded. CRDs among it count as schemas, wherever they stand.
+/// Checks everything that was loaded. CRDs and XRDs among it count as schemas, wherever they stand.
 pub fn validate(loaded: &Loaded, schemas: &Schemas, options: &ValidateOptions) -> Report {
-    let mut validator = Validator::new(schemas, options);
-    loaded.entries.iter().for_each(|entry| validator.learn(entry));
-    loaded.entries.iter().map(|entry| validator.check(entry)).collect()
+    Validator::new(schemas, options).report(loaded)
 }
 
 /// Checks one entry at a time, for callers who stream entries or share it between threads.
@@ -80,6 +85,7 @@ pub struct Validator {
     /// `None` if nothing is to be hidden.
     redactor: Option<Redactor>,
     require_schemas: bool,
+    silence: Vec<Code>,
     old: OldObjects,
 }
 
@@ -90,11 +96,12 @@ impl Validator {
             schemas: schemas.clone(),
             redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
             require_schemas: options.require_schemas,
+            silence: options.silence.clone(),
             old: OldObjects::default(),
         }
     }
 
-    /// If the entry is a CRD, uses it for the objects that are checked from now on.
+    /// If the entry is a CRD or an XRD, uses it for the objects that are checked from now on.
     pub fn learn(&mut self, entry: &Entry) {
         if let Some(manifest) = entry.manifest() {
             // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
@@ -105,6 +112,22 @@ impl Validator {
     /// From now on, checks a manifest of this object as an update of it. It may be live or an earlier manifest.
     pub fn add_old(&mut self, object: Value) {
         self.old.add(object);
+    }
+
+    /// Learns from every entry, checks each, and also warns of objects that come twice.
+    pub fn report(mut self, loaded: &Loaded) -> Report {
+        loaded.entries.iter().for_each(|entry| self.learn(entry));
+        let mut duplicates = Duplicates::default();
+        let check = |entry: &Entry| {
+            let mut outcome = self.check(entry);
+            if let (Outcome::Verdict(row), Some(manifest)) = (&mut outcome, entry.manifest()) {
+                let warning = duplicates.check(manifest, &row.id, &self.schemas);
+                row.diagnostics.splice(..0, warning.filter(|warning| self.shows(warning)));
+            }
+            outcome
+        };
+        let is_shown = |entry: &&Entry| !matches!(entry, Entry::Note(note) if !self.shows(note));
+        loaded.entries.iter().filter(is_shown).map(check).collect()
     }
 
     /// The verdict on one entry. Collect outcomes to get a [`Report`].
@@ -120,14 +143,24 @@ impl Validator {
         }
     }
 
+    fn shows(&self, finding: &Diagnostic) -> bool {
+        finding.is_error() || !self.silence.contains(&finding.code)
+    }
+
     fn check_object(&self, manifest: &Manifest) -> Verdict {
         let kind = Kind::of(manifest.object(), &self.schemas);
         let old = kind.and_then(|kind| self.old.find(manifest.object(), kind.resource.namespaced));
+        let other_version = old.filter(|old| old["apiVersion"] != manifest.object()["apiVersion"]);
+        let old = old.filter(|_| other_version.is_none());
         let (minor, redactor) = (self.schemas.minor_version(), self.redactor.as_ref());
         let findings = Findings::new(Subject { manifest, kind, old, minor, redactor });
         let object = Field::of(&findings);
 
         kind::check(object, kind, &self.schemas, self.require_schemas);
+        if other_version.is_some() {
+            let message = "the old object is in another version, so this was checked as a new one";
+            object.at("apiVersion").report(Diagnostic::warning(Code::VersionMismatch, message));
+        }
         let mut diagnostics = [manifest.warnings(), &findings.take()].concat();
         if let Some(kind) = kind {
             decode::check(object, kind);
@@ -140,6 +173,7 @@ impl Validator {
             findings::drop_echoes(&mut of_rules, &of_decoding);
             diagnostics.extend(of_decoding.into_iter().chain(of_rules));
         }
+        diagnostics.retain(|finding| self.shows(finding));
         diagnostics.sort_by_key(|finding| (finding.line, finding.column));
         let status = match kind {
             _ if diagnostics.iter().any(Diagnostic::is_error) => Status::Invalid,

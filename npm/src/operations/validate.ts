@@ -1,12 +1,19 @@
 import { call } from "../call.js";
 import type * as wire from "../generated.js";
 import { type Inputs, toInputs } from "../inputs.js";
+import { checkOptions } from "../request.js";
 import type { SchemaChoice } from "../schemas.js";
 
 /** How strict to be, what to hide, and how inputs are read. */
-export interface ValidateOptions extends wire.ValidateOptions, wire.Reading, SchemaChoice {}
+export interface ValidateOptions extends wire.ValidateOptions, wire.Reading, SchemaChoice {
+  /** Live objects or earlier manifests. A manifest of one of them is checked as its update. */
+  old?: Inputs | undefined;
+  /** Also gives the report as text in this format, in its field `output`. */
+  output?: wire.ReportFormat | undefined;
+}
 
 /** Checks manifests as the API server would. What is wrong with them is reported, not thrown. */
-export function validate(inputs: Inputs, options?: ValidateOptions): wire.ValidationReport {
-  return call("validate", { inputs: toInputs(inputs, "inputs") }, options);
+export function validate(inputs: Inputs, options: ValidateOptions = {}): wire.ValidationReport {
+  const { old = [], output = null, ...rest } = checkOptions(options);
+  return call("validate", { inputs: toInputs(inputs, "inputs"), old: toInputs(old, "old"), output }, rest);
 }

@@ -139,6 +139,13 @@ export function functionTests(k) {
     assert.throws(() => namespaceWith(schemas), { name: "ArgumentError", message: /disposed/ });
   });
 
+  test("validation takes old objects and writes reports", { skip: !k.validate && "not in this build" }, () => {
+    const [old, changed] = ["1", "2"].map((value) => ({ ...configMap({ k: value }), immutable: true }));
+    assert.equal(k.validate(changed).output, null);
+    assert.equal(k.validate(changed, { old, output: "github" }).output.startsWith("::error title=immutable::"), true);
+    assert.equal(k.validate([old, old], { silence: ["duplicate-object"] }).diagnostics.length, 0);
+  });
+
   test("validation reports instead of throwing", { skip: !k.validate && "not in this build" }, () => {
     const report = k.validate(configMap({ k: 1 }));
     assert.deepEqual([report.ok, report.diagnostics[0].path], [false, "data.k"]);

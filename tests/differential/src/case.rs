@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use kmanifest::manifest::{Entry, Manifest};
 use kmanifest::schema::Schemas;
 use kmanifest::validate::{Outcome, ValidateOptions, Validator};
-use kmanifest::{Diagnostic, Severity};
+use kmanifest::{Code, Diagnostic, Severity};
 use serde_json::Value;
 
 use crate::change::Change;
@@ -55,7 +55,9 @@ impl Case {
     }
 
     pub(crate) fn findings_over(&self, old: Option<&Value>, schemas: &Schemas) -> Vec<Diagnostic> {
-        let mut validator = Validator::new(schemas, &ValidateOptions::default());
+        let mut options = ValidateOptions::default();
+        options.silence.push(Code::DeprecatedApi);
+        let mut validator = Validator::new(schemas, &options);
         old.into_iter().for_each(|old| validator.add_old(old.clone()));
         let outcome: Outcome = validator.check(&Entry::Object(Manifest::from(self.object())));
         outcome.diagnostics().to_vec()

@@ -2,10 +2,14 @@
 
 mod cases;
 mod differential;
+mod lifecycle;
 mod messages;
+mod output;
 mod random_fields;
 mod recorded;
 mod report;
+mod sources;
+mod updates;
 
 use kmanifest::diagnostic::Code;
 use kmanifest::manifest::{Input, LoadOptions, load};
@@ -42,6 +46,10 @@ fn check_with(input: impl Into<Input>, schemas: &Schemas, options: &ValidateOpti
 
 fn check(text: &str) -> Report {
     check_with(text, &Schemas::default(), &ValidateOptions::default())
+}
+
+fn codes(report: &Report) -> Vec<&'static str> {
+    report.diagnostics().map(|finding| finding.code.as_str()).collect()
 }
 
 fn check_object(object: &Value, schemas: &Schemas) -> Verdict {

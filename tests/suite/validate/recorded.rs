@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use kmanifest::schema::Schemas;
-use kmanifest::validate::{Report, Status};
+use kmanifest::validate::{Report, Status, ValidateOptions};
+use kmanifest_differential::names_field;
 use kmanifest_testkit::recorded;
 
-use super::{add_schemas, check, check_object, fails_decoding};
+use super::{add_schemas, check_with};
 
 fn add_folder(schemas: &mut Schemas, folder: &Path) {
     for entry in fs::read_dir(folder).unwrap() {
@@ -20,39 +21,88 @@ fn add_folder(schemas: &mut Schemas, folder: &Path) {
     }
 }
 
-/// The server's words for a failure to decode, and for a custom resource's value of the wrong type.
-fn is_decoding_error(message: &str) -> bool {
-    let types = ["string", "integer", "number", "boolean", "object", "array"];
-    message.contains("cannot be handled as")
-        || types.iter().any(|name| message.contains(&format!("must be of type {name}")))
+/// The fields in `Kind "name" is invalid: [field: cause, field: cause]`.
+fn named_fields(message: &str) -> Vec<&str> {
+    const CAUSES: [&str; 8] = [
+        "Invalid value",
+        "Required value",
+        "Unsupported value",
+        "Duplicate value",
+        "Forbidden",
+        "Not found",
+        "Too ",
+        "Internal",
+    ];
+    let Some((_, causes)) = message.split_once(" is invalid: ") else { return Vec::new() };
+    let ends = causes.match_indices(": ").map(|(at, _)| at);
+    let ends = ends.filter(|at| CAUSES.iter().any(|cause| causes[at + 2..].starts_with(cause)));
+    let fields =
+        ends.filter_map(|end| causes[..end].rsplit(' ').next()).map(|field| field.trim_start_matches('['));
+    fields.filter(|field| *field != "<nil>").collect()
 }
 
 #[test]
-fn no_accepted_object_is_refused_and_every_decoding_error_is_caught() {
+fn the_recorded_verdicts_are_ours() {
     let Some((rows, crds)) = recorded::rows("validate.jsonl").zip(recorded::path("crds")) else { return };
     let mut schemas = Schemas::default();
     add_folder(&mut schemas, &crds);
-    let (mut accepted, mut undecodable, mut caught) = (0, 0, 0);
+    let (mut accepted, mut missed, mut named, mut named_alike) = (0, Vec::new(), 0, 0);
     for row in &rows {
-        let verdict = check_object(&row["object"], &schemas);
+        let report = check_with(format!("{:#}", row["object"]), &schemas, &ValidateOptions::default());
+        assert!(
+            report.diagnostics().all(|finding| finding.line.is_some() && finding.column.is_some()),
+            "{row}"
+        );
+        let message = row["message"].as_str().unwrap_or_default();
+        let fields = named_fields(message);
         if row["accepted"] == true {
-            assert_eq!(verdict.status, Status::Valid, "{row}\n{verdict:?}");
+            assert_eq!(report.resources[0].status, Status::Valid, "{row}\n{report:?}");
             accepted += 1;
-        } else if is_decoding_error(row["message"].as_str().unwrap()) {
-            assert!(fails_decoding(&verdict), "{row}\n{verdict:?}");
-            undecodable += 1;
+        } else if report.ok {
+            missed.push(message);
+        } else if !fields.is_empty() {
+            named += 1;
+            let is_ours = |field: &&str| report.diagnostics().any(|finding| names_field(finding, field));
+            match fields.iter().any(is_ours) {
+                true => named_alike += 1,
+                false => println!("at another field: {fields:?} {}", report.diagnostics().next().unwrap()),
+            }
         }
-        caught += usize::from(verdict.status == Status::Invalid);
     }
+    let refused = rows.len() - accepted;
     println!(
-        "{accepted} accepted; of {} refused, {caught} caught, {undecodable} undecodable",
-        rows.len() - accepted
+        "{accepted} accepted; {} of {refused} missed; {named_alike} of {named} at the server's field",
+        missed.len()
     );
-    assert!(accepted > 0 && undecodable > 0);
+    assert!(accepted > 0 && missed.len() * 200 <= refused, "{missed:#?}");
+    assert!(named > 0 && named_alike * 100 >= named * 95);
+}
+
+#[test]
+fn the_faults_of_other_tools_get_the_servers_verdict() {
+    use Status::{Invalid, Valid};
+    let mut expected =
+        vec![("names", vec![Invalid, Valid, Invalid, Valid, Invalid]), ("crd-itself", vec![Valid, Invalid])];
+    expected.extend(
+        ["missing-name", "label-value", "selector-mismatch", "missing-spec", "enum", "cel"]
+            .map(|name| (name, vec![])),
+    );
+    for (name, statuses) in expected {
+        let Some(report) = case(&format!("validate-{name}")) else { return };
+        let found: Vec<_> = report.resources.iter().map(|row| row.status).collect();
+        assert_eq!(
+            found,
+            if statuses.is_empty() { vec![Invalid; found.len().max(1)] } else { statuses },
+            "{name}"
+        );
+    }
 }
 
 fn case(name: &str) -> Option<Report> {
-    Some(check(&fs::read_to_string(recorded::path(&format!("cases/{name}.yaml"))?).unwrap()))
+    let read = |name: &str| Some(fs::read_to_string(recorded::path(&format!("cases/{name}.yaml"))?).unwrap());
+    let mut schemas = Schemas::default();
+    add_schemas(&mut schemas, &read("_crds")?);
+    Some(check_with(read(name)?, &schemas, &ValidateOptions::default()))
 }
 
 #[test]

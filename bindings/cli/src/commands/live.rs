@@ -1,4 +1,4 @@
-//! Reads the objects that `diff` and `fingerprint` compare manifests with.
+//! Reads the objects that manifests are compared with.
 
 use std::ffi::OsString;
 

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 
 use anstyle::AnsiColor;
 use clap::ValueEnum;
-use kmanifest::Error;
 use kmanifest::redact::Snippets;
-use kmanifest::validate::{Report, ValidateOptions, validate};
+use kmanifest::validate::{Report, ReportFormat, ValidateOptions, Validator};
+use kmanifest::{Code, Error};
 
+use super::live;
 use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, refuse_second_stdin};
 use crate::console::{Console, counted};
 use crate::finding;
@@ -16,7 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   kmanifest validate deploy/
   kmanifest validate deploy/ --schema crds/ --kubernetes-version 1.32
-  helm template shop ./chart | kmanifest validate - -o json";
+  kmanifest validate deploy/ --old live.yaml --silence deprecated-api
+  helm template shop ./chart | kmanifest validate - -o sarif";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -29,6 +31,12 @@ pub(crate) struct Arguments {
     /// Fail on a kind that has no schema, instead of skipping it
     #[arg(long)]
     require_schemas: bool,
+    /// Live objects or earlier manifests; a manifest of one of them is checked as its update
+    #[arg(long, value_name = "PATH")]
+    old: Vec<OsString>,
+    /// Leave out the warnings and notes with this code, such as deprecated-api
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
+    silence: Vec<Code>,
     #[command(flatten)]
     schemas: SchemaArguments,
     #[command(flatten)]
@@ -41,10 +49,24 @@ pub(crate) struct Arguments {
 enum Format {
     Text,
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+fn code(name: &str) -> Result<Code, &'static str> {
+    Code::ALL
+        .iter()
+        .copied()
+        .find(|code| code.as_str() == name)
+        .ok_or("no finding has this code; see docs/codes.md")
 }
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
-    refuse_second_stdin(&[&arguments.paths, &arguments.schemas.sources])?;
+    refuse_second_stdin(&[&arguments.paths, &arguments.old, &arguments.schemas.sources])?;
     arguments.masking.apply_to(console);
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let loaded = arguments.reading.load(&arguments.paths, &schemas)?;
@@ -52,7 +74,12 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     options.require_schemas = arguments.require_schemas;
     options.sensitive = arguments.masking.sensitive;
     options.show_secrets = arguments.masking.show_secrets;
-    let report = validate(&loaded, &schemas, &options);
+    options.silence = arguments.silence;
+    let mut validator = Validator::new(&schemas, &options);
+    for old in live::load(&arguments.old, &arguments.reading, &schemas, console)? {
+        validator.add_old(old.into_object());
+    }
+    let report = validator.report(&loaded);
     console.report(&report.notes);
     report.diagnostics().for_each(|found| console.account_for(found));
     if report.resources.is_empty() {
@@ -61,6 +88,9 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     match arguments.output {
         Format::Text => print_text(&report, console),
         Format::Json => console.print_json(&report),
+        Format::Sarif => console.print(report.write(ReportFormat::Sarif)),
+        Format::Junit => console.print(report.write(ReportFormat::Junit)),
+        Format::Github => console.print(report.write(ReportFormat::Github)),
     }
     Ok(())
 }

@@ -303,6 +303,8 @@ pub(crate) struct ValidationReport {
     pub(crate) notes: Vec<Diagnostic>,
     /// The totals.
     pub(crate) summary: ValidationSummary,
+    /// The report as text, if a format was asked for.
+    pub(crate) output: Option<String>,
 }
 
 /// The result for one object, or for a document that gave none.

@@ -39,6 +39,26 @@ impl Encode for FingerprintFormat {
     }
 }
 
+/// A form of a `Report` for other programs.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum ReportFormat {
+    /// SARIF 2.1.0, for code scanning.
+    #[serde(rename = "sarif")]
+    Sarif,
+    /// JUnit XML, with one test for each object.
+    #[serde(rename = "junit")]
+    Junit,
+    /// The workflow commands from which GitHub Actions makes annotations.
+    #[serde(rename = "github")]
+    Github,
+}
+
+impl Encode for ReportFormat {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
 /// How much a finding matters. Only errors change a verdict.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum Severity {

@@ -317,17 +317,23 @@ fn fingerprints(
 /// Checks manifests as the API server would.
 ///
 /// - `inputs`: The manifests. CRDs among them count as schemas.
+/// - `old`: Live objects or earlier manifests. A manifest of one of them is checked as its update.
+/// - `output`: Also gives the report as text in this format.
 /// - `options`: How strict to be, and what to hide.
 /// - `reading`: How inputs are read.
-#[uniffi::export(default(options = None, reading = None))]
+#[uniffi::export(default(old = None, output = None, options = None, reading = None))]
 fn validate(
     inputs: Vec<Input>,
+    old: Option<Vec<Input>>,
+    output: Option<ReportFormat>,
     options: Option<ValidateOptions>,
     reading: Option<Reading>,
 ) -> Result<ValidationReport, KmanifestError> {
     call("validate", &BUNDLED, || {
         Fields::default()
             .with("inputs", inputs)?
+            .with_optional("old", old)?
+            .with_optional("output", output)?
             .with_optional("options", options)?
             .with_optional("reading", reading)?
             .encode()

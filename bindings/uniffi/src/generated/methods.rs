@@ -12,7 +12,7 @@ use crate::values::{Encode, Fields, Json};
 impl Schemas {
     /// Prepares schemas.
     ///
-    /// - `inputs`: CRDs.
+    /// - `inputs`: CRDs, XRDs, OpenAPI documents and JSON Schemas.
     /// - `kubernetesVersion`: Such as `1.32`; the newest that is bundled by default.
     /// - `reading`: How inputs are read.
     #[uniffi::constructor(default(inputs = None, kubernetes_version = None, reading = None))]
@@ -373,18 +373,24 @@ impl Schemas {
     /// Checks manifests as the API server would.
     ///
     /// - `inputs`: The manifests. CRDs among them count as schemas.
+    /// - `old`: Live objects or earlier manifests. A manifest of one of them is checked as its update.
+    /// - `output`: Also gives the report as text in this format.
     /// - `options`: How strict to be, and what to hide.
     /// - `reading`: How inputs are read.
-    #[uniffi::method(default(options = None, reading = None))]
+    #[uniffi::method(default(old = None, output = None, options = None, reading = None))]
     fn validate(
         &self,
         inputs: Vec<Input>,
+        old: Option<Vec<Input>>,
+        output: Option<ReportFormat>,
         options: Option<ValidateOptions>,
         reading: Option<Reading>,
     ) -> Result<ValidationReport, KmanifestError> {
         call("validate", &self.0, || {
             Fields::default()
                 .with("inputs", inputs)?
+                .with_optional("old", old)?
+                .with_optional("output", output)?
                 .with_optional("options", options)?
                 .with_optional("reading", reading)?
                 .encode()

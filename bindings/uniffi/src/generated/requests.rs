@@ -231,6 +231,9 @@ pub(crate) struct ValidateOptions {
     /// Lets messages show sensitive values.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
+    /// Leaves out the warnings and notes with these codes. Errors cannot be silenced.
+    #[uniffi(default = None)]
+    pub(crate) silence: Option<Vec<String>>,
 }
 
 impl Encode for ValidateOptions {
@@ -239,6 +242,7 @@ impl Encode for ValidateOptions {
             .with_optional("requireSchemas", self.require_schemas)?
             .with_optional("sensitive", self.sensitive)?
             .with_optional("showSecrets", self.show_secrets)?
+            .with_optional("silence", self.silence)?
             .encode()
     }
 }

@@ -8,7 +8,7 @@ use crate::schema::Schemas;
 requests! {
     /// The schemas to prepare.
     struct SchemasRequest {
-        /// CRDs.
+        /// CRDs, XRDs, OpenAPI documents and JSON Schemas.
         #[serde(default)]
         inputs: Vec<Input>,
         /// Such as `1.32`; the newest that is bundled by default.
@@ -40,7 +40,7 @@ pub(in crate::api) fn prepare(request: SchemasRequest, context: &Context) -> Res
         request.kubernetes_version.as_deref().map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
     if !request.inputs.is_empty() {
         let loaded =
-            context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
+            context.load(request.inputs, Shape::Schemas, &request.reading, LoadOptions::default())?;
         loaded.add_to(&mut schemas)?;
     }
     Ok(schemas)

@@ -4,13 +4,19 @@ use crate::api::input::{Input, Shape};
 use crate::api::{Context, Failure, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::manifest::LoadOptions;
-use crate::validate::{self, Report, Summary, ValidateOptions, Verdict};
+use crate::validate::{Report, ReportFormat, Summary, ValidateOptions, Validator, Verdict};
 
 requests! {
     /// What to check.
     struct ValidateRequest {
         /// The manifests. CRDs among them count as schemas.
         inputs: Vec<Input>,
+        /// Live objects or earlier manifests. A manifest of one of them is checked as its update.
+        #[serde(default)]
+        old: Vec<Input>,
+        /// Also gives the report as text in this format.
+        #[serde(default)]
+        output: Option<ReportFormat>,
         /// How strict to be, and what to hide.
         #[serde(default)]
         options: ValidateOptions,
@@ -33,6 +39,8 @@ answers! {
         notes: Vec<Diagnostic>,
         /// The totals.
         summary: Summary,
+        /// The report as text, if a format was asked for.
+        output: Option<String>,
     }
 }
 
@@ -41,8 +49,13 @@ pub(in crate::api) fn validate(
     context: &Context,
 ) -> Result<ValidationReport, Failure> {
     let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
-    let report = validate::validate(&loaded, context.schemas, &request.options);
+    let mut validator = Validator::new(context.schemas, &request.options);
+    for old in context.load_whole(request.old, Shape::Manifests, &request.reading)? {
+        validator.add_old(old.into_object());
+    }
+    let report = validator.report(&loaded);
+    let output = request.output.map(|format| report.write(format));
     let diagnostics = report.diagnostics().cloned().collect();
     let Report { ok, resources, notes, summary } = report;
-    Ok(ValidationReport { ok, diagnostics, resources, notes, summary })
+    Ok(ValidationReport { ok, diagnostics, resources, notes, summary, output })
 }

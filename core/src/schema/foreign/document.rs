@@ -1,0 +1,56 @@
+//! The OpenAPI v2 and v3 documents that an API server publishes.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::inline::{Dialect, Inliner};
+use crate::schema::bundle::Release;
+use crate::schema::kind::{AddedKind, Resource};
+use crate::schema::openapi::Converter;
+
+pub(super) const KIND_KEYWORD: &str = "x-kubernetes-group-version-kind";
+
+pub(super) fn read(document: &Value, release: &'static Release) -> Result<Vec<AddedKind>, String> {
+    let schemas = document.get("definitions").unwrap_or(&document["components"]["schemas"]);
+    let (collections, mut inliner) = (collections(document), Inliner::new(document, Dialect::OpenApi));
+    let mut kinds = Vec::new();
+    for schema in schemas.as_object().into_iter().flat_map(|schemas| schemas.values()) {
+        // Types such as DeleteOptions are in every group, and are no resources.
+        let Some([only]) = schema[KIND_KEYWORD].as_array().map(Vec::as_slice) else { continue };
+        let Some((api_version, kind)) = type_of(only) else { continue };
+        let is_list = kind.ends_with("List") && schema["properties"].get("items").is_some();
+        if is_list || release.kinds_named(kind).any(|known| known.api_version == api_version) {
+            continue;
+        }
+        let mut resource = guessed_resource(&api_version, kind);
+        if let Some(path) = collections.get(&(api_version, kind)) {
+            resource.plural = path.rsplit('/').next().unwrap_or_default().to_owned();
+            resource.namespaced = path.contains("/{namespace}/");
+            let has = |name: &&str| document["paths"].get(format!("{path}/{{name}}/{name}")).is_some();
+            resource.subresources = ["scale", "status"].into_iter().filter(has).map(str::to_owned).collect();
+        }
+        kinds.push(AddedKind::new(resource, inliner.root(schema)?, Converter { release, prunes: true }));
+    }
+    Ok(kinds)
+}
+
+/// The `apiVersion` and `kind` of an item of [`KIND_KEYWORD`].
+pub(super) fn type_of(keyword: &Value) -> Option<(String, &str)> {
+    let (version, kind) = (keyword["version"].as_str()?, keyword["kind"].as_str()?);
+    let group = keyword["group"].as_str().filter(|group| !group.is_empty());
+    Some((group.map_or_else(|| version.to_owned(), |group| format!("{group}/{version}")), kind))
+}
+
+/// A schema alone does not say how its kind is served.
+pub(super) fn guessed_resource(api_version: &str, kind: &str) -> Resource {
+    let (api_version, kind) = (api_version.to_owned(), kind.to_owned());
+    Resource { api_version, kind, namespaced: true, served: true, ..Resource::default() }
+}
+
+/// The path at which each kind is created.
+fn collections(document: &Value) -> HashMap<(String, &str), &str> {
+    let paths =
+        document["paths"].as_object().into_iter().flatten().filter(|(path, _)| !path.contains("{name}"));
+    paths.filter_map(|(path, item)| Some((type_of(&item["post"][KIND_KEYWORD])?, path.as_str()))).collect()
+}

@@ -1,0 +1,30 @@
+//! Reads schemas that are no CRDs, and gives them the form of a CRD's.
+
+mod document;
+mod inline;
+mod json_schema;
+mod xrd;
+
+use serde_json::Value;
+
+use super::bundle::Release;
+use super::kind::AddedKind;
+use crate::diagnostic::{Code, Error};
+
+pub(super) use json_schema::covers;
+
+/// The kinds that a document defines, or `None` if it is no schema. `file` is its name, if it has one.
+pub(super) fn read(
+    document: &Value,
+    file: Option<&str>,
+    release: &'static Release,
+) -> Result<Option<Vec<AddedKind>>, Error> {
+    let kinds = if document["kind"].is_string() {
+        xrd::read(document, release)
+    } else if document.get("openapi").or(document.get("swagger")).is_some() {
+        Some(document::read(document, release))
+    } else {
+        json_schema::read(document, file, release)
+    };
+    kinds.transpose().map_err(|problem| Error::new(Code::InvalidSchema, problem))
+}
