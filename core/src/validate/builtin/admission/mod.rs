@@ -1,3 +1,58 @@
-use super::Rules;
+//! What extends the server: admission webhooks, admission policies and aggregated APIs.
 
-pub(super) const KINDS: &[Rules] = &[];
+mod api_service;
+pub(super) mod client;
+pub(super) mod expression;
+mod matching;
+mod policy;
+pub(super) mod url;
+mod webhook;
+
+use super::Rules;
+use crate::diagnostic::Code;
+use crate::validate::field::Field;
+use crate::validate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, PATH_SEGMENT};
+
+const GROUP: &str = "admissionregistration.k8s.io";
+
+pub(super) const KINDS: &[Rules] = &[
+    Rules {
+        group: GROUP,
+        kind: "ValidatingWebhookConfiguration",
+        name: DNS_SUBDOMAIN,
+        check: webhook::check,
+    },
+    Rules { group: GROUP, kind: "MutatingWebhookConfiguration", name: DNS_SUBDOMAIN, check: webhook::check },
+    Rules { group: GROUP, kind: "ValidatingAdmissionPolicy", name: DNS_SUBDOMAIN, check: policy::check },
+    Rules {
+        group: GROUP,
+        kind: "ValidatingAdmissionPolicyBinding",
+        name: DNS_SUBDOMAIN,
+        check: policy::binding,
+    },
+    Rules {
+        group: "apiregistration.k8s.io",
+        kind: "APIService",
+        name: PATH_SEGMENT,
+        check: api_service::check,
+    },
+];
+
+pub(super) const KIND_NAME: Format = Format {
+    name: "the name of a kind",
+    rule: "use at most 63 letters, digits and `-`, with a letter first and a letter or digit last",
+    accepts: |text| (DNS_1035_LABEL.accepts)(&text.to_lowercase()),
+};
+
+/// The name of an APIService or a CRD is two fields of its `spec`, with a dot between them.
+pub(super) fn composed_name(object: Field, first: &'static str, second: &'static str) {
+    let composed = format!("{}.{}", object.at(first).text(), object.at(second).text());
+    let name = object.at("metadata.name");
+    if !name.is_zero() && name.text() != composed {
+        name.expected(Code::InvalidValue, &format!("`{first}` and `{second}` joined by a dot"));
+    }
+    let prefix = object.at("metadata.generateName").filled();
+    if object.old().is_none() && (name.is_zero() || prefix.text() != composed) {
+        prefix.forbidden("for a kind whose name follows from its `spec`");
+    }
+}
