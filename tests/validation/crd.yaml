@@ -37,7 +37,6 @@ spec:
         scale: {specReplicasPath: .spec.tills, statusReplicasPath: .status.tills, labelSelectorPath: .status.selector}
       additionalPrinterColumns:
         - {name: Tills, type: integer, format: int32, jsonPath: .spec.tills, priority: 1}
-      selectableFields: [{jsonPath: .spec.town}, {jsonPath: .spec.tills}]
       schema:
         openAPIV3Schema:
           type: object
