@@ -1,15 +1,67 @@
-use super::Rules;
+//! Pods, and the templates from which they are made.
 
-pub(super) const KINDS: &[Rules] = &[];
+mod affinity;
+mod annotations;
+mod claims;
+mod container;
+mod dns;
+mod downward;
+mod drivers;
+mod env;
+mod files;
+mod label_keys;
+mod mounts;
+mod os;
+mod paths;
+mod ports;
+mod probes;
+mod profiles;
+mod resources;
+mod scheduling_update;
+mod scope;
+mod security;
+mod spec;
+mod spread;
+mod tolerations;
+mod totals;
+mod update;
+mod volumes;
+mod windows;
+
+use super::Rules;
+use crate::validate::field::Field;
+use crate::validate::format::DNS_SUBDOMAIN;
+use crate::validate::metadata;
+use scope::Scope;
+
+pub(super) use affinity::node_selector;
+pub(super) use resources::container_resource_list;
+pub(super) use tolerations::tolerations;
+
+pub(super) const KINDS: &[Rules] = &[
+    Rules { group: "", kind: "Pod", name: DNS_SUBDOMAIN, check: pod },
+    Rules { group: "", kind: "PodTemplate", name: DNS_SUBDOMAIN, check: |it| template(it.at("template")) },
+];
 
 /// A PodTemplateSpec: its labels, annotations and spec.
-pub(super) fn template(_template: crate::validate::field::Field) {}
+pub(super) fn template(template: Field) {
+    let scope = Scope::of(template);
+    metadata::labels(scope.metadata.at("labels"));
+    metadata::annotations(scope.metadata.at("annotations"));
+    annotations::check(&scope);
+    spec::check(&scope);
+    scope.spec.at("ephemeralContainers").filled().forbidden("in a template");
+}
 
-/// A NodeSelector.
-pub(super) fn node_selector(_selector: crate::validate::field::Field) {}
-
-/// A list of tolerations.
-pub(super) fn tolerations(_tolerations: crate::validate::field::Field) {}
-
-/// A ResourceRequirements' `limits`, or a Pod's `overhead`: names and amounts.
-pub(super) fn container_resource_list(_list: crate::validate::field::Field) {}
+fn pod(pod: Field) {
+    let scope = Scope::of(pod);
+    annotations::check(&scope);
+    spec::check(&scope);
+    if !scope.is_new_pod() {
+        return update::check(&scope);
+    }
+    scope.spec.at("ephemeralContainers").filled().forbidden("on a new Pod");
+    if !scope.spec.at("schedulingGates").is_zero() {
+        scope.spec.at("nodeName").filled().forbidden("while there are `schedulingGates`");
+    }
+}
