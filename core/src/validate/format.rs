@@ -45,6 +45,18 @@ pub(super) const QUALIFIED_NAME: Format = Format {
     accepts: is_qualified_name,
 };
 
+/// The form of a controller's name.
+pub(super) const DOMAIN_PATH: Format = Format {
+    name: "a domain and a path, such as `example.com/controller`",
+    rule: "",
+    accepts: |text| {
+        let fits_in_url = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte);
+        text.split_once('/').is_some_and(|(domain, path)| {
+            is_dns_subdomain(domain) && !path.is_empty() && path.bytes().all(fits_in_url)
+        })
+    },
+};
+
 pub(super) const LABEL_VALUE: Format = Format {
     name: "a label value",
     rule: "use at most 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end",

@@ -12,9 +12,14 @@ impl Field<'_> {
     /// Refuses a change.
     pub(super) fn immutable(self) {
         if self.changed() {
-            self.fail(Code::Immutable, "this field cannot be changed")
-                .help("delete the object and create it again");
+            self.refuse_change();
         }
+    }
+
+    /// Reports a change that the caller has found.
+    pub(super) fn refuse_change(self) {
+        self.fail(Code::Immutable, "this field cannot be changed")
+            .help("delete the object and create it again");
     }
 
     /// False unless this is an update. Defaults, dropped zeros and the spelling of quantities are no change.

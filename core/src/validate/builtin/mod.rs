@@ -14,7 +14,7 @@ mod storage;
 mod workload;
 
 use super::field::Field;
-use super::format::Format;
+use super::format::{Format, PATH_SEGMENT};
 use super::metadata;
 use crate::schema::Resource;
 
@@ -41,8 +41,11 @@ const AREAS: [&[Rules]; 9] = [
 ];
 
 /// Their kinds take a finalizer with no domain.
-const GROUPS_WITH_ANY_FINALIZER: [&str; 3] =
-    ["admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io"];
+const GROUPS_WITH_ANY_FINALIZER: [&str; 4] =
+    ["admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "policy"];
+
+/// On an update, the server holds their `generateName` only to the loosest form.
+const KINDS_UPDATED_WITH_ANY_NAME: &[&str] = &["Service"];
 
 pub(super) fn check(object: Field, resource: &Resource) {
     let mut known = AREAS.into_iter().flatten();
@@ -50,7 +53,9 @@ pub(super) fn check(object: Field, resource: &Resource) {
     else {
         return;
     };
-    metadata::check(object.at("metadata"), rules.name, resource.namespaced);
+    let takes_any_name = object.old().is_some() && KINDS_UPDATED_WITH_ANY_NAME.contains(&rules.kind);
+    let name = if takes_any_name { PATH_SEGMENT } else { rules.name };
+    metadata::check(object.at("metadata"), name, resource.namespaced);
     if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {
         object.at("metadata.finalizers").items().for_each(metadata::finalizer_has_domain);
     }

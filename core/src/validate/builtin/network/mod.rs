@@ -1,3 +1,25 @@
-use super::Rules;
+//! Services, and what routes traffic to them or keeps it away.
 
-pub(super) const KINDS: &[Rules] = &[];
+mod address;
+mod endpoints;
+mod ingress;
+mod policy;
+mod service;
+mod service_ips;
+mod service_ports;
+
+use super::Rules;
+use crate::validate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT};
+
+const GROUP: &str = "networking.k8s.io";
+
+pub(super) const KINDS: &[Rules] = &[
+    Rules { group: "", kind: "Service", name: DNS_1035_LABEL, check: service::check },
+    Rules { group: "", kind: "Endpoints", name: DNS_SUBDOMAIN, check: endpoints::check },
+    Rules { group: "discovery.k8s.io", kind: "EndpointSlice", name: DNS_SUBDOMAIN, check: endpoints::slice },
+    Rules { group: GROUP, kind: "Ingress", name: DNS_SUBDOMAIN, check: ingress::check },
+    Rules { group: GROUP, kind: "IngressClass", name: DNS_SUBDOMAIN, check: ingress::class },
+    Rules { group: GROUP, kind: "NetworkPolicy", name: DNS_SUBDOMAIN, check: policy::check },
+    Rules { group: GROUP, kind: "ServiceCIDR", name: DNS_SUBDOMAIN, check: address::service_cidr },
+    Rules { group: GROUP, kind: "IPAddress", name: PATH_SEGMENT, check: address::ip_address },
+];
