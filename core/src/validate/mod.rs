@@ -22,6 +22,7 @@
 //! ```
 
 mod builtin;
+mod cel;
 mod checks;
 mod custom;
 mod decode;

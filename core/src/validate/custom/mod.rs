@@ -1,5 +1,8 @@
 //! The third step: what a custom resource's schema asks beyond field names and types.
 
+#[allow(dead_code)]
+pub(super) mod text;
+
 use super::field::Field;
 use super::format::DNS_SUBDOMAIN;
 use super::kind::Kind;
