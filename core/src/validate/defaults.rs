@@ -26,6 +26,8 @@ pub(super) fn of(type_name: &str, field: &str) -> Option<Default> {
         ("CSIDriverSpec", "attachRequired") | ("PodSpec", "enableServiceLinks") => "true",
         ("CSIDriverSpec", "volumeLifecycleModes") => r#"["Persistent"]"#,
         ("CustomResourceDefinitionNames", "listKind" | "singular") => return Some(Default::Varies),
+        ("DeviceSubRequest" | "ExactDeviceRequest", "allocationMode") => r#""ExactCount""#,
+        ("DeviceSubRequest" | "ExactDeviceRequest", "count") => "1",
         ("HostPathVolumeSource", "type") => r#""""#,
         ("HTTPGetAction", "path") => r#""/""#,
         ("HTTPGetAction", "scheme") => r#""HTTP""#,

@@ -41,11 +41,18 @@ const AREAS: [&[Rules]; 9] = [
 ];
 
 /// Their kinds take a finalizer with no domain.
-const GROUPS_WITH_ANY_FINALIZER: [&str; 4] =
-    ["admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "policy"];
+const GROUPS_WITH_ANY_FINALIZER: [&str; 6] = [
+    "admissionregistration.k8s.io",
+    "apiextensions.k8s.io",
+    "apiregistration.k8s.io",
+    "coordination.k8s.io",
+    "node.k8s.io",
+    "policy",
+];
 
 /// On an update, the server holds their `generateName` only to the loosest form.
-const KINDS_UPDATED_WITH_ANY_NAME: &[&str] = &["Service"];
+const KINDS_UPDATED_WITH_ANY_NAME: &[&str] =
+    &["CSIDriver", "Lease", "PriorityClass", "ResourceQuota", "Service"];
 
 pub(super) fn check(object: Field, resource: &Resource) {
     let mut known = AREAS.into_iter().flatten();

@@ -1,3 +1,84 @@
-use super::Rules;
+//! ConfigMaps, Secrets and ServiceAccounts.
 
-pub(super) const KINDS: &[Rules] = &[];
+mod secret;
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::Rules;
+use crate::diagnostic::Code;
+use crate::validate::field::Field;
+use crate::validate::format::{DATA_KEY, DNS_SUBDOMAIN};
+
+pub(super) const KINDS: &[Rules] = &[
+    Rules { group: "", kind: "ConfigMap", name: DNS_SUBDOMAIN, check: config_map },
+    Rules { group: "", kind: "Secret", name: DNS_SUBDOMAIN, check: secret::check },
+    Rules { group: "", kind: "ServiceAccount", name: DNS_SUBDOMAIN, check: |_| {} },
+];
+
+const MOST_BYTES: usize = 1 << 20;
+/// Go's decoder does not mind the unused bits of the last character.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
+
+fn config_map(map: Field) {
+    let (text, binary) = (map.at("data"), map.at("binaryData"));
+    let mut size = 0;
+    for (key, value) in text.entries() {
+        value.key_format(key, DATA_KEY);
+        if binary.value.get(key).is_some() {
+            value.fail_key(Code::DuplicateValue, "`binaryData` has this key too");
+        }
+        size += value.len();
+    }
+    for (key, value) in binary.entries() {
+        value.key_format(key, DATA_KEY);
+        size += bytes(value).map_or(0, |bytes| bytes.len());
+    }
+    limit_size(if text.is_zero() { binary } else { text }, size);
+    if stays_immutable(map) {
+        [text, binary].into_iter().filter(|data| data.changed()).for_each(refuse_change);
+    }
+}
+
+/// What a field of bytes holds, or `None` if decoding has refused it.
+pub(super) fn bytes(field: Field) -> Option<Vec<u8>> {
+    match field.value {
+        Value::Null => Some(Vec::new()),
+        Value::String(text) => BASE64.decode(text.replace(['\r', '\n'], "")).ok(),
+        Value::Array(items) => items.iter().map(|item| item.as_u64().unwrap_or(0).try_into().ok()).collect(),
+        _ => None,
+    }
+}
+
+/// Whether a text is JSON that starts with this bracket, or is `null`, which Go takes for an empty one.
+pub(super) fn is_json(text: &str, opening: char) -> bool {
+    text.trim_start().starts_with([opening, 'n']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
+fn limit_size(data: Field, size: usize) {
+    if size > MOST_BYTES {
+        data.fail(
+            Code::TooLong,
+            format!("expected at most {MOST_BYTES} bytes of values in all, found {size}"),
+        );
+    }
+}
+
+/// Whether the old object is marked immutable. Refuses to take that mark off.
+fn stays_immutable(object: Field) -> bool {
+    let mark = object.at("immutable");
+    let is_immutable = mark.old().is_some_and(Field::is_true);
+    if is_immutable {
+        mark.immutable();
+    }
+    is_immutable
+}
+
+fn refuse_change(data: Field) {
+    data.fail_key(Code::Immutable, "this cannot be changed, since the object is `immutable`")
+        .help("create an object of another name, or delete this one first");
+}

@@ -13,7 +13,8 @@ const HOST_PATH_TYPES: &[&str] =
 
 const ABSOLUTE: Format = Format { name: "an absolute path", rule: "", accepts: |path| path.starts_with('/') };
 const DATASET: Format = Format { name: "a name with no `/`", rule: "", accepts: |name| !name.contains('/') };
-const CSI_DRIVER: Format = Format { accepts: |name| is_dns_subdomain(&name.to_lowercase()), ..DNS_SUBDOMAIN };
+pub(in crate::validate::builtin) const CSI_DRIVER: Format =
+    Format { accepts: |name| is_dns_subdomain(&name.to_lowercase()), ..DNS_SUBDOMAIN };
 
 const REGISTRIES: Format = Format {
     name: "`host:port`, or several with commas between them",
@@ -41,7 +42,7 @@ const ISCSI_NAME: Format = Format {
     },
 };
 
-pub(super) fn check(kind: &str, source: Field) {
+pub(in crate::validate::builtin) fn check(kind: &str, source: Field) {
     for name in required_fields(kind) {
         source.at(name).required();
     }
@@ -102,7 +103,7 @@ fn required_fields(kind: &str) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn iscsi(source: Field, volume_name: Field) {
+pub(in crate::validate::builtin) fn iscsi(source: Field, volume_name: Field) {
     let portal = source.at("targetPortal").required();
     source.at("iqn").required().format(ISCSI_NAME);
     source.at("lun").within(BYTE);

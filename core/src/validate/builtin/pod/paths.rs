@@ -2,7 +2,7 @@
 
 use crate::validate::format::Format;
 
-pub(super) const NO_BACKSTEP: Format =
+pub(in crate::validate::builtin) const NO_BACKSTEP: Format =
     Format { name: "a path with no `..` in it", rule: "", accepts: has_no_backstep };
 
 pub(super) const DESCENDING: Format =

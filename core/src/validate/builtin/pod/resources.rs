@@ -7,7 +7,7 @@ use crate::quantity::Quantity;
 use crate::validate::field::Field;
 use crate::validate::format::{Format, is_qualified_name};
 
-const OF_CONTAINERS: Format = Format {
+pub(in crate::validate::builtin) const OF_CONTAINERS: Format = Format {
     name: "a resource of containers",
     rule: "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-` and a size, or a name with a domain",
     accepts: |name| match name {
@@ -89,7 +89,7 @@ fn fills_pages(name: &str, amount: &Quantity) -> bool {
 }
 
 /// The amount of one resource in a list, where a null is a zero.
-pub(super) fn amount_in(list: Field, name: &str) -> Option<Quantity> {
+pub(in crate::validate::builtin) fn amount_in(list: Field, name: &str) -> Option<Quantity> {
     match list.value.get(name)? {
         serde_json::Value::Null => Some(Quantity::default()),
         amount => Quantity::from_value(amount).map(rounded),
@@ -101,7 +101,7 @@ pub(super) fn thousandths(amount: Field) -> Option<i128> {
     in_thousandths(amount.quantity()?)
 }
 
-pub(super) fn in_thousandths(amount: Quantity) -> Option<i128> {
+pub(in crate::validate::builtin) fn in_thousandths(amount: Quantity) -> Option<i128> {
     let text = rounded(amount).to_string();
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let zeros = u32::try_from(exponent.parse::<i64>().ok()?.checked_add(3)?).ok()?;
@@ -109,11 +109,11 @@ pub(super) fn in_thousandths(amount: Quantity) -> Option<i128> {
 }
 
 /// The server keeps resources in thousandths.
-fn rounded(amount: Quantity) -> Quantity {
+pub(in crate::validate::builtin) fn rounded(amount: Quantity) -> Quantity {
     amount.round_up(-3)
 }
 
-fn is_whole(amount: &Quantity) -> bool {
+pub(in crate::validate::builtin) fn is_whole(amount: &Quantity) -> bool {
     amount.clone().round_up(0) == *amount
 }
 
@@ -121,15 +121,15 @@ pub(super) fn is_compute(name: &str) -> bool {
     matches!(name, "cpu" | "memory")
 }
 
-pub(super) fn is_huge_pages(name: &str) -> bool {
+pub(in crate::validate::builtin) fn is_huge_pages(name: &str) -> bool {
     name.starts_with("hugepages-")
 }
 
-fn is_native(name: &str) -> bool {
+pub(in crate::validate::builtin) fn is_native(name: &str) -> bool {
     !name.contains('/') || name.contains("kubernetes.io/")
 }
 
 /// A quota must be able to name it.
-fn is_extended(name: &str) -> bool {
+pub(in crate::validate::builtin) fn is_extended(name: &str) -> bool {
     !name.starts_with("requests.") && is_qualified_name(&format!("requests.{name}"))
 }

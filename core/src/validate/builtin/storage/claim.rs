@@ -83,14 +83,14 @@ fn class_update(claim: Field) {
     let has_moved = is_named_now && old_annotation.given_text() == class.given_text();
     let may_be_absent = has_moved || claim.old_is_live();
     if annotation.text() != old_annotation.text() && (annotation.is_set() || !may_be_absent) {
-        refuse_change(annotation);
+        annotation.refuse_change();
     }
     let is_changed = match class.given_text() {
         Some(name) => old_class.given_text().or(old_annotation.given_text()).is_some_and(|old| old != name),
         None => old_class.is_set() && !claim.old_is_live(),
     };
     if is_changed {
-        refuse_change(class);
+        class.refuse_change();
     }
 }
 
@@ -116,8 +116,4 @@ fn is_unbound(claim: Field) -> bool {
 
 fn only_when_bound(field: Field) {
     field.fail(Code::Immutable, "this field cannot be changed until the claim is bound");
-}
-
-pub(super) fn refuse_change(field: Field) {
-    field.fail(Code::Immutable, "this field cannot be changed").help("delete the claim and create it again");
 }

@@ -1,6 +1,5 @@
 //! What a claim's volume is filled from: `dataSource` and its successor `dataSourceRef`.
 
-use super::claim::refuse_change;
 use crate::diagnostic::Code;
 use crate::validate::field::Field;
 use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN};
@@ -18,7 +17,7 @@ pub(super) fn update<'a>(spec: Field<'a>, old: Field<'a>) {
     let old = supported(old).into_iter().find(|source| source.is_set());
     let new = if old.is_some() { [spec.at("dataSource"), spec.at("dataSourceRef")] } else { supported(spec) };
     let is_kept = |new| old.is_some_and(|old| is_same(new, old)) && !new.at("namespace").is_set();
-    new.into_iter().filter(|new| new.is_set() && !is_kept(*new)).for_each(refuse_change);
+    new.into_iter().filter(|new| new.is_set() && !is_kept(*new)).for_each(Field::refuse_change);
 }
 
 /// The two fields, less what the server drops from a claim without a word.

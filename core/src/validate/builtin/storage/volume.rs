@@ -1,0 +1,94 @@
+//! PersistentVolumes.
+
+use super::claim::{VOLUME_MODES, access_modes, size};
+use super::source;
+use crate::diagnostic::Code;
+use crate::validate::builtin::pod;
+use crate::validate::field::Field;
+use crate::validate::format::DNS_SUBDOMAIN;
+
+const FORMER_LABELS: [&str; 5] = [
+    "failure-domain.beta.kubernetes.io/zone",
+    "failure-domain.beta.kubernetes.io/region",
+    "beta.kubernetes.io/instance-type",
+    "beta.kubernetes.io/arch",
+    "beta.kubernetes.io/os",
+];
+
+pub(super) fn check(volume: Field) {
+    let spec = volume.at("spec");
+    access_modes(spec.at("accessModes"));
+    capacity(spec.at("capacity"));
+    source::check(spec);
+    if spec.old().is_some() {
+        source::update(spec);
+    }
+    reclaim_policy(spec);
+    node_affinity(spec);
+    spec.at("storageClassName").filled().format(DNS_SUBDOMAIN);
+    spec.at("volumeMode").one_of(VOLUME_MODES).immutable();
+    if spec.since(34) {
+        attributes_class(spec);
+    }
+}
+
+/// The spec of a volume that exists only inside a VolumeAttachment.
+pub(super) fn inline_spec(spec: Field) {
+    const WHEN: &str = "in an inline volume";
+    access_modes(spec.at("accessModes"));
+    if spec.at("csi").required().is_set() {
+        source::check(spec);
+    }
+    ["claimRef", "nodeAffinity"].into_iter().for_each(|name| spec.at(name).forbidden(WHEN));
+    ["capacity", "storageClassName"].into_iter().for_each(|name| spec.at(name).filled().forbidden(WHEN));
+    spec.at("persistentVolumeReclaimPolicy").filled().one_of(&["Retain"]);
+    spec.at("volumeMode").one_of(&["Filesystem"]);
+}
+
+fn capacity(capacity: Field) {
+    size(capacity.at("storage"));
+    for (_, other) in capacity.entries().filter(|(name, _)| *name != "storage") {
+        other.fail_key(Code::UnsupportedValue, "a volume's capacity has only `storage`");
+    }
+}
+
+fn reclaim_policy(spec: Field) {
+    let policy = spec.at("persistentVolumeReclaimPolicy").filled().one_of(&["Delete", "Recycle", "Retain"]);
+    let path = spec.at("hostPath.path").text();
+    let is_root = path.starts_with('/') && path.split('/').all(|part| matches!(part, "" | "."));
+    if is_root && policy.text() == "Recycle" {
+        policy.fail(Code::Forbidden, "a node's root folder cannot be recycled");
+    }
+}
+
+fn node_affinity(spec: Field) {
+    let affinity = spec.at("nodeAffinity");
+    if affinity.is_set() {
+        let selector = affinity.at("required").required();
+        if selector.is_set() && (selector.old().is_none() || selector.changed()) {
+            pod::node_selector(selector);
+        }
+    } else if spec.at("local").is_set() {
+        affinity.missing().help("a `local` volume must say which node has it");
+    }
+    let Some(old) = affinity.old().filter(|old| old.is_set()) else { return };
+    // A label's former name may give way to its present one.
+    let terms = old.at("required.nodeSelectorTerms").items();
+    let mut keys = terms.flat_map(|term| term.at("matchExpressions").items()).map(|it| it.at("key").text());
+    let may_rename = keys.any(|key| FORMER_LABELS.contains(&key));
+    if !may_rename || affinity.changed_except(&[("NodeSelectorRequirement", "key")]) {
+        affinity.immutable();
+    }
+}
+
+fn attributes_class(spec: Field) {
+    let class = spec.at("volumeAttributesClassName");
+    if class.is_set() {
+        class.format(DNS_SUBDOMAIN);
+        if !spec.at("csi").is_set() {
+            spec.at("csi").missing().help("only a `csi` volume can have a `volumeAttributesClassName`");
+        }
+    } else if class.changed() {
+        class.fail(Code::Immutable, "this field cannot be removed once it is set");
+    }
+}
