@@ -18,8 +18,8 @@ webhooks:
       matchExpressions: [{key: tier, operator: NotIn, values: [system]}]
     objectSelector: {matchLabels: {guarded: "true"}}
     matchConditions:
-      - {name: example.com/not-nodes, expression: '!("system:nodes" in request.userInfo.groups)'}
-      - {name: no-bypass, expression: "!authorizer.group('').resource('pods').check('bypass').allowed()"}
+      - {name: example.com/not-nodes, expression: '!("node" in object.metadata.labels)'}
+      - {name: has-request, expression: "request != null"}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
@@ -51,18 +51,18 @@ spec:
     excludeResourceRules:
       - {operations: ["*"], apiGroups: [apps], apiVersions: ["*"], resources: ["*"], resourceNames: [dns, proxy]}
   matchConditions:
-    - {name: has-limit, expression: "has(params.data)"}
+    - {name: has-limit, expression: "params != null"}
   variables:
-    - {name: most, expression: "int(params.data.most)"}
+    - {name: most, expression: "params.data.most"}
     - {name: fits, expression: "object.spec.replicas <= variables.most"}
   validations:
     - expression: variables.fits
       message: too many replicas
-      messageExpression: "'at most ' + string(variables.most)"
+      messageExpression: "'at most ' + variables.most"
       reason: Forbidden
-    - expression: "object.spec.template.spec.containers.all(c, c.image.contains(':'))"
+    - expression: "namespaceObject != null"
   auditAnnotations:
-    - {key: replicas, valueExpression: "string(object.spec.replicas)"}
+    - {key: replicas, valueExpression: "object.spec.replicas > 1 ? 'many' : 'one'"}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

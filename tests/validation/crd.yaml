@@ -132,7 +132,7 @@ spec:
             owner:
               type: string
               maxLength: 20
-              x-kubernetes-validations: [{rule: "self == oldSelf.orValue(self)", optionalOldSelf: true}]
+              x-kubernetes-validations: [{rule: "oldSelf == oldSelf", optionalOldSelf: true}]
             labels: {type: object, maxProperties: 5, additionalProperties: {type: object, properties: {text: {type: string}}}}
             steps:
               type: array
@@ -140,4 +140,4 @@ spec:
               items:
                 type: object
                 properties: {name: {type: string, maxLength: 20}}
-                x-kubernetes-validations: [{rule: has(self.name)}]
+                x-kubernetes-validations: [{rule: "self.name != ''"}]

@@ -1,8 +1,10 @@
-//! The CEL expressions of webhooks and policies.
+//! The CEL expressions of webhooks and policies. Their types and their costs are not checked.
 
 use std::collections::HashSet;
 
-use crate::diagnostic::Code;
+use super::references::{self, Reference};
+use crate::diagnostic::{Code, quote};
+use crate::validate::cel;
 use crate::validate::field::Field;
 use crate::validate::format::Format;
 
@@ -58,9 +60,36 @@ impl Scope<'_> {
     pub(super) const WEBHOOK: Self = Self { has_params: false, has_authorizer: true, variables: None };
 }
 
-pub(super) fn required(expression: Field, _scope: Scope) {
-    if expression.text().trim().is_empty() {
-        expression.missing();
+pub(super) fn required(expression: Field, scope: Scope) {
+    for Reference { variable, fields } in read(expression).into_iter().flatten() {
+        let lacking = match (variable, scope.variables, fields.first()) {
+            ("object" | "oldObject" | "request" | "namespaceObject", ..) => continue,
+            ("params", ..) if scope.has_params => continue,
+            ("authorizer", ..) if scope.has_authorizer => continue,
+            ("variables", Some(known), Some(name)) if !known.contains(name) => name,
+            ("variables", Some(_), _) => continue,
+            _ => variable,
+        };
+        return refuse(expression, lacking, "is no variable that this expression can use");
     }
-    let _ = Code::InvalidExpression;
+}
+
+/// Refuses an expression that is blank or does not parse. Otherwise gives what it reads, if that can be told.
+pub(in super::super) fn read(expression: Field<'_>) -> Option<Vec<Reference<'_>>> {
+    let text = expression.text().trim();
+    if text.is_empty() {
+        expression.missing();
+        return None;
+    }
+    if let Some(why) = cel::syntax_error(text) {
+        expression.fail(Code::InvalidExpression, format!("this is not valid CEL: {why}"));
+        return None;
+    }
+    references::of(text)
+}
+
+/// Reports a name in an expression, without showing it if the expression is sensitive.
+pub(in super::super) fn refuse(expression: Field, name: &str, predicate: &str) {
+    let name = expression.shown().map_or_else(|| "a name in here".to_owned(), |_| quote(name));
+    expression.fail(Code::InvalidExpression, format!("{name} {predicate}"));
 }

@@ -5,6 +5,7 @@ pub(super) mod client;
 pub(super) mod expression;
 mod matching;
 mod policy;
+pub(super) mod references;
 pub(super) mod url;
 mod webhook;
 

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostic::Code;
+use crate::validate::cel;
 use crate::validate::field::{Field, is_zero};
 
 pub(super) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
@@ -69,6 +70,12 @@ pub(super) fn check(keyword: &str, field: Field) {
         "uniqueItems" => "use `x-kubernetes-list-type: set`",
         "items" if field.value.is_array() && !field.is_zero() => {
             field.fail(Code::WrongType, "expected one schema for all items, found a list");
+            return;
+        }
+        "pattern" if !cel::is_go_regex(field.text()) => {
+            field
+                .expected(Code::InvalidValue, "a regular expression")
+                .help("use RE2 syntax, which has no look-around and no back-references");
             return;
         }
         PRESERVE if field.is_false() => {

@@ -1,9 +1,13 @@
 //! The CEL rules in `x-kubernetes-validations`. Their types and their costs are not checked.
 
+use serde_json::Value;
+
 use super::field_path;
+use super::keywords::{self, EMBEDDED, INT_OR_STRING};
 use super::schema::Place;
 use crate::diagnostic::Code;
-use crate::validate::builtin::admission::expression::MESSAGE;
+use crate::validate::builtin::admission::expression::{self, MESSAGE};
+use crate::validate::builtin::admission::references::Reference;
 use crate::validate::field::Field;
 
 const REASONS: &[&str] =
@@ -21,8 +25,75 @@ pub(super) fn check(validation: Field, schema: Field, place: Place) {
     if path.text().contains(['\n', '\r']) || field_path::resolve(path.text(), schema.value, true).is_none() {
         path.expected(Code::InvalidValue, "the path of a field in this schema, such as `.size` or `['a.b']`");
     }
-    let _ = place;
-    if rule.text().trim().is_empty() {
-        rule.missing();
+
+    if !is_visible(schema.value) {
+        rule.fail(Code::InvalidExpression, "a rule needs a value whose schema has a type");
+        return;
     }
+    let message_expression = validation.at("messageExpression");
+    if !message_expression.is_zero() {
+        uses_old_self(message_expression, schema.value, place);
+    }
+    match uses_old_self(rule, schema.value, place) {
+        Some(true) if place.is_unpaired => rule
+            .fail(Code::InvalidExpression, "`oldSelf` cannot be used within a list whose items have no keys")
+            .help("set `x-kubernetes-list-type: map` on the list, or move the rule to the list itself"),
+        Some(false) => validation.at("optionalOldSelf").forbidden("unless the rule uses `oldSelf`"),
+        _ => {}
+    }
+}
+
+/// Checks an expression on the way. `None` if it is faulty, or if there is no telling.
+fn uses_old_self(expression: Field, schema: &Value, place: Place) -> Option<bool> {
+    let references = expression::read(expression)?;
+    for Reference { variable, fields } in &references {
+        if !matches!(*variable, "self" | "oldSelf") {
+            expression::refuse(expression, variable, "is neither `self` nor `oldSelf`");
+            return None;
+        }
+        if let Some(field) = first_lacking(fields, schema, place.is_root) {
+            expression::refuse(expression, field, "is no field that the schema shows to rules");
+            return None;
+        }
+    }
+    Some(references.iter().any(|reference| reference.variable == "oldSelf"))
+}
+
+fn first_lacking<'t>(fields: &[&'t str], schema: &Value, is_root: bool) -> Option<&'t str> {
+    let (field, further) = fields.split_first().filter(|_| schema[INT_OR_STRING] != true)?;
+    let is_resource = is_root || schema[EMBEDDED] == true;
+    let inner = match (keywords::type_of(schema), *field) {
+        ("object", "apiVersion" | "kind") if is_resource => return None,
+        ("object", "metadata") if is_resource => {
+            let is_declared = |name: &str| schema["properties"]["metadata"]["properties"].get(name).is_some();
+            return further
+                .first()
+                .copied()
+                .filter(|name| !matches!(*name, "name" | "generateName") && !is_declared(name));
+        }
+        ("object", _) if schema["additionalProperties"].is_object() => &schema["additionalProperties"],
+        ("object", _) => &schema["properties"][unescaped(field)?],
+        _ => &Value::Null,
+    };
+    if is_visible(inner) { first_lacking(further, inner, false) } else { Some(field) }
+}
+
+/// CEL cannot see a value of no type, nor a list or map of such values.
+fn is_visible(schema: &Value) -> bool {
+    match keywords::type_of(schema) {
+        _ if schema[INT_OR_STRING] == true => true,
+        "array" => is_visible(&schema["items"]),
+        "object" if schema["additionalProperties"].is_object() => is_visible(&schema["additionalProperties"]),
+        name => !name.is_empty(),
+    }
+}
+
+/// The property that a field in CEL stands for, or `None` if there are several ways to read it.
+fn unescaped(field: &str) -> Option<String> {
+    if let Some(word) = field.strip_prefix("__").and_then(|rest| rest.strip_suffix("__")) {
+        return expression::RESERVED_WORDS.contains(&word).then(|| word.to_owned());
+    }
+    let escapes = [("__dash__", "-"), ("__dot__", "."), ("__slash__", "/")];
+    let plain = escapes.iter().fold(field.to_owned(), |name, (escape, meant)| name.replace(escape, meant));
+    Some(plain).filter(|plain| !plain.contains("__"))
 }
