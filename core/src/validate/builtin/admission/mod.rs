@@ -48,12 +48,11 @@ pub(super) const KIND_NAME: Format = Format {
 /// The name of an APIService or a CRD is two fields of its `spec`, with a dot between them.
 pub(super) fn composed_name(object: Field, first: &'static str, second: &'static str) {
     let composed = format!("{}.{}", object.at(first).text(), object.at(second).text());
-    let name = object.at("metadata.name");
-    if !name.is_zero() && name.text() != composed {
+    let (name, prefix) = (object.at("metadata.name"), object.at("metadata.generateName").filled());
+    // The lack of both has been reported.
+    if name.text() != composed && (prefix.is_set() || !name.is_zero()) {
         name.expected(Code::InvalidValue, &format!("`{first}` and `{second}` joined by a dot"));
-    }
-    let prefix = object.at("metadata.generateName").filled();
-    if object.old().is_none() && (name.is_zero() || prefix.text() != composed) {
+    } else if object.old().is_none() && prefix.text() != composed {
         prefix.forbidden("for a kind whose name follows from its `spec`");
     }
 }
