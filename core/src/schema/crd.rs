@@ -42,8 +42,8 @@ pub(super) fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedK
         return Err("has no `spec.versions`".to_owned());
     }
     let read_version = |version: &Value| {
-        let subresources = version["subresources"].as_object().or(spec["subresources"].as_object());
-        let subresources = subresources.into_iter().flatten().filter(|(_, settings)| !settings.is_null());
+        let given = version["subresources"].as_object().or(spec["subresources"].as_object());
+        let subresources = given.into_iter().flatten().filter(|(_, settings)| !settings.is_null());
         let resource = Resource {
             api_version: format!("{group}/{}", text(&version["name"], "spec.versions[*].name")?),
             kind: kind.to_owned(),
@@ -54,7 +54,7 @@ pub(super) fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedK
             subresources: subresources.map(|(name, _)| name.clone()).collect(),
             served: version["served"] != false,
         };
-        Ok(AddedKind::new(resource, schema(version, spec)?, converter))
+        Ok(AddedKind::new(resource, schema(version, spec)?, converter).with_scale(given))
     };
     versions.iter().map(read_version).collect()
 }

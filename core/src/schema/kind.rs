@@ -1,9 +1,11 @@
 //! Facts about a kind as a whole.
 
+#[cfg(feature = "validate")]
+use std::any::Any;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::node::{Definition, Node};
 use super::openapi::Converter;
@@ -45,14 +47,54 @@ pub(super) struct AddedKind {
     schema: Value,
     converter: Converter,
     root: OnceLock<Definition>,
+    /// The paths in a CRD's `subresources.scale`.
+    #[cfg(feature = "validate")]
+    scale: Value,
+    /// What validation makes of `schema`.
+    #[cfg(feature = "validate")]
+    compiled: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl AddedKind {
     pub(super) fn new(resource: Resource, schema: Value, converter: Converter) -> Self {
-        Self { resource, schema, converter, root: OnceLock::new() }
+        Self {
+            resource,
+            schema,
+            converter,
+            root: OnceLock::new(),
+            #[cfg(feature = "validate")]
+            scale: Value::Null,
+            #[cfg(feature = "validate")]
+            compiled: OnceLock::new(),
+        }
+    }
+
+    /// Takes the `subresources` of a CRD's version.
+    #[cfg_attr(not(feature = "validate"), expect(unused_variables))]
+    pub(super) fn with_scale(self, subresources: Option<&Map<String, Value>>) -> Self {
+        Self {
+            #[cfg(feature = "validate")]
+            scale: subresources.and_then(|all| all.get("scale")).cloned().unwrap_or_default(),
+            ..self
+        }
     }
 
     pub(super) fn root(&self) -> Node<'_> {
         self.root.get_or_init(|| self.converter.root(&self.schema)).node()
+    }
+}
+
+#[cfg(feature = "validate")]
+impl super::Schemas {
+    /// What `compile` makes of the schema of an added kind, and the paths of its `scale` subresource.
+    /// The result is kept for all clones of these schemas.
+    pub(crate) fn compiled<T: Any + Send + Sync>(
+        &self,
+        resource: &Resource,
+        compile: impl FnOnce(&Value) -> T,
+    ) -> Option<(&T, &Value)> {
+        let kind = self.added_named(&resource.kind).find(|kind| std::ptr::eq(&kind.resource, resource))?;
+        let compiled = kind.compiled.get_or_init(|| Box::new(compile(&kind.schema)));
+        Some((compiled.downcast_ref()?, &kind.scale))
     }
 }

@@ -41,7 +41,7 @@ pub(crate) enum ListType {
 }
 
 impl ListType {
-    pub(super) fn parse(name: &str) -> Self {
+    pub(crate) fn parse(name: &str) -> Self {
         match name {
             "set" => Self::Set,
             "map" => Self::Map,

@@ -139,7 +139,7 @@ fn preserves_unknown(schema: &Value, shape: Shape) -> bool {
 /// The server ignores hyphens in the name of a format, and every format that it does not know.
 fn known_format(name: &str) -> Option<&'static str> {
     const KNOWN: &str = "bsonobjectid byte cidr creditcard date datetime duration email hexcolor hostname \
-        ipv4 ipv6 isbn isbn10 isbn13 k8slongname k8sshortname mac password rgbcolor ssn uri \
+        ipv4 ipv6 isbn isbn10 isbn13 mac password rgbcolor ssn uri \
         uuid uuid3 uuid4 uuid5";
     KNOWN.split(' ').find(|known| known.chars().eq(name.chars().filter(|c| *c != '-')))
 }

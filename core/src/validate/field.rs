@@ -210,6 +210,13 @@ impl<'a> Field<'a> {
         (!is_old && self.findings.is_public(&self.path(), &text)).then(|| quote(&text))
     }
 
+    /// Whether the object or the old one has any sensitive value, so that nothing derived from them can be shown.
+    pub(super) fn has_secrets(self) -> bool {
+        let subject = &self.findings.subject;
+        let mut objects = [subject.manifest.object()].into_iter().chain(subject.old);
+        subject.redactor.is_some_and(|redactor| objects.any(|object| !redactor.sensitive(object).is_empty()))
+    }
+
     /// The value in backticks, or else "this value".
     pub(super) fn named(self) -> String {
         self.shown().unwrap_or_else(|| "this value".to_owned())

@@ -168,7 +168,7 @@ impl Validator {
             let of_decoding = findings.take();
             match kind.root.is_builtin() {
                 true => builtin::check(object, kind.resource),
-                false => custom::check(object, kind),
+                false => custom::check(object, kind, &self.schemas),
             }
             let mut of_rules = findings.take();
             findings::drop_echoes(&mut of_rules, &of_decoding);

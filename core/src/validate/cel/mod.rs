@@ -1,19 +1,110 @@
 //! The Common Expression Language, as the API server has it.
-#![allow(dead_code, unused_imports)]
+//!
+//! There is no type checker: the server has checked the rules of any CRD that it took.
 
+mod budget;
+mod compare;
+mod evaluate;
 mod library;
+mod loops;
+mod operators;
 mod parse;
 mod syntax;
 mod token;
+mod value;
 
-use syntax::Unreadable;
+use serde_json::Value;
+
+use super::custom::Schema;
+use crate::diagnostic::quote;
+use evaluate::Evaluator;
+use syntax::{Expr, Form, Unreadable};
+use value::{Failure, Outcome, Val};
 
 pub(super) use super::custom::text::is_go_regex;
+pub(super) use budget::Budget;
 
 /// What is wrong with an expression, only if the server would certainly fail to parse it.
 pub(super) fn syntax_error(expression: &str) -> Option<String> {
     match parse::parse(expression) {
         Err(Unreadable::Faulty(why)) => Some(why),
         Ok(_) | Err(Unreadable::Unsupported(_)) => None,
+    }
+}
+
+/// An expression that is ready to run.
+pub(super) struct Program {
+    tree: Expr,
+    pub(super) reads_old: bool,
+    uses_dyn: bool,
+}
+
+/// The values of `self` and `oldSelf`.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) new: &'a Value,
+    pub(super) old: Option<&'a Value>,
+    pub(super) old_is_optional: bool,
+}
+
+pub(super) enum Verdict {
+    Holds,
+    Broken,
+    /// The evaluation fails for this reason, and on the server too.
+    Fails(String),
+    /// For this reason, we cannot tell.
+    Unknown(String),
+}
+
+impl Program {
+    /// The error says why the expression cannot be run.
+    pub(super) fn compile(expression: &str) -> Result<Self, String> {
+        let tree = parse::parse(expression).map_err(|problem| match problem {
+            Unreadable::Faulty(why) => format!("it cannot be parsed: {why}"),
+            Unreadable::Unsupported(why) => why.to_owned(),
+        })?;
+        if let Some(name) = tree.find(&|form| form.function().filter(|name| !library::has(name))) {
+            return Err(format!("the function {} is not known", quote(name)));
+        }
+        let reads_old =
+            tree.find(&|form| matches!(form, Form::Name(name) if name == "oldSelf").then_some(""));
+        let uses_dyn = tree.find(&|form| form.function().filter(|name| *name == "dyn"));
+        Ok(Self { reads_old: reads_old.is_some(), uses_dyn: uses_dyn.is_some(), tree })
+    }
+
+    pub(super) fn verdict(&self, input: Input, budget: &mut Budget) -> Verdict {
+        const MISMATCH: &str = "an operator or function does not take the type of a value";
+        match self.run(input, budget).and_then(|value| value.truth()) {
+            Ok(true) => Verdict::Holds,
+            Ok(false) => Verdict::Broken,
+            Err(Failure::Unset(name)) => {
+                Verdict::Fails(format!("it reads {}, which is not set", quote(&name)))
+            }
+            Err(Failure::Error(why)) => Verdict::Fails(why.to_owned()),
+            // Where all types are fixed, the server has found the rule sound, so the fault would be ours.
+            Err(Failure::Mismatch) if self.uses_dyn || input.schema.has_open_types => {
+                Verdict::Fails(MISMATCH.to_owned())
+            }
+            Err(Failure::Mismatch) => Verdict::Unknown(MISMATCH.to_owned()),
+            Err(Failure::Gap(why)) => Verdict::Unknown(why.to_owned()),
+        }
+    }
+
+    /// `None` unless the result is a text.
+    pub(super) fn text(&self, input: Input, budget: &mut Budget) -> Option<String> {
+        if let Ok(Val::Text(text)) = self.run(input, budget) { Some((*text).to_owned()) } else { None }
+    }
+
+    fn run<'a>(&'a self, input: Input<'a>, budget: &mut Budget) -> Outcome<'a> {
+        let mut variables = Vec::with_capacity(4);
+        if self.reads_old {
+            let old = input.old.map(|old| Val::of(old, input.schema));
+            let old = if input.old_is_optional { Some(old.transpose().map(Val::optional)) } else { old };
+            variables.extend(old.map(|old| ("oldSelf", old)));
+        }
+        variables.push(("self", Val::of(input.new, input.schema)));
+        budget.start_rule();
+        Evaluator { variables, budget }.value(&self.tree)
     }
 }

@@ -157,8 +157,15 @@ impl Expr {
         }
     }
 
-    pub(super) fn any(&self, test: &impl Fn(&Form) -> bool) -> bool {
-        test(&self.form) || self.parts.iter().any(|part| part.any(test))
+    /// The first answer of `test` for any part.
+    pub(super) fn find<'e>(&'e self, test: &impl Fn(&'e Form) -> Option<&'e str>) -> Option<&'e str> {
+        test(&self.form).or_else(|| self.parts.iter().find_map(|part| part.find(test)))
+    }
+}
+
+impl Form {
+    pub(super) fn function(&self) -> Option<&str> {
+        if let Self::Call(name) = self { Some(name) } else { None }
     }
 }
 
@@ -174,7 +181,7 @@ pub(super) fn is_reserved(word: &str) -> bool {
         .any(|reserved| reserved == word)
 }
 
-pub(super) fn unescaped(name: &str) -> String {
+fn unescaped(name: &str) -> String {
     let keyword = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
     if let Some(word) =
         keyword.filter(|it| is_reserved(it) || matches!(*it, "true" | "false" | "null" | "in"))

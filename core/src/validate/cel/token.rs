@@ -2,6 +2,7 @@
 
 use super::syntax::{Literal, Unreadable};
 use crate::diagnostic::quote;
+use crate::validate::custom::text::split_while;
 
 /// Longer ones first.
 const SYMBOLS: [&str; 24] = [
@@ -146,8 +147,4 @@ fn starts_with_digit(text: &str) -> bool {
 
 fn after_digits(text: &str) -> Option<&str> {
     starts_with_digit(text).then(|| split_while(text, |c| c.is_ascii_digit()).1)
-}
-
-fn split_while(text: &str, goes_on: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.find(|c| !goes_on(c)).unwrap_or(text.len()))
 }

@@ -1,13 +1,146 @@
 //! The third step: what a custom resource's schema asks beyond field names and types.
 
-#[allow(dead_code)]
+mod demand;
+mod embedded;
+mod fault;
+mod place;
+mod prepare;
+mod rules;
+mod scale;
+mod schema;
 pub(super) mod text;
+mod values;
+mod words;
 
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+use super::cel::Budget;
 use super::field::Field;
 use super::format::DNS_SUBDOMAIN;
 use super::kind::Kind;
 use super::metadata;
+use crate::path::Segment;
+use crate::schema::Schemas;
+use fault::Faults;
+use place::Place;
 
-pub(super) fn check<'a>(object: Field<'a>, kind: Kind<'a>) {
+pub(super) use schema::{Reading, Schema};
+
+/// Up to this size, reading through a map is faster than hashing a key.
+const SMALL_MAP: usize = 8;
+
+pub(super) fn check<'a>(object: Field<'a>, kind: Kind<'a>, schemas: &Schemas) {
     metadata::check(object.at("metadata"), DNS_SUBDOMAIN, kind.resource.namespaced);
+    let Some((schema, scale)) = schemas.compiled(kind.resource, Schema::compile) else { return };
+    let stages =
+        Stages { schema, drops_status: kind.resource.subresources.iter().any(|name| name == "status") };
+
+    let old = object.old().map(|old| stages.stored(old.value, object.old_is_live()));
+    let new = stages.submitted(named(object), old.as_deref());
+    let mut faults = stages.faults(&new, old.as_deref());
+    // Whether an apply removes what the manifest leaves out depends on who wrote it, so both ways must fail.
+    if let Some(live) = old.as_deref().filter(|_| faults.len() > 0 && object.old_is_live()) {
+        let merged = stages.submitted(Cow::Owned(place::merged(object.value, live, schema)), Some(live));
+        faults.keep_shared(&stages.faults(&merged, Some(live)));
+    }
+    words::report(object, faults);
+    scale::check(object, &new, scale);
+    if schema.has_embedded {
+        let kept = object.entries().filter(|(key, _)| !(stages.drops_status && *key == "status"));
+        kept.for_each(|(key, entry)| embedded::check(entry, schema.member_or_any(key)));
+    }
+}
+
+/// Checks the `default` of a schema in a CRD against that schema: types, values and rules, but not field names.
+pub(super) fn check_default(default: Field, schema: &Value) {
+    let (schema, value) = (Schema::compile(schema), prepare::as_sent(default.value));
+    let (place, mut budget) = (Place::new(&value, &schema), Budget::default());
+    let mut faults = Faults::of(|faults| values::check(place, faults));
+    // It must do both for an update that keeps it and for a new object.
+    for old in [Some(&value), None] {
+        if faults.len() == 0 {
+            rules::check(Place { old, ..place }, false, &mut budget, &mut faults);
+        }
+    }
+    words::report(default, faults);
+}
+
+/// What the server does with the objects of one kind.
+struct Stages<'s> {
+    schema: &'s Schema,
+    /// A subresource `status` can be written only on its own.
+    drops_status: bool,
+}
+
+impl<'s> Stages<'s> {
+    /// The old object as the server reads it back.
+    fn stored<'v>(&self, old: &'v Value, is_live: bool) -> Cow<'v, Value> {
+        let mut old = Cow::Borrowed(old);
+        if self.drops_status && !is_live {
+            set(&mut old, "status", None);
+        }
+        prepare::prepare(&mut old, self.schema);
+        old
+    }
+
+    /// The object as it reaches validation.
+    fn submitted<'v>(&self, mut new: Cow<'v, Value>, stored: Option<&Value>) -> Cow<'v, Value> {
+        prepare::prepare(&mut new, self.schema);
+        if self.drops_status {
+            set(&mut new, "status", stored.and_then(|stored| stored.get("status")));
+        }
+        new
+    }
+
+    fn faults(&self, value: &Value, old: Option<&Value>) -> Faults<'s> {
+        let place = Place { old, is_whole_object: true, ..Place::new(value, self.schema) };
+        let mut faults = Faults::of(|faults| values::check(place, faults));
+        let duplicates =
+            |value| Faults::of(|faults| values::check_lists(Place::new(value, self.schema), faults));
+        // One duplicate anywhere in the old object excuses all in the new one.
+        if old.is_none_or(|old| duplicates(old).len() == 0) {
+            faults.append(duplicates(value));
+        }
+        if !faults.blocks_rules() {
+            rules::check(place, true, &mut Budget::default(), &mut faults);
+        }
+        if self.drops_status && old.is_some() {
+            faults.0.retain(|fault| !matches!(fault.way.last(), Some(Segment::Key(key)) if key == "status"));
+        }
+        faults
+    }
+}
+
+/// With the name that the server would make up, and without an empty `generateName`.
+fn named<'a>(object: Field<'a>) -> Cow<'a, Value> {
+    let (mut whole, mut metadata) = (Cow::Borrowed(object.value), Cow::Borrowed(&object.value["metadata"]));
+    if object.at("metadata.generateName").is_zero() {
+        set(&mut metadata, "generateName", None);
+    } else {
+        set(&mut metadata, "name", Some(&metadata::name_of(object).into()));
+    }
+    if let Cow::Owned(metadata) = metadata {
+        set(&mut whole, "metadata", Some(&metadata));
+    }
+    whole
+}
+
+fn set(map: &mut Cow<Value>, key: &str, value: Option<&Value>) {
+    if map.get(key) != value
+        && let Some(entries) = map.to_mut().as_object_mut()
+    {
+        match value {
+            Some(value) => entries.insert(key.to_owned(), value.clone()),
+            None => entries.shift_remove(key),
+        };
+    }
+}
+
+pub(super) fn member<'v>(entries: &'v Map<String, Value>, key: &str) -> Option<&'v Value> {
+    match entries.len() <= SMALL_MAP {
+        true => entries.iter().find(|(known, _)| *known == key).map(|(_, value)| value),
+        false => entries.get(key),
+    }
 }

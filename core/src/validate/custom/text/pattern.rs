@@ -37,7 +37,8 @@ pub(in crate::validate) fn is_go_regex(pattern: &str) -> bool {
 }
 
 fn rewritten(pattern: &str) -> Option<String> {
-    let mut rewriter = Rewriter { rest: pattern, ..Rewriter::default() };
+    let plain_tail = pattern.rsplit(":]").next().map_or(0, str::len);
+    let mut rewriter = Rewriter { rest: pattern, plain_tail, ..Rewriter::default() };
     while let Some(next) = rewriter.next() {
         rewriter.piece(next)?;
     }
@@ -47,6 +48,8 @@ fn rewritten(pattern: &str) -> Option<String> {
 #[derive(Default)]
 struct Rewriter<'p> {
     rest: &'p str,
+    /// The length of the end of the pattern in which no POSIX class closes.
+    plain_tail: usize,
     out: String,
     /// How often the innermost part of the last atom is repeated; `None` if there is nothing to repeat.
     atom: Option<u32>,
@@ -155,8 +158,8 @@ impl Rewriter<'_> {
         self.out.push_str(opening);
         let mut is_first = true;
         while std::mem::take(&mut is_first) || !self.take("]") {
-            let posix = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]"));
-            if let Some((name, rest)) = posix {
+            let posix = self.rest.strip_prefix("[:").filter(|rest| rest.len() > self.plain_tail);
+            if let Some((name, rest)) = posix.and_then(|rest| rest.split_once(":]")) {
                 POSIX_CLASSES.split(' ').find(|known| *known == name.strip_prefix('^').unwrap_or(name))?;
                 write!(self.out, "[:{name}:]").ok()?;
                 self.rest = rest;
