@@ -34,6 +34,8 @@ pub(super) fn of(type_name: &str, field: &str) -> Option<Default> {
         ("JobSpec", "completionMode") => r#""NonIndexed""#,
         ("ObjectFieldSelector", "apiVersion") => r#""v1""#,
         ("PersistentVolumeClaimSpec" | "PersistentVolumeSpec", "volumeMode") => r#""Filesystem""#,
+        ("PersistentVolumeClaim", "status") => r#"{"phase": "Pending"}"#,
+        ("PersistentVolumeClaimStatus", "phase") => r#""Pending""#,
         ("PodFailurePolicyOnPodConditionsPattern", "status") => r#""True""#,
         ("PodSpec", "dnsPolicy") => r#""ClusterFirst""#,
         ("PodSpec" | "PriorityClass", "preemptionPolicy") => r#""PreemptLowerPriority""#,

@@ -37,6 +37,13 @@ pub(super) const PATH_SEGMENT: Format = Format {
     accepts: |text| !matches!(text, "." | "..") && !text.contains(['/', '%']),
 };
 
+/// The loosest form of an object's `generateName`.
+pub(super) const PATH_SEGMENT_START: Format = Format {
+    rule: "it must not contain `/` or `%`",
+    accepts: |text| !text.contains(['/', '%']),
+    ..PATH_SEGMENT
+};
+
 /// The form of a label's key.
 pub(super) const QUALIFIED_NAME: Format = Format {
     name: "a qualified name",

@@ -14,7 +14,7 @@ mod storage;
 mod workload;
 
 use super::field::Field;
-use super::format::{Format, PATH_SEGMENT};
+use super::format::{Format, PATH_SEGMENT_START};
 use super::metadata;
 use crate::schema::Resource;
 
@@ -51,8 +51,18 @@ const GROUPS_WITH_ANY_FINALIZER: [&str; 6] = [
 ];
 
 /// On an update, the server holds their `generateName` only to the loosest form.
-const KINDS_UPDATED_WITH_ANY_NAME: &[&str] =
-    &["CSIDriver", "Lease", "PriorityClass", "ResourceQuota", "Service"];
+const KINDS_UPDATED_WITH_ANY_NAME: &[&str] = &[
+    "CronJob",
+    "CSIDriver",
+    "DaemonSet",
+    "Deployment",
+    "HorizontalPodAutoscaler",
+    "Lease",
+    "PriorityClass",
+    "ReplicaSet",
+    "ResourceQuota",
+    "StatefulSet",
+];
 
 pub(super) fn check(object: Field, resource: &Resource) {
     let mut known = AREAS.into_iter().flatten();
@@ -60,8 +70,10 @@ pub(super) fn check(object: Field, resource: &Resource) {
     else {
         return;
     };
-    let takes_any_name = object.old().is_some() && KINDS_UPDATED_WITH_ANY_NAME.contains(&rules.kind);
-    let name = if takes_any_name { PATH_SEGMENT } else { rules.name };
+    let takes_any_name = object.old().is_some()
+        && (KINDS_UPDATED_WITH_ANY_NAME.contains(&rules.kind)
+            || (rules.kind == "Service" && object.since(34)));
+    let name = if takes_any_name { PATH_SEGMENT_START } else { rules.name };
     metadata::check(object.at("metadata"), name, resource.namespaced);
     if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {
         object.at("metadata.finalizers").items().for_each(metadata::finalizer_has_domain);

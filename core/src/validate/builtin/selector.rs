@@ -27,7 +27,15 @@ pub(super) fn is_empty(selector: Field) -> bool {
 
 /// Whether a selector picks an object with these labels. A faulty expression, reported by [`check`], picks all.
 pub(super) fn matches(selector: Field, labels: Field) -> bool {
-    let label = |key: &str| labels.value.get(key).map(|value| value.as_str().unwrap_or_default());
+    picks(selector, |key| label(labels, key))
+}
+
+pub(super) fn label<'a>(labels: Field<'a>, key: &str) -> Option<&'a str> {
+    labels.value.get(key).map(|value| value.as_str().unwrap_or_default())
+}
+
+/// As [`matches`], for labels that are looked up by their key.
+pub(super) fn picks<'a>(selector: Field, label: impl Fn(&str) -> Option<&'a str>) -> bool {
     let holds = |expression: Field| {
         let value = label(expression.at("key").text());
         let is_listed = || expression.at("values").items().any(|listed| Some(listed.text()) == value);

@@ -36,8 +36,11 @@ const CLEAN_PATH: Format = Format {
 
 pub(super) fn check(ingress: Field) {
     let spec = ingress.at("spec");
-    if spec.at("defaultBackend").is_set() {
-        backend(spec.at("defaultBackend"));
+    let default = spec.at("defaultBackend");
+    // An apply that empties a struct removes it.
+    let is_emptied = default.is_zero() && default.old().is_some_and(Field::is_set);
+    if default.is_set() && !is_emptied {
+        backend(default);
     } else if spec.at("rules").is_zero() {
         spec.fail(Code::Required, "`defaultBackend` or `rules` is required here");
     }

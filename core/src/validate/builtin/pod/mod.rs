@@ -22,6 +22,7 @@ mod scope;
 mod security;
 mod spec;
 mod spread;
+mod template_update;
 mod tolerations;
 mod totals;
 mod update;
@@ -35,7 +36,8 @@ use crate::validate::metadata;
 use scope::Scope;
 
 pub(super) use affinity::node_selector;
-pub(super) use resources::container_resource_list;
+pub(super) use resources::{OF_CONTAINERS, container_resource_list};
+pub(super) use template_update::template_changed;
 pub(super) use tolerations::tolerations;
 
 pub(super) const KINDS: &[Rules] = &[
@@ -46,11 +48,20 @@ pub(super) const KINDS: &[Rules] = &[
 /// A PodTemplateSpec: its labels, annotations and spec.
 pub(super) fn template(template: Field) {
     let scope = Scope::of(template);
-    metadata::labels(scope.metadata.at("labels"));
-    metadata::annotations(scope.metadata.at("annotations"));
-    annotations::check(&scope);
+    labels_and_annotations(&scope);
     spec::check(&scope);
     scope.spec.at("ephemeralContainers").filled().forbidden("in a template");
+}
+
+/// A PodTemplateSpec, but not its spec.
+pub(super) fn template_metadata(template: Field) {
+    labels_and_annotations(&Scope::of(template));
+}
+
+fn labels_and_annotations(scope: &Scope) {
+    metadata::labels(scope.metadata.at("labels"));
+    metadata::annotations(scope.metadata.at("annotations"));
+    annotations::check(scope);
 }
 
 fn pod(pod: Field) {

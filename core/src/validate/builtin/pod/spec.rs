@@ -20,6 +20,8 @@ fn spec_field(name: &str, field: Field, scope: &Scope) {
         "dnsConfig" => dns::config(field),
         "dnsPolicy" => dns::policy(field, scope.spec.at("dnsConfig")),
         "hostAliases" => dns::host_aliases(field),
+        // A StatefulSet sets these itself.
+        "hostname" | "subdomain" if field.root().at("kind").text() == "StatefulSet" => {}
         "hostname" | "subdomain" => drop(field.filled().format(DNS_LABEL)),
         "hostUsers" if scope.has_own_users() => security::own_users(scope),
         "nodeName" | "priorityClassName" | "serviceAccountName" => drop(field.filled().format(DNS_SUBDOMAIN)),

@@ -38,11 +38,8 @@ type Ignored<'i> = &'i [(&'i str, &'i str)];
 pub(super) fn check(scope: &Scope) {
     let spec = scope.spec;
     annotations::update(scope.metadata.at("annotations"));
-    let dropped = DROPPED_BEFORE.iter().filter(|(minor, _)| !spec.since(*minor)).map(|(_, field)| *field);
-    let mut ignored: Vec<_> = dropped.chain(COMPARED_APART).collect();
-    if has_dropped_volumes(scope) {
-        ignored.extend([("PodSpec", "volumes"), ("Container", "volumeMounts")]);
-    }
+    let mut ignored = dropped_fields(scope);
+    ignored.extend(COMPARED_APART);
     let is_gated = spec.at("schedulingGates").old().is_some_and(|gates| !gates.is_zero());
     for (name, field) in in_either(spec) {
         match name {
@@ -59,6 +56,15 @@ pub(super) fn check(scope: &Scope) {
         }
     }
     service_account(spec);
+}
+
+pub(super) fn dropped_fields(scope: &Scope) -> Vec<(&'static str, &'static str)> {
+    let dropped = DROPPED_BEFORE.iter().filter(|(minor, _)| !scope.spec.since(*minor));
+    let mut fields: Vec<_> = dropped.map(|(_, field)| *field).collect();
+    if has_dropped_volumes(scope) {
+        fields.extend([("PodSpec", "volumes"), ("Container", "volumeMounts")]);
+    }
+    fields
 }
 
 pub(super) fn fixed(field: Field, ignored: Ignored) {
@@ -150,15 +156,16 @@ fn spells_out_annotation(container: Field, scope: &Scope) -> bool {
         && scope.metadata.at("annotations").key(&key).is_set()
 }
 
-fn pull_policy<'a>(container: Field<'a>, old: Field<'a>) {
-    let policy = |container: Field<'a>| {
-        let image = container.at("image").text();
-        let (name, digest) = image.split_once('@').unwrap_or((image, ""));
-        let tag = name.rsplit('/').next().and_then(|last| last.split_once(':')).map(|(_, tag)| tag);
-        let is_latest = tag.map_or(digest.is_empty(), |tag| tag == "latest");
-        container.at("imagePullPolicy").text_or(if is_latest { "Always" } else { "IfNotPresent" })
-    };
-    fixed_as(container.at("imagePullPolicy"), policy(container), policy(old));
+fn pull_policy(container: Field, old: Field) {
+    fixed_as(container.at("imagePullPolicy"), pull_policy_of(container), pull_policy_of(old));
+}
+
+pub(super) fn pull_policy_of(container: Field<'_>) -> &str {
+    let image = container.at("image").text();
+    let (name, digest) = image.split_once('@').unwrap_or((image, ""));
+    let tag = name.rsplit('/').next().and_then(|last| last.split_once(':')).map(|(_, tag)| tag);
+    let is_latest = tag.map_or(digest.is_empty(), |tag| tag == "latest");
+    container.at("imagePullPolicy").text_or(if is_latest { "Always" } else { "IfNotPresent" })
 }
 
 fn host_ports(ports: Field, scope: &Scope) {

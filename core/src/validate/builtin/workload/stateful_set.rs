@@ -1,0 +1,64 @@
+//! StatefulSets.
+
+use super::replicas;
+use crate::diagnostic::Code;
+use crate::validate::builtin::{pod, storage};
+use crate::validate::field::Field;
+use crate::validate::format::DNS_LABEL;
+
+pub(super) fn check(set: Field) {
+    let spec = set.at("spec");
+    replicas::long_running(spec);
+    replicas::own_selector(spec);
+    spec.at("replicas").at_least(0);
+    spec.at("ordinals.start").at_least(0);
+    spec.at("podManagementPolicy").filled().one_of(&["OrderedReady", "Parallel"]);
+    for event in ["whenDeleted", "whenScaled"] {
+        spec.at("persistentVolumeClaimRetentionPolicy").at(event).filled().one_of(&["Delete", "Retain"]);
+    }
+    update_strategy(spec.at("updateStrategy"));
+    if spec.since(33) {
+        spec.at("serviceName").filled().format(DNS_LABEL);
+    }
+    templates(spec);
+    update(spec);
+}
+
+/// Earlier servers leave the faults of these to be found when a Pod or a claim is made.
+fn templates(spec: Field) {
+    let template = spec.at("template");
+    if !spec.since(34) {
+        pod::template_metadata(template);
+        template.at("spec.restartPolicy").filled().one_of(&["Always", "Never", "OnFailure"]);
+        return;
+    }
+    pod::template(template);
+    for claim in spec.at("volumeClaimTemplates").items() {
+        claim.at("metadata.name").required().format(DNS_LABEL);
+        storage::claim_spec(claim.at("spec"));
+    }
+}
+
+fn update_strategy(strategy: Field) {
+    if strategy.at("type").filled().one_of(&["OnDelete", "RollingUpdate"]).text() == "OnDelete" {
+        strategy.at("rollingUpdate").forbidden("when `type` is `OnDelete`");
+    } else {
+        strategy.at("rollingUpdate.partition").at_least(0);
+    }
+}
+
+fn update(spec: Field) {
+    spec.at("serviceName").immutable();
+    spec.at("podManagementPolicy").immutable();
+    if !spec.since(33) {
+        spec.at("revisionHistoryLimit").immutable();
+    }
+    // The server fills these in.
+    let ignored = [("PersistentVolumeClaim", "apiVersion"), ("PersistentVolumeClaim", "kind")];
+    let claims = spec.at("volumeClaimTemplates");
+    if claims.changed_except(&ignored) {
+        claims.fail(Code::Immutable, "this field cannot be changed").help(
+            "delete the StatefulSet with `--cascade=orphan`, which keeps its Pods, and create it again",
+        );
+    }
+}
