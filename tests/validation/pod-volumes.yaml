@@ -57,9 +57,9 @@ template:
       - {name: flex, flexVolume: {driver: example/lvm, options: {size: 1G}}}
       - name: iscsi
         iscsi: {targetPortal: "192.0.2.1:3260", iqn: "iqn.2001-04.com.example:disk", initiatorName: eui.0123456789ABCDEF}
-      - {name: photon, photonPersistentDisk: {pdID: one}}
-      - {name: portworx, portworxVolume: {volumeID: one}}
-      - {name: vsphere, vsphereVolume: {volumePath: disk.vmdk}}
+      - {name: photon, photonPersistentDisk: {pdID: one, fsType: ext4}}
+      - {name: portworx, portworxVolume: {volumeID: one, fsType: ext4}}
+      - {name: vsphere, vsphereVolume: {volumePath: disk.vmdk, fsType: ext4}}
 ---
 apiVersion: v1
 kind: Pod

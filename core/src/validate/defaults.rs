@@ -12,6 +12,10 @@ pub(super) enum Default {
 
 pub(super) fn of(type_name: &str, field: &str) -> Option<Default> {
     let json = match (type_name, field) {
+        ("AzureDiskVolumeSource", "cachingMode") => r#""ReadWrite""#,
+        ("AzureDiskVolumeSource", "fsType") => r#""ext4""#,
+        ("AzureDiskVolumeSource", "kind") => r#""Shared""#,
+        ("AzureDiskVolumeSource", "readOnly") => "false",
         ("ConfigMapVolumeSource" | "DownwardAPIVolumeSource" | "ProjectedVolumeSource", "defaultMode")
         | ("SecretVolumeSource", "defaultMode") => "420",
         ("Container" | "EphemeralContainer", "imagePullPolicy" | "resizePolicy")
@@ -31,6 +35,7 @@ pub(super) fn of(type_name: &str, field: &str) -> Option<Default> {
         ("HostPathVolumeSource", "type") => r#""""#,
         ("HTTPGetAction", "path") => r#""/""#,
         ("HTTPGetAction", "scheme") => r#""HTTP""#,
+        ("ISCSIPersistentVolumeSource" | "ISCSIVolumeSource", "iscsiInterface") => r#""default""#,
         ("JobSpec", "completionMode") => r#""NonIndexed""#,
         ("ObjectFieldSelector", "apiVersion") => r#""v1""#,
         ("PersistentVolumeClaimSpec" | "PersistentVolumeSpec", "volumeMode") => r#""Filesystem""#,
@@ -46,14 +51,19 @@ pub(super) fn of(type_name: &str, field: &str) -> Option<Default> {
         ("Probe", "failureThreshold") => "3",
         ("Probe", "periodSeconds") => "10",
         ("Probe", "successThreshold" | "timeoutSeconds") => "1",
+        ("RBDPersistentVolumeSource" | "RBDVolumeSource", "keyring") => r#""/etc/ceph/keyring""#,
+        ("RBDPersistentVolumeSource" | "RBDVolumeSource", "pool") => r#""rbd""#,
+        ("RBDPersistentVolumeSource" | "RBDVolumeSource", "user") => r#""admin""#,
         ("ResourceFieldSelector", "divisor") => r#""0""#,
         ("RoleRef", "apiGroup") => r#""rbac.authorization.k8s.io""#,
+        ("ScaleIOPersistentVolumeSource" | "ScaleIOVolumeSource", "fsType") => r#""xfs""#,
+        ("ScaleIOPersistentVolumeSource" | "ScaleIOVolumeSource", "storageMode") => r#""ThinProvisioned""#,
         ("Secret", "type") => r#""Opaque""#,
         ("ServiceAccountTokenProjection", "expirationSeconds") => "3600",
         ("StatefulSetSpec", "podManagementPolicy") => r#""OrderedReady""#,
         ("StorageClass", "reclaimPolicy") => r#""Delete""#,
         ("StorageClass", "volumeBindingMode") => r#""Immediate""#,
-        ("Volume", "emptyDir") => return Some(Default::Varies),
+        ("Volume", "emptyDir") => "{}",
         _ => return None,
     };
     serde_json::from_str(json).ok().map(Default::Is)

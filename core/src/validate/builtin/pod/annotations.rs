@@ -45,13 +45,22 @@ pub(super) fn check(scope: &Scope) {
     }
 }
 
-pub(super) fn update(annotations: Field) {
+pub(super) fn update(scope: &Scope) {
+    let annotations = scope.metadata.at("annotations");
+    // Older versions make annotations of the AppArmor fields, which an old manifest does not show.
+    let has_profile = |owner: Field| owner.at("securityContext.appArmorProfile").is_set();
+    let may_have_more = !annotations.since(34)
+        && !annotations.old_is_live()
+        && scope.containers().chain([scope.spec]).any(has_profile);
     let is_fixed = |key: &str| key == MIRROR || key.starts_with(CONTAINER_APP_ARMOR);
     let old = annotations.old().into_iter().flat_map(Field::entries);
     let removed = old.filter(|(key, _)| !annotations.old_is_live() && annotations.value.get(key).is_none());
     for (key, _) in annotations.entries().chain(removed).filter(|(key, _)| is_fixed(key)) {
         let annotation = annotations.key(key);
-        if annotation.old().is_some_and(|old| old.value != annotation.value) {
+        if annotation
+            .old()
+            .is_some_and(|old| old.value != annotation.value && (old.is_set() || !may_have_more))
+        {
             annotation.fail(Code::Immutable, "this annotation cannot be added, changed or removed");
         }
     }

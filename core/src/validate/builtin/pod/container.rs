@@ -45,6 +45,7 @@ fn check(container: Field, role: Role, scope: &Scope) {
             "env" => env::variables(field),
             "envFrom" => env::sources(field),
             "imagePullPolicy" => drop(field.filled().one_of(&["Always", "IfNotPresent", "Never"])),
+            "lifecycle" if probes::is_dropped(field) => {}
             "lifecycle" | "livenessProbe" | "readinessProbe" | "startupProbe" if role == Role::Init => {
                 field.forbidden("on an init container, unless its `restartPolicy` is `Always`");
             }

@@ -65,8 +65,14 @@ fn divisor(divisor: Field, is_cpu: bool) {
         true => matches!(amount, 1 | 1000),
         false => (0..=6).any(|power| amount == 1000 * base.pow(power)),
     };
-    let has_exponent = text.contains(['e', 'E']) && text.ends_with(|c: char| c.is_ascii_digit());
-    if !is_unit || (has_exponent && amount != 1000) {
+    let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let has_exponent = suffix.ends_with(|c: char| c.is_ascii_digit());
+    // It keeps the spelling of a single one, such as `+1`.
+    let is_odd = match number.trim_start_matches(['+', '0']).trim_end_matches('.') {
+        "1" => number != "1" || has_exponent,
+        _ => has_exponent && amount != 1000,
+    };
+    if !is_unit || is_odd {
         let units = if is_cpu { "`1` or `1m`" } else { "`1`, or one unit such as `1k` or `1Mi`" };
         divisor.expected(Code::UnsupportedValue, units);
     }

@@ -19,10 +19,11 @@ pub(super) fn merged(term: Field, scope: &Scope) {
         *uses.entry(key.text()).or_default() += 1;
     }
     let excluded: HashSet<_> = mismatching.items().map(Field::text).collect();
+    let is_new = unless_kept(term).is_set();
     for key in matching.items() {
         if excluded.contains(key.text()) {
             also_in(key, "mismatchLabelKeys");
-        } else if uses.get(key.text()) > Some(&1) && unless_kept(term).is_set() {
+        } else if uses.get(key.text()) > Some(&1) && is_new {
             also_in(key, "labelSelector");
         }
     }

@@ -4,6 +4,7 @@ mod affinity;
 mod annotations;
 mod claims;
 mod container;
+mod container_update;
 mod dns;
 mod downward;
 pub(super) mod drivers;

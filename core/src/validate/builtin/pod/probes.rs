@@ -36,6 +36,11 @@ pub(super) fn lifecycle(lifecycle: Field, scope: &Scope) {
     }
 }
 
+/// `stopSignal` is switched off, and the server drops a lifecycle that has nothing else.
+pub(super) fn is_dropped(lifecycle: Field) -> bool {
+    lifecycle.at("stopSignal").is_set() && given(lifecycle).count() == 1
+}
+
 fn any_probe(probe: Field) {
     if let Some(name) = probe.exactly_one_of(&["exec", "httpGet", "tcpSocket", "grpc"]) {
         action(name, probe.at(name));

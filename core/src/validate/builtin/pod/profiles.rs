@@ -94,7 +94,7 @@ fn agree(profile: Field, annotation: Option<&str>) {
 }
 
 /// The field of a profile that says something else than the annotation.
-fn disagreement(profile: Field, annotation: &str) -> Option<&'static str> {
+pub(super) fn disagreement(profile: Field, annotation: &str) -> Option<&'static str> {
     let has_type = match (profile.at("type").text(), annotation.strip_prefix("localhost/")) {
         ("Localhost", Some(name)) => {
             return (profile.at("localhostProfile").text() != name).then_some("localhostProfile");

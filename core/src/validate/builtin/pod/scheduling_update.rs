@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::affinity::REQUIRED;
-use super::update::{fixed, is_left_alone};
+use super::update::{Ignored, fixed, is_left_alone};
 use crate::diagnostic::Code;
 use crate::validate::field::Field;
 
@@ -50,7 +50,7 @@ pub(super) fn node_selector(selector: Field) {
     }
 }
 
-pub(super) fn affinity(affinity: Field, ignored: &[(&str, &str)]) {
+pub(super) fn affinity(affinity: Field, ignored: Ignored) {
     fixed(affinity.at("podAffinity"), ignored);
     fixed(affinity.at("podAntiAffinity"), ignored);
     let terms = affinity.at("nodeAffinity").at(REQUIRED).at("nodeSelectorTerms");

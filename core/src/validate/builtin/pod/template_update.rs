@@ -1,7 +1,8 @@
 //! Whether an update changes a template, for the kinds in which it must not.
 
+use super::container_update::pull_policy_of;
 use super::scope::{Scope, is_sidecar};
-use super::update::{dropped_fields, is_left_alone, pull_policy_of};
+use super::update::{dropped_fields, is_left_alone};
 use crate::validate::field::Field;
 
 /// A Pod has defaults for these, but a template has none.

@@ -47,10 +47,11 @@ fn limits_cover_containers(limits: Field, scope: &Scope) {
             limits.key(name).expected(Code::OutOfRange, "at least the sum of the containers' limits");
         }
     }
+    let bounds: Amounts = limits.entries().filter_map(|(name, it)| Some((name, thousandths(it)?))).collect();
     let of_containers =
         scope.spec.at("containers").items().flat_map(|it| it.at("resources.limits").entries());
     for (name, limit) in of_containers.filter(|(name, _)| !is_huge_pages(name)) {
-        if thousandths(limit).is_some_and(|amount| is_below(limits, name, amount)) {
+        if bounds.get(name).is_some_and(|bound| thousandths(limit) > Some(*bound)) {
             limit.expected(Code::OutOfRange, "no more than the limit of the whole pod");
         }
     }
