@@ -118,7 +118,10 @@ fn shape(schema: &Value) -> Shape {
         return Shape::IntOrString;
     }
     let has_properties = schema["properties"].as_object().is_some_and(|properties| !properties.is_empty());
-    let has_values = schema["additionalProperties"].is_object() || schema["additionalProperties"] == true;
+    // In a plain JSON Schema, the keys that match a pattern have other values than the rest.
+    let has_patterns = cfg!(feature = "validate") && schema.get("patternProperties").is_some();
+    let has_values = !has_patterns
+        && (schema["additionalProperties"].is_object() || schema["additionalProperties"] == true);
     match schema["type"].as_str() {
         Some("object") if has_values && !has_properties => Shape::Map,
         Some("object") => Shape::Struct,

@@ -1,6 +1,7 @@
 //! Validation, against our own cases, recorded verdicts and a real API server.
 
 mod cases;
+mod custom;
 mod differential;
 mod lifecycle;
 mod messages;

@@ -108,3 +108,27 @@ impl Program {
         Evaluator { variables, budget }.value(&self.tree)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::syntax_error;
+
+    #[test]
+    fn what_the_server_may_parse_has_no_syntax_error() {
+        let deep = format!("{}1{}", "(".repeat(200), ")".repeat(200));
+        for expression in
+            ["a.if.?b[?0]", "Object.spec{?a: [,], b: {},}", ".a(r'\\')", "nothing(1) // (", "a.`b`", &deep]
+        {
+            assert_eq!(syntax_error(expression), None, "{expression}");
+        }
+    }
+
+    #[test]
+    fn what_it_cannot_parse_has_one() {
+        let faulty =
+            r"|a = 1|a b|(a|f(a,)|a ? b|'a|'\d'|if|a.in|has(a)|a.all(1, b)|9223372036854775808|a & b";
+        for expression in faulty.split('|') {
+            assert!(syntax_error(expression).is_some(), "{expression}");
+        }
+    }
+}

@@ -6,6 +6,7 @@ use serde_json::{Number, Value};
 
 use super::member;
 use super::schema::Schema;
+use crate::validate::field::is_zero;
 
 /// Makes a copy only if something changes.
 pub(super) fn prepare(value: &mut Cow<Value>, schema: &Schema) {
@@ -27,7 +28,8 @@ fn changes(value: &Value, schema: &Schema) -> bool {
         Value::Number(number) => whole(number).is_some(),
         Value::Array(items) => items.iter().any(|item| changes(item, schema.item_or_any())),
         Value::Object(entries) => {
-            defaults(schema).any(|(name, _)| member(entries, name).is_none())
+            schema.is_embedded
+                || defaults(schema).any(|(name, _)| member(entries, name).is_none())
                 || entries
                     .iter()
                     .any(|(key, it)| is_pruned(key, it, schema) || changes(it, schema.member_or_any(key)))
@@ -46,6 +48,12 @@ fn change(value: &mut Value, schema: &Schema) {
         Value::Object(entries) => {
             if entries.values().any(Value::is_null) {
                 entries.retain(|key, value| !is_pruned(key, value, schema));
+            }
+            // Metadata goes through a Go struct, which keeps no empty field.
+            if schema.is_embedded
+                && let Some(Value::Object(metadata)) = entries.get_mut("metadata")
+            {
+                metadata.retain(|_, value| !is_zero(value));
             }
             for (name, default) in defaults(schema) {
                 if member(entries, name).is_none() {

@@ -51,9 +51,9 @@ pub(super) fn check_lists<'s>(place: Place<'_, 's>, faults: &mut Faults<'s>) {
 fn check_demand<'s>(demand: &'s Demand, place: Place<'_, 's>, faults: &mut Faults<'s>) {
     let branch = |schema: &'s Schema| Faults::of(|faults| check(Place::new(place.value, schema), faults));
     match (demand, place.value) {
-        (Demand::Pattern(pattern), Value::String(text)) => match pattern.regex() {
-            Some(regex) if regex.is_match(text) => {}
-            Some(_) => faults.add(Problem::Unmet(demand)),
+        (Demand::Pattern(pattern), Value::String(text)) => match pattern.is_in(text) {
+            Some(true) => {}
+            Some(false) => faults.add(Problem::Unmet(demand)),
             None => faults.add(UNUSABLE_PATTERN),
         },
         (Demand::Required(names), Value::Object(entries)) => {
@@ -120,13 +120,12 @@ fn by_key<'s>(
     others: Option<&'s Schema>,
     faults: &mut Faults<'s>,
 ) {
-    if patterns.iter().any(|(pattern, _)| pattern.regex().is_none()) {
-        return faults.add(UNUSABLE_PATTERN);
-    }
     for (key, value) in entries {
-        let matching =
-            patterns.iter().filter(|(pattern, _)| pattern.regex().is_some_and(|it| it.is_match(key)));
-        let mut schemas: Vec<_> = matching.map(|(_, schema)| schema).collect();
+        let mut schemas = Vec::new();
+        for (pattern, schema) in patterns {
+            let Some(applies) = pattern.is_in(key) else { return faults.add(UNUSABLE_PATTERN) };
+            schemas.extend(applies.then_some(schema));
+        }
         faults.inside(Step::Key(key), |faults| {
             if schemas.is_empty() && outer.property(key).is_none() {
                 let Some(others) = others else { return faults.add(Problem::UnknownKey) };

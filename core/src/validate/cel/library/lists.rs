@@ -8,6 +8,8 @@ use crate::validate::cel::operators::binary;
 use crate::validate::cel::value::{Failure, List, Outcome, Val};
 use crate::validate::custom::Reading;
 
+const EMPTY: Failure = Failure::Error("it takes the least or greatest item of an empty list");
+
 pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -> Outcome<'a> {
     if let ("lists.range", &[Val::Int(end)]) = (name, arguments) {
         budget.spend(usize::try_from(end.max(0)).unwrap_or(usize::MAX))?;
@@ -48,8 +50,6 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
         _ => return Err(Failure::Mismatch),
     })
 }
-
-const EMPTY: Failure = Failure::Error("it takes the least or greatest item of an empty list");
 
 /// The values, in the order of their keys.
 pub(in crate::validate::cel) fn sorted<'a>(

@@ -5,8 +5,9 @@ use crate::validate::cel::value::{Failure, List, Outcome, Val};
 use crate::validate::custom::text::{Pattern, is_go_regex};
 
 const OUTSIDE: Failure = Failure::Error("a position is outside a text");
-/// What it costs to compile a pattern that is no constant, for each of its bytes.
-const STEPS_PER_PATTERN_BYTE: usize = 200;
+/// A pattern that is no constant is compiled for each call, so it must be small.
+const MOST_PATTERN_BYTES: usize = 64 << 10;
+const STEPS_PER_PATTERN: usize = 1000;
 
 pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -> Outcome<'a> {
     let [Val::Text(text), rest @ ..] = arguments else {
@@ -21,8 +22,8 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
         ("startsWith", [Val::Text(part)]) => Val::Bool(text.starts_with(&**part)),
         ("endsWith", [Val::Text(part)]) => Val::Bool(text.ends_with(&**part)),
         ("matches" | "find" | "findAll", [Val::Text(pattern), ..]) => {
-            budget.spend(pattern.len().saturating_mul(STEPS_PER_PATTERN_BYTE))?;
-            search(name, &Pattern::new(pattern), arguments, budget)?
+            budget.spend(pattern.len().saturating_mul(20).max(STEPS_PER_PATTERN))?;
+            search(name, &Pattern::within(pattern, MOST_PATTERN_BYTES), arguments, budget)?
         }
         ("lowerAscii", []) => Val::text(text.to_ascii_lowercase()),
         ("upperAscii", []) => Val::text(text.to_ascii_uppercase()),
@@ -58,7 +59,7 @@ pub(in crate::validate::cel) fn search<'a>(
     let [Val::Text(text), _, rest @ ..] = arguments else { return Err(Failure::Mismatch) };
     let bytes = text.len().saturating_mul(pattern.source.len().div_ceil(4));
     budget.spend_bytes(bytes)?;
-    let Some(regex) = pattern.regex() else {
+    let Some(regex) = pattern.regex_for(text) else {
         budget.spend(pattern.source.len())?;
         return Err(match is_go_regex(&pattern.source) {
             true => Failure::Gap("a pattern is too large"),

@@ -58,8 +58,7 @@ fn is_base64(text: &str) -> bool {
 fn is_hostname(text: &str) -> bool {
     static LETTER: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(r"\pL"));
     static SYMBOL: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(r"\pS"));
-    let is_in =
-        |class: &Pattern, c: char| class.regex().is_some_and(|it| it.is_match(c.encode_utf8(&mut [0; 4])));
+    let is_in = |class: &Pattern, c: char| class.is_in(c.encode_utf8(&mut [0; 4])) == Some(true);
     let is_letter = |c: char| if c.is_ascii() { c.is_ascii_alphabetic() } else { is_in(&LETTER, c) };
     let is_plain = |c: char| is_letter(c) || c.is_ascii_digit() || (c != '-' && is_in(&SYMBOL, c));
     let is_label = |label: &str| {

@@ -4,6 +4,7 @@ pub(in crate::validate) mod duration;
 mod email;
 mod formats;
 mod pattern;
+mod rewrite;
 mod time;
 mod url;
 
