@@ -118,12 +118,9 @@ fn shape(schema: &Value) -> Shape {
         return Shape::IntOrString;
     }
     let has_properties = schema["properties"].as_object().is_some_and(|properties| !properties.is_empty());
-    // In a plain JSON Schema, the keys that match a pattern have other values than the rest.
-    let has_patterns = cfg!(feature = "validate") && schema.get("patternProperties").is_some();
-    let has_values = !has_patterns
-        && (schema["additionalProperties"].is_object() || schema["additionalProperties"] == true);
+    let has_values = schema["additionalProperties"].is_object() || schema["additionalProperties"] == true;
     match schema["type"].as_str() {
-        Some("object") if has_values && !has_properties => Shape::Map,
+        Some("object") if has_values && !has_properties && !has_key_patterns(schema) => Shape::Map,
         Some("object") => Shape::Struct,
         Some("array") => Shape::List,
         Some("string") => Shape::String,
@@ -136,7 +133,14 @@ fn shape(schema: &Value) -> Shape {
 
 fn preserves_unknown(schema: &Value, shape: Shape) -> bool {
     // Under `additionalProperties: true` the server takes any value, but no field inside it.
-    schema["x-kubernetes-preserve-unknown-fields"] == true || (shape == Shape::Any && *schema != true)
+    schema["x-kubernetes-preserve-unknown-fields"] == true
+        || (shape == Shape::Any && *schema != true)
+        || has_key_patterns(schema)
+}
+
+/// Only a plain JSON Schema has them. Which keys they allow, and with what values, is left to validation.
+fn has_key_patterns(schema: &Value) -> bool {
+    cfg!(feature = "validate") && schema.get("patternProperties").is_some()
 }
 
 /// The server ignores hyphens in the name of a format, and every format that it does not know.

@@ -58,7 +58,7 @@ fn updates() -> impl Iterator<Item = (&'static str, [Value; 4])> {
 
 /// In its version `v0`, a Thing may hold anything.
 fn definition(properties: Value) -> Value {
-    let version = |name, schema| json!({"name": name, "served": true, "storage": name == "v0", "schema": {"openAPIV3Schema": schema}});
+    let version = |name, schema| json!({"name": name, "served": true, "storage": name == "v1", "schema": {"openAPIV3Schema": schema}});
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
