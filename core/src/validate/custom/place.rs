@@ -61,6 +61,13 @@ impl<'v, 's> Place<'v, 's> {
         }
     }
 
+    /// Whether an update takes the last item from a set or a keyed list.
+    pub(super) fn is_emptied(self) -> bool {
+        let is_empty = |list: &Value| list.as_array().map(Vec::is_empty);
+        self.schema.list_type != ListType::Atomic
+            && (is_empty(self.value), self.old.and_then(is_empty)) == (Some(true), Some(false))
+    }
+
     /// An update may keep such a value, even if it breaks the schema. A field with no schema counts as changed.
     pub(super) fn is_unchanged(self) -> bool {
         let (length, old_length) = match (self.value, self.old) {

@@ -68,6 +68,12 @@ impl Rule {
             Verdict::Holds => {}
             Verdict::Fails(why) => faults.add(Problem::RuleFails(self, why)),
             Verdict::Unknown(why) => faults.add(Problem::RuleUnknown(self, why)),
+            Verdict::Broken if program.reads_old && place.is_emptied() => {
+                faults.add(Problem::RuleUnknown(
+                    self,
+                    "a server-side apply removes the emptied field".to_owned(),
+                ));
+            }
             Verdict::Broken => {
                 let (computed, start) = (self.computed_message(input, budget), faults.len());
                 faults.add(Problem::RuleBroken { rule: self, computed, is_transition: program.reads_old });
