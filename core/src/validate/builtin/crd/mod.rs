@@ -1,6 +1,7 @@
 //! CustomResourceDefinitions themselves.
 
 mod conversion;
+mod defaults;
 mod field_path;
 mod junctors;
 mod keywords;

@@ -40,7 +40,7 @@ pub(super) fn root(root: Field, has_status: bool) {
 }
 
 pub(super) fn embedded(schema: Field, place: Place) {
-    if place.in_metadata {
+    if place.standard.is_some() {
         schema.at(EMBEDDED).forbidden("within `apiVersion`, `kind` or `metadata`");
     }
     keywords::needs_type(schema, "object", "for an embedded resource");

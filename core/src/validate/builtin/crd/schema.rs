@@ -1,7 +1,7 @@
 //! Walks a version's schema, which must be structural: it gives a type to every field and item.
 
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
-use super::{junctors, lists, resource, validations};
+use super::{defaults, junctors, lists, resource, validations};
 use crate::diagnostic::Code;
 use crate::validate::field::Field;
 
@@ -9,10 +9,12 @@ const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "str
 
 /// What a schema's surroundings change.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct Place<'a> {
     pub(super) is_root: bool,
-    /// Within the `apiVersion`, `kind` or `metadata` of a resource.
-    pub(super) in_metadata: bool,
+    /// Within the `apiVersion`, `kind` or `metadata` of a resource: the field's name, or `""` further in.
+    pub(super) standard: Option<&'a str>,
+    /// The server does not look at the defaults within the values of a map.
+    in_map: bool,
     /// Why there can be no default here.
     no_default: Option<&'static str>,
     /// Within a list whose old and new items cannot be paired.
@@ -27,7 +29,7 @@ pub(super) fn check(root: Field, has_status: bool) {
 
 /// The loader has bounded the depth.
 fn walk(schema: Field, place: Place) {
-    let inner = Place { is_root: false, ..place };
+    let inner = Place { is_root: false, standard: place.standard.and(Some("")), ..place };
     let mut needs_type = !place.is_root;
     for (keyword, field) in keywords::given(schema) {
         match keyword {
@@ -40,13 +42,12 @@ fn walk(schema: Field, place: Place) {
             }
             "properties" => properties(schema, field, place),
             "additionalProperties" => additional_properties(schema, field, inner),
-            "items" if field.value.is_object() => {
-                walk(
-                    field,
-                    Place { is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map", ..inner },
-                );
-            }
-            "default" => place.no_default.into_iter().for_each(|reason| field.forbidden(reason)),
+            "items" if field.value.is_object() => items(schema, field, inner),
+            "default" => match place.no_default {
+                Some(reason) => field.forbidden(reason),
+                None if place.in_map => {}
+                None => defaults::check(field, schema.value, place.standard, place.is_root),
+            },
             "allOf" | "anyOf" | "oneOf" | "not" => junctors::check(keyword, field),
             EMBEDDED => {
                 needs_type = false;
@@ -80,13 +81,22 @@ fn has_items(schema: Field) -> bool {
     items.is_object() || items.as_array().is_some_and(|schemas| !schemas.is_empty())
 }
 
+fn items(schema: Field, items: Field, mut place: Place) {
+    if keywords::type_of(schema.value) != "array" {
+        items.at(VALIDATIONS).filled().forbidden("for the items of what is no list");
+    }
+    place.is_unpaired |= schema.value[LIST_TYPE] != "map";
+    walk(items, place);
+}
+
 fn properties(schema: Field, properties: Field, place: Place) {
     let is_resource = place.is_root || schema.value[EMBEDDED] == true;
     for (name, property) in properties.entries() {
-        let mut inner = Place { is_root: false, ..place };
+        let standard = place.standard.map(|outer| if outer == "metadata" { name } else { "" });
+        let mut inner = Place { is_root: false, standard, ..place };
         if is_resource && matches!(name, "apiVersion" | "kind" | "metadata") {
             resource::standard_field(name, property);
-            inner.in_metadata = true;
+            inner.standard = Some(name);
             if place.is_root {
                 inner.no_default = Some("in the object's own `apiVersion`, `kind` or `metadata`");
             }
@@ -99,7 +109,8 @@ fn additional_properties(schema: Field, values: Field, mut place: Place) {
     if !values.is_true() && keywords::properties(schema.value).is_some() {
         values.forbidden("together with `properties`");
     }
-    if place.in_metadata {
+    place.in_map = true;
+    if place.standard.is_some() {
         place.no_default = Some("for the values of a map in `metadata`");
     }
     if values.value.is_object() {

@@ -1,0 +1,66 @@
+//! The `default` of a schema, which must be a value that the server would store as it is.
+
+use serde_json::Value;
+
+use super::is_stored;
+use super::keywords::{EMBEDDED, PRESERVE};
+use crate::diagnostic::{Code, quote};
+use crate::validate::builtin::admission::KIND_NAME;
+use crate::validate::field::Field;
+use crate::validate::format::{DNS_LABEL, Format, PATH_SEGMENT};
+use crate::validate::{custom, metadata};
+
+const API_VERSION: Format = Format {
+    name: "an API version such as `apps/v1`",
+    rule: "",
+    accepts: |text| text.matches('/').count() < 2,
+};
+
+/// `standard` is the name of the field, if it is within the `apiVersion`, `kind` or `metadata` of a resource.
+pub(super) fn check(default: Field, schema: &Value, standard: Option<&str>, is_root: bool) {
+    match standard {
+        Some(name) => standard_value(name, default),
+        None if is_stored(default) => {}
+        None => contents(default, schema, is_root, false),
+    }
+    custom::check_default(default, schema);
+}
+
+/// Refuses the fields that would be pruned, and checks the embedded resources.
+fn contents(value: Field, schema: &Value, is_root: bool, in_preserving_list: bool) {
+    let preserves = in_preserving_list || schema[PRESERVE] == true;
+    value.items().for_each(|item| contents(item, &schema["items"], false, preserves));
+
+    let is_resource = value.value.is_object() && (is_root || schema[EMBEDDED] == true);
+    for name in ["apiVersion", "kind", "metadata"].into_iter().filter(|_| is_resource) {
+        standard_value(name, value.at(name));
+    }
+    for (key, entry) in value.entries() {
+        let others = schema.get("additionalProperties").filter(|values| !values.is_null());
+        match schema["properties"].get(key).or(others) {
+            _ if is_resource && matches!(key, "apiVersion" | "kind" | "metadata") => {}
+            Some(inner) => contents(entry, inner, false, false),
+            None if preserves => {}
+            None => {
+                drop(entry.fail_key(Code::UnknownField, format!("the schema has no field {}", quote(key))))
+            }
+        }
+    }
+}
+
+fn standard_value(name: &str, value: Field) {
+    match name {
+        "apiVersion" => _ = value.required().format(API_VERSION),
+        "kind" => _ = value.required().format(KIND_NAME),
+        "metadata" => {
+            standard_value("name", value.at("name"));
+            standard_value("namespace", value.at("namespace"));
+            metadata::contents(value);
+        }
+        "name" => _ = value.format(PATH_SEGMENT),
+        "namespace" => _ = value.filled().format(DNS_LABEL),
+        "labels" => metadata::labels(value),
+        "annotations" => metadata::annotations(value),
+        _ => {}
+    }
+}
