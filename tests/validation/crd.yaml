@@ -33,7 +33,6 @@ spec:
       served: true
       storage: true
       subresources:
-        status: {}
         scale: {specReplicasPath: .spec.tills, statusReplicasPath: .status.tills, labelSelectorPath: .status.selector}
       additionalPrinterColumns:
         - {name: Tills, type: integer, format: int32, jsonPath: .spec.tills, priority: 1}

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::is_stored;
-use super::keywords::{EMBEDDED, PRESERVE};
+use super::keywords::{EMBEDDED, INT_OR_STRING, PRESERVE};
 use crate::diagnostic::{Code, quote};
 use crate::validate::builtin::admission::KIND_NAME;
 use crate::validate::field::Field;
@@ -23,7 +23,26 @@ pub(super) fn check(default: Field, schema: &Value, standard: Option<&str>, is_r
         None if is_stored(default) => {}
         None => contents(default, schema, is_root, false),
     }
-    custom::check_default(default, schema);
+    custom::check_default(default, &for_defaults(schema));
+}
+
+/// The schema as the server applies it to a default, which is without `x-kubernetes-int-or-string`.
+fn for_defaults(schema: &Value) -> Value {
+    let Value::Object(keywords) = schema else { return schema.clone() };
+    let convert = |keyword: &str, value: &Value| match (keyword, value) {
+        ("properties", Value::Object(all)) => {
+            all.iter().map(|(name, it)| (name.clone(), for_defaults(it))).collect()
+        }
+        ("allOf" | "anyOf" | "oneOf", Value::Array(all)) => all.iter().map(for_defaults).collect(),
+        ("additionalProperties" | "items" | "not", _) => for_defaults(value),
+        ("required", Value::Array(names)) => {
+            names.iter().map(|name| name.as_str().unwrap_or_default()).collect()
+        }
+        _ => value.clone(),
+    };
+    let kept =
+        keywords.iter().filter(|(keyword, _)| !matches!(keyword.as_str(), "description" | INT_OR_STRING));
+    kept.map(|(keyword, value)| (keyword.clone(), convert(keyword, value))).collect()
 }
 
 /// Refuses the fields that would be pruned, and checks the embedded resources.

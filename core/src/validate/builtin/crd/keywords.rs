@@ -43,9 +43,7 @@ fn is_given(keyword: &str, value: &Value) -> bool {
 pub(super) fn is_idle(keyword: &str, field: Field) -> bool {
     match keyword {
         "example" | "externalDocs" => true,
-        "allOf" | "anyOf" | "oneOf" | "enum" | "properties" | "definitions" | "patternProperties" => {
-            field.is_zero()
-        }
+        "allOf" | "anyOf" | "oneOf" | "enum" | "definitions" | "patternProperties" => field.is_zero(),
         "items" => !field.value.is_object(),
         // Under `items` and `additionalProperties`, an unknown keyword is dropped silently.
         _ => field.schema().is_none(),

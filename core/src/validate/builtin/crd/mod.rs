@@ -10,6 +10,7 @@ mod names;
 mod resource;
 mod schema;
 mod selectable;
+mod sharing;
 mod validations;
 mod versions;
 

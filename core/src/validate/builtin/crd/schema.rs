@@ -42,7 +42,12 @@ fn walk(schema: Field, place: Place) {
             }
             "properties" => properties(schema, field, place),
             "additionalProperties" => additional_properties(schema, field, inner),
-            "items" if field.value.is_object() => items(schema, field, inner),
+            "items" if field.value.is_object() => {
+                walk(
+                    field,
+                    Place { is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map", ..inner },
+                );
+            }
             "default" => match place.no_default {
                 Some(reason) => field.forbidden(reason),
                 None if place.in_map => {}
@@ -79,14 +84,6 @@ fn walk(schema: Field, place: Place) {
 fn has_items(schema: Field) -> bool {
     let items = &schema.value["items"];
     items.is_object() || items.as_array().is_some_and(|schemas| !schemas.is_empty())
-}
-
-fn items(schema: Field, items: Field, mut place: Place) {
-    if keywords::type_of(schema.value) != "array" {
-        items.at(VALIDATIONS).filled().forbidden("for the items of what is no list");
-    }
-    place.is_unpaired |= schema.value[LIST_TYPE] != "map";
-    walk(items, place);
 }
 
 fn properties(schema: Field, properties: Field, place: Place) {

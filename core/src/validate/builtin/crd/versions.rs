@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{is_legacy, schema};
+use super::{is_legacy, schema, sharing};
 use crate::diagnostic::Code;
 use crate::validate::field::Field;
 use crate::validate::format::{DNS_1035_LABEL, Format};
@@ -45,15 +45,27 @@ pub(super) fn check(versions: Field) {
     versions.unique_by("name");
     storage(versions);
     keeps_stored_versions(versions);
-    let is_legacy = is_legacy(versions.root());
+    if !is_legacy(versions.root()) {
+        schemas(versions);
+    }
     for version in versions.items() {
         version.at("name").required().format(DNS_1035_LABEL);
         deprecation(version);
         scale(version.at("subresources.scale"));
         version.at("additionalPrinterColumns").items().for_each(column);
-        let root = version.at("schema.openAPIV3Schema");
-        if !is_legacy && root.required().is_set() {
-            schema::check(root, version.at("subresources.status").is_set());
+    }
+}
+
+fn schemas(versions: Field) {
+    let has_status = |version: Field| version.at("subresources.status").is_set();
+    let is_shared = sharing::has_one_schema(versions) == Some(true);
+    for (position, version) in versions.items().enumerate() {
+        let root = version.at("schema.openAPIV3Schema").required();
+        if root.is_set() && (position == 0 || !is_shared) {
+            schema::check(
+                root,
+                if is_shared { versions.items().any(has_status) } else { has_status(version) },
+            );
         }
     }
 }
