@@ -30,7 +30,7 @@ pub(in crate::validate::builtin) fn node_selector(selector: Field) {
         // A mere preference may ask for a value that no label can have.
         if term.since(33) {
             let values = term.at("matchExpressions").items().flat_map(|it| it.at("values").items());
-            values.for_each(|value| drop(unless_kept(value).format(LABEL_VALUE)));
+            values.for_each(|value| _ = unless_kept(value).format(LABEL_VALUE));
         }
     }
 }
@@ -49,7 +49,7 @@ fn node_term(term: Field) {
         let values = expression.at("values");
         let operators = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
         match expression.at("operator").required().one_of(&operators).text() {
-            "In" | "NotIn" => drop(values.required()),
+            "In" | "NotIn" => _ = values.required(),
             "Gt" | "Lt" => single(values),
             "" => {}
             _ => values.filled().forbidden("when `operator` is `Exists` or `DoesNotExist`"),
@@ -59,7 +59,7 @@ fn node_term(term: Field) {
         expression.at("key").required().one_of(&["metadata.name"]);
         expression.at("operator").required().one_of(&["In", "NotIn"]);
         single(expression.at("values"));
-        expression.at("values").items().for_each(|name| drop(name.format(DNS_SUBDOMAIN)));
+        expression.at("values").items().for_each(|name| _ = name.format(DNS_SUBDOMAIN));
     }
 }
 
@@ -73,7 +73,7 @@ fn pod_term(term: Field, scope: &Scope) {
     for name in ["labelSelector", "namespaceSelector"] {
         selector::check(unless_kept(term.at(name)));
     }
-    term.at("namespaces").items().for_each(|name| drop(name.format(DNS_LABEL)));
+    term.at("namespaces").items().for_each(|name| _ = name.format(DNS_LABEL));
     term.at("topologyKey").required().format(QUALIFIED_NAME);
     if term.since(31) {
         label_keys::merged(term, scope);

@@ -44,7 +44,7 @@ fn check(container: Field, role: Role, scope: &Scope) {
         match name {
             "env" => env::variables(field),
             "envFrom" => env::sources(field),
-            "imagePullPolicy" => drop(field.filled().one_of(&["Always", "IfNotPresent", "Never"])),
+            "imagePullPolicy" => _ = field.filled().one_of(&["Always", "IfNotPresent", "Never"]),
             "lifecycle" if probes::is_dropped(field) => {}
             "lifecycle" | "livenessProbe" | "readinessProbe" | "startupProbe" if role == Role::Init => {
                 field.forbidden("on an init container, unless its `restartPolicy` is `Always`");
@@ -58,9 +58,9 @@ fn check(container: Field, role: Role, scope: &Scope) {
             // Later versions drop what they do not take.
             "restartPolicy" if field.since(34) => {}
             "restartPolicy" if role == Role::Regular => field.forbidden("except on an init container"),
-            "restartPolicy" => drop(field.one_of(&["Always"])),
+            "restartPolicy" => _ = field.one_of(&["Always"]),
             "securityContext" => security::of_container(field, scope),
-            "terminationMessagePolicy" => drop(field.filled().one_of(&["File", "FallbackToLogsOnError"])),
+            "terminationMessagePolicy" => _ = field.filled().one_of(&["File", "FallbackToLogsOnError"]),
             "volumeDevices" => mounts::devices(field, container.at("volumeMounts"), scope),
             "volumeMounts" => mounts::check(field, container, scope),
             _ => {}

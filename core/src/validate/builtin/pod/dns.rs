@@ -41,7 +41,7 @@ pub(super) fn config(config: Field) {
 pub(super) fn host_aliases(aliases: Field) {
     for alias in aliases.items() {
         alias.at("ip").required().format(IP_ADDRESS);
-        alias.at("hostnames").items().for_each(|name| drop(name.format(DNS_SUBDOMAIN)));
+        alias.at("hostnames").items().for_each(|name| _ = name.format(DNS_SUBDOMAIN));
     }
 }
 

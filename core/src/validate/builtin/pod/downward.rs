@@ -40,7 +40,10 @@ pub(super) fn field(selector: Field, allowed: &[&str]) {
         Some(("metadata.annotations", key)) => is_qualified_name(&key.to_lowercase()),
         // The name that `spec.nodeName` once had.
         None if path.text() == "spec.host" && allowed.contains(&"spec.nodeName") => true,
-        _ => return drop(path.one_of(allowed)),
+        _ => {
+            path.one_of(allowed);
+            return;
+        }
     };
     if !is_valid_key {
         path.expected(Code::InvalidValue, "a qualified name between the quotes").help(QUALIFIED_NAME.rule);

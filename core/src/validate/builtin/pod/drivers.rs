@@ -48,9 +48,9 @@ pub(in crate::validate::builtin) fn check(kind: &str, source: Field) {
     }
     let filled = |name| source.at(name).filled();
     match kind {
-        "awsElasticBlockStore" | "gcePersistentDisk" => drop(filled("partition").within(BYTE)),
+        "awsElasticBlockStore" | "gcePersistentDisk" => _ = filled("partition").within(BYTE),
         "azureDisk" => azure_disk(source),
-        "cinder" => drop(secret_name(source.at("secretRef"))),
+        "cinder" => _ = secret_name(source.at("secretRef")),
         "csi" => {
             filled("driver").max_len(63).format(CSI_DRIVER);
             secret_name(source.at("nodePublishSecretRef")).format(DNS_SUBDOMAIN);
@@ -61,12 +61,12 @@ pub(in crate::validate::builtin) fn check(kind: &str, source: Field) {
             one_filled(source, "datasetName", "datasetUUID");
             filled("datasetName").format(DATASET);
         }
-        "gitRepo" => drop(filled("directory").format(DESCENDING)),
+        "gitRepo" => _ = filled("directory").format(DESCENDING),
         "hostPath" => {
             filled("path").format(NO_BACKSTEP);
             filled("type").one_of(HOST_PATH_TYPES);
         }
-        "nfs" => drop(filled("path").format(ABSOLUTE)),
+        "nfs" => _ = filled("path").format(ABSOLUTE),
         "quobyte" => {
             filled("registry").format(REGISTRIES);
             filled("tenant").max_len(64);

@@ -42,7 +42,7 @@ fn keys<'a>(term: Field<'a>, name: &'static str) -> Field<'a> {
     if !term.at("labelSelector").is_set() {
         keys.forbidden("without a `labelSelector`");
     }
-    keys.items().for_each(|key| drop(key.format(QUALIFIED_NAME)));
+    keys.items().for_each(|key| _ = key.format(QUALIFIED_NAME));
     keys
 }
 

@@ -23,7 +23,7 @@ pub(super) fn check(mounts: Field, container: Field, scope: &Scope) {
                 "subPathExpr" if !mount.at("subPath").is_zero() => {
                     field.filled().forbidden("together with `subPath`");
                 }
-                "subPath" | "subPathExpr" => drop(field.format(DESCENDING)),
+                "subPath" | "subPathExpr" => _ = field.format(DESCENDING),
                 _ => {}
             }
         }

@@ -27,13 +27,13 @@ pub(super) fn of_container(resources: Field, scope: &Scope) {
 
 /// A ResourceRequirements' `limits`, or a Pod's `overhead`: names and amounts.
 pub(in crate::validate::builtin) fn container_resource_list(list: Field) {
-    list.entries().for_each(|(name, amount)| drop(entry(name, amount, OF_CONTAINERS)));
+    list.entries().for_each(|(name, amount)| _ = entry(name, amount, OF_CONTAINERS));
     huge_pages_are_not_alone(list, &[list]);
 }
 
 pub(super) fn check(resources: Field, names: Format) {
     let limits = resources.at("limits");
-    limits.entries().for_each(|(name, limit)| drop(entry(name, limit, names)));
+    limits.entries().for_each(|(name, limit)| _ = entry(name, limit, names));
     for (name, request) in resources.at("requests").entries() {
         let Some(amount) = entry(name, request, names) else { continue };
         let is_exact = is_huge_pages(name) || !is_native(name);

@@ -33,12 +33,12 @@ const IPC_SYSCTLS: &[&str] = &[
 pub(super) fn of_pod(context: Field, scope: &Scope) {
     for (name, field) in given(context) {
         match name {
-            "fsGroup" => drop(field.within(IDS)),
-            "fsGroupChangePolicy" => drop(field.one_of(&["Always", "OnRootMismatch"])),
+            "fsGroup" => _ = field.within(IDS),
+            "fsGroupChangePolicy" => _ = field.one_of(&["Always", "OnRootMismatch"]),
             // `MountOption` needs a feature gate that is off.
-            "seLinuxChangePolicy" if field.since(33) => drop(unless_kept(field).one_of(&["Recursive"])),
-            "supplementalGroups" => field.items().for_each(|group| drop(group.within(IDS))),
-            "supplementalGroupsPolicy" if field.since(33) => drop(field.one_of(&["Merge", "Strict"])),
+            "seLinuxChangePolicy" if field.since(33) => _ = unless_kept(field).one_of(&["Recursive"]),
+            "supplementalGroups" => field.items().for_each(|group| _ = group.within(IDS)),
+            "supplementalGroupsPolicy" if field.since(33) => _ = field.one_of(&["Merge", "Strict"]),
             "sysctls" => sysctls(field, scope),
             _ => of_either(name, field),
         }
@@ -69,7 +69,7 @@ pub(super) fn own_users(scope: &Scope) {
 fn of_either(name: &str, field: Field) {
     match name {
         "appArmorProfile" => profiles::app_armor(field),
-        "runAsGroup" | "runAsUser" => drop(field.within(IDS)),
+        "runAsGroup" | "runAsUser" => _ = field.within(IDS),
         "seccompProfile" => profiles::seccomp(field),
         "windowsOptions" => windows::options(field),
         _ => {}

@@ -15,25 +15,25 @@ pub(super) fn check(scope: &Scope) {
 
 fn spec_field(name: &str, field: Field, scope: &Scope) {
     match name {
-        "activeDeadlineSeconds" => drop(field.within(1..=i32::MAX.into())),
+        "activeDeadlineSeconds" => _ = field.within(1..=i32::MAX.into()),
         "affinity" => affinity::check(field, scope),
         "dnsConfig" => dns::config(field),
         "dnsPolicy" => dns::policy(field, scope.spec.at("dnsConfig")),
         "hostAliases" => dns::host_aliases(field),
         // A StatefulSet sets these itself.
         "hostname" | "subdomain" if field.root().at("kind").text() == "StatefulSet" => {}
-        "hostname" | "subdomain" => drop(field.filled().format(DNS_LABEL)),
+        "hostname" | "subdomain" => _ = field.filled().format(DNS_LABEL),
         "hostUsers" if scope.has_own_users() => security::own_users(scope),
-        "nodeName" | "priorityClassName" | "serviceAccountName" => drop(field.filled().format(DNS_SUBDOMAIN)),
+        "nodeName" | "priorityClassName" | "serviceAccountName" => _ = field.filled().format(DNS_SUBDOMAIN),
         "nodeSelector" => metadata::labels(field),
         "os" => os::check(field, scope),
         "overhead" => resources::container_resource_list(field),
-        "preemptionPolicy" => drop(field.one_of(&["Never", "PreemptLowerPriority"])),
+        "preemptionPolicy" => _ = field.one_of(&["Never", "PreemptLowerPriority"]),
         "readinessGates" => gates(field, "conditionType"),
         "resourceClaims" if field.since(34) => claims::of_pod(field),
         "resources" if field.since(34) => totals::check(field, scope),
-        "restartPolicy" => drop(field.filled().one_of(&["Always", "OnFailure", "Never"])),
-        "runtimeClassName" => drop(field.format(DNS_SUBDOMAIN)),
+        "restartPolicy" => _ = field.filled().one_of(&["Always", "OnFailure", "Never"]),
+        "runtimeClassName" => _ = field.format(DNS_SUBDOMAIN),
         "schedulingGates" => {
             gates(field, "name");
             field.unique_by("name");

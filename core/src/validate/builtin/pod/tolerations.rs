@@ -30,8 +30,8 @@ pub(in crate::validate::builtin) fn tolerations(tolerations: Field) {
             "" | "Equal" if !key.is_set() => {
                 operator.expected(Code::InvalidValue, "`Exists` when there is no `key`");
             }
-            "" | "Equal" => drop(toleration.at("value").format(LABEL_VALUE)),
-            _ => drop(operator.one_of(&["Equal", "Exists"])),
+            "" | "Equal" => _ = toleration.at("value").format(LABEL_VALUE),
+            _ => _ = operator.one_of(&["Equal", "Exists"]),
         }
         let effect = toleration.at("effect");
         if toleration.at("tolerationSeconds").is_set() && effect.text() != "NoExecute" {

@@ -112,7 +112,7 @@ fn deadline(deadline: Field) {
 
 /// The server takes a negative period for one second.
 fn is_shortest_grace(seconds: Field) -> bool {
-    [Some(seconds), seconds.old()].iter().all(|it| matches!(it.and_then(Field::integer), Some(..0 | 1)))
+    [Some(seconds), seconds.old()].iter().all(|it| matches!(it.and_then(Field::integer), Some(..=-1 | 1)))
 }
 
 /// The server keeps the name in two fields, so one that is left out comes back from the other.
