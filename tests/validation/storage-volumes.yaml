@@ -196,3 +196,16 @@ spec:
   accessModes: [ReadWriteOnce]
   capacity: {storage: 1Gi}
   storageos: {volumeName: data, volumeNamespace: shop, secretRef: {name: login, namespace: storage}}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: zonal}
+spec:
+  accessModes: [ReadWriteOnce]
+  capacity: {storage: 1Gi}
+  csi: {driver: disk.example.com, volumeHandle: disk-8}
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+        - matchExpressions:
+            - {key: failure-domain.beta.kubernetes.io/zone, operator: In, values: [north]}

@@ -46,10 +46,14 @@ fn rule(rule: Field) {
         rule.fail(Code::Required, "`resourceRules` or `nonResourceRules` is required here");
     }
     for rule in for_resources.items().chain(for_urls.items()) {
-        unless_wildcard(rule.at("verbs").required()).for_each(|verb| drop(verb.one_of(VERBS)));
+        for verb in unless_wildcard(rule.at("verbs").required()) {
+            verb.one_of(VERBS);
+        }
     }
     for rule in for_urls.items() {
-        unless_wildcard(rule.at("nonResourceURLs").required()).for_each(|url| drop(url.format(URL_PATH)));
+        for url in unless_wildcard(rule.at("nonResourceURLs").required()) {
+            url.format(URL_PATH);
+        }
     }
     for_resources.items().for_each(resource_rule);
 }
@@ -61,7 +65,9 @@ fn resource_rule(rule: Field) {
     if namespaces.is_zero() && !rule.at("clusterScope").is_true() {
         namespaces.missing().help("list namespaces or `*`, or set `clusterScope`");
     }
-    unless_wildcard(namespaces).for_each(|namespace| drop(namespace.format(DNS_LABEL)));
+    for namespace in unless_wildcard(namespaces) {
+        namespace.format(DNS_LABEL);
+    }
 }
 
 fn subject(subject: Field) {

@@ -29,13 +29,9 @@ pub(super) fn check(namespace: Field) {
 fn pod_security(labels: Field) {
     for (key, label) in labels.entries().filter(|(_, label)| label.old().is_none() || label.changed()) {
         match key.strip_prefix(SECURITY_PREFIX) {
-            Some("enforce" | "audit" | "warn") => {
-                drop(label.one_of(&["privileged", "baseline", "restricted"]))
-            }
-            Some("enforce-version" | "audit-version" | "warn-version") => {
-                drop(label.format(SECURITY_VERSION))
-            }
-            _ => {}
-        }
+            Some("enforce" | "audit" | "warn") => label.one_of(&["privileged", "baseline", "restricted"]),
+            Some("enforce-version" | "audit-version" | "warn-version") => label.format(SECURITY_VERSION),
+            _ => continue,
+        };
     }
 }

@@ -74,5 +74,9 @@ pub(super) fn attachment(attachment: Field) {
         Some("inlineVolumeSpec") => volume::inline_spec(source.at("inlineVolumeSpec")),
         _ => drop(source.at("persistentVolumeName").format(DNS_SUBDOMAIN)),
     }
-    spec.immutable();
+    // Here `volumeMode` gets no default, so even `Filesystem` is a change.
+    let mode = source.at("inlineVolumeSpec.volumeMode");
+    if spec.changed() || mode.old().is_some_and(|old| mode.is_set() && !old.is_set()) {
+        spec.refuse_change();
+    }
 }

@@ -7,12 +7,13 @@ use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 use crate::validate::format::DNS_SUBDOMAIN;
 
-const FORMER_LABELS: [&str; 5] = [
-    "failure-domain.beta.kubernetes.io/zone",
-    "failure-domain.beta.kubernetes.io/region",
-    "beta.kubernetes.io/instance-type",
-    "beta.kubernetes.io/arch",
-    "beta.kubernetes.io/os",
+/// The former and the present names of some labels of nodes.
+const RENAMED_LABELS: [(&str, &str); 5] = [
+    ("failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"),
+    ("failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"),
+    ("beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type"),
+    ("beta.kubernetes.io/arch", "kubernetes.io/arch"),
+    ("beta.kubernetes.io/os", "kubernetes.io/os"),
 ];
 
 pub(super) fn check(volume: Field) {
@@ -29,6 +30,9 @@ pub(super) fn check(volume: Field) {
     spec.at("volumeMode").one_of(VOLUME_MODES).immutable();
     if spec.since(34) {
         attributes_class(spec);
+    } else if !spec.since(31) {
+        // Although the feature is switched off, this version does not drop the field.
+        spec.at("volumeAttributesClassName").immutable();
     }
 }
 
@@ -71,14 +75,19 @@ fn node_affinity(spec: Field) {
     } else if spec.at("local").is_set() {
         affinity.missing().help("a `local` volume must say which node has it");
     }
-    let Some(old) = affinity.old().filter(|old| old.is_set()) else { return };
-    // A label's former name may give way to its present one.
-    let terms = old.at("required.nodeSelectorTerms").items();
-    let mut keys = terms.flat_map(|term| term.at("matchExpressions").items()).map(|it| it.at("key").text());
-    let may_rename = keys.any(|key| FORMER_LABELS.contains(&key));
-    if !may_rename || affinity.changed_except(&[("NodeSelectorRequirement", "key")]) {
-        affinity.immutable();
+    if affinity.old().is_some_and(Field::is_set) && affinity.changed() && !only_renames_labels(affinity) {
+        affinity.refuse_change();
     }
+}
+
+fn only_renames_labels(affinity: Field) -> bool {
+    let terms = affinity.at("required.nodeSelectorTerms").items();
+    let mut keys = terms.flat_map(|term| term.at("matchExpressions").items()).map(|it| it.at("key"));
+    let is_kept = |key: Field| {
+        key.old()
+            .is_some_and(|old| old.text() == key.text() || RENAMED_LABELS.contains(&(old.text(), key.text())))
+    };
+    keys.all(is_kept) && !affinity.changed_except(&[("NodeSelectorRequirement", "key")])
 }
 
 fn attributes_class(spec: Field) {
