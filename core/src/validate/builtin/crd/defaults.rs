@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::is_stored;
-use super::keywords::{EMBEDDED, INT_OR_STRING, PRESERVE};
+use super::keywords::{self, EMBEDDED, INT_OR_STRING, PRESERVE};
 use crate::diagnostic::{Code, quote};
 use crate::validate::builtin::admission::KIND_NAME;
-use crate::validate::field::Field;
+use crate::validate::field::{Field, is_zero};
 use crate::validate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::validate::{custom, metadata};
 
@@ -23,12 +23,23 @@ pub(super) fn check(default: Field, schema: &Value, standard: Option<&str>, is_r
         None if is_stored(default) => {}
         None => contents(default, schema, is_root, false),
     }
-    custom::check_default(default, &for_defaults(schema));
+    if !hides_type(default.value, schema) {
+        custom::check_default(default, &for_defaults(schema));
+    }
+}
+
+/// Beside any `format`, the server takes a string or a list for every type but the numbers.
+fn hides_type(default: &Value, schema: &Value) -> bool {
+    let is_mistyped = match (default, keywords::type_of(schema)) {
+        (_, "" | "integer" | "number") | (Value::String(_), "string") | (Value::Array(_), "array") => false,
+        _ => default.is_string() || default.is_array(),
+    };
+    is_mistyped && !is_zero(&schema["format"])
 }
 
 /// The schema as the server applies it to a default, which is without `x-kubernetes-int-or-string`.
 fn for_defaults(schema: &Value) -> Value {
-    let Value::Object(keywords) = schema else { return schema.clone() };
+    let Value::Object(entries) = schema else { return schema.clone() };
     let convert = |keyword: &str, value: &Value| match (keyword, value) {
         ("properties", Value::Object(all)) => {
             all.iter().map(|(name, it)| (name.clone(), for_defaults(it))).collect()
@@ -41,7 +52,7 @@ fn for_defaults(schema: &Value) -> Value {
         _ => value.clone(),
     };
     let kept =
-        keywords.iter().filter(|(keyword, _)| !matches!(keyword.as_str(), "description" | INT_OR_STRING));
+        entries.iter().filter(|(keyword, _)| !matches!(keyword.as_str(), "description" | INT_OR_STRING));
     kept.map(|(keyword, value)| (keyword.clone(), convert(keyword, value))).collect()
 }
 
@@ -69,6 +80,9 @@ fn contents(value: Field, schema: &Value, is_root: bool, in_preserving_list: boo
 
 fn standard_value(name: &str, value: Field) {
     match name {
+        "apiVersion" | "kind" if value.is_set() && !value.value.is_string() => {
+            _ = value.expected(Code::WrongType, "a string");
+        }
         "apiVersion" => _ = value.required().format(API_VERSION),
         "kind" => _ = value.required().format(KIND_NAME),
         "metadata" => {
