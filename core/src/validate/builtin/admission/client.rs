@@ -55,7 +55,7 @@ pub(super) fn has_bytes(encoded: Field) -> bool {
 /// A URL may hold a password or a token, so no message shows it.
 fn url(field: Field) {
     let (address, fragment) = field.text().split_once('#').unwrap_or((field.text(), ""));
-    let expected = match Url::parse(address) {
+    let expected = match Url::parse(address, field.since(34)) {
         Some(url) if !url.scheme.eq_ignore_ascii_case("https") => "a URL that starts with `https://`",
         Some(url) if url.has_user => "a URL with no user name or password",
         Some(url) if !url.query.is_empty() => "a URL with no query",

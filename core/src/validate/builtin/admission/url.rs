@@ -9,8 +9,8 @@ pub(in super::super) struct Url<'t> {
 }
 
 impl<'t> Url<'t> {
-    /// A `#` has no meaning here, so cut off any fragment first.
-    pub(in super::super) fn parse(text: &'t str) -> Option<Self> {
+    /// A `#` has no meaning here, so cut off any fragment first. The server looks into brackets since 1.34.
+    pub(in super::super) fn parse(text: &'t str, checks_brackets: bool) -> Option<Self> {
         let (scheme, rest) = text.split_once("://")?;
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
@@ -19,7 +19,7 @@ impl<'t> Url<'t> {
             && scheme.starts_with(|c: char| c.is_ascii_alphabetic())
             && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
             && user.is_none_or(is_user)
-            && is_host(host.unwrap_or(authority))
+            && is_host(host.unwrap_or(authority), checks_brackets)
             && escapes(path).all(|byte| byte.is_some());
         is_valid.then_some(Self { scheme, has_user: user.is_some(), query })
     }
@@ -31,18 +31,21 @@ fn is_user(user: &str) -> bool {
 }
 
 /// With its port, if there is one.
-fn is_host(host: &str) -> bool {
+fn is_host(host: &str, checks_brackets: bool) -> bool {
     let is_port = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some((_, bracketed)) = host.rsplit_once('[') {
+    let bracketed =
+        if checks_brackets { host.rsplit_once('[').map(|parts| parts.1) } else { host.strip_prefix('[') };
+    if let Some(bracketed) = bracketed {
         return bracketed.rsplit_once(']').is_some_and(|(address, rest)| {
-            is_ipv6(address) && (rest.is_empty() || rest.strip_prefix(':').is_some_and(is_port))
+            (!checks_brackets || is_ipv6(address))
+                && (rest.is_empty() || rest.strip_prefix(':').is_some_and(is_port))
         });
     }
     !host.is_empty()
         && host.rsplit_once(':').is_none_or(|(_, port)| is_port(port))
         && host
             .chars()
-            .all(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "-._~!$&'()*+,;=:]<>\"%".contains(c))
+            .all(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "-._~!$&'()*+,;=:[]<>\"%".contains(c))
         && escapes(host).all(|byte| byte.is_some_and(|byte| byte == b'%' || !byte.is_ascii()))
 }
 

@@ -50,7 +50,8 @@ fn is_protected(group: &str) -> bool {
 }
 
 fn approval(annotation: Field) {
-    let is_valid = |text: &str| text.starts_with("unapproved") || Url::parse(text).is_some();
+    let is_valid =
+        |text: &str| text.starts_with("unapproved") || Url::parse(text, annotation.since(34)).is_some();
     // An update may leave the annotation absent, or leave it invalid.
     let is_as_before = |old: Field| !is_valid(old.text()) && old.is_zero() == annotation.is_zero();
     if is_valid(annotation.text()) || annotation.old().is_some_and(is_as_before) {
