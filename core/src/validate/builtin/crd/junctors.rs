@@ -43,7 +43,7 @@ fn nested(schema: Field, may_spell_int_or_string: bool) {
                     nested(property, false);
                 }
             }
-            "additionalProperties" if field.is_false() => {}
+            "additionalProperties" if field.is_false() && field.since(31) => {}
             LIST_KEYS | VALIDATIONS => field.filled().forbidden(WITHIN),
             "additionalProperties"
             | "default"
