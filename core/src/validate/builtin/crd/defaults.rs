@@ -72,7 +72,7 @@ fn contents(value: Field, schema: &Value, is_root: bool, in_preserving_list: boo
             Some(inner) => contents(entry, inner, false, false),
             None if preserves => {}
             None => {
-                drop(entry.fail_key(Code::UnknownField, format!("the schema has no field {}", quote(key))))
+                entry.fail_key(Code::UnknownField, format!("the schema has no field {}", quote(key)));
             }
         }
     }
