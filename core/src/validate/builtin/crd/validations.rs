@@ -51,7 +51,7 @@ fn uses_old_self(expression: Field, schema: &Value, place: Place) -> Option<bool
             expression::refuse(expression, variable, "is neither `self` nor `oldSelf`");
             return None;
         }
-        if let Some(field) = first_lacking(fields, schema, place.is_root) {
+        if let Some(field) = first_lacking(fields, schema, place.is_root, expression.since(32)) {
             expression::refuse(expression, field, "is no field that the schema shows to rules");
             return None;
         }
@@ -59,7 +59,13 @@ fn uses_old_self(expression: Field, schema: &Value, place: Place) -> Option<bool
     Some(references.iter().any(|reference| reference.variable == "oldSelf"))
 }
 
-fn first_lacking<'t>(fields: &[&'t str], schema: &Value, is_root: bool) -> Option<&'t str> {
+/// Unless `takes_keywords`, a property such as `namespace` has to be written `__namespace__`.
+fn first_lacking<'t>(
+    fields: &[&'t str],
+    schema: &Value,
+    is_root: bool,
+    takes_keywords: bool,
+) -> Option<&'t str> {
     let (field, further) = fields.split_first().filter(|_| schema[INT_OR_STRING] != true)?;
     let is_resource = is_root || schema[EMBEDDED] == true;
     let inner = match (keywords::type_of(schema), *field) {
@@ -72,10 +78,11 @@ fn first_lacking<'t>(fields: &[&'t str], schema: &Value, is_root: bool) -> Optio
                 .filter(|name| !matches!(*name, "name" | "generateName") && !is_declared(name));
         }
         ("object", _) if schema["additionalProperties"].is_object() => &schema["additionalProperties"],
+        ("object", _) if !takes_keywords && expression::RESERVED_WORDS.contains(field) => &Value::Null,
         ("object", _) => &schema["properties"][unescaped(field)?],
         _ => &Value::Null,
     };
-    if is_visible(inner) { first_lacking(further, inner, false) } else { Some(field) }
+    if is_visible(inner) { first_lacking(further, inner, false, takes_keywords) } else { Some(field) }
 }
 
 /// CEL cannot see a value of no type, nor a list or map of such values.
