@@ -35,6 +35,14 @@ spec:
     metadata: {labels: {app: web}}
     spec: {containers: [{name: web, image: web}]}
 ---
+apiVersion: v1
+kind: ReplicationController
+metadata: {name: implied}
+spec:
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: web}]}
+---
 apiVersion: apps/v1
 kind: DaemonSet
 metadata: {name: agent}

@@ -22,6 +22,11 @@ impl Field<'_> {
             .help("delete the object and create it again");
     }
 
+    /// Absent if an update empties this struct, since an apply then removes it.
+    pub(super) fn unless_emptied(self) -> Self {
+        if self.is_zero() && self.old().is_some_and(|old| !old.is_zero()) { self.absent() } else { self }
+    }
+
     /// False unless this is an update. Defaults, dropped zeros and the spelling of quantities are no change.
     pub(super) fn changed(self) -> bool {
         self.changed_except(&[])

@@ -54,12 +54,10 @@ const GROUPS_WITH_ANY_FINALIZER: [&str; 6] = [
 const KINDS_UPDATED_WITH_ANY_NAME: &[&str] = &[
     "CronJob",
     "CSIDriver",
-    "DaemonSet",
     "Deployment",
     "HorizontalPodAutoscaler",
     "Lease",
     "PriorityClass",
-    "ReplicaSet",
     "ResourceQuota",
     "StatefulSet",
 ];
@@ -72,7 +70,7 @@ pub(super) fn check(object: Field, resource: &Resource) {
     };
     let takes_any_name = object.old().is_some()
         && (KINDS_UPDATED_WITH_ANY_NAME.contains(&rules.kind)
-            || (rules.kind == "Service" && object.since(34)));
+            || (matches!(rules.kind, "DaemonSet" | "ReplicaSet" | "Service") && object.since(34)));
     let name = if takes_any_name { PATH_SEGMENT_START } else { rules.name };
     metadata::check(object.at("metadata"), name, resource.namespaced);
     if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {

@@ -85,11 +85,15 @@ fn slice_address(address: Field, address_type: &str) {
 fn hints(hints: Field) {
     let zones = hints.at("forZones").max_len(MOST_HINTS);
     unique_names(zones);
-    zones.items().for_each(|zone| drop(zone.at("name").format(LABEL_VALUE)));
+    for zone in zones.items() {
+        zone.at("name").format(LABEL_VALUE);
+    }
     if hints.since(34) {
         let nodes = hints.at("forNodes").max_len(MOST_HINTS);
         nodes.unique_by("name");
-        nodes.items().for_each(|node| drop(node.at("name").required().format(DNS_SUBDOMAIN)));
+        for node in nodes.items() {
+            node.at("name").required().format(DNS_SUBDOMAIN);
+        }
     }
 }
 

@@ -36,10 +36,8 @@ const CLEAN_PATH: Format = Format {
 
 pub(super) fn check(ingress: Field) {
     let spec = ingress.at("spec");
-    let default = spec.at("defaultBackend");
-    // An apply that empties a struct removes it.
-    let is_emptied = default.is_zero() && default.old().is_some_and(Field::is_set);
-    if default.is_set() && !is_emptied {
+    let default = spec.at("defaultBackend").unless_emptied();
+    if default.is_set() {
         backend(default);
     } else if spec.at("rules").is_zero() {
         spec.fail(Code::Required, "`defaultBackend` or `rules` is required here");
@@ -65,7 +63,9 @@ fn tls(list: Field) {
     let is_faulty = |name: Field| !name.is_zero() && !is_dns_subdomain(name.text());
     let takes_any_name = list.old().is_some_and(|old| old.items().any(|tls| is_faulty(tls.at("secretName"))));
     for tls in list.items() {
-        tls.at("hosts").items().for_each(|host| drop(host.format(HOST)));
+        for host in tls.at("hosts").items() {
+            host.format(HOST);
+        }
         if !takes_any_name {
             tls.at("secretName").filled().format(DNS_SUBDOMAIN);
         }
@@ -113,7 +113,7 @@ pub(super) fn class(class: Field) {
     if controller.is_set() {
         controller.immutable();
     }
-    let parameters = class.at("spec.parameters");
+    let parameters = class.at("spec.parameters").unless_emptied();
     if parameters.is_set() {
         reference(parameters);
         match parameters.at("scope").one_of(&["Cluster", "Namespace"]).text() {

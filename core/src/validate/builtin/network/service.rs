@@ -33,7 +33,9 @@ const CIDR_LIST: Format = Format {
 pub(super) fn check(service: Field) {
     let (spec, annotations) = (service.at("spec"), service.at("metadata.annotations"));
     metadata::labels(spec.at("selector"));
-    spec.at("externalIPs").items().for_each(|ip| drop(address::reachable(ip)));
+    for ip in spec.at("externalIPs").items() {
+        address::reachable(ip);
+    }
     session_affinity(spec);
     topology(spec, annotations);
     service_ports::check(spec);
@@ -120,7 +122,9 @@ fn load_balancer(spec: Field) {
 fn source_ranges(spec: Field, annotations: Field) {
     let ranges = spec.at("loadBalancerSourceRanges").filled();
     if ranges.is_set() && is_balanced(spec) {
-        ranges.items().for_each(|range| drop(range.format(PADDED_CIDR)));
+        for range in ranges.items() {
+            range.format(PADDED_CIDR);
+        }
     } else if ranges.is_set() {
         ranges.forbidden(UNLESS_BALANCED);
     } else if is_balanced(spec) {

@@ -53,14 +53,16 @@ fn first_ip(spec: Field) -> Field {
 }
 
 fn without_ips(spec: Field) {
-    // An earlier manifest does not tell what the server has filled in.
-    let may_be_left_over = spec.old().is_some_and(|old| type_of(old) != "ExternalName");
-    let (list, families) = (spec.at("clusterIPs").filled(), spec.at("ipFamilies").filled());
-    for field in [spec.at("clusterIP").filled(), list, families, spec.at("ipFamilyPolicy")] {
-        if !may_be_left_over || field.old().is_some_and(Field::is_set) {
-            unused(field, Value::Null, "when `type` is `ExternalName`");
+    let when = "when `type` is `ExternalName`";
+    let old = spec.old().filter(|old| type_of(*old) != "ExternalName");
+    for field in ["clusterIP", "clusterIPs", "ipFamilies"].map(|name| spec.at(name).filled()) {
+        // An earlier manifest does not tell what the server has filled in.
+        if old.is_none() || field.old().is_some_and(Field::is_set) {
+            unused(field, Value::Null, when);
         }
     }
+    let default = old.map(|old| if is_single_stack(old) { "SingleStack" } else { "RequireDualStack" });
+    unused(spec.at("ipFamilyPolicy"), default.into(), when);
 }
 
 fn addresses(spec: Field) {

@@ -8,11 +8,14 @@ use crate::validate::field::Field;
 /// A Pod has defaults for these, but a template has none.
 const WITHOUT_DEFAULT: [&str; 3] = ["enableServiceLinks", "preemptionPolicy", "priority"];
 
+/// The server drops these where a feature that is off would be their only use.
+const COMPARED_APART: [(&str, &str); 2] = [("Container", "lifecycle"), ("Container", "restartPolicy")];
+
 /// Blind to some fields, each given as a struct's name and the field's name.
 pub(in crate::validate::builtin) fn template_changed(template: Field, ignored: &[(&str, &str)]) -> bool {
     let scope = Scope::of(template);
     let mut all_ignored = dropped_fields(&scope);
-    all_ignored.extend(ignored.iter().chain(&[("Container", "restartPolicy")]));
+    all_ignored.extend(ignored.iter().chain(&COMPARED_APART));
     let spec = scope.spec;
     template.changed_except(&all_ignored)
         || WITHOUT_DEFAULT.into_iter().any(|name| differs(spec.at(name), |field| field.value))
@@ -42,6 +45,7 @@ fn account_changed(spec: Field) -> bool {
 fn container_changed(container: Field) -> bool {
     let (ports, resize) = (container.at("ports"), container.at("resizePolicy"));
     (!is_left_alone(container.at("imagePullPolicy")) && differs(container, pull_policy_of))
+        || ["lifecycle.postStart", "lifecycle.preStop"].into_iter().any(|hook| container.at(hook).changed())
         || (resize.since(33) && differs(resize, Field::len))
         || (!differs(ports, Field::len)
             && ports.items().any(|port| differs(port.at("hostPort"), |port| port.filled().integer())))

@@ -13,8 +13,8 @@ const MOST_INDEXES: i64 = 100_000;
 const MOST_INDEXES_OF_LARGE_JOB: i64 = 10_000;
 
 /// The labels that the server gives a Job's Pods, unless `manualSelector` is true.
-const NAME_LABELS: [&str; 2] = ["job-name", "batch.kubernetes.io/job-name"];
-const UID_LABELS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controller-uid"];
+pub(super) const NAME_LABELS: [&str; 2] = ["job-name", "batch.kubernetes.io/job-name"];
+pub(super) const UID_LABELS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controller-uid"];
 
 const COUNTS: [&str; 7] = [
     "activeDeadlineSeconds",
@@ -49,7 +49,9 @@ pub(super) fn check(job: Field) {
 
 /// The spec of a Job, or of a CronJob's template, which gets no default for `completions`.
 pub(super) fn any_spec(spec: Field, completions: Option<i64>) {
-    COUNTS.into_iter().for_each(|count| drop(spec.at(count).at_least(0)));
+    for count in COUNTS {
+        spec.at(count).at_least(0);
+    }
     if spec.since(32) || is_template(spec) {
         spec.at("managedBy").max_len(LONGEST_LABEL).format(DOMAIN_PATH);
     }

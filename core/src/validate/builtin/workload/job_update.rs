@@ -1,15 +1,20 @@
 //! What an update can change in a Job.
 
-use super::job::{completions, is_indexed};
+use super::job::{NAME_LABELS, UID_LABELS, completions, is_indexed};
 use super::replicas;
 use crate::diagnostic::Code;
 use crate::validate::builtin::pod;
+use crate::validate::builtin::selector::label;
 use crate::validate::field::Field;
 
-/// What a queue may change in a Job that has not started; of `affinity`, only the part about nodes.
-const PLACEMENT: [(&str, &str); 6] = [
-    ("ObjectMeta", "annotations"),
-    ("ObjectMeta", "labels"),
+const UID_LENGTH: usize = 36;
+
+const METADATA: (&str, &str) = ("PodTemplateSpec", "metadata");
+const LABELS: (&str, &str) = ("ObjectMeta", "labels");
+
+/// What a queue may change in a Job that has not started, though only parts of the first two.
+const PLACEMENT: [(&str, &str); 5] = [
+    METADATA,
     ("PodSpec", "affinity"),
     ("PodSpec", "nodeSelector"),
     ("PodSpec", "schedulingGates"),
@@ -63,17 +68,43 @@ fn update_completions(spec: Field, old: Field) {
 
 fn update_template(template: Field, old_spec: Field) {
     let has_started = template.root().at("status.startTime").old().is_some_and(Field::is_set);
-    if has_started || !old_spec.at("suspend").is_true() {
-        if pod::template_changed(template, &[]) {
-            template.refuse_change();
-        }
-        return;
+    if !has_started && old_spec.at("suspend").is_true() {
+        return waiting_template(template);
     }
+    let metadata = template.at("metadata");
+    if pod::template_changed(template, &[METADATA])
+        || metadata.changed_except(&[LABELS])
+        || labels_changed(metadata.at("labels"), old_spec.at("manualSelector").is_true())
+    {
+        template.refuse_change();
+    }
+}
+
+fn waiting_template(template: Field) {
     let affinities = ["spec.affinity.podAffinity", "spec.affinity.podAntiAffinity"];
     if pod::template_changed(template, &PLACEMENT)
-        || affinities.iter().any(|name| template.at(name).changed())
+        || template.at("metadata").changed_except(&[LABELS, ("ObjectMeta", "annotations")])
+        || affinities.into_iter().any(|name| template.at(name).changed())
     {
         template
             .fail(Code::Immutable, "only the labels, annotations and choice of nodes can be changed here");
     }
+}
+
+/// A manifest may spell out the labels that the server has added, or leave them out.
+fn labels_changed(labels: Field, is_manual: bool) -> bool {
+    let Some(old) = labels.old() else { return false };
+    let name = labels.root().at("metadata.name").text();
+    let is_generated = |key: &str, value: Field| {
+        !is_manual
+            && ((UID_LABELS.contains(&key) && value.len() == UID_LENGTH)
+                || (NAME_LABELS.contains(&key) && value.text() == name))
+    };
+    let has_more = |these: Field, those: Field| {
+        these.entries().any(|(key, value)| match label(those, key) {
+            Some(other) => other != value.text(),
+            None => !is_generated(key, value),
+        })
+    };
+    has_more(labels, old) || (!labels.old_is_live() && has_more(old, labels))
 }

@@ -6,8 +6,10 @@ use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 use crate::validate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 
-/// Each type, with the field that describes it and that field's rules.
-const SOURCES: [(&str, &str, fn(Field)); 5] = [
+/// A type, the field that describes it, and that field's rules.
+type Source = (&'static str, &'static str, fn(Field));
+
+const SOURCES: [Source; 5] = [
     ("ContainerResource", "containerResource", container_resource),
     ("External", "external", external),
     ("Object", "object", object),

@@ -22,13 +22,19 @@ pub(super) fn controller(controller: Field) {
         pod::template(template);
         long_running(spec);
     }
-    // An empty selector becomes a copy of the template's labels.
-    let (selector, labels) = (spec.at("selector"), template.at("metadata.labels"));
+    let (selector, labels) = (controller_selector(spec), template.at("metadata.labels"));
     if selector.is_zero() && labels.is_zero() {
-        selector.missing().help("set it, or give the template labels");
+        spec.at("selector").missing().help("set it, or give the template labels");
     } else if template.is_set() && unmatched_key(selector, labels).is_some() {
         mismatch(selector, labels);
     }
+}
+
+/// An empty selector becomes a copy of the template's labels, and later applies leave that copy as it is.
+fn controller_selector(spec: Field) -> Field {
+    let selector = spec.at("selector");
+    let old = spec.old().filter(|old| selector.is_zero() && old.at("selector").is_zero());
+    old.map_or(selector, |old| old.at("template.metadata.labels"))
 }
 
 /// The spec of a workload whose Pods are not meant to end.

@@ -25,7 +25,7 @@ pub(super) fn deployment(deployment: Field) {
 
     let (strategy, rolling) = (spec.at("strategy.type"), spec.at("strategy.rollingUpdate"));
     if strategy.filled().one_of(&["Recreate", "RollingUpdate"]).text() == "Recreate" {
-        rolling.forbidden("when `type` is `Recreate`");
+        rolling.unless_emptied().forbidden("when `type` is `Recreate`");
     } else if [part(rolling.at("maxUnavailable")), share(rolling.at("maxSurge"))] == [Some(true); 2] {
         rolling.at("maxUnavailable").fail(Code::InvalidValue, BOTH_ZERO);
     }

@@ -41,7 +41,7 @@ fn templates(spec: Field) {
 
 fn update_strategy(strategy: Field) {
     if strategy.at("type").filled().one_of(&["OnDelete", "RollingUpdate"]).text() == "OnDelete" {
-        strategy.at("rollingUpdate").forbidden("when `type` is `OnDelete`");
+        strategy.at("rollingUpdate").unless_emptied().forbidden("when `type` is `OnDelete`");
     } else {
         strategy.at("rollingUpdate.partition").at_least(0);
     }
@@ -56,9 +56,15 @@ fn update(spec: Field) {
     // The server fills these in.
     let ignored = [("PersistentVolumeClaim", "apiVersion"), ("PersistentVolumeClaim", "kind")];
     let claims = spec.at("volumeClaimTemplates");
-    if claims.changed_except(&ignored) {
+    if claims.changed_except(&ignored) || claims.items().any(class_changed) {
         claims.fail(Code::Immutable, "this field cannot be changed").help(
             "delete the StatefulSet with `--cascade=orphan`, which keeps its Pods, and create it again",
         );
     }
+}
+
+/// Unlike a claim, a template is given no default class. An apply replaces the whole list of them.
+fn class_changed(claim: Field) -> bool {
+    let class = claim.at("spec.storageClassName");
+    class.old().is_some_and(|old| old.value != class.value)
 }

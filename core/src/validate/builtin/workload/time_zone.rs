@@ -65,3 +65,18 @@ fn may_exist(name: &str) -> bool {
         None => SYSTEM_FILES.contains(&name),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{is_known, may_exist};
+
+    #[test]
+    fn only_a_place_in_a_known_area_may_be_a_newer_zone() {
+        for newer in ["Europe/Atlantis", "America/Argentina/New_Town", "posix/Europe/Paris"] {
+            assert!(!is_known(newer) && may_exist(newer), "{newer}");
+        }
+        for never in ["Europe", "Europe/", "Europe/paris", "Mars/Olympus", "UTC+1", "America/New York"] {
+            assert!(!is_known(never) && !may_exist(never), "{never}");
+        }
+    }
+}
