@@ -68,7 +68,7 @@ impl Rule {
             Verdict::Holds => {}
             Verdict::Fails(why) => faults.add(Problem::RuleFails(self, why)),
             Verdict::Unknown(why) => faults.add(Problem::RuleUnknown(self, why)),
-            Verdict::Broken if program.reads_old && place.is_emptied() => {
+            Verdict::Broken if place.is_emptied() => {
                 faults.add(Problem::RuleUnknown(
                     self,
                     "a server-side apply removes the emptied field".to_owned(),
