@@ -192,6 +192,16 @@ fn a_rule_that_we_cannot_decide_gets_a_note() {
 }
 
 #[test]
+fn defaults_that_multiply_get_a_note() {
+    let wrap = |inner, _| {
+        let list = json!({"type": "array", "default": [{}, {}, {}, {}], "items": inner});
+        json!({"type": "object", "properties": {"a": list}})
+    };
+    let schema = (0..20).fold(json!({"type": "object"}), wrap);
+    assert_eq!(codes(&create(&schema, &json!({}), &ValidateOptions::default())), ["not-checked"]);
+}
+
+#[test]
 fn long_rules_and_the_functions_of_later_servers_are_evaluated() {
     for rule in [
         "self.slice(1, 3).reverse() == [2, 1] && [2, 1, 2].distinct().sort() == [1, 2] && lists.range(100) == self",

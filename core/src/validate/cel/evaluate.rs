@@ -21,16 +21,10 @@ impl<'a> Evaluator<'a, '_> {
         match (&expr.form, expr.parts.as_slice()) {
             (Form::Literal(literal), _) => self.literal(literal),
             (Form::Name(name), _) => self.variable(name),
-            (Form::Select(member, access), [of]) => match self.value(of) {
-                Ok(of) => {
-                    let unset = || Failure::Unset(member.written.clone());
-                    accessed(&of, *access, |of| select(of, member, self.budget), unset)
-                }
-                Err(gap @ Failure::Gap(_)) => {
-                    expr.dotted_name().and_then(|it| Val::type_named(&it)).ok_or(gap)
-                }
-                failure => failure,
-            },
+            (Form::Select(member, access), [of]) => {
+                let (of, unset) = (self.value(of)?, || Failure::Unset(member.written.clone()));
+                accessed(&of, *access, |of| select(of, member, self.budget), unset)
+            }
             (Form::Index(access), [of, key]) => self.index(of, key, *access),
             (Form::Not, [operand]) => Ok(Val::Bool(!self.truth(operand)?)),
             (Form::Negate, [operand]) => operators::negated(&self.value(operand)?),

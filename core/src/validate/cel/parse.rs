@@ -1,6 +1,6 @@
 //! The grammar of CEL.
 
-use super::syntax::{Access, Expr, Form, Literal, Member, TALLEST, Unreadable, is_reserved};
+use super::syntax::{Access, Expr, Form, Literal, TALLEST, Unreadable, is_reserved};
 use super::token::{Token, tokens};
 use crate::diagnostic::quote;
 
@@ -83,7 +83,7 @@ impl<'s> Parser<'s> {
                 let (access, name) = (self.access(), self.word()?);
                 match access == Access::Plain && self.take("(") {
                     true => of.method(name, self.arguments()?)?,
-                    false => Expr::new(Form::Select(Member::new(name), access), vec![of])?,
+                    false => of.field(name, access)?,
                 }
             } else if self.take("[") {
                 let (access, index) = (self.access(), self.expression()?);

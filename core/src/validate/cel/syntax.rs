@@ -1,6 +1,7 @@
 //! The tree of an expression, and what a call in it stands for.
 
 use super::library;
+use super::value::Val;
 use crate::validate::custom::text::Pattern;
 
 /// Bounds the recursion of the parser and the evaluator, and the depth of the values that a rule can build.
@@ -143,7 +144,18 @@ impl Expr {
         Self::new(form, std::iter::once(self).chain(arguments.into_iter().skip(skipped)).collect())
     }
 
-    pub(super) fn name(&self) -> Option<&str> {
+    /// Some types have dots in their names, as `net.IP` has.
+    pub(super) fn field(self, name: &str, access: Access) -> Result<Self, Unreadable> {
+        let member = Member { written: name.to_owned(), unescaped: unescaped(name) };
+        let selection = Self::new(Form::Select(member, access), vec![self])?;
+        let dotted = name.starts_with(char::is_uppercase).then(|| selection.dotted_name()).flatten();
+        match dotted.filter(|dotted| Val::type_named(dotted).is_some()) {
+            Some(type_name) => Self::new(Form::Name(type_name), Vec::new()),
+            None => Ok(selection),
+        }
+    }
+
+    fn name(&self) -> Option<&str> {
         if let Form::Name(name) = &self.form { Some(name) } else { None }
     }
 
@@ -166,12 +178,6 @@ impl Expr {
 impl Form {
     pub(super) fn function(&self) -> Option<&str> {
         if let Self::Call(name) = self { Some(name) } else { None }
-    }
-}
-
-impl Member {
-    pub(super) fn new(written: &str) -> Self {
-        Self { written: written.to_owned(), unescaped: unescaped(written) }
     }
 }
 

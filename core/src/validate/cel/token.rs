@@ -4,6 +4,9 @@ use super::syntax::{Literal, Unreadable};
 use crate::diagnostic::quote;
 use crate::validate::custom::text::split_while;
 
+/// Reading a name counts as one step of evaluation.
+const LONGEST_WORD: usize = 1000;
+
 /// Longer ones first.
 const SYMBOLS: [&str; 24] = [
     "==", "!=", "<=", ">=", "&&", "||", "<", ">", "[", "]", "{", "}", "(", ")", ".", ",", "-", "!", "?", ":",
@@ -52,6 +55,7 @@ fn token(text: &str) -> Read<'_, Token<'_>> {
         "true" | "false" => Token::Literal(Literal::Bool(word == "true")),
         "null" => Token::Literal(Literal::Null),
         "in" => Token::Symbol("in"),
+        _ if word.len() > LONGEST_WORD => return Err(Unreadable::Unsupported("it has a very long name")),
         _ => Token::Word(word),
     };
     Ok((token, rest))

@@ -21,6 +21,7 @@ use super::field::Field;
 use super::format::DNS_SUBDOMAIN;
 use super::kind::Kind;
 use super::metadata;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::path::Segment;
 use crate::schema::Schemas;
 use fault::Faults;
@@ -37,20 +38,32 @@ pub(super) fn check<'a>(object: Field<'a>, kind: Kind<'a>, schemas: &Schemas) {
     let stages =
         Stages { schema, drops_status: kind.resource.subresources.iter().any(|name| name == "status") };
 
-    let old = object.old().map(|old| stages.stored(old.value, object.old_is_live()));
-    let new = stages.submitted(named(object), old.as_deref());
-    let mut faults = stages.faults(&new, old.as_deref());
-    // Whether an apply removes what the manifest leaves out depends on who wrote it, so both ways must fail.
-    if let Some(live) = old.as_deref().filter(|_| faults.len() > 0 && object.old_is_live()) {
-        let merged = stages.submitted(Cow::Owned(place::merged(object.value, live, schema)), Some(live));
-        faults.keep_shared(&stages.faults(&merged, Some(live)));
+    if check_values(object, &stages, scale).is_none() {
+        let message = "the defaults would make this object too large, so its values were not checked";
+        object.report(Diagnostic::note(Code::NotChecked, message));
     }
-    words::report(object, faults);
-    scale::check(object, &new, scale);
     if schema.has_embedded {
         let kept = object.entries().filter(|(key, _)| !(stages.drops_status && *key == "status"));
         kept.for_each(|(key, entry)| embedded::check(entry, schema.member_or_any(key)));
     }
+}
+
+fn check_values(object: Field, stages: &Stages, scale: &Value) -> Option<()> {
+    let old = match object.old() {
+        Some(old) => Some(stages.stored(old.value, object.old_is_live())?),
+        None => None,
+    };
+    let new = stages.submitted(named(object), old.as_deref())?;
+    let mut faults = stages.faults(&new, old.as_deref());
+    // Whether an apply removes what the manifest leaves out depends on who wrote it, so both ways must fail.
+    if let Some(live) = old.as_deref().filter(|_| faults.len() > 0 && object.old_is_live()) {
+        let merged =
+            stages.submitted(Cow::Owned(place::merged(object.value, live, stages.schema)), Some(live))?;
+        faults.keep_shared(&stages.faults(&merged, Some(live)));
+    }
+    words::report(object, faults);
+    scale::check(object, &new, scale);
+    Some(())
 }
 
 /// Checks the `default` of a schema in a CRD against that schema: types, values and rules, but not field names.
@@ -76,22 +89,21 @@ struct Stages<'s> {
 
 impl<'s> Stages<'s> {
     /// The old object as the server reads it back.
-    fn stored<'v>(&self, old: &'v Value, is_live: bool) -> Cow<'v, Value> {
+    fn stored<'v>(&self, old: &'v Value, is_live: bool) -> Option<Cow<'v, Value>> {
         let mut old = Cow::Borrowed(old);
         if self.drops_status && !is_live {
             set(&mut old, "status", None);
         }
-        prepare::prepare(&mut old, self.schema);
-        old
+        prepare::prepared(old, self.schema)
     }
 
     /// The object as it reaches validation.
-    fn submitted<'v>(&self, mut new: Cow<'v, Value>, stored: Option<&Value>) -> Cow<'v, Value> {
-        prepare::prepare(&mut new, self.schema);
+    fn submitted<'v>(&self, new: Cow<'v, Value>, stored: Option<&Value>) -> Option<Cow<'v, Value>> {
+        let mut new = prepare::prepared(new, self.schema)?;
         if self.drops_status {
             set(&mut new, "status", stored.and_then(|stored| stored.get("status")));
         }
-        new
+        Some(new)
     }
 
     fn faults(&self, value: &Value, old: Option<&Value>) -> Faults<'s> {

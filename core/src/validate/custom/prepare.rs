@@ -2,23 +2,28 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
 use super::member;
 use super::schema::Schema;
 use crate::validate::field::is_zero;
 
-/// Makes a copy only if something changes.
-pub(super) fn prepare(value: &mut Cow<Value>, schema: &Schema) {
-    if matches!(value, Cow::Owned(_)) || changes(value, schema) {
-        change(value.to_mut(), schema);
+/// Defaults inside defaults can multiply. No server stores an object with this many bytes of them.
+const MOST_DEFAULT_BYTES: usize = 3 << 20;
+
+/// Makes a copy only if something changes. `None` if the defaults are too large.
+pub(super) fn prepared<'v>(mut value: Cow<'v, Value>, schema: &Schema) -> Option<Cow<'v, Value>> {
+    let mut room = MOST_DEFAULT_BYTES;
+    if matches!(value, Cow::Owned(_)) || changes(&value, schema) {
+        change(value.to_mut(), schema, &mut room)?;
     }
+    Some(value)
 }
 
 /// kubectl sends `2.0` as `2`.
 pub(super) fn as_sent(value: &Value) -> Value {
     let mut sent = value.clone();
-    change(&mut sent, Schema::any());
+    change(&mut sent, Schema::any(), &mut 0);
     sent
 }
 
@@ -29,7 +34,7 @@ fn changes(value: &Value, schema: &Schema) -> bool {
         Value::Array(items) => items.iter().any(|item| changes(item, schema.item_or_any())),
         Value::Object(entries) => {
             schema.is_embedded
-                || defaults(schema).any(|(name, _)| member(entries, name).is_none())
+                || defaulted(schema).any(|(name, _)| member(entries, name).is_none())
                 || entries
                     .iter()
                     .any(|(key, it)| is_pruned(key, it, schema) || changes(it, schema.member_or_any(key)))
@@ -38,37 +43,48 @@ fn changes(value: &Value, schema: &Schema) -> bool {
     }
 }
 
-fn change(value: &mut Value, schema: &Schema) {
-    if let Some(default) = schema.default.as_ref().filter(|_| value.is_null() && !schema.is_nullable) {
-        value.clone_from(default);
+fn change(value: &mut Value, schema: &Schema, room: &mut usize) -> Option<()> {
+    if value.is_null() && !schema.is_nullable {
+        *value = default_of(schema, room)?;
     }
     match value {
         Value::Number(number) => whole(number).into_iter().for_each(|whole| *number = whole.into()),
-        Value::Array(items) => items.iter_mut().for_each(|item| change(item, schema.item_or_any())),
+        Value::Array(items) => {
+            items.iter_mut().try_for_each(|item| change(item, schema.item_or_any(), room))?
+        }
         Value::Object(entries) => {
-            if entries.values().any(Value::is_null) {
-                entries.retain(|key, value| !is_pruned(key, value, schema));
-            }
-            // Metadata goes through a Go struct, which keeps no empty field.
-            if schema.is_embedded
-                && let Some(Value::Object(metadata)) = entries.get_mut("metadata")
-            {
-                metadata.retain(|_, value| !is_zero(value));
-            }
-            for (name, default) in defaults(schema) {
+            prune(entries, schema);
+            for (name, property) in defaulted(schema) {
                 if member(entries, name).is_none() {
-                    entries.insert(name.clone(), default.clone());
+                    entries.insert(name.clone(), default_of(property, room)?);
                 }
             }
-            entries.iter_mut().for_each(|(key, value)| change(value, schema.member_or_any(key)));
+            entries.iter_mut().try_for_each(|(key, value)| change(value, schema.member_or_any(key), room))?;
         }
         Value::Null | Value::Bool(_) | Value::String(_) => {}
     }
+    Some(())
 }
 
-fn defaults(schema: &Schema) -> impl Iterator<Item = (&String, &Value)> {
-    let properties = schema.defaulted.iter().filter_map(|position| schema.properties.get(*position));
-    properties.filter_map(|(name, property)| Some((name, property.default.as_ref()?)))
+fn prune(entries: &mut Map<String, Value>, schema: &Schema) {
+    if entries.values().any(Value::is_null) {
+        entries.retain(|key, value| !is_pruned(key, value, schema));
+    }
+    // Metadata goes through a Go struct, which keeps no empty field.
+    if schema.is_embedded
+        && let Some(Value::Object(metadata)) = entries.get_mut("metadata")
+    {
+        metadata.retain(|_, value| !is_zero(value));
+    }
+}
+
+fn default_of(schema: &Schema, room: &mut usize) -> Option<Value> {
+    *room = room.checked_sub(schema.default_bytes)?;
+    Some(schema.default.clone().unwrap_or_default())
+}
+
+fn defaulted(schema: &Schema) -> impl Iterator<Item = &(String, Schema)> {
+    schema.defaulted.iter().filter_map(|position| schema.properties.get(*position))
 }
 
 fn is_pruned(key: &str, value: &Value, outer: &Schema) -> bool {

@@ -12,13 +12,11 @@ pub(super) fn check(object: Field, prepared: &Value, paths: &Value) {
         let field = || path.split('.').fold(object, Field::key);
         let is_count = |value: &Value| value.as_u64().is_some_and(|count| i32::try_from(count).is_ok());
         match (name, read(prepared, path)) {
-            (_, None) | ("labelSelectorPath", Some(Value::String(_))) => {}
-            ("labelSelectorPath", _) => {
-                drop(field().expected(Code::WrongType, "a label selector as a string"))
-            }
-            (_, Some(value)) if is_count(value) => {}
-            _ => drop(field().expected(Code::OutOfRange, "a number of replicas from 0 to 2147483647")),
-        }
+            (_, None) | ("labelSelectorPath", Some(Value::String(_))) => continue,
+            ("labelSelectorPath", _) => field().expected(Code::WrongType, "a label selector as a string"),
+            (_, Some(value)) if is_count(value) => continue,
+            _ => field().expected(Code::OutOfRange, "a number of replicas from 0 to 2147483647"),
+        };
     }
 }
 

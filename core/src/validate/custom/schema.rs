@@ -24,6 +24,8 @@ pub(in crate::validate) struct Schema {
     pub(super) values: Option<Box<Schema>>,
     pub(super) item: Option<Box<Schema>>,
     pub(super) default: Option<Value>,
+    /// About what the default adds to an object.
+    pub(super) default_bytes: usize,
     pub(super) demands: Vec<Demand>,
     pub(super) rules: Vec<Rule>,
     pub(super) is_nullable: bool,
@@ -139,7 +141,10 @@ impl<'s> Compiler<'s> {
                     schema.values = Some(Box::new(self.schema(value)));
                 }
                 ("items", Value::Object(_)) => schema.item = Some(Box::new(self.schema(value))),
-                ("default", _) => schema.default = Some(as_sent(value)),
+                ("default", _) => {
+                    schema.default = Some(as_sent(value));
+                    schema.default_bytes = value.to_string().len() + "\"key\":,".len();
+                }
                 ("nullable", &Value::Bool(flag)) => schema.is_nullable |= flag,
                 ("x-kubernetes-embedded-resource", &Value::Bool(flag)) => schema.is_embedded = flag,
                 ("x-kubernetes-map-type", _) => schema.is_atomic_map = *value == "atomic",
