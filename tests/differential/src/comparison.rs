@@ -131,11 +131,8 @@ impl<'a> Comparison<'a> {
         if !case.is_update {
             return Ok(Answers { server: self.server.create(&object)?, ours });
         }
-        // Applying a null or an empty map does not clear a struct.
-        let is_hollow =
-            |value: &Value| value.is_null() || value.as_object().is_some_and(|map| map.is_empty());
-        let hollows = case.changes.iter().filter_map(|change| change.value.as_ref()).any(is_hollow);
-        if hollows || object["metadata"]["name"] != case.original["metadata"]["name"] {
+        if hollows(&object, &case.original) || object["metadata"]["name"] != case.original["metadata"]["name"]
+        {
             return Ok(Answers { server: Verdict::Undecided, ours });
         }
         let Some(live) = self.store(&case.original)? else {
@@ -174,5 +171,20 @@ impl<'a> Comparison<'a> {
 
     fn unstore(&mut self) -> Result<()> {
         self.stored.take().map_or(Ok(()), |(sent, _)| self.server.remove(&sent))
+    }
+}
+
+/// Whether a null or an empty map stands in the place of something else. Applied, it does not clear what is there.
+fn hollows(new: &Value, old: &Value) -> bool {
+    match new {
+        _ if new == old => false,
+        Value::Null => true,
+        Value::Object(fields) => {
+            let is_hollow =
+                |(key, field): (&String, &Value)| hollows(field, old.get(key).unwrap_or(&Value::Bool(false)));
+            fields.is_empty() || fields.iter().any(is_hollow)
+        }
+        Value::Array(items) => items.iter().enumerate().any(|(index, item)| hollows(item, &old[index])),
+        _ => false,
     }
 }

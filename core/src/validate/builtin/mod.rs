@@ -16,6 +16,7 @@ mod workload;
 use super::field::Field;
 use super::format::{Format, PATH_SEGMENT_START};
 use super::metadata;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::schema::Resource;
 
 /// The rules of one kind, in all its versions.
@@ -66,6 +67,9 @@ pub(super) fn check(object: Field, resource: &Resource) {
     let mut known = AREAS.into_iter().flatten();
     let Some(rules) = known.find(|rules| rules.kind == resource.kind && rules.group == resource.group())
     else {
+        let note =
+            Diagnostic::note(Code::NotChecked, "only the field names and types of this kind are checked");
+        object.at("kind").report(note);
         return;
     };
     let takes_any_name = object.old().is_some()

@@ -68,7 +68,7 @@ fn any_binding(binding: Field, role_kinds: &[&str]) {
                 name.format(DNS_SUBDOMAIN);
                 subject.at("apiGroup").filled().forbidden("for a ServiceAccount");
             }
-            "User" | "Group" => drop(subject.at("apiGroup").filled().one_of(&[GROUP])),
+            "User" | "Group" => _ = subject.at("apiGroup").filled().one_of(&[GROUP]),
             _ => {}
         }
     }

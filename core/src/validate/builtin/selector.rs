@@ -10,7 +10,7 @@ pub(super) fn check(selector: Field) {
         expression.at("key").required().format(QUALIFIED_NAME);
         let values = expression.at("values");
         match expression.at("operator").required().one_of(&["In", "NotIn", "Exists", "DoesNotExist"]).text() {
-            "In" | "NotIn" => drop(values.required()),
+            "In" | "NotIn" => _ = values.required(),
             "" => {}
             _ => values.filled().forbidden("when `operator` is `Exists` or `DoesNotExist`"),
         }
