@@ -13,6 +13,7 @@ use super::findings::Reported;
 use super::format::Format;
 use super::suggest;
 use crate::diagnostic::{Code, quote};
+use crate::path::Segment;
 
 impl<'a> Field<'a> {
     /// Refuses absence, `""` and `[]`.
@@ -27,8 +28,9 @@ impl<'a> Field<'a> {
 
     /// Reports that the field is required, whatever its value.
     pub(super) fn missing(self) -> Reported<'a> {
-        let message =
-            if self.value.is_null() { "this field is required" } else { "this field must not be empty" };
+        // The finding stands at the key of the map that lacks the field, so it has to name the field.
+        let name = if let Some(Segment::Key(key)) = self.path().pop() { quote(&key) } else { "this item".to_owned() };
+        let message = format!("{name} {}", if self.value.is_null() { "is required" } else { "must not be empty" });
         self.fail(Code::Required, message)
     }
 

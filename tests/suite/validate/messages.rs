@@ -1,6 +1,6 @@
 //! What findings say, where they point, and what they keep to themselves.
 
-use kmanifest::diagnostic::Diagnostic;
+use kmanifest::diagnostic::{Code, Diagnostic};
 use kmanifest::schema::Schemas;
 use kmanifest::validate::ValidateOptions;
 
@@ -10,8 +10,9 @@ fn pod(spec: &str) -> String {
     format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: shop}}\nspec:\n{spec}")
 }
 
+/// Leaves aside the required fields that these fragments lack.
 fn only_finding(text: &str) -> Diagnostic {
-    let findings: Vec<Diagnostic> = check(text).diagnostics().cloned().collect();
+    let findings: Vec<Diagnostic> = check(text).diagnostics().filter(|it| it.code != Code::Required).cloned().collect();
     let [finding] = findings.try_into().unwrap();
     finding
 }
@@ -80,10 +81,16 @@ fn secret_values_show_only_on_request() {
 
 #[test]
 fn a_callers_sensitive_paths_are_hidden_and_other_values_are_not() {
-    let text = pod("  containers:\n  - env: [{name: PIN, value: 447190}, {name: PORT, value: 8080}]");
+    let text = pod("  containers:\n  - name: a\n    image: a\n    env: [{name: PIN, value: 447190}, {name: PORT, value: 8080}]");
     let mut options = ValidateOptions::default();
     options.sensitive = vec!["Pod:spec.containers[*].env[name=PIN].value".parse().unwrap()];
     let report = check_with(text.as_str(), &Schemas::default(), &options);
     let messages: Vec<&str> = report.diagnostics().map(|finding| finding.message.as_str()).collect();
     assert_eq!(messages, ["expected a string, found a number", "expected a string, found the number `8080`"]);
+}
+
+#[test]
+fn a_missing_field_is_named_at_the_map_that_lacks_it() {
+    let found: Vec<_> = check(&pod("  containers:\n  - name: app")).diagnostics().map(ToString::to_string).collect();
+    assert_eq!(found, ["line 6, column 5: spec.containers[0].image: `image` is required"]);
 }
