@@ -1,15 +1,31 @@
-//! Bytes in a request, where they travel as base64.
+//! Bytes in objects and in requests, where they travel as base64.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use base64::{Engine, alphabet};
 use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+
+/// Go's decoder does not mind the unused bits of the last character.
+pub(crate) const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+);
+
+/// Go reads bytes from base64 with any line breaks, or from a list of numbers.
+pub(crate) fn bytes(value: &Value) -> Option<Vec<u8>> {
+    match value {
+        Value::String(text) => BASE64.decode(text.replace(['\r', '\n'], "")).ok(),
+        Value::Array(items) => items.iter().map(|item| item.as_u64()?.try_into().ok()).collect(),
+        _ => None,
+    }
+}
 
 /// Has no `Debug`, since it may be a key.
 pub(crate) struct Bytes(pub(crate) Vec<u8>);
 
 impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        STANDARD
+        BASE64
             .decode(String::deserialize(deserializer)?)
             .map(Self)
             .map_err(|_| de::Error::custom("expected base64"))

@@ -3,20 +3,15 @@
 //! The first character gives the type. Fingerprints hash these texts, so they must not change.
 
 use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_json::{Number, Value};
 
 use super::time;
+use crate::bytes::{BASE64, bytes};
 use crate::quantity::Quantity;
 use crate::schema::{Node, Shape};
 
 /// No value, a null, or a zero that the server drops.
 pub(super) const ABSENT: &str = "-";
-
-/// Go's decoder does not mind the unused bits of the last character.
-pub(super) const BASE64: GeneralPurpose =
-    GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 
 /// A value's schema, and whether its parent is a struct, since only struct fields lose their zeros.
 #[derive(Clone, Copy)]
@@ -102,15 +97,6 @@ impl<'s> Slot<'s> {
             }
             _ => None,
         }
-    }
-}
-
-/// Go reads bytes from base64 with any line breaks, or from a list of numbers.
-pub(super) fn bytes(value: &Value) -> Option<Vec<u8>> {
-    match value {
-        Value::String(text) => BASE64.decode(text.replace(['\r', '\n'], "")).ok(),
-        Value::Array(items) => items.iter().map(|item| item.as_u64()?.try_into().ok()).collect(),
-        _ => None,
     }
 }
 

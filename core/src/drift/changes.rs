@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::canonical::bytes;
 use super::compare::Finding;
 use super::prepare::{Prepared, is_secret};
 use super::report::Change;
+use crate::bytes::bytes;
 use crate::manifest::Manifest;
 use crate::path::{Path, Segment};
 use crate::redact::{Redactor, Sensitive};

@@ -5,8 +5,8 @@
 use base64::Engine;
 use serde_json::{Map, Value};
 
-use super::canonical::BASE64;
 use super::server;
+use crate::bytes::BASE64;
 use crate::schema::{self, Schemas};
 
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";

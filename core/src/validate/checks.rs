@@ -29,8 +29,13 @@ impl<'a> Field<'a> {
     /// Reports that the field is required, whatever its value.
     pub(super) fn missing(self) -> Reported<'a> {
         // The finding stands at the key of the map that lacks the field, so it has to name the field.
-        let name = if let Some(Segment::Key(key)) = self.path().pop() { quote(&key) } else { "this item".to_owned() };
-        let message = format!("{name} {}", if self.value.is_null() { "is required" } else { "must not be empty" });
+        let name = if let Some(Segment::Key(key)) = self.path().pop() {
+            quote(&key)
+        } else {
+            "this item".to_owned()
+        };
+        let message =
+            format!("{name} {}", if self.value.is_null() { "is required" } else { "must not be empty" });
         self.fail(Code::Required, message)
     }
 

@@ -13,7 +13,10 @@ const ANNOTATION_KEY: Format =
 
 /// Checks the `metadata` of a whole object, whose name has the form `name`.
 pub(super) fn check(metadata: Field, name: Format, is_namespaced: bool) {
-    if metadata.at("name").is_zero() && metadata.at("generateName").is_zero() {
+    // The server makes a name up for a LimitRange.
+    let needs_name =
+        metadata.root().at("kind").text() != "LimitRange" || metadata.root().at("apiVersion").text() != "v1";
+    if needs_name && metadata.at("name").is_zero() && metadata.at("generateName").is_zero() {
         metadata.at("name").missing().help("set `name`, or `generateName` to have one made up");
     }
     metadata.at("name").filled().format(name);

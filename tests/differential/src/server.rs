@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 const APPLY: &str = "application/apply-patch+yaml";
 const APPLY_QUERY: &str = "fieldManager=differential&force=true&fieldValidation=Strict";
-/// Server-side apply has demands of its own, such as unique keys in every keyed list.
-const APPLY_FAILURES: [&str; 2] = ["failed to create typed", "failed to convert new object"];
+/// These are about how we ask: an apply needs unique keys in every keyed list, and each run has its own namespace.
+const OF_THE_REQUEST: [&str; 3] =
+    ["failed to create typed", "failed to convert new object", "namespace sent on the request"];
 
 pub(crate) enum Verdict {
     Accepted,
@@ -40,12 +41,10 @@ impl<'a> Server<'a> {
         Ok(Self { api, schemas, namespace, undecided })
     }
 
-    /// Installs CRDs, and waits until they are served.
+    /// Installs CRDs, and waits until they are served. The objects of one that is refused stay undecided.
     pub(crate) fn install(&self, definitions: &[Value]) -> Result<()> {
-        for definition in definitions {
-            self.store(definition)?;
-        }
-        for spec in definitions.iter().map(|definition| &definition["spec"]) {
+        let stored: Vec<_> = definitions.iter().filter(|definition| self.store(definition).is_ok()).collect();
+        for spec in stored.iter().map(|definition| &definition["spec"]) {
             let mut served =
                 spec["versions"].as_array().into_iter().flatten().filter(|it| it["served"] == true);
             let Some(version) = served.next() else { continue };
@@ -61,12 +60,12 @@ impl<'a> Server<'a> {
 
     pub(crate) fn create(&self, object: &Value) -> Result<Verdict> {
         let Some(collection) = self.collection(object) else { return Ok(Verdict::Undecided) };
-        Ok(self.verdict(self.api.post(&format!("{collection}?dryRun=All&fieldValidation=Strict"), object)?))
+        self.unless_crashed(self.api.post(&format!("{collection}?dryRun=All&fieldValidation=Strict"), object))
     }
 
     pub(crate) fn update(&self, object: &Value) -> Result<Verdict> {
         let path = format!("{}?dryRun=All&{APPLY_QUERY}", self.address(object)?);
-        Ok(self.verdict(self.api.request("PATCH", &path, APPLY, &object.to_string())?))
+        self.unless_crashed(self.api.request("PATCH", &path, APPLY, &object.to_string()))
     }
 
     /// Really creates an object, and gives it as the server holds it.
@@ -99,9 +98,17 @@ impl<'a> Server<'a> {
         Ok(format!("{}/{name}", self.collection(object).context("the kind is unknown")?))
     }
 
+    /// A few invalid objects make the server's handler panic and hang up.
+    fn unless_crashed(&self, answer: Result<(u16, Value)>) -> Result<Verdict> {
+        match answer {
+            Ok(answer) => Ok(self.verdict(answer)),
+            Err(error) => self.api.get("/version").map(|_| Verdict::Undecided).map_err(|_| error),
+        }
+    }
+
     fn verdict(&self, (status, answer): (u16, Value)) -> Verdict {
         let message = answer["message"].as_str().unwrap_or_default().to_owned();
-        let mut phrases = self.undecided.iter().map(String::as_str).chain(APPLY_FAILURES);
+        let mut phrases = self.undecided.iter().map(String::as_str).chain(OF_THE_REQUEST);
         match status {
             // A name is found to be taken only after validation.
             200 | 201 | 409 => Verdict::Accepted,

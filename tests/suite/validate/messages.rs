@@ -12,7 +12,8 @@ fn pod(spec: &str) -> String {
 
 /// Leaves aside the required fields that these fragments lack.
 fn only_finding(text: &str) -> Diagnostic {
-    let findings: Vec<Diagnostic> = check(text).diagnostics().filter(|it| it.code != Code::Required).cloned().collect();
+    let findings: Vec<Diagnostic> =
+        check(text).diagnostics().filter(|it| it.code != Code::Required).cloned().collect();
     let [finding] = findings.try_into().unwrap();
     finding
 }
@@ -81,7 +82,9 @@ fn secret_values_show_only_on_request() {
 
 #[test]
 fn a_callers_sensitive_paths_are_hidden_and_other_values_are_not() {
-    let text = pod("  containers:\n  - name: a\n    image: a\n    env: [{name: PIN, value: 447190}, {name: PORT, value: 8080}]");
+    let text = pod(
+        "  containers:\n  - name: a\n    image: a\n    env: [{name: PIN, value: 447190}, {name: PORT, value: 8080}]",
+    );
     let mut options = ValidateOptions::default();
     options.sensitive = vec!["Pod:spec.containers[*].env[name=PIN].value".parse().unwrap()];
     let report = check_with(text.as_str(), &Schemas::default(), &options);
@@ -91,6 +94,7 @@ fn a_callers_sensitive_paths_are_hidden_and_other_values_are_not() {
 
 #[test]
 fn a_missing_field_is_named_at_the_map_that_lacks_it() {
-    let found: Vec<_> = check(&pod("  containers:\n  - name: app")).diagnostics().map(ToString::to_string).collect();
+    let found: Vec<_> =
+        check(&pod("  containers:\n  - name: app")).diagnostics().map(ToString::to_string).collect();
     assert_eq!(found, ["line 6, column 5: spec.containers[0].image: `image` is required"]);
 }

@@ -2,11 +2,7 @@
 
 mod secret;
 
-use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
 use super::Rules;
 use crate::diagnostic::Code;
@@ -20,9 +16,6 @@ pub(super) const KINDS: &[Rules] = &[
 ];
 
 const MOST_BYTES: usize = 1 << 20;
-/// Go's decoder does not mind the unused bits of the last character.
-const BASE64: GeneralPurpose =
-    GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 
 fn config_map(map: Field) {
     let (text, binary) = (map.at("data"), map.at("binaryData"));
@@ -46,12 +39,7 @@ fn config_map(map: Field) {
 
 /// What a field of bytes holds, or `None` if decoding has refused it.
 pub(super) fn bytes(field: Field) -> Option<Vec<u8>> {
-    match field.value {
-        Value::Null => Some(Vec::new()),
-        Value::String(text) => BASE64.decode(text.replace(['\r', '\n'], "")).ok(),
-        Value::Array(items) => items.iter().map(|item| item.as_u64().unwrap_or(0).try_into().ok()).collect(),
-        _ => None,
-    }
+    if field.value.is_null() { Some(Vec::new()) } else { crate::bytes::bytes(field.value) }
 }
 
 /// Whether a text is JSON that starts with this bracket, or is `null`, which Go takes for an empty one.
