@@ -1,9 +1,7 @@
 //! Conversion between the versions of a CRD.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
 use super::is_established;
+use crate::bytes::bytes;
 use crate::diagnostic::Code;
 use crate::validate::builtin::admission::client;
 use crate::validate::field::Field;
@@ -43,6 +41,5 @@ fn ca_bundle(bundle: Field) {
 
 fn is_placeholder(bundle: Field) -> bool {
     let has_certificate = |pem: &[u8]| memchr::memmem::find(pem, b"-----BEGIN CERTIFICATE-----").is_some();
-    let decoded = BASE64_STANDARD.decode(bundle.text().replace(['\n', '\r'], ""));
-    decoded.is_ok_and(|pem| !pem.is_empty() && !has_certificate(&pem))
+    bytes(bundle.value).is_some_and(|pem| !pem.is_empty() && !has_certificate(&pem))
 }
