@@ -101,6 +101,9 @@ fn unescaped(field: &str) -> Option<String> {
         return expression::RESERVED_WORDS.contains(&word).then(|| word.to_owned());
     }
     let escapes = [("__dash__", "-"), ("__dot__", "."), ("__slash__", "/")];
-    let plain = escapes.iter().fold(field.to_owned(), |name, (escape, meant)| name.replace(escape, meant));
-    Some(plain).filter(|plain| !plain.contains("__"))
+    let plain = |part: &str| {
+        let part = escapes.iter().fold(part.to_owned(), |part, (escape, meant)| part.replace(escape, meant));
+        Some(part).filter(|part| !part.contains("__"))
+    };
+    Some(field.split("__underscores__").map(plain).collect::<Option<Vec<_>>>()?.join("__"))
 }
