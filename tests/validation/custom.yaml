@@ -18,6 +18,8 @@ spec:
         type: object
         required: [spec]
         properties:
+          apiVersion: {type: string}
+          kind: {type: string}
           metadata:
             type: object
             properties:
@@ -121,6 +123,9 @@ spec:
       openAPIV3Schema:
         type: object
         properties:
+          apiVersion: {type: string}
+          kind: {type: string}
+          metadata: {type: object}
           spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
           status: {type: object, x-kubernetes-preserve-unknown-fields: true}
           formats:

@@ -84,6 +84,8 @@ impl Url {
                 let is_user = user.bytes().all(|byte| is_plain(byte, b":!$&'()*+,;=%@"));
                 (url.user, host) = (Some(unescaped_text(user).filter(|_| is_user)?), after);
             }
+            // Whatever stands before a bracket is dropped.
+            host = &host[host.rfind('[').unwrap_or(0)..];
             url.host = unescaped_text(host).filter(|_| is_host(host))?;
         }
         unescaped(rest).map(|_| Self { path: rest.to_owned(), ..url })
@@ -92,8 +94,8 @@ impl Url {
 
 fn is_host(host: &str) -> bool {
     let is_allowed = |byte: u8| !byte.is_ascii() || is_plain(byte, b"!$&'()*+,;=:[]<>\"%");
-    let has_form = match host.rsplit_once('[') {
-        Some((_, inner)) => inner.rsplit_once(']').is_some_and(|(address, port)| {
+    let has_form = match host.strip_prefix('[') {
+        Some(inner) => inner.rsplit_once(']').is_some_and(|(address, port)| {
             let (address, zone) = address.split_once("%25").unwrap_or((address, "none"));
             let has_port = port.is_empty() || port.strip_prefix(':').is_some_and(is_port);
             has_port && !zone.is_empty() && address.parse::<Ipv6Addr>().is_ok()
