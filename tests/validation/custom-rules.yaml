@@ -274,7 +274,7 @@ spec:
             - rule: |-
                 ip('0.0.0.0').isUnspecified() && ip('ff02::1').isLinkLocalMulticast() && ip('169.254.0.1').isLinkLocalUnicast() && ip('10.0.0.1').isGlobalUnicast()
             - rule: |-
-                !isCIDR('10.0.0.0/33') && cidr('10.0.0.0/8').containsCIDR('10.1.0.0/16') && string(cidr('10.0.0.1/8').masked()) == '10.0.0.0/8'
+                !isCIDR('10.0.0.0/33') && cidr('10.0.0.0/8').containsCIDR('10.0.0.0/16') && string(cidr('10.0.0.1/8').masked()) == '10.0.0.0/8'
             - rule: |-
                 string(cidr('10.0.0.1/8').ip()) == '10.0.0.1' && cidr('::/64').prefixLength() == 64 && ['::1'].all(ip, ip.size() == 3)
             # Quantities
