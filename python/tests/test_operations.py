@@ -42,7 +42,7 @@ def test_yaml_and_paths():
 
 
 def test_reports_for_ci_are_well_formed_whatever_the_input_holds():
-    name = "</a>&\"\x01\uffff"
+    name = '</a>&"\x01\uffff'
     objects = [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}}, OLD, OLD]
     tests = ElementTree.fromstring(kmanifest.validate(objects, output="junit").output).findall("*/testcase")
     assert [[child.tag for child in test] for test in tests] == [["failure"], [], ["system-out"]]

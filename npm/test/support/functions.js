@@ -139,10 +139,15 @@ export function functionTests(k) {
     assert.throws(() => namespaceWith(schemas), { name: "ArgumentError", message: /disposed/ });
   });
 
-  test("validation takes old objects and writes reports", { skip: !k.validate && "not in this build" }, () => {
+  test("validation takes old objects and writes reports", {
+    skip: !k.validate && "not in this build",
+  }, () => {
     const [old, changed] = ["1", "2"].map((value) => ({ ...configMap({ k: value }), immutable: true }));
     assert.equal(k.validate(changed).output, null);
-    assert.equal(k.validate(changed, { old, output: "github" }).output.startsWith("::error title=immutable::"), true);
+    assert.equal(
+      k.validate(changed, { old, output: "github" }).output.startsWith("::error title=immutable::"),
+      true,
+    );
     assert.equal(k.validate([old, old], { silence: ["duplicate-object"] }).diagnostics.length, 0);
   });
 
