@@ -49,6 +49,11 @@ impl Case {
         object
     }
 
+    /// Whether this is one of the valid objects as it stands.
+    pub fn is_unchanged(&self) -> bool {
+        self.changes.is_empty()
+    }
+
     /// What we find.
     pub fn findings(&self, schemas: &Schemas) -> Vec<Diagnostic> {
         self.findings_over(self.is_update.then_some(&self.original), schemas)

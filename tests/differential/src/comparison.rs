@@ -111,12 +111,12 @@ impl<'a> Comparison<'a> {
         for _ in 0..[1, 1, 1, 1, 2, 3][rng.usize(..6)] {
             case.changes.extend(mutate::change(&case.object(), self.openapi.of(&case.original), values, rng));
         }
-        let mut answers = self.ask(&case)?;
+        let mut answers = self.ask_if_fair(&case)?;
         for index in (0..case.changes.len()).rev() {
             if answers.disagree() && case.changes.len() > 1 {
                 let mut smaller = case.clone();
                 smaller.changes.remove(index);
-                let others = self.ask(&smaller)?;
+                let others = self.ask_if_fair(&smaller)?;
                 if others.disagree() {
                     (case, answers) = (smaller, others);
                 }
@@ -126,13 +126,19 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
+    fn ask_if_fair(&mut self, case: &Case) -> Result<Answers> {
+        match case.is_update && hollows(&case.object(), &case.original) {
+            true => Ok(Answers { server: Verdict::Undecided, ours: Vec::new() }),
+            false => self.ask(case),
+        }
+    }
+
     fn ask(&mut self, case: &Case) -> Result<Answers> {
         let (object, mut ours) = (case.object(), case.findings(&self.server.schemas));
         if !case.is_update {
             return Ok(Answers { server: self.server.create(&object)?, ours });
         }
-        if hollows(&object, &case.original) || object["metadata"]["name"] != case.original["metadata"]["name"]
-        {
+        if object["metadata"]["name"] != case.original["metadata"]["name"] {
             return Ok(Answers { server: Verdict::Undecided, ours });
         }
         let Some(live) = self.store(&case.original)? else {

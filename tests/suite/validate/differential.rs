@@ -1,5 +1,6 @@
 //! The cases of `tests/validation`: what we find in each, and whether a real server agrees.
 
+use kmanifest::Severity;
 use kmanifest::schema::Schemas;
 use kmanifest_differential::{Area, Comparison};
 use kmanifest_testkit::control_plane::ControlPlane;
@@ -15,7 +16,10 @@ fn each_case_has_its_findings() {
     for area in Area::all().unwrap() {
         let schemas = area.schemas(Schemas::default()).unwrap();
         for case in &area.cases {
-            let found = case.notation(&case.findings(&schemas));
+            let mut findings = case.findings(&schemas);
+            // An unchanged object has no line on which to expect a note.
+            findings.retain(|finding| !(case.is_unchanged() && finding.severity == Severity::Note));
+            let found = case.notation(&findings);
             if case.expected.as_ref() != Some(&found) {
                 wrong.push(format!("{}: {case} => {found}", area.name));
             }
@@ -27,15 +31,15 @@ fn each_case_has_its_findings() {
 #[test]
 fn a_real_server_agrees_on_the_cases_and_on_random_changes() {
     let Some(server) = tools::or_skip(ControlPlane::start()) else { return };
+    let mut failures = String::new();
     for area in Area::all().unwrap() {
         let mut comparison = Comparison::new(&server, &area).unwrap();
         comparison.cases().unwrap();
         comparison.random(SEED, CREATES, UPDATES).unwrap();
         let tally = comparison.finish();
-        assert!(
-            tally.agrees() && tally.accepted > 20 && tally.refused > 20,
-            "{}",
-            tally.describe(&area.name, false)
-        );
+        if !(tally.agrees() && tally.accepted > 20 && tally.refused > 20) {
+            failures += &tally.describe(&area.name, false);
+        }
     }
+    assert!(failures.is_empty(), "{failures}");
 }

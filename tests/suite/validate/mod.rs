@@ -20,14 +20,8 @@ use serde_json::Value;
 
 const WIDGETS: &str = include_str!("widgets.yaml");
 
-const DECODING_CODES: [Code; 6] = [
-    Code::UnknownField,
-    Code::WrongType,
-    Code::OutOfRange,
-    Code::InvalidQuantity,
-    Code::InvalidBase64,
-    Code::InvalidTime,
-];
+const DECODING_CODES: [Code; 5] =
+    [Code::UnknownField, Code::WrongType, Code::InvalidQuantity, Code::InvalidBase64, Code::InvalidTime];
 
 fn add_schemas(schemas: &mut Schemas, text: &str) {
     for crd in load(text, &LoadOptions::default(), schemas).into_objects().unwrap() {
@@ -60,5 +54,10 @@ fn check_object(object: &Value, schemas: &Schemas) -> Verdict {
 }
 
 fn fails_decoding(row: &Verdict) -> bool {
-    row.diagnostics.iter().any(|finding| finding.is_error() && DECODING_CODES.contains(&finding.code))
+    let mut errors = row.diagnostics.iter().filter(|finding| finding.is_error());
+    // The rules have ranges too, but only decoding speaks of integers.
+    errors.any(|it| {
+        DECODING_CODES.contains(&it.code)
+            || (it.code == Code::OutOfRange && it.message.contains("an integer"))
+    })
 }

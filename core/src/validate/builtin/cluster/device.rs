@@ -135,7 +135,7 @@ fn configuration(configuration: Field) {
     opaque.at("driver").required().format(DRIVER_NAME);
     let parameters = opaque.at("parameters").required();
     if parameters.is_set() && !parameters.value.is_object() {
-        parameters.expected(Code::WrongType, "a map");
+        parameters.expected(Code::InvalidValue, "a map");
     } else if parameters.value.to_string().len() > MOST_BYTES {
         parameters.fail(Code::TooLong, format!("expected at most {MOST_BYTES} bytes of JSON"));
     }

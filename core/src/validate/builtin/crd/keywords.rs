@@ -67,7 +67,7 @@ pub(super) fn check(keyword: &str, field: Field) {
         "patternProperties" if !field.is_zero() => "use `additionalProperties`",
         "uniqueItems" => "use `x-kubernetes-list-type: set`",
         "items" if field.value.is_array() && !field.is_zero() => {
-            field.fail(Code::WrongType, "expected one schema for all items, found a list");
+            field.fail(Code::InvalidValue, "expected one schema for all items, found a list");
             return;
         }
         "pattern" if !cel::is_go_regex(field.text()) => {

@@ -84,6 +84,6 @@ pub(super) fn revision(revision: Field) {
     } else if data.value.is_object() || !data.since(31) {
         data.immutable();
     } else {
-        data.expected(Code::WrongType, "a map");
+        data.expected(Code::InvalidValue, "a map");
     }
 }
