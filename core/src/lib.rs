@@ -14,6 +14,7 @@
 mod bytes;
 pub mod path;
 mod quantity;
+mod time;
 
 pub mod diagnostic;
 
@@ -28,8 +29,13 @@ pub mod redact;
 pub mod merge;
 
 pub mod drift;
+#[cfg(feature = "cluster")]
+pub mod readiness;
 #[cfg(feature = "validate")]
 pub mod validate;
+
+#[cfg(feature = "cluster")]
+pub mod cluster;
 
 #[doc(hidden)]
 pub mod api;

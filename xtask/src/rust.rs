@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::shell::{Run, cargo, command};
 
-const FEATURES: [&str; 2] = ["", "validate"];
+const FEATURES: [&str; 3] = ["", "validate", "cluster"];
 
 pub(crate) fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;

@@ -90,6 +90,30 @@ codes! {
     InvalidExpression "invalid-expression" "The server would not compile this CEL expression.",
     Immutable "immutable" "An update changes a field that cannot be changed.",
     NotChecked "not-checked" "A part of the object could not be checked, so the server may still refuse it.",
+
+    // Clusters
+    Unreachable "unreachable" "The cluster cannot be reached, or the connection broke.",
+    InvalidCredentials "invalid-credentials" "There is no usable kubeconfig, or its credentials cannot be obtained.",
+    Unauthorized "unauthorized" "The server does not take the credentials.",
+    AccessDenied "access-denied" "The user lacks the right, or an admission plugin forbids the request.",
+    MissingName "missing-name" "The call needs the name of an object.",
+    NotFound "not-found" "The object or its namespace does not exist.",
+    AlreadyExists "already-exists" "An object of this name exists.",
+    Conflict "conflict" "The object has changed since it was read.",
+    FieldConflict "field-conflict" "Another manager has set a field to another value.",
+    Rejected "rejected" "The server finds the request or its object invalid.",
+    Expired "expired" "The server no longer has that version of its objects.",
+    TooManyRequests "too-many-requests" "The server is turning requests away.",
+    ServerError "server-error" "The server failed, or its answer makes no sense.",
+    ServerWarning "server-warning" "The server sent a warning with its answer.",
+    Timeout "timeout" "A call or a wait ran out of time.",
+    WaitFailed "wait-failed" "An object is in a state from which it will not reach the one that was waited for.",
+    InvalidDependency "invalid-dependency" "An annotation names a dependency that is malformed, absent or circular.",
+    DependencyFailed "dependency-failed" "An object was not applied, because one that it depends on failed.",
+    Recreated "recreated" "An object was deleted and created again.",
+    SetConflict "set-conflict" "An object belongs to another ApplySet, or cannot be the parent of this one.",
+    NotPruned "not-pruned" "Something was left in place that would otherwise be deleted.",
+    Interrupted "interrupted" "The work was stopped before its end.",
 }
 
 impl fmt::Display for Code {

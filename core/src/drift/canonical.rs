@@ -5,10 +5,10 @@
 use base64::Engine;
 use serde_json::{Number, Value};
 
-use super::time;
 use crate::bytes::{BASE64, bytes};
 use crate::quantity::Quantity;
 use crate::schema::{Node, Shape};
+use crate::time;
 
 /// No value, a null, or a zero that the server drops.
 pub(super) const ABSENT: &str = "-";

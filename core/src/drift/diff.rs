@@ -10,8 +10,9 @@ use super::compare::{Comparison, Finding, Purpose};
 use super::ignore::Ignored;
 use super::ownership::Ownership;
 use super::pairing::{Match, caveats, pair};
-use super::prepare::{Prepared, stored_form, without_server_fields};
+use super::prepare::Prepared;
 use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
+use super::stored::{stored_form, without_server_fields};
 use crate::manifest::Manifest;
 use crate::path::PathRule;
 use crate::redact::Redactor;
@@ -52,7 +53,7 @@ pub fn diff_object(
     schemas: &Schemas,
     options: &DiffOptions,
 ) -> ResourceDiff {
-    Differ::new(schemas, options).compared(desired, live, Differ::drift)
+    Differ::new(schemas, options).object(desired, live)
 }
 
 /// Compares new manifests with old ones both ways, so removed fields and objects show too.
@@ -83,7 +84,7 @@ pub fn diff_manifests(
     rows.chain(removed.map(|(_, (_, manifest))| differ.unmatched(manifest, DiffStatus::Removed))).collect()
 }
 
-struct Differ<'a> {
+pub(crate) struct Differ<'a> {
     schemas: &'a Schemas,
     options: &'a DiffOptions,
     redactor: Option<Redactor>,
@@ -92,12 +93,24 @@ struct Differ<'a> {
 type Changes<'a> = fn(&Differ<'a>, &Manifest, &Value) -> Vec<Change>;
 
 impl<'a> Differ<'a> {
-    fn new(schemas: &'a Schemas, options: &'a DiffOptions) -> Self {
+    pub(crate) fn new(schemas: &'a Schemas, options: &'a DiffOptions) -> Self {
         Self {
             schemas,
             options,
             redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
         }
+    }
+
+    pub(crate) fn object(&self, desired: &Manifest, live: &Value) -> ResourceDiff {
+        self.compared(desired, live, Self::drift)
+    }
+
+    /// Compares both ways the object that applying a manifest gives with the live one.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn applied(&self, manifest: &Manifest, result: &Value, live: &Value) -> ResourceDiff {
+        let changes = self.both_ways(manifest, result, live, &Ownership::of(live, live));
+        let status = if changes.is_empty() { DiffStatus::Unchanged } else { DiffStatus::Changed };
+        ResourceDiff { id: manifest.id(), status, changes, diagnostics: Vec::new(), whole: None }
     }
 
     fn row(
@@ -122,7 +135,7 @@ impl<'a> Differ<'a> {
         ResourceDiff { id: manifest.id(), status, changes, diagnostics, whole: None }
     }
 
-    fn unmatched(&self, manifest: &Manifest, status: DiffStatus) -> ResourceDiff {
+    pub(crate) fn unmatched(&self, manifest: &Manifest, status: DiffStatus) -> ResourceDiff {
         let object = without_server_fields(manifest.object());
         let whole = self.redactor.as_ref().map(|redactor| redactor.redact(&object)).or(Some(object));
         ResourceDiff { id: manifest.id(), status, changes: Vec::new(), diagnostics: Vec::new(), whole }
@@ -156,12 +169,16 @@ impl<'a> Differ<'a> {
         findings.iter().map(change).collect()
     }
 
-    /// What the old manifest lacks of the new one, then what the new one lacks of the old.
     fn edits(&self, new: &Manifest, old: &Value) -> Vec<Change> {
+        self.both_ways(new, new.object(), old, &Ownership::default())
+    }
+
+    /// What the old object lacks of the new one, then what the new one lacks of the old.
+    fn both_ways(&self, manifest: &Manifest, new: &Value, old: &Value, ownership: &Ownership) -> Vec<Change> {
         let compare = |objects: &Prepared| {
             Comparison::of(objects, self.schemas, &self.options.ignore, Purpose::Differences).findings
         };
-        let [desired, live] = [new.object(), old].map(|object| stored_form(object, self.schemas));
+        let [desired, live] = [new, old].map(|object| stored_form(object, self.schemas));
         let swapped = Prepared { desired: live, live: desired };
         let backward = compare(&swapped);
         let objects = Prepared { desired: swapped.live, live: swapped.desired };
@@ -169,7 +186,8 @@ impl<'a> Differ<'a> {
         let known: HashSet<_> = findings.iter().filter_map(Finding::live_path).cloned().collect();
         let backward = backward.into_iter().map(Finding::reversed);
         findings.extend(backward.filter(|finding| !known.contains(&finding.in_live)));
-        let presenter = Presenter::new(new, &objects, self.redactor.as_ref());
-        findings.iter().map(|finding| presenter.change(finding, None)).collect()
+        let presenter = Presenter::new(manifest, &objects, self.redactor.as_ref());
+        let manager = |finding: &Finding| ownership.managers(finding.live_path()?).first().copied();
+        findings.iter().map(|finding| presenter.change(finding, manager(finding))).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::prepare::is_secret;
+use super::stored::folded;
 use crate::path::{Path, PathRule, Segment};
 
 /// A tree of places, walked alongside the object.
@@ -52,14 +52,5 @@ impl Ignored {
 
     fn child(&self, step: &Segment) -> &Self {
         if self.whole { self } else { self.children.get(step).unwrap_or(&NOTHING) }
-    }
-}
-
-fn folded(rule: &Path, object: &Value) -> Path {
-    match rule.segments() {
-        [Segment::Key(first), rest @ ..] if first == "stringData" && is_secret(object) => {
-            [Segment::Key("data".to_owned())].into_iter().chain(rest.iter().cloned()).collect()
-        }
-        _ => rule.clone(),
     }
 }

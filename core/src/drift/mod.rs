@@ -32,9 +32,12 @@ mod place;
 mod prepare;
 mod report;
 mod server;
+pub(crate) mod stored;
 mod terraform;
-mod time;
 mod unified;
+
+#[cfg(feature = "cluster")]
+pub(crate) use {diff::Differ, ownership::Ownership};
 
 pub use diff::{DiffOptions, diff, diff_manifests, diff_object};
 pub use fingerprint::{

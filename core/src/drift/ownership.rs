@@ -9,7 +9,7 @@ use super::prepare::text;
 use crate::path::{Path, Segment};
 
 #[derive(Default)]
-pub(super) struct Ownership<'a> {
+pub(crate) struct Ownership<'a> {
     /// The managers of each place, the latest writer last.
     owners: HashMap<Path, Vec<Owner<'a>>>,
 }
@@ -22,7 +22,7 @@ struct Owner<'a> {
 
 impl<'a> Ownership<'a> {
     /// `object` is `live` as it was compared.
-    pub(super) fn of(live: &'a Value, object: &Value) -> Self {
+    pub(crate) fn of(live: &'a Value, object: &Value) -> Self {
         let entries = live.pointer("/metadata/managedFields").and_then(Value::as_array);
         let mut entries: Vec<_> = entries.into_iter().flatten().collect();
         entries.sort_by_key(|entry| text(entry, "/time"));
@@ -36,7 +36,7 @@ impl<'a> Ownership<'a> {
     }
 
     /// The managers of a place, or of the atomic value around it; the latest writer first.
-    pub(super) fn managers(&self, place: &Path) -> Vec<&'a str> {
+    pub(crate) fn managers(&self, place: &Path) -> Vec<&'a str> {
         let mut around = place.clone();
         loop {
             let owners = self.owners.get(&around).into_iter().flatten().rev();
@@ -46,6 +46,12 @@ impl<'a> Ownership<'a> {
                 return managers;
             }
         }
+    }
+
+    /// Whether exactly this place has managers, and `manager` is none of them.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn is_only_of_others(&self, place: &Path, manager: &str) -> bool {
+        self.owners.get(place).is_some_and(|owners| owners.iter().all(|owner| owner.manager != manager))
     }
 
     /// The managers that own the most of these places: those that applied the manifest.

@@ -31,6 +31,8 @@ pub struct DiffSummary {
     pub missing: usize,
     /// Old manifests with no new one.
     pub removed: usize,
+    /// Manifests that could not be compared with a cluster.
+    pub failed: usize,
 }
 
 /// The differences of one object.
@@ -50,7 +52,7 @@ pub struct ResourceDiff {
     pub diagnostics: Vec<Diagnostic>,
     /// A missing or removed object, masked, for the unified diff.
     #[serde(skip)]
-    pub(super) whole: Option<Value>,
+    pub(crate) whole: Option<Value>,
 }
 
 /// How an object compares with its manifest.
@@ -65,8 +67,10 @@ pub enum DiffStatus {
     Changed,
     /// There is no such live object, or no such old manifest.
     Missing,
-    /// Only the old manifests have it.
+    /// Only the old manifests have it, or an apply would prune it.
     Removed,
+    /// It could not be compared with a cluster's object. Its diagnostics say why.
+    Failed,
 }
 
 /// One difference. Between two manifests, `desired` is the new one and `live` the old.
@@ -109,6 +113,14 @@ pub enum ChangeKind {
     Reordered,
 }
 
+impl ResourceDiff {
+    /// The row of an object that could not be compared, and so is not known to be unchanged.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn unknown(id: ObjectId, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { id, status: DiffStatus::Failed, changes: Vec::new(), diagnostics, whole: None }
+    }
+}
+
 impl DiffReport {
     /// Whether every object is as its manifest says.
     pub fn is_unchanged(&self) -> bool {
@@ -125,6 +137,7 @@ impl FromIterator<ResourceDiff> for DiffReport {
             changed: count(DiffStatus::Changed),
             missing: count(DiffStatus::Missing),
             removed: count(DiffStatus::Removed),
+            failed: count(DiffStatus::Failed),
         };
         Self { resources, summary }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Number, Value};
 
 use super::canonical::integer;
-use super::prepare::LAST_APPLIED;
+use super::stored::LAST_APPLIED;
 use crate::path::{Path, PathRule, Segment};
 
 const SKIPPED_METADATA: &[&str] = &[

@@ -20,7 +20,7 @@ impl ResourceDiff {
     pub fn unified(&self) -> String {
         let whole = || self.whole.as_ref().map(yaml::write).unwrap_or_default();
         let (live, desired) = match self.status {
-            DiffStatus::Unchanged => return String::new(),
+            DiffStatus::Unchanged | DiffStatus::Failed => return String::new(),
             DiffStatus::Missing => (String::new(), whole()),
             DiffStatus::Removed => (whole(), String::new()),
             DiffStatus::Changed => excerpts(&self.changes),

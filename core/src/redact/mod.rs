@@ -64,6 +64,13 @@ impl Redactor {
         scrub::scrub(text, objects.iter().flat_map(|object| self.sensitive(object).secrets(object)))
     }
 
+    /// Whether objects of this one's kind may have sensitive values, be there none in this one.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn concerns(&self, object: &Value) -> bool {
+        let has_rule = self.rules.iter().any(|rule| rule.path_for(object).is_some());
+        object["kind"] == "Secret" || has_rule || !self.sensitive(object).is_empty()
+    }
+
     pub(crate) fn sensitive(&self, object: &Value) -> Sensitive<'_> {
         Sensitive::find(self, object)
     }

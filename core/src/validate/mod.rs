@@ -148,7 +148,7 @@ impl Validator {
         finding.is_error() || !self.silence.contains(&finding.code)
     }
 
-    fn check_object(&self, manifest: &Manifest) -> Verdict {
+    pub(crate) fn check_object(&self, manifest: &Manifest) -> Verdict {
         let kind = Kind::of(manifest.object(), &self.schemas);
         let old = kind.and_then(|kind| self.old.find(manifest.object(), kind.resource.namespaced));
         let other_version = old.filter(|old| old["apiVersion"] != manifest.object()["apiVersion"]);

@@ -1,7 +1,7 @@
 //! RFC 3339 times, which the server rewrites in UTC.
 
 /// Seconds since 1970, and microseconds.
-pub(super) fn instant(text: &str) -> Option<(i64, i64)> {
+pub(crate) fn instant(text: &str) -> Option<(i64, i64)> {
     let (date, rest) = text.split_once('T')?;
     let (clock, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
     let (clock, fraction) = clock.split_once(['.', ',']).unwrap_or((clock, "0"));

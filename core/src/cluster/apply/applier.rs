@@ -1,0 +1,204 @@
+//! Applies one object.
+
+use serde_json::Value;
+
+use super::{ApplyOptions, lacks_home};
+use crate::cluster::batch::{Batch, Item};
+use crate::cluster::set::{self, Parent};
+use crate::cluster::snapshot::Snapshot;
+use crate::cluster::{Client, Event, ObjectRef, Status, WriteOptions, Written};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::drift::stored;
+use crate::manifest::Manifest;
+use crate::merge::{Extracted, Instruction, extract_instructions};
+use crate::schema::Schemas;
+use crate::validate::{ValidateOptions, Validator};
+
+/// How often a write is worked out anew because another writer came between our read and it.
+const MOST_CONFLICTS: u32 = 8;
+
+/// What all the objects of one apply or diff share.
+#[derive(Clone)]
+pub(in crate::cluster) struct Applier<'a> {
+    pub(in crate::cluster) client: &'a Client,
+    pub(in crate::cluster) options: &'a ApplyOptions,
+    pub(in crate::cluster) schemas: Schemas,
+    validator: Option<Validator>,
+    set_id: Option<String>,
+}
+
+/// The result for one object.
+pub(in crate::cluster) struct Applied {
+    pub(in crate::cluster) status: Status,
+    pub(in crate::cluster) diagnostics: Vec<Diagnostic>,
+    /// The object as it was before, and as it is now or would be.
+    pub(in crate::cluster) before: Option<Value>,
+    pub(in crate::cluster) object: Value,
+}
+
+/// One try to write an object.
+pub(super) struct Attempt<'a> {
+    pub(super) target: &'a ObjectRef,
+    /// The manifest as the server is to have it, with no directives.
+    pub(super) desired: &'a Value,
+    pub(super) instructions: &'a [Instruction],
+    pub(super) write: WriteOptions,
+}
+
+impl<'a> Applier<'a> {
+    pub(in crate::cluster) async fn new(
+        client: &'a Client,
+        batch: &Batch<'_>,
+        options: &'a ApplyOptions,
+        parent: Option<&Parent>,
+    ) -> Result<Self, Error> {
+        let objects: Vec<_> = batch.items.iter().map(|item| item.manifest.object()).collect();
+        let schemas = client.schemas_for(&objects).await?;
+        let checks = ValidateOptions {
+            sensitive: client.options().sensitive.clone(),
+            show_secrets: client.options().show_secrets,
+            ..ValidateOptions::default()
+        };
+        let validator = options.validate.then(|| Validator::new(&schemas, &checks));
+        Ok(Self { client, options, schemas, validator, set_id: parent.map(|parent| parent.id.clone()) })
+    }
+
+    pub(in crate::cluster) fn with_options(&self, options: &'a ApplyOptions) -> Self {
+        Self { options, ..self.clone() }
+    }
+
+    /// Fails with the findings that say why.
+    pub(in crate::cluster) async fn apply(
+        &self,
+        item: &Item<'_>,
+        snapshot: &Snapshot,
+    ) -> Result<Applied, Vec<Diagnostic>> {
+        let refusal = |error: Error| vec![item.place(error)];
+        let Extracted { clean, instructions } =
+            extract_instructions(item.manifest.object(), &self.schemas).map_err(refusal)?;
+        let mut faults = self.faults(item, (!instructions.is_empty()).then_some(&clean));
+        let desired = self.desired(clean, &item.target).map_err(refusal)?;
+        let attempt = |dry_run| {
+            let write = WriteOptions {
+                dry_run,
+                force_conflicts: self.options.force_conflicts,
+                ..WriteOptions::default()
+            };
+            Attempt { target: &item.target, desired: &desired, instructions: &instructions, write }
+        };
+        let live = match snapshot.get(self.client, &item.target).await {
+            // The right to apply does not take the right to read.
+            Err(error) if error.code() == Code::AccessDenied && self.needs_no_live(&instructions) => None,
+            Err(error) if !faults.is_empty() => return Err([faults, refusal(error)].concat()),
+            live => live.map_err(refusal)?,
+        };
+        // The server has the last word: it may be newer than our rules, and a manifest may be only part of its object.
+        if !faults.is_empty()
+            && let Err(error) = self.write_or_recreate(&attempt(true), live.clone()).await
+        {
+            let said = refusal(error);
+            if said.iter().any(|finding| finding.code != Code::Rejected) && !lacks_home(&said) {
+                faults.extend(said);
+            }
+            return Err(faults);
+        }
+        if !self.options.dry_run {
+            self.client.tell(|| Event::Started(item.id()));
+        }
+        let mut applied =
+            self.write_or_recreate(&attempt(self.options.dry_run), live).await.map_err(refusal)?;
+        applied.diagnostics = applied.diagnostics.into_iter().map(|finding| item.place(finding)).collect();
+        Ok(applied)
+    }
+
+    /// Writes in the way that the manifest and the options ask for, and starts over after a lost race.
+    pub(super) async fn write(
+        &self,
+        attempt: &Attempt<'_>,
+        mut live: Option<Value>,
+    ) -> Result<Applied, Error> {
+        let retry = &self.client.options().retry;
+        let mut setbacks = 0;
+        loop {
+            live.as_ref().map_or(Ok(()), |live| self.check_ownership(live))?;
+            let written = match &live {
+                Some(live) if !attempt.instructions.is_empty() => self.with_instructions(attempt, live).await,
+                _ if self.options.client_side => self.client_side(attempt, live.as_ref()).await,
+                _ => self.server_side(attempt, live.as_ref()).await,
+            };
+            let error = match written {
+                Ok(written) => return Ok(applied(live, written)),
+                Err(error) => error,
+            };
+            // The client does not repeat a guarded write or a create. After a fresh read, we can.
+            let is_guarded = self.options.client_side || !attempt.instructions.is_empty();
+            let tries = match error.code() {
+                Code::Conflict | Code::AlreadyExists => MOST_CONFLICTS,
+                Code::NotFound if live.is_some() => MOST_CONFLICTS,
+                Code::Unreachable | Code::ServerError if is_guarded => retry.count,
+                _ => 0,
+            };
+            if setbacks >= tries {
+                return Err(error);
+            }
+            self.client.sleep(retry.delay(setbacks, self.client.now()) / 4).await;
+            live = self.client.get(attempt.target).await?;
+            setbacks += 1;
+        }
+    }
+
+    pub(super) fn check_ownership(&self, live: &Value) -> Result<(), Error> {
+        self.set_id.as_deref().map_or(Ok(()), |id| set::check_member(live, id))
+    }
+
+    fn needs_no_live(&self, instructions: &[Instruction]) -> bool {
+        let ApplyOptions { client_side, ignore, set, .. } = self.options;
+        !client_side && ignore.is_empty() && set.is_none() && instructions.is_empty()
+    }
+
+    /// What validation finds in a manifest, or in its form without directives.
+    pub(in crate::cluster) fn faults(&self, item: &Item, clean: Option<&Value>) -> Vec<Diagnostic> {
+        let Some(validator) = &self.validator else { return Vec::new() };
+        let clean = clean.cloned().map(Manifest::from);
+        let verdict = validator.check_object(clean.as_ref().unwrap_or(item.manifest));
+        let errors = verdict.diagnostics.into_iter().filter(Diagnostic::is_error);
+        errors.map(|error| if clean.is_some() { item.place(error) } else { error }).collect()
+    }
+
+    fn desired(&self, mut object: Value, target: &ObjectRef) -> Result<Value, Error> {
+        stored::drop_server_metadata(&mut object);
+        stored::fold_string_data(&mut object);
+        if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+            match &target.namespace {
+                Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
+                None => metadata.shift_remove("namespace"),
+            };
+        }
+        set::mark(&mut object, self.set_id.as_deref(), self.options.apply_only)?;
+        Ok(object)
+    }
+}
+
+/// A controller may write the status at any time, so the resourceVersion does not tell whether we changed anything.
+fn applied(before: Option<Value>, Written { object, created, warnings }: Written) -> Applied {
+    let status = match &before {
+        _ if created => Status::Created,
+        Some(before)
+            if *before == object
+                || stored::without_server_fields(before) == stored::without_server_fields(&object) =>
+        {
+            Status::Unchanged
+        }
+        _ => Status::Configured,
+    };
+    Applied { status, diagnostics: warnings, before, object }
+}
+
+/// Sets one label or annotation, unless the manifest has something else than a map there.
+pub(in crate::cluster) fn set_metadata(object: &mut Value, map: &str, key: &str, value: &str) {
+    let metadata = object.get_mut("metadata").and_then(Value::as_object_mut);
+    let entries = metadata.map(|metadata| metadata.entry(map).or_insert(Value::Null));
+    if let Some(entries) = entries.filter(|entries| entries.is_null() || entries.is_object()) {
+        entries[key] = value.into();
+    }
+}

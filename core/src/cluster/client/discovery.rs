@@ -1,0 +1,182 @@
+//! Learns from the server how its kinds are served. Each API version is asked about when it is first needed.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use futures_util::lock::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::url::Url;
+use super::{Client, failure};
+use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::schema::Resource;
+
+/// Each path has a lock of its own, so that it is fetched once and a slow one holds up no other.
+#[derive(Default)]
+pub(super) struct Cache(Mutex<HashMap<String, Arc<Slot>>>);
+
+type Slot = Mutex<Option<Arc<Value>>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Freshness {
+    Cached,
+    Fresh,
+}
+
+/// What a cluster serves.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Discovery {
+    /// Every kind in every version. The preferred version of a kind comes before its others.
+    pub resources: Vec<Resource>,
+    /// One for each API version that did not answer.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Client {
+    /// The server's version, such as `v1.34.3`.
+    pub async fn version(&self) -> Result<String, Error> {
+        let answer = self.discover(Url::fixed("/version"), Freshness::Cached).await?;
+        answer["gitVersion"].as_str().map(str::to_owned).ok_or_else(failure::foreign_reply)
+    }
+
+    /// How a kind is served. A group in place of `api_version` gives the version that the server prefers.
+    pub async fn resource(&self, api_version: &str, kind: &str) -> Result<Resource, Error> {
+        for freshness in [Freshness::Cached, Freshness::Fresh] {
+            for version in self.versions_meant(api_version, freshness).await? {
+                let listed = self.discover(Url::api(&version)?, freshness).await?;
+                if let Some(found) = resources(&listed, &version, Some(kind)).pop() {
+                    return Ok(found);
+                }
+            }
+        }
+        Err(unknown(&format!("{} in {}", quote(kind), quote(api_version))))
+    }
+
+    /// The kind that a word means to kubectl: `Deployment`, `deployments`, `deploy` or `deployments.apps`.
+    pub async fn resource_named(&self, word: &str) -> Result<Resource, Error> {
+        let lowercase = word.to_lowercase();
+        let (name, rest) = lowercase.split_once('.').unwrap_or((&lowercase, ""));
+        let is_meant = |known: &Resource| {
+            let version = known.api_version.rsplit('/').next().unwrap_or_default();
+            let is_group =
+                rest.is_empty() || rest == known.group() || rest == format!("{version}.{}", known.group());
+            let mut names = [&known.kind, &known.plural].into_iter().chain(&known.short_names);
+            is_group && names.any(|known| known.eq_ignore_ascii_case(name))
+        };
+        // Most words are of the core group, which one request settles.
+        let core = resources(&*self.discover(Url::api("v1")?, Freshness::Cached).await?, "v1", None);
+        if let Some(found) = core.into_iter().find(is_meant) {
+            return Ok(found);
+        }
+        for freshness in [Freshness::Cached, Freshness::Fresh] {
+            if let Some(found) = self.discover_all(freshness).await?.resources.into_iter().find(is_meant) {
+                return Ok(found);
+            }
+        }
+        Err(unknown(&quote(word)))
+    }
+
+    /// Asks anew for everything that the cluster serves.
+    pub async fn discovery(&self) -> Result<Discovery, Error> {
+        self.discover_all(Freshness::Fresh).await
+    }
+
+    async fn discover_all(&self, freshness: Freshness) -> Result<Discovery, Error> {
+        let groups = self.discover(Url::fixed("/apis"), freshness).await?;
+        let of_groups = groups["groups"].as_array().into_iter().flatten().flat_map(versions);
+        let api_versions: Vec<_> = std::iter::once("v1".to_owned()).chain(of_groups).collect();
+        let ask = |version: String| async move {
+            let listed = self.discover(Url::api(&version)?, freshness).await?;
+            Ok::<_, Error>(resources(&listed, &version, None))
+        };
+        let mut discovery = Discovery::default();
+        for (answer, version) in
+            join_all(api_versions.clone().into_iter().map(ask)).await.into_iter().zip(api_versions)
+        {
+            match answer {
+                Ok(resources) => discovery.resources.extend(resources),
+                Err(error) => {
+                    let message = format!("the kinds of {} are left out: {error}", quote(&version));
+                    discovery.warnings.push(Diagnostic::warning(error.code(), message));
+                }
+            }
+        }
+        Ok(discovery)
+    }
+
+    async fn versions_meant(&self, api_version: &str, freshness: Freshness) -> Result<Vec<String>, Error> {
+        Ok(match api_version {
+            "" => vec!["v1".to_owned()],
+            _ if api_version.contains('/') || rank(api_version).is_some() => vec![api_version.to_owned()],
+            group => versions(&*self.discover(Url::fixed("/apis").step(group)?, freshness).await?),
+        })
+    }
+
+    /// Null where the server has nothing. A failure is not kept.
+    async fn discover(&self, url: Url, freshness: Freshness) -> Result<Arc<Value>, Error> {
+        let slot = Arc::clone(self.discovered.0.lock().await.entry(url.clone().into()).or_default());
+        let mut slot = slot.lock().await;
+        if let Some(known) = slot.as_ref().filter(|_| freshness == Freshness::Cached) {
+            return Ok(Arc::clone(known));
+        }
+        let answer = match self.read(url).await {
+            Err(error) if error.code() == Code::NotFound => Value::Null,
+            answer => answer?,
+        };
+        Ok(Arc::clone(slot.insert(Arc::new(answer))))
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    Error::new(Code::UnknownKind, format!("the cluster does not serve {name}"))
+        .with_help("check the kind and its version, or install its CustomResourceDefinition")
+}
+
+/// The API versions of an `APIGroup`: the preferred one, then from the most mature down.
+fn versions(group: &Value) -> Vec<String> {
+    let listed = group["versions"].as_array().into_iter().flatten();
+    let mut versions: Vec<_> = listed.filter_map(|version| version["groupVersion"].as_str()).collect();
+    let preferred = &group["preferredVersion"]["groupVersion"];
+    versions.sort_by_key(|version| {
+        (preferred != version, Reverse(version.rsplit('/').next().and_then(rank)), *version)
+    });
+    versions.into_iter().map(str::to_owned).collect()
+}
+
+/// Orders as `v2 > v1 > v1beta2 > v1beta1 > v1alpha1`. `None`, the lowest, for any other form.
+pub(in crate::cluster) fn rank(version: &str) -> Option<(u8, u32, u32)> {
+    let version = version.strip_prefix('v')?;
+    match (version.split_once("alpha"), version.split_once("beta")) {
+        (Some((major, minor)), _) => Some((0, major.parse().ok()?, minor.parse().ok()?)),
+        (_, Some((major, minor))) => Some((1, major.parse().ok()?, minor.parse().ok()?)),
+        _ => Some((2, version.parse().ok()?, 0)),
+    }
+}
+
+/// The kinds of an `APIResourceList`, or just one of them.
+fn resources(listed: &Value, api_version: &str, only: Option<&str>) -> Vec<Resource> {
+    let entries = listed["resources"].as_array().map_or(&[][..], Vec::as_slice);
+    let words = |list: &Value| {
+        list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
+    };
+    let read = |entry: &Value| {
+        let (kind, plural) = (entry["kind"].as_str()?, entry["name"].as_str()?);
+        let subresource =
+            |other: &Value| Some(other["name"].as_str()?.strip_prefix(plural)?.strip_prefix('/')?.to_owned());
+        (!plural.contains('/') && only.is_none_or(|only| only == kind)).then(|| Resource {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            plural: plural.to_owned(),
+            short_names: words(&entry["shortNames"]),
+            namespaced: entry["namespaced"] == true,
+            verbs: words(&entry["verbs"]),
+            subresources: entries.iter().filter_map(subresource).collect(),
+            served: true,
+        })
+    };
+    entries.iter().filter_map(read).collect()
+}

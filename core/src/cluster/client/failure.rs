@@ -1,0 +1,142 @@
+//! Turns the server's refusals and warnings into our errors, with no secret in them.
+
+use serde_json::Value;
+
+use crate::cluster::transport::{Response, TransportError, TransportErrorKind};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::path::Path;
+use crate::redact::{MASK, Redactor};
+
+const LONGEST_MESSAGE: usize = 2000;
+/// The server's ways to say that an update changes what it must not.
+const OF_IMMUTABLE: [&str; 6] = [
+    "immutable",
+    "may not change",
+    "may not be changed",
+    "cannot change",
+    "updates to",
+    "can not be changed",
+];
+/// The server answers these faults of an apply configuration with 500.
+const OF_BAD_CONFIGURATION: [&str; 2] =
+    ["failed to create typed patch object", "failed to create manager for existing"];
+
+/// Makes the server's words safe to show.
+pub(super) struct Censor<'a> {
+    /// `None` if nothing is to be hidden.
+    pub(super) redactor: Option<Redactor>,
+    pub(super) sent: Option<&'a Value>,
+}
+
+impl Censor<'_> {
+    fn clean(&self, text: &str) -> String {
+        let text = match self.redactor.as_ref().zip(self.sent) {
+            Some((redactor, sent)) if redactor.concerns(sent) => {
+                redactor.scrub(&without_objects(text), &[sent])
+            }
+            _ => text.to_owned(),
+        };
+        let mut line: String = text.trim().chars().take(LONGEST_MESSAGE).collect();
+        if line.len() < text.trim().len() {
+            line.push('…');
+        }
+        line.split(char::is_control).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The server can quote the whole result of a patch, with live values that we do not know.
+fn without_objects(text: &str) -> String {
+    let start = ["\"{", "map["].iter().filter_map(|opening| text.find(opening)).min();
+    match start.zip(text.rfind(['}', ']'])) {
+        Some((start, end)) if start < end => {
+            format!("{}{MASK}{}", &text[..start], text[end + 1..].trim_start_matches('"'))
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// `body` is a `Status`, unless something else than an API server answered.
+pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
+    let words = body["message"].as_str().filter(|_| body["kind"] == "Status").unwrap_or_default();
+    let causes = body["details"]["causes"].as_array().map_or(&[][..], Vec::as_slice);
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+    let code = match status {
+        401 => Code::Unauthorized,
+        403 => Code::AccessDenied,
+        404 => Code::NotFound,
+        405 | 406 | 415 => Code::Unsupported,
+        409 if body["reason"] == "AlreadyExists" => Code::AlreadyExists,
+        409 if causes.iter().any(|cause| cause["reason"] == "FieldManagerConflict") => Code::FieldConflict,
+        409 => Code::Conflict,
+        410 => Code::Expired,
+        413 => Code::LimitExceeded,
+        422 if says(&OF_IMMUTABLE) => Code::Immutable,
+        429 => Code::TooManyRequests,
+        400..500 => Code::Rejected,
+        500 if says(&OF_BAD_CONFIGURATION) => Code::Rejected,
+        _ => Code::ServerError,
+    };
+    let message = match words {
+        "" => format!("the server answered with the status {status}"),
+        _ => censor.clean(words),
+    };
+    let mut finding = Diagnostic::error(code, message);
+    finding.path = causes.iter().find_map(|cause| field_path(cause["field"].as_str()?));
+    finding.help = help(code, status).map(str::to_owned);
+    finding.into()
+}
+
+fn help(code: Code, status: u16) -> Option<&'static str> {
+    Some(match code {
+        Code::Unauthorized => {
+            "the server does not take these credentials; log in again, or check the kubeconfig"
+        }
+        Code::FieldConflict => "leave the field out, ignore it, or force the conflict to take it over",
+        Code::Immutable => "keep the old value, or have the object deleted and created again",
+        _ if (300..400).contains(&status) => "redirects are not followed; use the API server's own address",
+        _ => return None,
+    })
+}
+
+/// The server writes a map's key as `[key]`, and the item of a keyed list in a way that we do not read.
+fn field_path(field: &str) -> Option<Path> {
+    let plain = field.trim_start_matches('.').split_inclusive(']').map(|step| match step.rsplit_once('[') {
+        Some((head, key)) if !key.starts_with(|c: char| c.is_ascii_digit()) && !key.contains(['=', '"']) => {
+            format!("{head}[\"{}\"]", key.trim_end_matches(']'))
+        }
+        _ => step.to_owned(),
+    });
+    plain.collect::<String>().parse().ok().filter(|path: &Path| !path.is_root() && field != "<nil>")
+}
+
+pub(super) fn of_transport(cause: &TransportError) -> Error {
+    match cause.kind {
+        TransportErrorKind::Credentials => Error::new(Code::InvalidCredentials, cause.to_string()),
+        TransportErrorKind::Broken => Error::new(Code::Unreachable, format!("the connection broke: {cause}")),
+        _ => Error::new(Code::Unreachable, format!("the cluster cannot be reached: {cause}")),
+    }
+}
+
+pub(super) fn foreign_reply() -> Error {
+    Error::new(Code::ServerError, "the answer is not that of a Kubernetes API server")
+}
+
+pub(super) fn too_large(limit: usize) -> Error {
+    Error::new(Code::LimitExceeded, format!("the server's reply is larger than the limit of {limit} bytes"))
+}
+
+/// Each header is a list of `299 - "text"`.
+pub(super) fn warnings(response: &Response, censor: &Censor) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for header in response.header_values("warning") {
+        let mut letters = header.chars();
+        while letters.any(|letter| letter == '"') {
+            let mut text = String::new();
+            while let Some(letter) = letters.next().filter(|letter| *letter != '"') {
+                text.extend(if letter == '\\' { letters.next() } else { Some(letter) });
+            }
+            found.push(Diagnostic::warning(Code::ServerWarning, censor.clean(&text)));
+        }
+    }
+    found
+}

@@ -1,0 +1,151 @@
+//! Single calls to an API server.
+
+mod call;
+mod discovery;
+mod failure;
+mod inspect;
+mod list;
+mod options;
+mod schemas;
+mod url;
+mod watch;
+mod write;
+
+use std::fmt;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::{Either, select};
+use serde_json::Value;
+
+use super::transport::{MaybeSend, MaybeSync, Request, Response, Transport};
+use super::{Event, ObjectRef};
+use crate::diagnostic::{Code, Error};
+use crate::redact::Redactor;
+use crate::schema::Resource;
+use call::Call;
+use url::Url;
+
+pub use discovery::Discovery;
+pub use inspect::{Everything, LogOptions};
+pub use list::List;
+pub use options::{ClientOptions, FieldValidation, RetryOptions};
+pub use watch::{Watch, WatchEvent};
+pub use write::{DeleteOptions, Propagation, WriteOptions, Written};
+
+trait Observer: Fn(&Event) + MaybeSend + MaybeSync {}
+impl<T: Fn(&Event) + MaybeSend + MaybeSync> Observer for T {}
+
+/// A connection to one cluster. Clones are cheap, and share what it has discovered.
+///
+/// Its futures need no particular runtime, and dropping one cancels the call.
+#[derive(Clone)]
+pub struct Client {
+    transport: Arc<dyn Transport>,
+    options: Arc<ClientOptions>,
+    discovered: Arc<discovery::Cache>,
+    observer: Option<Arc<dyn Observer>>,
+}
+
+impl Client {
+    /// Sends nothing yet.
+    pub fn new(transport: impl Transport + 'static, options: ClientOptions) -> Self {
+        Self {
+            transport: Arc::new(transport),
+            options: Arc::new(options),
+            discovered: Arc::default(),
+            observer: None,
+        }
+    }
+
+    /// Its settings.
+    pub fn options(&self) -> &ClientOptions {
+        &self.options
+    }
+
+    /// The same connection with other settings.
+    #[must_use]
+    pub fn with_options(&self, options: ClientOptions) -> Self {
+        Self { options: Arc::new(options), ..self.clone() }
+    }
+
+    /// The same connection, which tells `observer` what it does, for logs and progress displays.
+    #[must_use]
+    pub fn observed_by(&self, observer: impl Fn(&Event) + MaybeSend + MaybeSync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self.clone() }
+    }
+
+    /// The namespace of objects that name none.
+    pub fn namespace(&self) -> &str {
+        self.options.namespace.as_deref().filter(|name| !name.is_empty()).unwrap_or("default")
+    }
+
+    /// The object, or `None` if there is none of that name.
+    pub async fn get(&self, target: &ObjectRef) -> Result<Option<Value>, Error> {
+        let (resource, target) = self.resolve(target).await?;
+        match self.read(Url::object(&resource, &target)?).await {
+            Err(error) if error.code() == Code::NotFound => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Sends any request, as for a subresource. It is tried again only if that is safe for its method, and a
+    /// status that is no success is an error. The deadline ends with the headers.
+    pub async fn raw(&self, request: Request) -> Result<Response, Error> {
+        let is_repeatable = matches!(request.method.as_str(), "GET" | "HEAD");
+        let sent = serde_json::from_slice(&request.body).ok();
+        self.open(Call { is_repeatable, sent: sent.as_ref(), request }).await
+    }
+
+    /// How a kind is served, and the target with its version and namespace as the server has them.
+    pub(super) async fn resolve(&self, target: &ObjectRef) -> Result<(Resource, ObjectRef), Error> {
+        let resource = self.resource(&target.api_version, &target.kind).await?;
+        let namespace =
+            resource.namespaced.then(|| self.namespace_or(target.namespace.as_deref()).to_owned());
+        let target = ObjectRef { api_version: resource.api_version.clone(), namespace, ..target.clone() };
+        Ok((resource, target))
+    }
+
+    pub(super) async fn resolve_named(&self, target: &ObjectRef) -> Result<ObjectRef, Error> {
+        target.require_name()?;
+        Ok(self.resolve(target).await?.1)
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.transport.now()
+    }
+
+    pub(super) async fn sleep(&self, duration: Duration) {
+        self.transport.sleep(duration).await;
+    }
+
+    /// Gives `None`, and drops `work`, if that takes longer than `limit`.
+    pub(super) async fn within<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
+        match select(pin!(work), pin!(self.sleep(limit))).await {
+            Either::Left((result, _)) => Some(result),
+            Either::Right(_) => None,
+        }
+    }
+
+    pub(super) fn tell(&self, event: impl FnOnce() -> Event) {
+        if let Some(observer) = &self.observer {
+            observer(&event());
+        }
+    }
+
+    /// `None` if nothing is to be hidden.
+    pub(super) fn redactor(&self) -> Option<Redactor> {
+        (!self.options.show_secrets).then(|| Redactor::new(&self.options.sensitive))
+    }
+
+    fn namespace_or<'a>(&'a self, given: Option<&'a str>) -> &'a str {
+        given.filter(|name| !name.is_empty()).unwrap_or(self.namespace())
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Client").field("options", &self.options).finish_non_exhaustive()
+    }
+}

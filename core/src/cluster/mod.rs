@@ -1,0 +1,50 @@
+//! Works with live clusters, over any [`Transport`].
+
+mod apply;
+mod batch;
+mod client;
+mod delete;
+mod diff;
+mod order;
+mod report;
+mod seconds;
+mod set;
+mod snapshot;
+mod target;
+mod transport;
+mod wait;
+
+pub use apply::{ApplyOptions, Recreate};
+pub use client::{
+    Client, ClientOptions, DeleteOptions, Discovery, Everything, FieldValidation, List, LogOptions,
+    Propagation, RetryOptions, Watch, WatchEvent, WriteOptions, Written,
+};
+pub use delete::DeleteAllOptions;
+pub use report::{Event, Report, Row, Status};
+pub use set::ApplySet;
+pub use target::{ObjectRef, Query};
+pub use transport::{
+    Body, BoxFuture, Clock, MaybeSend, MaybeSync, Request, Response, Transport, TransportError,
+    TransportErrorKind,
+};
+pub use wait::{Condition, FieldValue, Phase, Until, WaitOptions};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::manifest::Loaded;
+
+    /// It holds if it compiles.
+    #[expect(dead_code)]
+    fn futures_are_send(client: &Client, loaded: &Loaded, target: &ObjectRef, watch: &mut Watch) {
+        fn send(_: impl Send) {}
+        send(client.apply(loaded, &ApplyOptions::default()));
+        send(client.diff(loaded, &ApplyOptions::default()));
+        send(client.delete_all(loaded, &DeleteAllOptions::default()));
+        send(client.wait_all(loaded, &WaitOptions::default()));
+        send(client.events(target));
+        send(client.everything(None, None));
+        send(client.resource_named(""));
+        send(watch.next());
+    }
+}

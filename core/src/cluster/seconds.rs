@@ -1,0 +1,19 @@
+//! Lengths of time in options, which other languages give as seconds.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serializer, de};
+
+pub(super) fn serialize<S: Serializer>(duration: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(duration.as_secs_f64())
+}
+
+pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    Duration::try_from_secs_f64(f64::deserialize(deserializer)?)
+        .map_err(|_| de::Error::custom("expected seconds"))
+}
+
+/// For a message, such as `1.5s` or `240s`.
+pub(super) fn spell(duration: Duration) -> String {
+    format!("{}s", duration.as_millis() as f64 / 1000.0)
+}

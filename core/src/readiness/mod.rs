@@ -1,0 +1,93 @@
+//! Says from one live object whether it has become what its spec asks for.
+//!
+//! ```
+//! use kmanifest::readiness::{State, readiness};
+//! use serde_json::json;
+//!
+//! let claim = json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "status": {"phase": "Pending"}});
+//! let found = readiness(&claim, std::time::Duration::ZERO);
+//! assert_eq!((found.state, &*found.message), (State::InProgress, "it is not bound to a volume"));
+//! ```
+
+mod others;
+mod pod;
+mod view;
+mod workloads;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) use view::View;
+
+/// How far an object has come.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Readiness {
+    /// The verdict.
+    pub state: State,
+    /// One line on the reason. It may quote the object's status.
+    pub message: String,
+}
+
+/// The verdict on an object's readiness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum State {
+    /// It is what its spec asks for. A Job is ready once it has completed.
+    Ready,
+    /// Its controller is not done yet.
+    InProgress,
+    /// Its controller has given up, or keeps failing.
+    Failed,
+    /// It is being deleted.
+    Terminating,
+}
+
+/// `Ok` if nothing stands in the way.
+type Verdict = Result<(), Readiness>;
+
+/// Judges a live object. `now` is the time since 1970.
+pub fn readiness(object: &Value, now: Duration) -> Readiness {
+    let view = View(object);
+    let of_kind = || match (view.group(), view.text("/kind")) {
+        ("", "PersistentVolumeClaim") => others::claim(view),
+        ("", "Pod") => pod::check(view, now),
+        ("", "ReplicationController") | ("apps", "ReplicaSet") => workloads::replica_set(view),
+        ("", "Service") => others::service(view),
+        ("apiextensions.k8s.io", "CustomResourceDefinition") => others::definition(view),
+        ("apiregistration.k8s.io", "APIService") => others::needs(view, "Available"),
+        ("apps", "DaemonSet") => workloads::daemon_set(view),
+        ("apps", "Deployment") => workloads::deployment(view),
+        ("apps", "StatefulSet") => workloads::stateful_set(view),
+        ("batch", "Job") => workloads::job(view),
+        _ if view.condition("Ready").is_some() => others::needs(view, "Ready"),
+        _ => Ok(()),
+    };
+    let ready = || Readiness { state: State::Ready, message: "it is ready".to_owned() };
+    of_any_kind(view).and_then(|()| of_kind()).err().unwrap_or_else(ready)
+}
+
+fn of_any_kind(view: View) -> Verdict {
+    if view.has("/metadata/deletionTimestamp") {
+        return Err(Readiness { state: State::Terminating, message: "it is being deleted".to_owned() });
+    }
+    if view.is_stale() {
+        return in_progress("its controller has not seen the latest change");
+    }
+    view.conditions().try_for_each(|condition| match (condition.text("/type"), condition.text("/status")) {
+        ("Reconciling", "True") => in_progress(condition.describe_condition()),
+        ("Stalled", "True") => failed(condition.describe_condition()),
+        _ => Ok(()),
+    })
+}
+
+fn in_progress(message: impl Into<String>) -> Verdict {
+    Err(Readiness { state: State::InProgress, message: message.into() })
+}
+
+fn failed(message: impl Into<String>) -> Verdict {
+    Err(Readiness { state: State::Failed, message: message.into() })
+}
