@@ -48,7 +48,29 @@ export type Code =
   | "failed-rule"
   | "invalid-expression"
   | "immutable"
-  | "not-checked";
+  | "not-checked"
+  | "unreachable"
+  | "invalid-credentials"
+  | "unauthorized"
+  | "access-denied"
+  | "missing-name"
+  | "not-found"
+  | "already-exists"
+  | "conflict"
+  | "field-conflict"
+  | "rejected"
+  | "expired"
+  | "too-many-requests"
+  | "server-error"
+  | "server-warning"
+  | "timeout"
+  | "wait-failed"
+  | "invalid-dependency"
+  | "dependency-failed"
+  | "recreated"
+  | "set-conflict"
+  | "not-pruned"
+  | "interrupted";
 
 /** The patch formats of `kubectl patch --type`. */
 export type PatchType =
@@ -78,7 +100,8 @@ export type DiffStatus =
   | "unchanged"
   | "changed"
   | "missing"
-  | "removed";
+  | "removed"
+  | "failed";
 
 /** What sort of difference a `Change` is. */
 export type ChangeKind =
@@ -556,6 +579,8 @@ export interface DiffSummary {
   missing: number;
   /** Old manifests with no new one. */
   removed: number;
+  /** Manifests that could not be compared with a cluster. */
+  failed: number;
 }
 
 /** One value of an object. */

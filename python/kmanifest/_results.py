@@ -125,6 +125,8 @@ class DiffSummary(Record):
     """Manifests with no object."""
     removed: int = field("removed")
     """Old manifests with no new one."""
+    failed: int = field("failed")
+    """Manifests that could not be compared with a cluster."""
 
 
 class Extracted(Record):

@@ -75,6 +75,28 @@ Code = Literal[
     "invalid-expression",
     "immutable",
     "not-checked",
+    "unreachable",
+    "invalid-credentials",
+    "unauthorized",
+    "access-denied",
+    "missing-name",
+    "not-found",
+    "already-exists",
+    "conflict",
+    "field-conflict",
+    "rejected",
+    "expired",
+    "too-many-requests",
+    "server-error",
+    "server-warning",
+    "timeout",
+    "wait-failed",
+    "invalid-dependency",
+    "dependency-failed",
+    "recreated",
+    "set-conflict",
+    "not-pruned",
+    "interrupted",
 ]
 """The stable name of a kind of finding or failure."""
 
@@ -90,6 +112,7 @@ DiffStatus = Literal[
     "changed",
     "missing",
     "removed",
+    "failed",
 ]
 """How an object compares with its manifest."""
 

@@ -247,6 +247,8 @@ pub(crate) struct DiffSummary {
     pub(crate) missing: i64,
     /// Old manifests with no new one.
     pub(crate) removed: i64,
+    /// Manifests that could not be compared with a cluster.
+    pub(crate) failed: i64,
 }
 
 /// One value of an object.

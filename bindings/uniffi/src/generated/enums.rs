@@ -91,9 +91,12 @@ pub(crate) enum DiffStatus {
     /// There is no such live object, or no such old manifest.
     #[serde(rename = "missing")]
     Missing,
-    /// Only the old manifests have it.
+    /// Only the old manifests have it, or an apply would prune it.
     #[serde(rename = "removed")]
     Removed,
+    /// It could not be compared with a cluster's object. Its diagnostics say why.
+    #[serde(rename = "failed")]
+    Failed,
 }
 
 impl Encode for DiffStatus {
