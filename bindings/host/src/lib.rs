@@ -1,4 +1,4 @@
-//! The I/O that the pure `kmanifest` core leaves to its host: files, folders, standard input and URLs.
+//! The I/O that the pure `kmanifest` core leaves to its host: files, folders, standard input, URLs and clusters.
 //!
 //! ```
 //! use kmanifest::{manifest::LoadOptions, schema::Schemas};
@@ -13,6 +13,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "cluster")]
+mod cluster;
 mod files;
 mod load;
 mod schemas;
@@ -20,8 +22,14 @@ mod source;
 mod url;
 mod walk;
 
+#[cfg(feature = "cluster")]
+pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
 #[doc(hidden)]
 pub use files::NativeFiles;
 pub use load::{load, load_data};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};
+
+/// The version of `kube` whose clients [`HttpsTransport::from_kube_client`] takes.
+#[cfg(feature = "cluster")]
+pub use kube;

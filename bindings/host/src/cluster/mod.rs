@@ -1,0 +1,123 @@
+//! The connection to a real API server.
+
+mod clock;
+mod connection;
+mod exec;
+mod failure;
+mod kubeconfig;
+mod openshift;
+mod options;
+mod profile;
+mod proxy;
+mod session;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use kmanifest::cluster::{BoxFuture, Clock, Request, Response, Transport, TransportError};
+use kmanifest::{Code, Error};
+
+use connection::{Connection, Route};
+use profile::Profile;
+use session::Session;
+
+pub use clock::SystemClock;
+pub use options::ConnectOptions;
+
+/// Carries requests to an API server over HTTPS, inside a tokio runtime. Clones share their connections.
+///
+/// ```no_run
+/// use kmanifest::cluster::{Client, ClientOptions};
+/// use kmanifest_host::{ConnectOptions, HttpsTransport};
+///
+/// # async fn example() -> Result<(), kmanifest::Error> {
+/// let transport = HttpsTransport::connect(&ConnectOptions::default()).await?;
+/// let mut options = ClientOptions::default();
+/// options.namespace = transport.namespace().map(str::to_owned);
+/// let client = Client::new(transport, options);
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+pub struct HttpsTransport(Origin);
+
+#[derive(Clone)]
+enum Origin {
+    Own(Arc<Session>),
+    Callers(kube::Client),
+}
+
+impl HttpsTransport {
+    /// Finds the cluster and obtains the credentials. Only an OpenShift login sends anything yet.
+    pub async fn connect(options: &ConnectOptions) -> Result<Self, Error> {
+        let mut profile = Profile::find(options)?;
+        let route = Route::new(&profile, options)?;
+        if let Some((username, password)) = options.login()? {
+            profile.use_token(&openshift::log_in(&route, username, password, options).await?);
+        }
+        Ok(Self(Origin::Own(Arc::new(Session::open(profile, route).await?))))
+    }
+
+    /// Sends through a client of your own. Build it with `default_retry` off and with no read timeout.
+    pub fn from_kube_client(client: kube::Client) -> Self {
+        Self(Origin::Callers(client))
+    }
+
+    /// The namespace of the context or of the Pod, if it names one.
+    pub fn namespace(&self) -> Option<&str> {
+        match &self.0 {
+            Origin::Own(session) => session.profile.namespace.as_deref(),
+            Origin::Callers(client) => Some(client.default_namespace()),
+        }
+    }
+
+    /// The server's address. That of a caller's own client is not known.
+    pub fn server(&self) -> Option<&str> {
+        match &self.0 {
+            Origin::Own(session) => Some(session.route.address()),
+            Origin::Callers(_) => None,
+        }
+    }
+
+    /// Writes a kubeconfig with this one context, for child processes. Only its owner can read it.
+    pub fn write_kubeconfig(&self, path: &Path) -> Result<(), Error> {
+        match &self.0 {
+            Origin::Own(session) => kubeconfig::write(&session.profile, path),
+            Origin::Callers(_) => {
+                Err(Error::new(Code::Unsupported, "the credentials of a caller's own client are not known"))
+            }
+        }
+    }
+}
+
+impl Transport for HttpsTransport {
+    fn send(&self, request: Request) -> BoxFuture<'_, Result<Response, TransportError>> {
+        Box::pin(async move {
+            match &self.0 {
+                Origin::Own(session) => session.send(request).await,
+                Origin::Callers(client) => Connection::of_caller(client.clone()).send(request).await,
+            }
+        })
+    }
+}
+
+impl Clock for HttpsTransport {
+    fn now(&self) -> Duration {
+        SystemClock.now()
+    }
+
+    fn sleep(&self, duration: Duration) -> BoxFuture<'_, ()> {
+        SystemClock.sleep(duration)
+    }
+}
+
+impl fmt::Debug for HttpsTransport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("HttpsTransport").field("server", &self.server()).finish_non_exhaustive()
+    }
+}
+
+fn unusable(message: impl Into<String>, help: impl Into<String>) -> Error {
+    Error::new(Code::InvalidCredentials, message).with_help(help)
+}
