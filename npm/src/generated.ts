@@ -70,6 +70,7 @@ export type Code =
   | "recreated"
   | "set-conflict"
   | "not-pruned"
+  | "invalid-record"
   | "interrupted";
 
 /** The patch formats of `kubectl patch --type`. */

@@ -96,6 +96,7 @@ Code = Literal[
     "recreated",
     "set-conflict",
     "not-pruned",
+    "invalid-record",
     "interrupted",
 ]
 """The stable name of a kind of finding or failure."""

@@ -93,7 +93,7 @@ impl Client {
     ) -> (usize, Row) {
         let kept = |why: &str| {
             let note = Diagnostic::note(Code::NotPruned, format!("it was not deleted, because {why}"));
-            Row { id: item.id(), status: Status::Kept, diagnostics: vec![item.place(note)] }
+            Row { diagnostics: vec![item.place(note)], ..Row::new(item.id(), Status::Kept) }
         };
         let row = match self.get(&item.target).await {
             Ok(None) => Row::new(item.id(), Status::Absent),

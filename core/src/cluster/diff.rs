@@ -23,9 +23,18 @@ impl Client {
     ///
     /// Where the server would refuse a manifest, its row has the error, and the fields that differ from the manifest.
     pub async fn diff(&self, loaded: &Loaded, options: &ApplyOptions) -> Result<DiffReport, Error> {
+        self.diff_with(loaded, options, Strays::Refuse).await
+    }
+
+    pub(super) async fn diff_with(
+        &self,
+        loaded: &Loaded,
+        options: &ApplyOptions,
+        strays: Strays,
+    ) -> Result<DiffReport, Error> {
         let options = ApplyOptions { dry_run: true, ..options.clone() };
         let forced = ApplyOptions { force_conflicts: true, ..options.clone() };
-        let batch = Batch::plan(self, loaded, Strays::Refuse).await?;
+        let batch = Batch::plan(self, loaded, strays).await?;
         let parent = Parent::find(self, &options).await?;
         let applier = Applier::new(self, &batch, &options, parent.as_ref()).await?;
         let sound = batch.items.iter().filter(|item| item.fault.is_none()).collect();

@@ -10,6 +10,7 @@ mod report;
 mod seconds;
 mod set;
 mod snapshot;
+mod state;
 mod target;
 mod transport;
 mod wait;
@@ -17,11 +18,12 @@ mod wait;
 pub use apply::{ApplyOptions, Recreate};
 pub use client::{
     Client, ClientOptions, DeleteOptions, Discovery, Everything, FieldValidation, List, LogOptions,
-    Propagation, RetryOptions, Watch, WatchEvent, WriteOptions, Written,
+    Propagation, PulledSchemas, RetryOptions, Watch, WatchEvent, WriteOptions, Written,
 };
 pub use delete::DeleteAllOptions;
 pub use report::{Event, Report, Row, Status};
 pub use set::ApplySet;
+pub use state::{Action, Imported, Plan, Record, RecordKey, Refreshed, SyncStatus};
 pub use target::{ObjectRef, Query};
 pub use transport::{
     Body, BoxFuture, Clock, MaybeSend, MaybeSync, Request, Response, Transport, TransportError,
@@ -45,6 +47,9 @@ mod tests {
         send(client.events(target));
         send(client.everything(None, None));
         send(client.resource_named(""));
+        send(client.plan(None, None, &ApplyOptions::default()));
+        send(client.import("", &ApplyOptions::default()));
+        send(client.pull_schemas());
         send(watch.next());
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Record;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Entry, Loaded, ObjectId};
 
@@ -56,11 +57,14 @@ pub struct Row {
     pub status: Status,
     /// Why it failed, and the warnings about it.
     pub diagnostics: Vec<Diagnostic>,
+    /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<Record>,
 }
 
 impl Row {
     pub(super) fn new(id: ObjectId, status: Status) -> Self {
-        Self { id, status, diagnostics: Vec::new() }
+        Self { id, status, diagnostics: Vec::new(), record: None }
     }
 
     pub(super) fn of_broken(entry: &Entry) -> Option<Self> {

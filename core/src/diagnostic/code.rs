@@ -113,6 +113,7 @@ codes! {
     Recreated "recreated" "An object was deleted and created again.",
     SetConflict "set-conflict" "An object belongs to another ApplySet, or cannot be the parent of this one.",
     NotPruned "not-pruned" "Something was left in place that would otherwise be deleted.",
+    InvalidRecord "invalid-record" "A stored record of an object is malformed, or in a later format.",
     Interrupted "interrupted" "The work was stopped before its end.",
 }
 

@@ -18,6 +18,8 @@ use crate::diagnostic::{Code, Error, quote};
 use bundle::Release;
 use kind::AddedKind;
 
+#[cfg(feature = "cluster")]
+pub(crate) use foreign::Pulling;
 pub use kind::Resource;
 #[cfg(feature = "validate")]
 pub(crate) use node::Alternative;
@@ -51,6 +53,12 @@ pub struct Schemas {
     release: &'static Release,
     /// By kind. Each entry holds every group and version with a kind of that name.
     added: Arc<BTreeMap<String, Vec<Arc<AddedKind>>>>,
+    /// Whether the caller named the version, so that a cluster's pulled schemas leave it as it is.
+    #[cfg(feature = "validate")]
+    is_chosen: bool,
+    /// The built-in kinds of a cluster that is newer than the bundled versions.
+    #[cfg(feature = "validate")]
+    newer: Arc<Vec<AddedKind>>,
 }
 
 impl Schemas {
@@ -61,7 +69,12 @@ impl Schemas {
             let message = format!("no schemas for Kubernetes {}; bundled are {bundled}", quote(version));
             Error::new(Code::UnknownVersion, message)
         })?;
-        Ok(Self { release, added: Arc::default() })
+        Ok(Self {
+            release,
+            #[cfg(feature = "validate")]
+            is_chosen: true,
+            ..Self::default()
+        })
     }
 
     /// The Kubernetes versions that [`Schemas::for_version`] takes, oldest first.
@@ -81,7 +94,8 @@ impl Schemas {
     }
 
     /// Adds the kinds that a document defines, in place of earlier definitions of them. It may be a CRD or, with the
-    /// feature `validate`, a Crossplane XRD, an OpenAPI v2 or v3 document, or a JSON Schema that names its kind.
+    /// feature `validate`, a Crossplane XRD, an OpenAPI v2 or v3 document, a JSON Schema that names its kind,
+    /// or a cluster's pulled schemas, which also set the Kubernetes version unless [`Schemas::for_version`] did.
     /// Gives `false`, and changes nothing, for any other document.
     pub fn add(&mut self, document: &Value) -> Result<bool, Error> {
         self.add_named(document, None)
@@ -90,12 +104,20 @@ impl Schemas {
     /// The name of a file can say which kind a JSON Schema is for.
     #[cfg_attr(not(feature = "validate"), expect(unused_variables))]
     pub(crate) fn add_named(&mut self, document: &Value, file: Option<&str>) -> Result<bool, Error> {
+        #[cfg(feature = "validate")]
+        if foreign::is_pulled(document) {
+            return self.add_pulled(document).map(|()| true);
+        }
         let kinds = crd::read(document, self.release).transpose();
         #[cfg(feature = "validate")]
         let kinds = kinds.or_else(|| foreign::read(document, file, self.release).transpose());
         let Some(kinds) = kinds.transpose()? else { return Ok(false) };
         // A CRD has every version of its kind, and the other documents have one.
-        let has_all_versions = document["kind"].is_string();
+        self.insert(kinds, document["kind"].is_string());
+        Ok(true)
+    }
+
+    fn insert(&mut self, kinds: Vec<AddedKind>, has_all_versions: bool) {
         let added = Arc::make_mut(&mut self.added);
         for new in kinds.iter().map(|new| &new.resource) {
             let is_replaced = |old: &Resource| {
@@ -106,7 +128,6 @@ impl Schemas {
         for new in kinds {
             added.entry(new.resource.kind.clone()).or_default().push(Arc::new(new));
         }
-        Ok(true)
     }
 
     /// These schemas and those of the CRDs among `objects`. A faulty CRD is validation's to report.
@@ -175,7 +196,14 @@ impl Schemas {
 /// The newest bundled version.
 impl Default for Schemas {
     fn default() -> Self {
-        Self { release: Release::newest(), added: Arc::default() }
+        Self {
+            release: Release::newest(),
+            added: Arc::default(),
+            #[cfg(feature = "validate")]
+            is_chosen: false,
+            #[cfg(feature = "validate")]
+            newer: Arc::default(),
+        }
     }
 }
 

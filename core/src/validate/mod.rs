@@ -34,6 +34,7 @@ mod format;
 mod kind;
 mod lifecycle;
 mod metadata;
+mod newer;
 mod old;
 mod output;
 mod report;
@@ -172,7 +173,12 @@ impl Validator {
             }
             let mut of_rules = findings.take();
             findings::drop_echoes(&mut of_rules, &of_decoding);
-            diagnostics.extend(of_decoding.into_iter().chain(of_rules));
+            let mut found = of_decoding.into_iter().chain(of_rules).collect();
+            if let Some(root) = self.schemas.newer_root(&kind.resource.api_version, &kind.resource.kind) {
+                decode::check(object, Kind { root, ..kind });
+                newer::overrule(&mut found, findings.take(), manifest.object(), root);
+            }
+            diagnostics.extend(found);
         }
         diagnostics.retain(|finding| self.shows(finding));
         diagnostics.sort_by_key(|finding| (finding.line, finding.column));

@@ -15,7 +15,7 @@ use super::order::Strays;
 use super::set::Parent;
 use super::snapshot::Snapshot;
 use super::wait::WAITS_AT_ONCE;
-use super::{Client, Event, Report, Row, Status, WaitOptions, report};
+use super::{Client, Event, Record, Report, Row, Status, WaitOptions, report};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::Loaded;
 use crate::readiness::{State, readiness};
@@ -114,7 +114,11 @@ impl Run<'_> {
             Ok(Applied { status, diagnostics, object, .. }) => {
                 let is_ready =
                     self.applier.options.dry_run || readiness(&object, client.now()).state == State::Ready;
-                Progress { row: Row { id: item.id(), status, diagnostics }, is_awaited: !is_ready }
+                let Applier { options, schemas, .. } = &self.applier;
+                let record = (options.records && !options.dry_run)
+                    .then(|| Record::new(item.manifest.object(), &object, schemas, options).ok())
+                    .flatten();
+                Progress { row: Row { id: item.id(), status, diagnostics, record }, is_awaited: !is_ready }
             }
             Err(findings) if is_early && lacks_home(&findings) => {
                 let note = Diagnostic::note(
@@ -122,12 +126,12 @@ impl Run<'_> {
                     "the server cannot check it before its Namespace or CRD exists",
                 );
                 Progress {
-                    row: Row { id: item.id(), status: Status::Created, diagnostics: vec![item.place(note)] },
+                    row: Row { diagnostics: vec![item.place(note)], ..Row::new(item.id(), Status::Created) },
                     is_awaited: false,
                 }
             }
             Err(diagnostics) => Progress {
-                row: Row { id: item.id(), status: Status::Failed, diagnostics },
+                row: Row { diagnostics, ..Row::new(item.id(), Status::Failed) },
                 is_awaited: false,
             },
         };

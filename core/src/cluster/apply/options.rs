@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cluster::ApplySet;
+use crate::cluster::{ApplySet, RecordKey};
 use crate::path::PathRule;
 
 /// How to apply manifests. The field manager and what is masked are settings of the client.
@@ -35,6 +35,10 @@ pub struct ApplyOptions {
     pub timeout: Option<Duration>,
     /// How many objects are worked on at once: 16.
     pub concurrency: usize,
+    /// Gives the row of each applied object a [`Record`](crate::cluster::Record). A dry run gives none.
+    pub records: bool,
+    /// The key of the fingerprints in records.
+    pub record_key: Option<RecordKey>,
 }
 
 impl Default for ApplyOptions {
@@ -52,6 +56,8 @@ impl Default for ApplyOptions {
             wait: false,
             timeout: None,
             concurrency: 16,
+            records: false,
+            record_key: None,
         }
     }
 }

@@ -45,7 +45,25 @@ impl Client {
 
     /// How a kind is served. A group in place of `api_version` gives the version that the server prefers.
     pub async fn resource(&self, api_version: &str, kind: &str) -> Result<Resource, Error> {
-        for freshness in [Freshness::Cached, Freshness::Fresh] {
+        self.find_resource(api_version, kind, &[Freshness::Cached, Freshness::Fresh]).await
+    }
+
+    /// As [`Client::resource`], but notices that a version is no longer served.
+    pub(in crate::cluster) async fn resource_now(
+        &self,
+        api_version: &str,
+        kind: &str,
+    ) -> Result<Resource, Error> {
+        self.find_resource(api_version, kind, &[Freshness::Fresh]).await
+    }
+
+    async fn find_resource(
+        &self,
+        api_version: &str,
+        kind: &str,
+        tries: &[Freshness],
+    ) -> Result<Resource, Error> {
+        for &freshness in tries {
             for version in self.versions_meant(api_version, freshness).await? {
                 let listed = self.discover(Url::api(&version)?, freshness).await?;
                 if let Some(found) = resources(&listed, &version, Some(kind)).pop() {

@@ -31,6 +31,7 @@ pub use discovery::Discovery;
 pub use inspect::{Everything, LogOptions};
 pub use list::List;
 pub use options::{ClientOptions, FieldValidation, RetryOptions};
+pub use schemas::PulledSchemas;
 pub use watch::{Watch, WatchEvent};
 pub use write::{DeleteOptions, Propagation, WriteOptions, Written};
 

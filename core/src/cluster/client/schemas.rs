@@ -1,20 +1,84 @@
 //! The schemas that a cluster has for its kinds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::future::join_all;
 use serde_json::Value;
 
 use super::Client;
 use super::url::Url;
-use crate::diagnostic::Error;
-use crate::schema::Schemas;
+use crate::cluster::batch::{concurrently, stops_all};
+use crate::cluster::{Discovery, Query};
+use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::schema::{Pulling, Schemas};
+
+/// OpenAPI documents and CRDs are large, so few are asked for at once.
+const DOCUMENTS_AT_ONCE: usize = 8;
+const DEFINITIONS_PER_PAGE: u32 = 50;
+
+/// The answer of [`Client::pull_schemas`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PulledSchemas {
+    /// The content of the file, which [`Schemas::add`] reads.
+    pub file: Value,
+    /// One for each part that is left out.
+    pub warnings: Vec<Diagnostic>,
+}
 
 impl Client {
+    /// The server's version, its CRDs, and the OpenAPI of its other kinds that are not bundled, for use without it.
+    pub async fn pull_schemas(&self) -> Result<PulledSchemas, Error> {
+        let mut pulling = Pulling::new(&self.version().await?)?;
+        let Discovery { resources, mut warnings } = self.discovery().await?;
+        self.pull_definitions(&mut pulling, &mut warnings).await?;
+
+        let mut lacking: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for resource in resources.iter().filter(|it| pulling.lacks(&it.api_version, &it.kind)) {
+            lacking.entry(&resource.api_version).or_default().push(&resource.kind);
+        }
+        let fetch = |version: String| async move { (self.openapi(&version).await, version) };
+        let work = lacking.keys().map(|version| (*version).to_owned()).map(fetch).collect();
+        let mut documents = concurrently(DOCUMENTS_AT_ONCE, work).await;
+        documents.sort_by(|one, other| one.1.cmp(&other.1));
+        for ((document, _), (version, kinds)) in documents.into_iter().zip(lacking) {
+            match document.and_then(|document| pulling.add_openapi(version, &kinds, &document)) {
+                Ok(absent) => warnings.extend(absent.into_iter().map(|kind| {
+                    let message =
+                        format!("the cluster has no schema for {} in {}", quote(kind), quote(version));
+                    Diagnostic::warning(Code::UnknownKind, message)
+                })),
+                Err(error) => {
+                    warnings.push(left_out(&format!("the kinds of {} are left out", quote(version)), error)?)
+                }
+            }
+        }
+        Ok(PulledSchemas { file: pulling.finish(), warnings })
+    }
+
+    async fn pull_definitions(
+        &self,
+        pulling: &mut Pulling,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(), Error> {
+        let all = Query::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+        match self.list(&Query { page_size: Some(DEFINITIONS_PER_PAGE), ..all }).await {
+            Ok(list) => {
+                for error in list.items.iter().filter_map(|it| pulling.add_definition(it).err()) {
+                    warnings.push(left_out("a CRD is left out", error)?);
+                }
+            }
+            Err(error) => {
+                warnings.push(left_out("the CRDs cannot be listed, so their OpenAPI is used", error)?)
+            }
+        }
+        Ok(())
+    }
+
     /// The schemas for some manifests: the bundled ones that are nearest to the server's version, the CRDs among
     /// the manifests, and the server's own for any other kind. One that it does not give is done without.
     pub(in crate::cluster) async fn schemas_for(&self, objects: &[&Value]) -> Result<Schemas, Error> {
-        let bundled = Schemas::for_version(&self.version().await?).unwrap_or_default();
+        let bundled = Schemas::nearest(&self.version().await?).unwrap_or_default().0;
         let defined = bundled.with_definitions(objects.iter().copied());
         let types =
             objects.iter().filter_map(|object| object["apiVersion"].as_str().zip(object["kind"].as_str()));
@@ -28,5 +92,13 @@ impl Client {
     /// The OpenAPI v3 document of one API version.
     pub(in crate::cluster) async fn openapi(&self, api_version: &str) -> Result<Value, Error> {
         self.read(Url::api(api_version)?.under("/openapi/v3")).await
+    }
+}
+
+/// A warning, unless the failure is not one of that part alone.
+fn left_out(consequence: &str, error: Error) -> Result<Diagnostic, Error> {
+    match stops_all(error.code()) {
+        true => Err(error),
+        false => Ok(Diagnostic::warning(error.code(), format!("{consequence}: {error}"))),
     }
 }

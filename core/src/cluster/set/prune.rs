@@ -158,7 +158,7 @@ async fn prune_one(client: &Client, leftover: &Leftover, how: &DeleteAllOptions)
     let row = match leftover.spared {
         Some(why) => {
             let note = Diagnostic::note(Code::NotPruned, format!("it was not pruned, because {why}"));
-            Row { id, status: Status::Kept, diagnostics: vec![note] }
+            Row { diagnostics: vec![note], ..Row::new(id, Status::Kept) }
         }
         None => match client.delete_seen(&leftover.object, how).await {
             Ok(_) => Row::new(id, Status::Pruned),

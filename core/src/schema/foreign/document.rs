@@ -11,7 +11,17 @@ use crate::schema::openapi::Converter;
 
 pub(super) const KIND_KEYWORD: &str = "x-kubernetes-group-version-kind";
 
+/// The kinds that are not bundled.
 pub(super) fn read(document: &Value, release: &'static Release) -> Result<Vec<AddedKind>, String> {
+    read_kinds(document, release, false)
+}
+
+/// The document's own view of the kinds that are.
+pub(super) fn read_bundled(document: &Value, release: &'static Release) -> Result<Vec<AddedKind>, String> {
+    read_kinds(document, release, true)
+}
+
+fn read_kinds(document: &Value, release: &'static Release, bundled: bool) -> Result<Vec<AddedKind>, String> {
     let schemas = document.get("definitions").unwrap_or(&document["components"]["schemas"]);
     let (collections, mut inliner) = (collections(document), Inliner::new(document, Dialect::OpenApi));
     let mut kinds = Vec::new();
@@ -20,7 +30,7 @@ pub(super) fn read(document: &Value, release: &'static Release) -> Result<Vec<Ad
         let Some([only]) = schema[KIND_KEYWORD].as_array().map(Vec::as_slice) else { continue };
         let Some((api_version, kind)) = type_of(only) else { continue };
         let is_list = kind.ends_with("List") && schema["properties"].get("items").is_some();
-        if is_list || release.kinds_named(kind).any(|known| known.api_version == api_version) {
+        if is_list || release.kinds_named(kind).any(|known| known.api_version == api_version) != bundled {
             continue;
         }
         let mut resource = guessed_resource(&api_version, kind);

@@ -3,6 +3,9 @@
 mod document;
 mod inline;
 mod json_schema;
+mod pulled;
+#[cfg(feature = "cluster")]
+mod pulling;
 mod xrd;
 
 use serde_json::Value;
@@ -12,6 +15,9 @@ use super::kind::AddedKind;
 use crate::diagnostic::{Code, Error};
 
 pub(super) use json_schema::covers;
+pub(super) use pulled::is_pulled;
+#[cfg(feature = "cluster")]
+pub(crate) use pulling::Pulling;
 
 /// The kinds that a document defines, or `None` if it is no schema. `file` is its name, if it has one.
 pub(super) fn read(
