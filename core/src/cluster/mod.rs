@@ -5,6 +5,7 @@ mod batch;
 mod client;
 mod delete;
 mod diff;
+mod memory;
 mod order;
 mod report;
 mod seconds;
@@ -21,6 +22,7 @@ pub use client::{
     Propagation, PulledSchemas, RetryOptions, Watch, WatchEvent, WriteOptions, Written,
 };
 pub use delete::DeleteAllOptions;
+pub use memory::{MemoryCluster, MemoryOptions};
 pub use report::{Event, Report, Row, Status};
 pub use set::ApplySet;
 pub use state::{Action, Imported, Plan, Record, RecordKey, Refreshed, SyncStatus};

@@ -1,16 +1,16 @@
 //! What the server puts into absent fields of built-in kinds, beyond the defaults that their schemas state.
 //!
-//! Only updates need this, to tell a default that is spelt out from a change.
+//! Updates need this to tell a default that is spelt out from a change, and the in-memory cluster to fill it in.
 
 use serde_json::Value;
 
-pub(super) enum Default {
+pub(crate) enum Default {
     Is(Value),
     /// It depends on other fields or on the cluster, so no change can be proved.
     Varies,
 }
 
-pub(super) fn of(type_name: &str, field: &str) -> Option<Default> {
+pub(crate) fn of(type_name: &str, field: &str) -> Option<Default> {
     let json = match (type_name, field) {
         ("AzureDiskVolumeSource", "cachingMode") => r#""ReadWrite""#,
         ("AzureDiskVolumeSource", "fsType") => r#""ext4""#,

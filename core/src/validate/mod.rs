@@ -26,7 +26,7 @@ mod cel;
 mod checks;
 mod custom;
 mod decode;
-mod defaults;
+pub(crate) mod defaults;
 mod duplicates;
 mod field;
 mod findings;

@@ -28,6 +28,7 @@ use call::Call;
 use url::Url;
 
 pub use discovery::Discovery;
+pub(super) use discovery::rank;
 pub use inspect::{Everything, LogOptions};
 pub use list::List;
 pub use options::{ClientOptions, FieldValidation, RetryOptions};

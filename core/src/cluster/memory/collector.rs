@@ -1,0 +1,94 @@
+//! What the controllers of garbage, namespaces and CRDs do. It is all done before a request is answered.
+
+use serde_json::Value;
+
+use super::delete::{self, CLEANUP, FOREGROUND, ORPHAN, Policy};
+use super::json::{has_finalizer, is_deleting, items, retain, text};
+use super::store::{DEFINITIONS, Key, NAMESPACES, Store, UID_PREFIX};
+
+const OWNERS: &str = "metadata.ownerReferences";
+
+pub(super) fn settle(store: &mut Store) {
+    while let Some(key) = store.unsettled.pop_first() {
+        match store.get(&key) {
+            Some(object) if is_deleting(object) => finalize(store, &key, &object.clone()),
+            _ => follow_owners(store, &key),
+        }
+    }
+}
+
+fn finalize(store: &mut Store, key: &Key, object: &Value) {
+    let uid = text(object, "metadata.uid");
+    let dependents: Vec<_> = store.dependents(uid).cloned().collect();
+    if has_finalizer(object, ORPHAN) {
+        for dependent in &dependents {
+            store.edit(dependent, |it| retain(it, OWNERS, |owner| owner["uid"] != uid));
+        }
+        release(store, key, "metadata.finalizers", ORPHAN);
+    }
+    if has_finalizer(object, FOREGROUND) {
+        dependents.iter().for_each(|dependent| follow_owners(store, dependent));
+        let mut references =
+            dependents.iter().filter_map(|it| store.get(it)).flat_map(|it| items(it, OWNERS));
+        if !references.any(|owner| owner["uid"] == uid && owner["blockOwnerDeletion"] == true) {
+            release(store, key, "metadata.finalizers", FOREGROUND);
+        }
+    }
+    if key.collection == NAMESPACES && empty(store, |inner| inner.namespace == key.name) {
+        release(store, key, "spec.finalizers", "kubernetes");
+    }
+    if key.collection == DEFINITIONS && empty(store, |inner| inner.collection == key.name) {
+        release(store, key, "metadata.finalizers", CLEANUP);
+    }
+    if store.get(key).is_some_and(|object| !delete::is_held(object)) {
+        store.remove(key);
+    }
+}
+
+fn release(store: &mut Store, key: &Key, list: &str, finalizer: &str) {
+    store.edit(key, |object| retain(object, list, |name| name != finalizer));
+}
+
+/// Deletes some objects, and tells whether none was left. Each one that goes brings the collector back.
+fn empty(store: &mut Store, is_inside: impl Fn(&Key) -> bool) -> bool {
+    let inside: Vec<_> = store.keys().filter(|key| is_inside(key)).cloned().collect();
+    for key in &inside {
+        if store.get(key).is_some_and(|object| !is_deleting(object)) {
+            delete::start(store, key, Policy::Background);
+        }
+    }
+    inside.is_empty()
+}
+
+/// Deletes an object whose owners are all gone or waiting for it, and else forgets those that are.
+fn follow_owners(store: &mut Store, key: &Key) {
+    let Some(object) = store.get(key).filter(|object| !is_deleting(object)) else { return };
+    let owners = items(object, OWNERS);
+    let lasting: Vec<_> = owners.iter().filter(|owner| lasts(store, key, owner)).cloned().collect();
+    if lasting.len() == owners.len() {
+        return;
+    }
+    if !lasting.is_empty() {
+        return store.edit(key, |object| super::json::set_list(object, OWNERS, lasting));
+    }
+    let is_awaited = owners.iter().any(|owner| store.with_uid(text(owner, "uid")).is_some());
+    let has_dependents = store.dependents(text(object, "metadata.uid")).next().is_some();
+    delete::start(
+        store,
+        key,
+        if is_awaited && has_dependents { Policy::Foreground } else { Policy::Unstated },
+    );
+}
+
+fn lasts(store: &Store, dependent: &Key, reference: &Value) -> bool {
+    let uid = text(reference, "uid");
+    let Some(owner) = store.with_uid(uid) else {
+        // An owner of a kind that is not served cannot be looked for.
+        let kind = store.schemas.resource(text(reference, "apiVersion"), text(reference, "kind"));
+        return kind.is_none() && !uid.starts_with(UID_PREFIX);
+    };
+    let namespace = text(owner, "metadata.namespace");
+    let is_in_reach =
+        namespace.is_empty() || dependent.namespace.is_empty() || namespace == dependent.namespace;
+    is_in_reach && !(is_deleting(owner) && has_finalizer(owner, FOREGROUND))
+}

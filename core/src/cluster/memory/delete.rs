@@ -1,0 +1,118 @@
+//! Deletes objects, or marks them for deletion.
+
+use serde_json::{Value, json};
+
+use super::call::{Call, in_version};
+use super::clock::timestamp;
+use super::json::{at, has_finalizer, is_deleting, items, retain, set, set_list, text};
+use super::list;
+use super::refusal::{Outcome, Refusal};
+use super::selector::Selector;
+use super::store::{DEFINITIONS, Key, NAMESPACES, Store};
+
+pub(super) const ORPHAN: &str = "orphan";
+pub(super) const FOREGROUND: &str = "foregroundDeletion";
+pub(super) const CLEANUP: &str = "customresourcecleanup.apiextensions.k8s.io";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Policy {
+    /// As the object's finalizers say.
+    Unstated,
+    Background,
+    Foreground,
+    Orphan,
+}
+
+pub(super) fn one(store: &mut Store, call: &Call) -> Outcome<Value> {
+    delete(store, call, &call.key, &call.body()?)
+}
+
+pub(super) fn selected(store: &mut Store, call: &Call) -> Outcome<Value> {
+    let (selector, options) = (Selector::of(store, call)?, call.body()?);
+    let picked = || store.within(call.key.clone()).filter(|(_, object)| selector.picks(object));
+    let answer = list::of_items(store, call, picked().map(|(_, object)| object));
+    for key in picked().map(|(key, _)| key.clone()).collect::<Vec<_>>() {
+        delete(store, call, &key, &options)?;
+    }
+    Ok(answer)
+}
+
+fn delete(store: &mut Store, call: &Call, key: &Key, options: &Value) -> Outcome<Value> {
+    let (policy, live) = (policy(call, key, options)?, store.find(key)?);
+    if key.collection == NAMESPACES && ["default", "kube-public", "kube-system"].contains(&key.name.as_str())
+    {
+        return Err(Refusal::about(403, key, "is a namespace that cannot be deleted"));
+    }
+    for (field, name) in [("uid", "UID"), ("resourceVersion", "resource version")] {
+        let wanted = &options["preconditions"][field];
+        if !wanted.is_null() && *wanted != live["metadata"][field] {
+            return Err(Refusal::about(409, key, &format!("has another {name} than the precondition names")));
+        }
+    }
+    let marked = marked(store, key, live, policy);
+    let mut answer = marked.clone();
+    if !call.is_dry_run() && items(options, "dryRun").is_empty() {
+        start(store, key, policy);
+        answer = store.get(key).cloned().unwrap_or(answer);
+    }
+    if is_held(&marked) {
+        return Ok(in_version(&answer, &call.resource.api_version));
+    }
+    let mut details = key.details();
+    set(&mut details, "uid", text(&marked, "metadata.uid"));
+    Ok(json!({"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Success", "details": details}))
+}
+
+fn policy(call: &Call, key: &Key, options: &Value) -> Outcome<Policy> {
+    Ok(match options["propagationPolicy"].as_str().unwrap_or(call.parameter("propagationPolicy")) {
+        "" if ["jobs.batch", "replicationcontrollers"].contains(&key.collection.as_str()) => Policy::Orphan,
+        "" => Policy::Unstated,
+        "Background" => Policy::Background,
+        "Foreground" => Policy::Foreground,
+        "Orphan" => Policy::Orphan,
+        _ => return Err(Refusal::new(422, "expected `Background`, `Foreground` or `Orphan` as the policy")),
+    })
+}
+
+/// Removes an object, unless a finalizer holds it.
+pub(super) fn start(store: &mut Store, key: &Key, policy: Policy) {
+    match store.get(key).map(|live| marked(store, key, live, policy)) {
+        Some(marked) if is_held(&marked) => store.edit(key, |object| *object = marked),
+        _ => store.remove(key),
+    }
+}
+
+pub(super) fn is_held(object: &Value) -> bool {
+    let is_namespace = super::json::kind_of(object) == ("", "Namespace");
+    !items(object, "metadata.finalizers").is_empty()
+        || (is_namespace && !items(object, "spec.finalizers").is_empty())
+}
+
+fn marked(store: &Store, key: &Key, live: &Value, policy: Policy) -> Value {
+    let mut object = live.clone();
+    let mut want = |finalizer: &str, is_wanted: bool| match (is_wanted, has_finalizer(&object, finalizer)) {
+        (true, false) => {
+            let finalizers = [items(&object, "metadata.finalizers"), &[finalizer.into()]].concat();
+            set_list(&mut object, "metadata.finalizers", finalizers);
+        }
+        (false, true) => retain(&mut object, "metadata.finalizers", |name| name != finalizer),
+        _ => {}
+    };
+    if policy != Policy::Unstated {
+        want(ORPHAN, policy == Policy::Orphan);
+        want(FOREGROUND, policy == Policy::Foreground);
+    }
+    if is_deleting(live) {
+        return object;
+    }
+    if key.collection == DEFINITIONS {
+        want(CLEANUP, true);
+    }
+    if key.collection == NAMESPACES {
+        set(&mut object, "status.phase", "Terminating");
+    }
+    set(&mut object, "metadata.deletionTimestamp", timestamp(store.now));
+    set(&mut object, "metadata.deletionGracePeriodSeconds", 0);
+    set(&mut object, "metadata.generation", at(live, "metadata.generation").as_u64().map(|it| it + 1));
+    object
+}

@@ -1,0 +1,92 @@
+//! Finds what a request asks for.
+
+use serde_json::Value;
+
+use super::call::{Call, in_version, parameters, unescape};
+use super::refusal::{Outcome, Refusal};
+use super::store::{Key, Store};
+use super::watch::Watch;
+use super::{delete, discovery, list, scale, write};
+use crate::cluster::Request;
+
+pub(super) enum Answer {
+    Object { status: u16, body: Value, warnings: Vec<String> },
+    Watch(Box<Watch>),
+}
+
+impl From<Value> for Answer {
+    fn from(body: Value) -> Self {
+        Self::Object { status: 200, body, warnings: Vec::new() }
+    }
+}
+
+pub(super) fn answer(store: &mut Store, request: &Request) -> Outcome<Answer> {
+    let (path, query) = request.path.split_once('?').unwrap_or((&request.path, ""));
+    let steps: Vec<_> = path.split('/').filter(|step| !step.is_empty()).map(unescape).collect();
+    let steps: Vec<_> = steps.iter().map(String::as_str).collect();
+    let (api_version, rest) = match steps.as_slice() {
+        ["api", version, rest @ ..] if !rest.is_empty() => ((*version).to_owned(), rest),
+        ["apis", group, version, rest @ ..] if !rest.is_empty() => (format!("{group}/{version}"), rest),
+        other => {
+            let document = discovery::document(store, other).ok_or_else(Refusal::no_such_path)?;
+            return if request.method == "GET" {
+                Ok(document.into())
+            } else {
+                Err(Refusal::no_such_method())
+            };
+        }
+    };
+    let (namespace, rest) = match rest {
+        ["namespaces", _, "status" | "finalize"] => ("", rest),
+        ["namespaces", namespace, rest @ ..] if !rest.is_empty() => (*namespace, rest),
+        _ => ("", rest),
+    };
+    let (plural, name, subresource) = match *rest {
+        [plural] => (plural, "", ""),
+        [plural, name] => (plural, name, ""),
+        [plural, name, subresource] => (plural, name, subresource),
+        _ => return Err(Refusal::no_such_path()),
+    };
+    let resource = store.served().find(|known| known.api_version == api_version && known.plural == plural);
+    let resource = resource
+        .filter(
+            |it| if it.namespaced { !namespace.is_empty() || name.is_empty() } else { namespace.is_empty() },
+        )
+        .filter(|it| subresource.is_empty() || it.subresources.iter().any(|known| known == subresource))
+        .ok_or_else(Refusal::no_such_path)?
+        .clone();
+    let key = Key::new(&resource, namespace, name);
+    dispatch(store, &Call { request, resource, key, subresource, query: parameters(query) })
+}
+
+fn dispatch(store: &mut Store, call: &Call) -> Outcome<Answer> {
+    let verb = verb(call).filter(|verb| call.resource.verbs.iter().any(|known| known == verb));
+    // A kind that can only be created, such as a review, is a question to a part of the server that is not here.
+    let is_stored = call.resource.verbs.iter().any(|known| known == "get");
+    match (verb.filter(|_| is_stored).ok_or_else(Refusal::no_such_method)?, call.subresource) {
+        ("get" | "update" | "patch", "scale") => scale::answer(store, call),
+        ("get", "" | "status") => Ok(in_version(store.find(&call.key)?, &call.resource.api_version).into()),
+        ("list", _) => list::list(store, call).map(Answer::from),
+        ("watch", _) => Ok(Answer::Watch(Box::new(Watch::open(store, call)?))),
+        ("create", _) => write::create(store, call),
+        ("update" | "patch", "" | "status") => write::change(store, call),
+        ("delete", "") => delete::one(store, call).map(Answer::from),
+        ("deletecollection", _) => delete::selected(store, call).map(Answer::from),
+        _ => Err(Refusal::new(405, "the in-memory cluster does not do this for this subresource")),
+    }
+}
+
+fn verb(call: &Call) -> Option<&'static str> {
+    let has_place = !call.resource.namespaced || !call.key.namespace.is_empty();
+    Some(match (call.request.method.as_str(), call.key.name.is_empty()) {
+        ("GET", true) if call.is_on("watch") => "watch",
+        ("GET", true) => "list",
+        ("GET", false) => "get",
+        ("POST", true) if has_place => "create",
+        ("PUT", false) => "update",
+        ("PATCH", false) => "patch",
+        ("DELETE", true) if has_place => "deletecollection",
+        ("DELETE", false) => "delete",
+        _ => return None,
+    })
+}

@@ -1,0 +1,82 @@
+//! The statuses that controllers would write.
+
+use serde_json::{Value, json};
+
+use super::clock::timestamp;
+use super::json::{at, items, kind_of, map_at};
+use super::store::{DEFINITIONS, Key, Store};
+
+/// Follows a new spec, as a change of its own.
+pub(super) fn react(store: &mut Store, key: &Key) {
+    if !store.options.ready_at_once && key.collection != DEFINITIONS {
+        return;
+    }
+    let time = timestamp(store.now);
+    if let Some(Value::Object(fields)) = store.get(key).and_then(|object| ready(object, &time)) {
+        store.edit(key, |object| {
+            map_at(object, "status").into_iter().for_each(|it| it.extend(fields.clone()))
+        });
+    }
+}
+
+fn ready(object: &Value, time: &str) -> Option<Value> {
+    let conditions = |list: &[(&str, &str)]| -> Value {
+        let entry = |(name, reason): &(&str, &str)| json!({"type": name, "status": "True", "reason": reason, "message": "", "lastTransitionTime": time});
+        list.iter().map(entry).collect()
+    };
+    let (spec, generation) = (&object["spec"], at(object, "metadata.generation"));
+    let counts = |names: &str, count: &Value| -> Value {
+        let counted = names.split_whitespace().map(|name| (name, count.clone()));
+        counted.chain([("observedGeneration", generation.clone())]).collect()
+    };
+    let replicas =
+        |more: &str| counts(&format!("replicas readyReplicas availableReplicas {more}"), &spec["replicas"]);
+    let with = |mut status: Value, name: &str, value: Value| {
+        super::json::set(&mut status, name, value);
+        status
+    };
+    Some(match kind_of(object) {
+        ("", "PersistentVolumeClaim") => {
+            json!({"phase": "Bound", "accessModes": spec["accessModes"], "capacity": at(spec, "resources.requests")})
+        }
+        ("", "Pod") => {
+            let met =
+                ["PodScheduled", "Initialized", "ContainersReady", "Ready"].map(|name| (name, "ReadyAtOnce"));
+            json!({"phase": "Running", "startTime": time, "conditions": conditions(&met)})
+        }
+        ("", "ReplicationController") | ("apps", "ReplicaSet") => replicas("fullyLabeledReplicas"),
+        ("apiextensions.k8s.io", "CustomResourceDefinition") => {
+            let stored = items(spec, "versions").iter().filter(|version| version["storage"] == true);
+            json!({
+                "acceptedNames": spec["names"],
+                "conditions": conditions(&[("NamesAccepted", "NoConflicts"), ("Established", "InitialNamesAccepted")]),
+                "storedVersions": stored.map(|version| version["name"].clone()).collect::<Value>(),
+            })
+        }
+        ("apiregistration.k8s.io", "APIService") => {
+            json!({"conditions": conditions(&[("Available", "Passed")])})
+        }
+        ("apps", "DaemonSet") => counts(
+            "desiredNumberScheduled currentNumberScheduled updatedNumberScheduled numberAvailable numberReady",
+            &json!(1),
+        ),
+        ("apps", "Deployment") => {
+            let met = [("Available", "MinimumReplicasAvailable"), ("Progressing", "NewReplicaSetAvailable")];
+            with(replicas("updatedReplicas"), "conditions", conditions(&met))
+        }
+        ("apps", "StatefulSet") => replicas("updatedReplicas currentReplicas"),
+        ("batch", "Job") if spec["suspend"] == true => {
+            json!({"conditions": conditions(&[("Suspended", "JobSuspended")])})
+        }
+        ("batch", "Job") => json!({
+            "startTime": time,
+            "completionTime": time,
+            "succeeded": spec["completions"].as_u64().unwrap_or(1),
+            "conditions": conditions(&[("Complete", "CompletionsReached")]),
+        }),
+        ("policy", "PodDisruptionBudget") => {
+            counts("currentHealthy desiredHealthy disruptionsAllowed expectedPods", &json!(0))
+        }
+        _ => return None,
+    })
+}

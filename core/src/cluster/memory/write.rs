@@ -1,0 +1,122 @@
+//! Works out the object that a create, an update or a patch asks for.
+
+use serde_json::{Value, json};
+
+use super::admit;
+use super::call::{Call, in_version};
+use super::clock::timestamp;
+use super::fields::Writer;
+use super::json::{at, fill, set, text};
+use super::refusal::{Cause, Outcome, Refusal};
+use super::routes::Answer;
+use super::save::save;
+use super::store::{DEFINITIONS, Key, Store};
+use crate::merge::{PatchType, apply_patch};
+
+const NAME_LETTERS: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
+const LONGEST_PREFIX: usize = 58;
+
+pub(super) fn create(store: &mut Store, call: &Call) -> Outcome<Answer> {
+    let mut object = whole_object(call)?;
+    let prefix: String = text(&object, "metadata.generateName").chars().take(LONGEST_PREFIX).collect();
+    if text(&object, "metadata.name").is_empty() && !prefix.is_empty() {
+        set(&mut object, "metadata.name", prefix + &suffix(store.next_serial()));
+    }
+    if !text(&object, "metadata.resourceVersion").is_empty() {
+        return Err(Refusal::new(500, "a new object must not have a `resourceVersion`"));
+    }
+    let key = Key { name: text(&object, "metadata.name").to_owned(), ..call.key.clone() };
+    save(store, call, &key, None, object)
+}
+
+pub(super) fn change(store: &mut Store, call: &Call) -> Outcome<Answer> {
+    let live = store.get(&call.key).map(|live| in_version(live, &call.resource.api_version));
+    let object = match &live {
+        _ if call.is_apply() && (live.is_some() || call.subresource.is_empty()) => {
+            applied(store, call, live.as_ref(), call.body()?)?
+        }
+        None => return Err(Refusal::not_found(&call.key)),
+        Some(live) if call.request.method == "PATCH" => patched(store, call, live)?,
+        Some(_) => replacement(store, call)?,
+    };
+    save(store, call, &call.key, live.as_ref(), object)
+}
+
+pub(super) fn whole_object(call: &Call) -> Outcome<Value> {
+    if !matches!(call.content_type(), "" | "application/json" | "application/yaml") {
+        return Err(Refusal::new(415, "expected a body of JSON or YAML"));
+    }
+    call.body()
+}
+
+fn replacement(store: &Store, call: &Call) -> Outcome<Value> {
+    let object = whole_object(call)?;
+    let needs_version = store.definition(&call.key).is_some()
+        || [DEFINITIONS, "poddisruptionbudgets.policy"].contains(&call.key.collection.as_str());
+    if needs_version && text(&object, "metadata.resourceVersion").is_empty() {
+        let cause = Cause::invalid("metadata.resourceVersion", "an update of this kind needs it");
+        return Err(Refusal::invalid(&call.resource, &call.key.name, &[cause]));
+    }
+    Ok(object)
+}
+
+pub(super) fn patched(store: &Store, call: &Call, live: &Value) -> Outcome<Value> {
+    let root = store.schemas.root(&call.resource.api_version, &call.resource.kind);
+    let patch_type = [PatchType::Json, PatchType::Merge, PatchType::Strategic]
+        .into_iter()
+        .filter(|it| *it != PatchType::Strategic || root.is_some_and(|root| root.is_builtin()))
+        .find(|it| it.content_type() == call.content_type())
+        .ok_or_else(|| Refusal::new(415, "this kind does not take this type of patch"))?;
+    let patch = call.body()?;
+    let is_well_formed = if patch_type == PatchType::Json { patch.is_array() } else { patch.is_object() };
+    if !is_well_formed {
+        return Err(Refusal::new(400, "the body is not a patch of its content type"));
+    }
+    if call.is_on("force") {
+        return Err(Refusal::new(422, "only an apply can be forced"));
+    }
+    apply_patch(live, &patch, patch_type, &store.schemas)
+        .map_err(|error| Refusal::new(422, error.to_string()))
+}
+
+pub(super) fn applied(
+    store: &Store,
+    call: &Call,
+    live: Option<&Value>,
+    mut manifest: Value,
+) -> Outcome<Value> {
+    if call.parameter("fieldManager").is_empty() {
+        return Err(Refusal::new(422, "an apply needs a `fieldManager`"));
+    }
+    if manifest["apiVersion"] != *call.resource.api_version || manifest["kind"] != *call.resource.kind {
+        return Err(Refusal::new(400, "the `apiVersion` and `kind` of the body are not those of the path"));
+    }
+    if !at(&manifest, "metadata.managedFields").is_null() {
+        return Err(Refusal::new(400, "an apply must not set `metadata.managedFields`"));
+    }
+    if live.is_none() && !text(&manifest, "metadata.uid").is_empty() {
+        return Err(Refusal::about(409, &call.key, "does not exist, so it cannot have that UID"));
+    }
+    fill(&mut manifest, "metadata.name", call.key.name.as_str());
+    admit::check_manifest(store, call, &manifest)?;
+    writer(store, call).apply(live.unwrap_or(&json!({})), &manifest, call.is_on("force"))
+}
+
+pub(super) fn writer<'a>(store: &'a Store, call: &'a Call) -> Writer<'a> {
+    Writer {
+        manager: call.manager(),
+        api_version: &call.resource.api_version,
+        subresource: call.subresource,
+        splits_status: call.splits_status(),
+        time: timestamp(store.now),
+        root: store.schemas.root(&call.resource.api_version, &call.resource.kind),
+    }
+}
+
+/// Five letters that look random. The factor shares no divisor with 27, so none repeat for 27⁵ serials.
+fn suffix(serial: u64) -> String {
+    let scrambled = serial.wrapping_mul(8_868_113) % 27u64.pow(5);
+    let letter =
+        |place| NAME_LETTERS.get((scrambled / 27u64.pow(place) % 27) as usize).copied().map(char::from);
+    (0..5).filter_map(letter).collect()
+}
