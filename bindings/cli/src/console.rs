@@ -65,6 +65,10 @@ impl Console {
         if self.out_has_colour { self.print(line) } else { self.print(anstream::adapter::strip_str(&line)) }
     }
 
+    pub(crate) fn flush(&mut self) {
+        self.write(Write::flush);
+    }
+
     /// Prints a remark that is no part of the result.
     pub(crate) fn remark(&mut self, line: impl Display) {
         let _ = writeln!(self.err, "{line}");
@@ -97,7 +101,7 @@ impl Console {
 
     /// A reader that leaves early, such as `head`, is no failure; a full disk is.
     pub(crate) fn finish(mut self) -> Status {
-        self.write(Write::flush);
+        self.flush();
         if let Some(error) = self.write_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
         {
             self.fail(&Error::new(Code::Unwritable, format!("the output cannot be written: {error}")));

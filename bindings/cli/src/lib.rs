@@ -3,9 +3,13 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod cluster;
 mod commands;
 mod console;
 mod finding;
+mod outcome;
+mod progress;
+mod targets;
 
 use std::ffi::OsString;
 
@@ -13,7 +17,7 @@ use clap::Parser;
 
 use console::Console;
 
-/// Check, mask, merge and compare Kubernetes manifests, with the API server's answers and no API server
+/// Check, mask, merge, compare and apply Kubernetes manifests, with the API server's answers
 #[derive(Parser)]
 #[command(name = "kmanifest", bin_name = "kmanifest", version, after_help = EXAMPLES)]
 struct Cli {
@@ -29,9 +33,10 @@ const EXAMPLES: &str = "\
 Examples:
   kmanifest validate deploy/
   helm template shop ./chart | kmanifest validate -
-  kubectl get -f deploy/ -o yaml | kmanifest diff deploy/ --live -
+  kmanifest diff deploy/
+  kmanifest apply deploy/ --wait
 
-Exit status: 0 success, 1 the input is invalid or differs, 2 the job could not be done.";
+Exit status: 0 success, 1 the input is invalid, differs or failed to apply, 2 the job could not be done.";
 
 /// Runs the command, and gives its exit status. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {

@@ -6,10 +6,8 @@ use super::{LoadOptions, Manifest, ObjectId, parameters};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::schema::Schemas;
 
-const KNOWN_SCHEMAS: &str = match cfg!(feature = "validate") {
-    true => "give CRDs, XRDs, OpenAPI documents, or JSON Schemas named like `GROUP/KIND_VERSION.json`",
-    false => "this build takes only CRDs",
-};
+const KNOWN_SCHEMAS: &str = "give CRDs; all but the lite build also take XRDs, OpenAPI documents, \
+    and JSON Schemas named like `GROUP/KIND_VERSION.json`";
 
 /// One thing that loading came across.
 #[derive(Clone, Debug)]

@@ -6,18 +6,26 @@ use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
 use kmanifest::Error;
 use kmanifest::drift::{Change, ChangeKind, DiffOptions, DiffReport, DiffStatus, diff, diff_manifests};
+use kmanifest::manifest::Entry;
 use kmanifest::path::PathRule;
+use kmanifest::schema::Schemas;
 use serde_json::Value;
 
+use super::apply::Applying;
 use super::live;
 use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin};
+use crate::cluster::ClusterArguments;
 use crate::console::{Console, Status, counted, printable};
+use crate::targets;
 
 const EXAMPLES: &str = "\
 Examples:
+  kmanifest diff deploy/ --context production --prune --set shop
   kubectl get -f deploy/ -o yaml --show-managed-fields | kmanifest diff deploy/ --live -
   kmanifest diff deploy/ --live dump.yaml --ignore Deployment:spec.replicas
   kmanifest diff deploy/ --old release-1/ -o unified";
+
+const CLUSTER_FLAGS: [&str; 6] = ["kubeconfig", "context", "in_memory", "set", "client_side", "force_conflicts"];
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
@@ -29,24 +37,28 @@ const DETAIL: Style = Style::new().dimmed();
 pub(crate) struct Arguments {
     #[arg(value_name = "PATH", help = PATHS_HELP, required = true)]
     paths: Vec<OsString>,
-    /// The live objects, as `kubectl get -o yaml` prints them
-    #[arg(long, value_name = "PATH", required_unless_present = "old")]
+    /// Compare with these live objects, as `kubectl get -o yaml` prints them, and not with a cluster
+    #[arg(long, value_name = "PATH", conflicts_with_all = CLUSTER_FLAGS)]
     live: Vec<OsString>,
     /// Compare with older manifests instead, and report removed fields and objects too
-    #[arg(long, value_name = "PATH", conflicts_with = "live")]
+    #[arg(long, value_name = "PATH", conflicts_with = "live", conflicts_with_all = CLUSTER_FLAGS)]
     old: Vec<OsString>,
     /// A field that is not compared, such as Deployment:spec.replicas
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
     /// Also report what other field managers added
-    #[arg(long, conflicts_with = "old")]
+    #[arg(long, requires = "live")]
     additions: bool,
-    /// The manager that applies these manifests [default: the one that owns most of their fields]
-    #[arg(long, value_name = "NAME", requires = "additions")]
+    /// The manager that applies these manifests [default: kmanifest; with --live, the one that owns most of their fields]
+    #[arg(long, value_name = "NAME")]
     field_manager: Option<String>,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
+    #[command(flatten)]
+    applying: Applying,
+    #[command(flatten)]
+    cluster: ClusterArguments,
     #[command(flatten)]
     schemas: SchemaArguments,
     #[command(flatten)]
@@ -66,25 +78,17 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     refuse_second_stdin(&[&arguments.paths, &arguments.live, &arguments.old, &arguments.schemas.sources])?;
     arguments.masking.apply_to(console);
     let schemas = arguments.schemas.load(&arguments.reading)?;
-    let desired = manifests(arguments.reading.load(&arguments.paths, &schemas)?, console);
-    let mut options = DiffOptions::default();
-    options.ignore = arguments.ignore;
-    options.additions = arguments.additions;
-    options.field_manager = arguments.field_manager;
-    options.sensitive = arguments.masking.sensitive;
-    options.show_secrets = arguments.masking.show_secrets;
-    let (report, sides) = if arguments.old.is_empty() {
-        let live = live::load(&arguments.live, &arguments.reading, &schemas, console)?;
-        (diff(&desired, &live, &schemas, &options), ["live:   ", "desired:"])
-    } else {
-        let old = live::load(&arguments.old, &arguments.reading, &schemas, console)?;
-        (diff_manifests(&desired, &old, &schemas, &options), ["old:", "new:"])
+    let output = arguments.output;
+    let sides = if arguments.old.is_empty() { ["live:   ", "desired:"] } else { ["old:", "new:"] };
+    let report = match arguments.live.is_empty() && arguments.old.is_empty() {
+        true => with_cluster(arguments, &schemas, console)?,
+        false => with_files(arguments, &schemas, console)?,
     };
     console.report(report.resources.iter().flat_map(|row| &row.diagnostics));
     if !report.is_unchanged() {
         console.raise(Status::Rejected);
     }
-    match arguments.output {
+    match output {
         Format::Text => print_text(&report, sides, console),
         Format::Unified => print_unified(&report.unified(), console),
         Format::Json => console.print_json(&report),
@@ -92,27 +96,50 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     Ok(())
 }
 
+fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
+    let loaded = targets::load(&arguments.paths, &arguments.reading, schemas)?;
+    console.report(loaded.entries.iter().filter(|entry| matches!(entry, Entry::Note(_))).flat_map(Entry::diagnostics));
+    let options = arguments.applying.options(arguments.ignore);
+    let mut settings = arguments.cluster.options(Some(&arguments.masking));
+    settings.field_manager = arguments.field_manager.unwrap_or(settings.field_manager);
+    arguments.cluster.run(settings, console, async |client| client.diff(&loaded, &options).await)
+}
+
+fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
+    let desired = manifests(arguments.reading.load(&arguments.paths, schemas)?, console);
+    let mut options = DiffOptions::default();
+    options.ignore = arguments.ignore;
+    options.additions = arguments.additions;
+    options.field_manager = arguments.field_manager;
+    options.sensitive = arguments.masking.sensitive;
+    options.show_secrets = arguments.masking.show_secrets;
+    Ok(match arguments.old.is_empty() {
+        true => diff(&desired, &live::load(&arguments.live, &arguments.reading, schemas, console)?, schemas, &options),
+        false => diff_manifests(&desired, &live::load(&arguments.old, &arguments.reading, schemas, console)?, schemas, &options),
+    })
+}
+
 fn print_text(report: &DiffReport, sides: [&str; 2], console: &mut Console) {
     for row in &report.resources {
         let verdict = match row.status {
             DiffStatus::Unchanged => continue,
             DiffStatus::Missing => "is missing",
+            DiffStatus::Removed if row.id.file.is_none() => "would be pruned",
             DiffStatus::Removed => "was removed",
+            DiffStatus::Failed => "could not be compared",
             _ => "differs",
         };
         let file = printable(row.id.file.as_deref().unwrap_or_default());
-        console.say(format_args!(
-            "{HEADING}{} {verdict}{HEADING:#}  {DETAIL}{file}:{}{DETAIL:#}",
-            row.id,
-            row.id.line.unwrap_or(1)
-        ));
+        let place = row.id.line.map(|line| format!("  {DETAIL}{file}:{line}{DETAIL:#}"));
+        console.say(format_args!("{HEADING}{} {verdict}{HEADING:#}{}", row.id, place.unwrap_or_default()));
         row.changes.iter().for_each(|change| print_change(change, &file, sides, console));
         console.say("");
     }
     let summary = &report.summary;
-    let removed = if summary.removed > 0 { format!(", {} removed", summary.removed) } else { String::new() };
+    let rare = [(summary.removed, "removed"), (summary.failed, "failed")];
+    let rare: String = rare.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
     let tally = format!(
-        "{} unchanged, {} changed, {} missing{removed}",
+        "{} unchanged, {} changed, {} missing{rare}",
         summary.unchanged, summary.changed, summary.missing
     );
     let style = if report.is_unchanged() { NEW } else { OLD }.bold();

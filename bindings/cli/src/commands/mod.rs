@@ -1,12 +1,16 @@
 //! One module for each command.
 
+mod apply;
+mod delete;
 mod diff;
 mod fingerprint;
+mod get;
 mod live;
 mod load;
 mod merge;
 mod redact;
 mod validate;
+mod wait;
 
 use clap::Subcommand;
 use kmanifest::Error;
@@ -19,6 +23,14 @@ pub(crate) enum Command {
     Validate(validate::Arguments),
     /// Show where live objects depart from their manifests
     Diff(diff::Arguments),
+    /// Take manifests to a cluster, in the right order
+    Apply(apply::Arguments),
+    /// Wait until objects are ready, or in another state
+    Wait(wait::Arguments),
+    /// Delete the objects of manifests from a cluster
+    Delete(delete::Arguments),
+    /// Print live objects
+    Get(get::Arguments),
     /// Print manifests as kubectl reads them, with Lists flattened
     Load(load::Arguments),
     /// Print manifests with Secret values masked
@@ -34,6 +46,10 @@ impl Command {
         match self {
             Self::Validate(arguments) => validate::run(arguments, console),
             Self::Diff(arguments) => diff::run(arguments, console),
+            Self::Apply(arguments) => apply::run(arguments, console),
+            Self::Wait(arguments) => wait::run(arguments, console),
+            Self::Delete(arguments) => delete::run(arguments, console),
+            Self::Get(arguments) => get::run(arguments, console),
             Self::Load(arguments) => load::run(arguments, console),
             Self::Redact(arguments) => redact::run(arguments, console),
             Self::Merge(arguments) => merge::run(arguments, console),

@@ -1,0 +1,79 @@
+//! `kmanifest delete`
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use kmanifest::Error;
+use kmanifest::cluster::{DeleteAllOptions, Propagation};
+use kmanifest::schema::Schemas;
+
+use crate::arguments::{PATHS_HELP, Reading};
+use crate::cluster::ClusterArguments;
+use crate::console::Console;
+use crate::outcome::RowFormat;
+use crate::targets;
+
+const EXAMPLES: &str = "\
+Examples:
+  kmanifest delete deploy/ --wait
+  kmanifest delete --object deployment/storefront -n shop --cascade orphan";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[arg(value_name = "PATH", help = PATHS_HELP, required_unless_present = "object")]
+    paths: Vec<OsString>,
+    // As a bare word, a mistyped path such as `deploy/web` would delete a Deployment.
+    /// An object that has no manifest
+    #[arg(long, value_name = "KIND/NAME")]
+    object: Vec<String>,
+    /// Wait until each object is gone
+    #[arg(long)]
+    wait: bool,
+    /// How long to wait [default: 4m]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    timeout: Option<Duration>,
+    /// What becomes of the objects that they own
+    #[arg(long, value_name = "MODE", default_value = "background")]
+    cascade: Cascade,
+    /// Have the server check everything, but delete nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// The output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: RowFormat,
+    #[command(flatten)]
+    cluster: ClusterArguments,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Cascade {
+    /// They are deleted afterwards
+    Background,
+    /// They are deleted first
+    Foreground,
+    /// They stay
+    Orphan,
+}
+
+pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
+    let mut loaded = targets::load(&arguments.paths, &arguments.reading, &Schemas::default())?;
+    let mut options = DeleteAllOptions::default();
+    options.wait = arguments.wait;
+    options.timeout = arguments.timeout;
+    options.each.dry_run = arguments.dry_run;
+    options.each.propagation = match arguments.cascade {
+        Cascade::Background => Propagation::Background,
+        Cascade::Foreground => Propagation::Foreground,
+        Cascade::Orphan => Propagation::Orphan,
+    };
+    let mut progress = arguments.output.progress();
+    let result = arguments.cluster.run_with(arguments.cluster.options(None), &mut progress, console, async |client| {
+        targets::add_named(client, &arguments.object, &mut loaded).await?;
+        client.delete_all(&loaded, &options).await
+    });
+    arguments.output.print(result, progress, if arguments.dry_run { " (dry run)" } else { "" }, console)
+}

@@ -1,0 +1,116 @@
+//! `kmanifest wait`
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::Args;
+use kmanifest::cluster::{Condition, FieldValue, Phase, Until, WaitOptions};
+use kmanifest::schema::Schemas;
+use kmanifest::{Code, Error};
+
+use crate::arguments::{Masking, Reading};
+use crate::cluster::ClusterArguments;
+use crate::console::Console;
+use crate::outcome::RowFormat;
+use crate::targets;
+
+const EXAMPLES: &str = "\
+Examples:
+  kmanifest wait deploy/ --timeout 2m
+  kmanifest wait job/migrate --for condition=Complete --stop-at Failed
+  kmanifest wait pod/web --for 'jsonpath={.status.podIP}'";
+
+const STATES: &str = "ready, exists, delete, phase=PHASE, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// Manifests in files, folders, URLs or standard input, or KIND/NAME
+    #[arg(value_name = "TARGET", required = true)]
+    targets: Vec<OsString>,
+    #[arg(long = "for", value_name = "STATE", default_value = "ready", value_parser = state, help = STATES)]
+    until: Until,
+    /// The reason that the condition must have
+    #[arg(long)]
+    reason: Option<String>,
+    /// Text that the condition's message must hold
+    #[arg(long, value_name = "TEXT")]
+    message: Option<String>,
+    /// The phase, or the condition as TYPE[=STATUS], at which to give up [default for a phase: Failed]
+    #[arg(long, value_name = "STATE")]
+    stop_at: Option<String>,
+    /// How long to wait [default: 4m; 5m for a condition; 10m for a rollout]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    timeout: Option<Duration>,
+    /// The output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: RowFormat,
+    #[command(flatten)]
+    cluster: ClusterArguments,
+    #[command(flatten)]
+    masking: Masking,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn state(text: &str) -> Result<Until, String> {
+    Ok(match text.split_once('=').unwrap_or((text, "")) {
+        ("ready", "") => Until::Ready,
+        ("exists" | "create", "") => Until::Exists,
+        ("delete" | "deleted", "") => Until::Deleted,
+        ("phase", phase) if !phase.is_empty() => Until::Phase(Phase::new(phase)),
+        ("condition", wanted) if !wanted.is_empty() => Until::Condition(condition(wanted)),
+        ("jsonpath", query) if !query.is_empty() => {
+            // A filter has `==` inside its brackets.
+            let after_brackets = query.find('}').or(query.rfind(']')).unwrap_or_default();
+            match query[after_brackets..].split_once('=') {
+                Some((rest, value)) => Until::Value(FieldValue::new(&query[..after_brackets + rest.len()], Some(value.into()))),
+                None => Until::Value(FieldValue::new(query, None)),
+            }
+        }
+        _ => return Err(format!("expected {STATES}")),
+    })
+}
+
+fn condition(text: &str) -> Condition {
+    let (name, status) = text.split_once('=').unwrap_or((text, "True"));
+    let mut condition = Condition::new(name);
+    status.clone_into(&mut condition.status);
+    condition
+}
+
+impl Arguments {
+    fn options(&self) -> Result<WaitOptions, Error> {
+        let mut options = WaitOptions::from(self.until.clone());
+        options.timeout = self.timeout;
+        let describes_condition = self.reason.is_some() || self.message.is_some();
+        match (&mut options.until, &self.stop_at) {
+            (Until::Condition(wanted), stop) => {
+                wanted.reason.clone_from(&self.reason);
+                wanted.message.clone_from(&self.message);
+                wanted.stop = stop.as_deref().map(|stop| Box::new(condition(stop)));
+            }
+            (Until::Phase(wanted), Some(stop)) if !describes_condition => wanted.stop = Some(stop.clone()),
+            (_, None) if !describes_condition => {}
+            _ => {
+                let message = "`--reason` and `--message` go with a condition, and `--stop-at` with a condition or a phase";
+                return Err(Error::new(Code::InvalidArgument, message));
+            }
+        }
+        Ok(options)
+    }
+}
+
+pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
+    arguments.masking.apply_to(console);
+    let options = arguments.options()?;
+    let (paths, names): (Vec<_>, Vec<_>) = arguments.targets.into_iter().partition(|word| targets::is_source(word));
+    let names: Vec<_> = names.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut loaded = targets::load(&paths, &arguments.reading, &Schemas::default())?;
+    let (settings, mut progress) = (arguments.cluster.options(Some(&arguments.masking)), arguments.output.progress());
+    let result = arguments.cluster.run_with(settings, &mut progress, console, async |client| {
+        targets::add_named(client, &names, &mut loaded).await?;
+        client.wait_all(&loaded, &options).await
+    });
+    arguments.output.print(result, progress, "", console)
+}

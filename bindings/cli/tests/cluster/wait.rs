@@ -1,0 +1,57 @@
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+
+use serde_json::json;
+
+use crate::shell::{Run, Shell, config_map, deployment};
+
+/// Reads standard error until the command says that it waits.
+pub(crate) fn until_waiting(child: &mut Child) {
+    let mut lines = BufReader::with_capacity(1, child.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("waiting for")));
+}
+
+fn pod_name(shell: &Shell) -> String {
+    let pause = |_: &_| std::thread::sleep(std::time::Duration::from_millis(50));
+    let mut names = (0..600).inspect(pause).filter_map(|_| Some(shell.live("pods")["items"][0]["metadata"]["name"].as_str()?.to_owned()));
+    names.next().unwrap()
+}
+
+pub(crate) fn readiness_follows_the_status(shell: &Shell) {
+    let input = deployment(1, "");
+    shell.run("apply -", &input).is(0, "created");
+    let status = format!("pods/{}/status", pod_name(shell));
+    let waiting = json!({"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}});
+    let container = json!({"name": "web", "image": "web:1", "imageID": "", "ready": false, "restartCount": 0, "state": waiting});
+    shell.patch(&status, json!({"status": {"containerStatuses": [container]}}));
+    shell.run("apply - --wait --timeout 1s", &input).is(1, "failed").says("error[timeout]").says("ImagePullBackOff");
+
+    let mut child = shell.start("wait deploy/web --timeout 60s -o json", "");
+    until_waiting(&mut child);
+    shell.patch(&status, json!({"status": {"phase": "Running", "containerStatuses": null, "conditions": [{"type": "Ready", "status": "True"}]}}));
+    Run::of(child).is(0, "ready");
+    shell.run("apply - --wait --timeout 1s", &deployment(1, "args: [new]")).is(1, "failed");
+}
+
+pub(crate) fn conditions_values_and_deletion(shell: &Shell) {
+    let wait = |what: &str| shell.run(&format!("wait {what} --timeout 0s"), "");
+    shell.run("apply -", "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a, image: a}]}}").is(0, "created");
+    let condition = json!({"type": "Ready", "status": "False", "reason": "Broken", "message": "the disk is full"});
+    shell.patch("pods/p/status", json!({"status": {"phase": "Failed", "conditions": [condition]}}));
+    wait("pod/p --for condition=ready=false --reason Broken --message disk").is(0, "ready");
+    wait("pod/p --for condition=Ready").is(1, "failed").says("error[timeout]").says("the disk is full");
+    wait("pod/p --for condition=Done --stop-at Ready=False").is(1, "failed").says("error[wait-failed]");
+    wait("pod/p --for phase=Running").is(1, "failed").says("error[wait-failed]");
+    wait("pod/p").is(1, "failed").says("error[wait-failed]");
+    wait(r#"pod/p --for jsonpath={.status.conditions[?(@.type=="Ready")].reason}=Broken"#).is(0, "ready");
+    wait("pod/p --for jsonpath={.status.podIP}").is(1, "failed");
+    wait("pod/p pod/q --for exists").is(1, "ready failed");
+
+    let held = config_map("held, finalizers: [example.com/hold]", "");
+    shell.run("apply -", &held).is(0, "created");
+    shell.run("delete - --wait --timeout 300ms", &held).is(1, "failed").says("`example.com/hold`");
+    let mut child = shell.start("wait cm/held --for delete -o json", "");
+    until_waiting(&mut child);
+    shell.patch("configmaps/held", json!({"metadata": {"finalizers": null}}));
+    Run::of(child).is(0, "deleted");
+}
