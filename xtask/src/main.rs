@@ -1,5 +1,6 @@
 //! Development tasks.
 
+mod bench;
 mod cluster;
 mod differential;
 mod generate;
@@ -28,6 +29,8 @@ enum Task {
     Python,
     /// Installs the packages in every way that users do, and runs the main job with each
     Installs,
+    /// Times the release build beside its peers
+    Bench(bench::Arguments),
     /// Compares validation with a real API server, on the cases of tests/validation and on random changes
     Differential(differential::Arguments),
     /// Runs a control plane on loopback until Enter is pressed, and prints its kubeconfig's path
@@ -58,6 +61,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => test::run(),
         Task::Python => python::lint().and_then(|()| python::test()),
         Task::Installs => installs::run(),
+        Task::Bench(arguments) => bench::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
         Task::Cluster(arguments) => cluster::run(arguments),
         Task::Generate(arguments) => generate::run(&arguments),

@@ -23,9 +23,17 @@ impl RowFormat {
     }
 
     /// `remark` follows the totals.
-    pub(crate) fn print(self, result: Result<Report, Error>, progress: Progress, remark: &str, console: &mut Console) -> Result<(), Error> {
+    pub(crate) fn print(
+        self,
+        result: Result<Report, Error>,
+        progress: Progress,
+        remark: &str,
+        console: &mut Console,
+    ) -> Result<(), Error> {
         let report = match result {
-            Err(error) if error.code() == Code::Interrupted => return Err(self.print_interrupted(progress, console)),
+            Err(error) if error.code() == Code::Interrupted => {
+                return Err(self.print_interrupted(progress, console));
+            }
             result => result?,
         };
         print_findings(&report.resources, console);
@@ -44,15 +52,24 @@ impl RowFormat {
         Ok(())
     }
 
-    fn print_interrupted(self, Progress { mut finished, in_flight, .. }: Progress, console: &mut Console) -> Error {
+    fn print_interrupted(
+        self,
+        Progress { mut finished, in_flight, .. }: Progress,
+        console: &mut Console,
+    ) -> Error {
         print_findings(&finished, console);
         if finished.iter().any(|row| row.status != Status::Ready) {
             finished.retain(|row| row.status != Status::Ready);
         }
         let doubt = Diagnostic::error(Code::Interrupted, "the server may or may not have changed it");
         let names: Vec<_> = in_flight.keys().map(String::as_str).collect();
-        let under_way = if names.is_empty() { String::new() } else { format!("; under way were {}", names.join(", ")) };
-        let message = format!("interrupted after {}{}{under_way}", counted(finished.len(), "object"), totals(&finished));
+        let under_way =
+            if names.is_empty() { String::new() } else { format!("; under way were {}", names.join(", ")) };
+        let message = format!(
+            "interrupted after {}{}{under_way}",
+            counted(finished.len(), "object"),
+            totals(&finished)
+        );
         if self == Self::Json {
             let doubtful = in_flight.values().map(|id| {
                 let mut row = json!(id);
@@ -62,7 +79,8 @@ impl RowFormat {
             let rows: Vec<_> = finished.iter().map(|row| json!(row)).chain(doubtful).collect();
             console.print_json(&json!({"ok": false, "resources": rows, "notes": [Diagnostic::error(Code::Interrupted, &message)]}));
         }
-        Error::new(Code::Interrupted, message).with_help("nothing else was changed; run the command again to complete it")
+        Error::new(Code::Interrupted, message)
+            .with_help("nothing else was changed; run the command again to complete it")
     }
 }
 
@@ -84,6 +102,7 @@ fn totals(rows: &[Row]) -> String {
             None => counts.push((row.status, 1)),
         }
     }
-    let parts: Vec<_> = counts.into_iter().map(|(status, count)| format!("{count} {}", word(status))).collect();
+    let parts: Vec<_> =
+        counts.into_iter().map(|(status, count)| format!("{count} {}", word(status))).collect();
     if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
 }

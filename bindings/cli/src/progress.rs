@@ -24,7 +24,8 @@ impl Progress {
     /// With `prints_rows`, each result goes to standard output as it comes.
     pub(crate) fn new(prints_rows: bool) -> Self {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-        let line = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let line =
+            ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
         if !line.is_hidden() {
             line.enable_steady_tick(Duration::from_millis(120));
         }
@@ -42,7 +43,8 @@ impl Progress {
                 self.waiting.insert(id.to_string(), state);
             }
             Event::Retrying { cause, delay, .. } => {
-                let remark = format!("trying again in {:.1}s: {}", delay.as_secs_f64(), printable(&cause.message));
+                let remark =
+                    format!("trying again in {:.1}s: {}", delay.as_secs_f64(), printable(&cause.message));
                 self.line.suspend(|| console.remark(remark));
             }
             Event::Warned(warning) => self.line.suspend(|| console.report([&*warning])),
@@ -78,7 +80,9 @@ impl Progress {
 
     fn summary(&self) -> String {
         match self.waiting.first_key_value() {
-            Some((name, state)) if self.waiting.len() > 1 => format!("{name}: {state} (and {} more)", self.waiting.len() - 1),
+            Some((name, state)) if self.waiting.len() > 1 => {
+                format!("{name}: {state} (and {} more)", self.waiting.len() - 1)
+            }
             Some((name, state)) => format!("{name}: {state}"),
             None => format!("{} done, {} under way", self.finished.len(), self.in_flight.len()),
         }

@@ -14,7 +14,8 @@ use crate::arguments::{Reading, refuse_second_stdin};
 
 /// Whether a word is meant as a file, a folder, a URL or standard input.
 pub(crate) fn is_source(word: &OsStr) -> bool {
-    let is_manifest = |extension: &OsStr| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let is_manifest =
+        |extension: &OsStr| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
     !matches!(Source::parse(word), Source::Path(_))
         || Path::new(word).exists()
         || Path::new(word).extension().is_some_and(is_manifest)
@@ -31,11 +32,17 @@ pub(crate) fn load(paths: &[OsString], reading: &Reading, schemas: &Schemas) -> 
 /// Adds a bare manifest for each `KIND/NAME`.
 pub(crate) async fn add_named(client: &Client, names: &[String], loaded: &mut Loaded) -> Result<(), Error> {
     for word in names {
-        let Some((kind, name)) = word.split_once('/').filter(|(kind, name)| !kind.is_empty() && !name.is_empty()) else {
-            return Err(Error::new(Code::InvalidArgument, format!("`{word}` is neither a file nor `KIND/NAME`")));
+        let Some((kind, name)) =
+            word.split_once('/').filter(|(kind, name)| !kind.is_empty() && !name.is_empty())
+        else {
+            return Err(Error::new(
+                Code::InvalidArgument,
+                format!("`{word}` is neither a file nor `KIND/NAME`"),
+            ));
         };
         let resource = client.resource_named(kind).await?;
-        let mut object = json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": name}});
+        let mut object =
+            json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": name}});
         if resource.namespaced {
             object["metadata"]["namespace"] = client.namespace().into();
         }

@@ -255,7 +255,9 @@ fn console_examples_in_the_docs_print_what_they_show() {
 
 #[test]
 fn every_command_has_examples_in_its_help() {
-    for name in ["load", "validate", "redact", "merge", "diff", "fingerprint", "apply", "wait", "delete", "get"] {
+    for name in
+        ["load", "validate", "redact", "merge", "diff", "fingerprint", "apply", "wait", "delete", "get"]
+    {
         let help = run(&format!("{name} --help"), "").out;
         assert!(help.split("Examples:").nth(1).unwrap().contains(&format!("kmanifest {name} ")), "{name}");
     }

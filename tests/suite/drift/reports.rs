@@ -56,7 +56,10 @@ fn a_change_has_its_values_manager_and_position() {
     });
     assert_eq!(pod["changes"][1], image);
     assert_eq!(json["resources"][1]["changes"][0]["line"], 12);
-    assert_eq!(json["summary"], json!({"unchanged": 0, "changed": 2, "missing": 0, "removed": 0, "failed": 0}));
+    assert_eq!(
+        json["summary"],
+        json!({"unchanged": 0, "changed": 2, "missing": 0, "removed": 0, "failed": 0})
+    );
 }
 
 #[test]

@@ -123,6 +123,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     settings.field_manager = arguments.field_manager.unwrap_or(settings.field_manager);
 
     let mut progress = arguments.output.progress();
-    let result = arguments.cluster.run_with(settings, &mut progress, console, async |client| client.apply(&loaded, &options).await);
+    let result = arguments
+        .cluster
+        .run_with(settings, &mut progress, console, async |client| client.apply(&loaded, &options).await);
     arguments.output.print(result, progress, if arguments.dry_run { " (dry run)" } else { "" }, console)
 }

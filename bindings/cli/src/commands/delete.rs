@@ -71,9 +71,10 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         Cascade::Orphan => Propagation::Orphan,
     };
     let mut progress = arguments.output.progress();
-    let result = arguments.cluster.run_with(arguments.cluster.options(None), &mut progress, console, async |client| {
-        targets::add_named(client, &arguments.object, &mut loaded).await?;
-        client.delete_all(&loaded, &options).await
-    });
+    let result =
+        arguments.cluster.run_with(arguments.cluster.options(None), &mut progress, console, async |client| {
+            targets::add_named(client, &arguments.object, &mut loaded).await?;
+            client.delete_all(&loaded, &options).await
+        });
     arguments.output.print(result, progress, if arguments.dry_run { " (dry run)" } else { "" }, console)
 }

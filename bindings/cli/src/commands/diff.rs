@@ -25,7 +25,7 @@ Examples:
   kmanifest diff deploy/ --live dump.yaml --ignore Deployment:spec.replicas
   kmanifest diff deploy/ --old release-1/ -o unified";
 
-const CLUSTER_FLAGS: [&str; 6] = ["kubeconfig", "context", "in_memory", "set", "client_side", "force_conflicts"];
+const CLUSTER_FLAGS: [&str; 5] = ["kubeconfig", "context", "set", "client_side", "force_conflicts"];
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
@@ -98,7 +98,9 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
 
 fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
     let loaded = targets::load(&arguments.paths, &arguments.reading, schemas)?;
-    console.report(loaded.entries.iter().filter(|entry| matches!(entry, Entry::Note(_))).flat_map(Entry::diagnostics));
+    console.report(
+        loaded.entries.iter().filter(|entry| matches!(entry, Entry::Note(_))).flat_map(Entry::diagnostics),
+    );
     let options = arguments.applying.options(arguments.ignore);
     let mut settings = arguments.cluster.options(Some(&arguments.masking));
     settings.field_manager = arguments.field_manager.unwrap_or(settings.field_manager);
@@ -114,8 +116,18 @@ fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) ->
     options.sensitive = arguments.masking.sensitive;
     options.show_secrets = arguments.masking.show_secrets;
     Ok(match arguments.old.is_empty() {
-        true => diff(&desired, &live::load(&arguments.live, &arguments.reading, schemas, console)?, schemas, &options),
-        false => diff_manifests(&desired, &live::load(&arguments.old, &arguments.reading, schemas, console)?, schemas, &options),
+        true => diff(
+            &desired,
+            &live::load(&arguments.live, &arguments.reading, schemas, console)?,
+            schemas,
+            &options,
+        ),
+        false => diff_manifests(
+            &desired,
+            &live::load(&arguments.old, &arguments.reading, schemas, console)?,
+            schemas,
+            &options,
+        ),
     })
 }
 
@@ -137,7 +149,11 @@ fn print_text(report: &DiffReport, sides: [&str; 2], console: &mut Console) {
     }
     let summary = &report.summary;
     let rare = [(summary.removed, "removed"), (summary.failed, "failed")];
-    let rare: String = rare.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
+    let rare: String = rare
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, word)| format!(", {count} {word}"))
+        .collect();
     let tally = format!(
         "{} unchanged, {} changed, {} missing{rare}",
         summary.unchanged, summary.changed, summary.missing

@@ -60,31 +60,49 @@ struct Found {
 
 impl Found {
     fn listed(objects: Vec<Value>, findings: Vec<Diagnostic>) -> Self {
-        Self { rows: objects.into_iter().map(|object| (ObjectId::of(&object), Some(object))).collect(), findings }
+        Self {
+            rows: objects.into_iter().map(|object| (ObjectId::of(&object), Some(object))).collect(),
+            findings,
+        }
     }
 }
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     // After a bare kind come names, whatever files there are.
-    let by_kind = arguments.targets.first().is_some_and(|first| !targets::is_source(first) && !first.to_string_lossy().contains('/'));
-    let (paths, words): (Vec<_>, Vec<_>) = arguments.targets.iter().cloned().partition(|word| !by_kind && targets::is_source(word));
+    let by_kind = arguments
+        .targets
+        .first()
+        .is_some_and(|first| !targets::is_source(first) && !first.to_string_lossy().contains('/'));
+    let (paths, words): (Vec<_>, Vec<_>) =
+        arguments.targets.iter().cloned().partition(|word| !by_kind && targets::is_source(word));
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let loaded = targets::load(&paths, &arguments.reading, &Schemas::default())?;
-    let mut loaded: Loaded = manifests(loaded, console).into_iter().map(kmanifest::manifest::Entry::Object).collect();
-    let mut found = arguments.cluster.run(arguments.cluster.options(None), console, async |client| match words.split_first() {
-        None if arguments.everything => {
-            let namespace = (!arguments.all_namespaces).then(|| client.namespace());
-            let all = client.everything(namespace, arguments.selector.as_deref()).await?;
-            Ok(Found::listed(all.objects, all.warnings))
-        }
-        Some((kind, [])) if by_kind => list(client, kind, &arguments).await,
-        _ if arguments.all_namespaces || arguments.selector.is_some() || arguments.field_selector.is_some() => {
-            Err(Error::new(Code::InvalidArgument, "selectors and `-A` go with a kind alone, not with names or manifests"))
-        }
-        first => {
-            let of_kind = first.filter(|_| by_kind).map(|(kind, names)| names.iter().map(|name| format!("{kind}/{name}")).collect());
-            targets::add_named(client, &of_kind.unwrap_or_else(|| words.clone()), &mut loaded).await?;
-            each(client, &loaded).await
+    let mut loaded: Loaded =
+        manifests(loaded, console).into_iter().map(kmanifest::manifest::Entry::Object).collect();
+    let mut found = arguments.cluster.run(arguments.cluster.options(None), console, async |client| {
+        match words.split_first() {
+            None if arguments.everything => {
+                let namespace = (!arguments.all_namespaces).then(|| client.namespace());
+                let all = client.everything(namespace, arguments.selector.as_deref()).await?;
+                Ok(Found::listed(all.objects, all.warnings))
+            }
+            Some((kind, [])) if by_kind => list(client, kind, &arguments).await,
+            _ if arguments.all_namespaces
+                || arguments.selector.is_some()
+                || arguments.field_selector.is_some() =>
+            {
+                Err(Error::new(
+                    Code::InvalidArgument,
+                    "selectors and `-A` go with a kind alone, not with names or manifests",
+                ))
+            }
+            first => {
+                let of_kind = first
+                    .filter(|_| by_kind)
+                    .map(|(kind, names)| names.iter().map(|name| format!("{kind}/{name}")).collect());
+                targets::add_named(client, &of_kind.unwrap_or_else(|| words.clone()), &mut loaded).await?;
+                each(client, &loaded).await
+            }
         }
     })?;
     console.report(&found.findings);
@@ -110,7 +128,9 @@ async fn each(client: &Client, loaded: &Loaded) -> Result<Found, Error> {
     for manifest in loaded.manifests() {
         let (id, target) = (manifest.id(), ObjectRef::of(manifest.object())?);
         let object = match client.get(&target).await {
-            Err(error) if !matches!(error.code(), Code::UnknownKind | Code::MissingName) => return Err(error),
+            Err(error) if !matches!(error.code(), Code::UnknownKind | Code::MissingName) => {
+                return Err(error);
+            }
             Ok(Some(object)) => Ok(object),
             Ok(None) => Err(Diagnostic::error(Code::NotFound, format!("there is no {target}"))),
             Err(error) => Err(error.into()),
@@ -129,7 +149,10 @@ fn print(found: Found, format: ObjectFormat, console: &mut Console) {
         row
     };
     match format {
-        ObjectFormat::Json => console.print_json(&json!({"resources": found.rows.into_iter().map(row).collect::<Value>()})),
-        ObjectFormat::Yaml => format.print(&found.rows.into_iter().filter_map(|(_, object)| object).collect::<Vec<_>>(), console),
+        ObjectFormat::Json => {
+            console.print_json(&json!({"resources": found.rows.into_iter().map(row).collect::<Value>()}))
+        }
+        ObjectFormat::Yaml => format
+            .print(&found.rows.into_iter().filter_map(|(_, object)| object).collect::<Vec<_>>(), console),
     }
 }

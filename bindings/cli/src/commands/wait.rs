@@ -64,7 +64,9 @@ fn state(text: &str) -> Result<Until, String> {
             // A filter has `==` inside its brackets.
             let after_brackets = query.find('}').or(query.rfind(']')).unwrap_or_default();
             match query[after_brackets..].split_once('=') {
-                Some((rest, value)) => Until::Value(FieldValue::new(&query[..after_brackets + rest.len()], Some(value.into()))),
+                Some((rest, value)) => {
+                    Until::Value(FieldValue::new(&query[..after_brackets + rest.len()], Some(value.into())))
+                }
                 None => Until::Value(FieldValue::new(query, None)),
             }
         }
@@ -104,10 +106,12 @@ impl Arguments {
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.masking.apply_to(console);
     let options = arguments.options()?;
-    let (paths, names): (Vec<_>, Vec<_>) = arguments.targets.into_iter().partition(|word| targets::is_source(word));
+    let (paths, names): (Vec<_>, Vec<_>) =
+        arguments.targets.into_iter().partition(|word| targets::is_source(word));
     let names: Vec<_> = names.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let mut loaded = targets::load(&paths, &arguments.reading, &Schemas::default())?;
-    let (settings, mut progress) = (arguments.cluster.options(Some(&arguments.masking)), arguments.output.progress());
+    let (settings, mut progress) =
+        (arguments.cluster.options(Some(&arguments.masking)), arguments.output.progress());
     let result = arguments.cluster.run_with(settings, &mut progress, console, async |client| {
         targets::add_named(client, &names, &mut loaded).await?;
         client.wait_all(&loaded, &options).await

@@ -6,7 +6,10 @@ const WEB: &str = "apps/v1/deployments/web";
 const CONTAINER: &str = "/spec/template/spec/containers/0";
 
 pub(crate) fn creates_changes_and_leaves_alone(shell: &Shell) {
-    let (first, second) = (config_map("a", "k: one, gone: x") + &deployment(0, ""), config_map("a", "k: two") + &deployment(0, ""));
+    let (first, second) = (
+        config_map("a", "k: one, gone: x") + &deployment(0, ""),
+        config_map("a", "k: two") + &deployment(0, ""),
+    );
     shell.run("diff -", &first).is(1, "missing missing");
     shell.run("apply - --dry-run", &first).is(0, "created created");
     shell.run("get -", &first).is(1, "absent absent");
@@ -15,7 +18,8 @@ pub(crate) fn creates_changes_and_leaves_alone(shell: &Shell) {
     shell.run("diff -", &first).is(0, "unchanged unchanged");
 
     let changes = shell.run("diff -", &second).is(1, "changed unchanged").rows()[0]["changes"].clone();
-    let found: Vec<_> = changes.as_array().unwrap().iter().map(|it| json!([it["path"], it["live"], it["desired"]])).collect();
+    let found: Vec<_> =
+        changes.as_array().unwrap().iter().map(|it| json!([it["path"], it["live"], it["desired"]])).collect();
     assert_eq!(json!(found), json!([["data.k", "one", "two"], ["data.gone", "x", null]]));
     shell.run("apply -", &second).is(0, "configured unchanged");
     assert_eq!(shell.run("get cm a", "").is(0, "found").rows()[0]["object"]["data"], json!({"k": "two"}));
@@ -26,14 +30,28 @@ pub(crate) fn creates_changes_and_leaves_alone(shell: &Shell) {
 
 pub(crate) fn a_failure_stops_only_its_dependents(shell: &Shell) {
     let after = |name: &str, other: &str| {
-        let annotation = format!("annotations: {{config.kubernetes.io/depends-on: /namespaces/{}/ConfigMap/{other}}}", shell.namespace);
+        let annotation = format!(
+            "annotations: {{config.kubernetes.io/depends-on: /namespaces/{}/ConfigMap/{other}}}",
+            shell.namespace
+        );
         config_map(&format!("{name}, {annotation}"), "")
     };
     let unknown = "---\n{apiVersion: example.com/v1, kind: Nothing, metadata: {name: a}}\n";
-    let input = [&after("late", "bad"), &config_map("bad", "k: 1"), &config_map("good", ""), &after("loop", "loop"), unknown, "---\n[\n"];
-    let rows = shell.run("apply -", &input.concat()).is(1, "failed failed created failed failed failed").rows();
+    let input = [
+        &after("late", "bad"),
+        &config_map("bad", "k: 1"),
+        &config_map("good", ""),
+        &after("loop", "loop"),
+        unknown,
+        "---\n[\n",
+    ];
+    let rows =
+        shell.run("apply -", &input.concat()).is(1, "failed failed created failed failed failed").rows();
     let causes: Vec<_> = rows.iter().map(|row| &row["diagnostics"][0]["code"]).collect();
-    assert_eq!(json!(causes), json!(["dependency-failed", "wrong-type", null, "invalid-dependency", "unknown-kind", "syntax"]));
+    assert_eq!(
+        json!(causes),
+        json!(["dependency-failed", "wrong-type", null, "invalid-dependency", "unknown-kind", "syntax"])
+    );
     assert_eq!(rows[1]["diagnostics"][0]["line"], 10);
     assert!(shell.live("configmaps/late").is_null());
 }
@@ -59,7 +77,10 @@ pub(crate) fn an_ignored_field_is_left_to_its_other_writer(shell: &Shell) {
         shell.run(&format!("apply {flags}"), &changed.replace("  replicas: 3\n", "")).is(0, "unchanged");
         let live = shell.live(WEB);
         let container = live.pointer(CONTAINER).unwrap();
-        assert_eq!(json!([live["spec"]["replicas"], container["image"], container["args"]]), json!([2, "web:2", ["a"]]));
+        assert_eq!(
+            json!([live["spec"]["replicas"], container["image"], container["args"]]),
+            json!([2, "web:2", ["a"]])
+        );
         shell.run("delete - --wait", &changed).is(0, "deleted");
     }
 }
@@ -85,12 +106,18 @@ pub(crate) fn an_immutable_field_is_an_error_unless_recreating(shell: &Shell) {
 }
 
 pub(crate) fn a_secret_loses_a_dropped_key_and_is_never_shown(shell: &Shell) {
-    let secret = |values: &str| format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: s}}\nstringData: {{{values}}}\n");
+    let secret = |values: &str| {
+        format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: s}}\nstringData: {{{values}}}\n")
+    };
     for mode in ["", " --client-side"] {
         let runs = [
-            shell.run(&format!("apply -{mode}"), &secret("keep: otter-one, drop: otter-two")).is(0, "created"),
+            shell
+                .run(&format!("apply -{mode}"), &secret("keep: otter-one, drop: otter-two"))
+                .is(0, "created"),
             shell.run(&format!("diff -{mode}"), &secret("keep: otter-three")).is(1, "changed"),
-            shell.run(&format!("apply - --no-validate{mode}"), &secret("keep: otter-four, pin: 990417")).is(1, "failed"),
+            shell
+                .run(&format!("apply - --no-validate{mode}"), &secret("keep: otter-four, pin: 990417"))
+                .is(1, "failed"),
             shell.run(&format!("apply -{mode}"), &secret("keep: otter-one")).is(0, "configured"),
         ];
         let shown = format!("{runs:?}");
@@ -103,7 +130,13 @@ pub(crate) fn a_secret_loses_a_dropped_key_and_is_never_shown(shell: &Shell) {
 pub(crate) fn directives_are_carried_out_once(shell: &Shell) {
     let names = || {
         let variables = shell.live(WEB).pointer(CONTAINER).unwrap()["env"].clone();
-        variables.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>().join(" ")
+        variables
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["name"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let input = deployment(0, "env: [{name: OURS, value: a}, {name: OLD, $patch: delete}]");
     shell.run("apply -", &input).is(0, "created");

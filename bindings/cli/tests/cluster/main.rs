@@ -25,7 +25,8 @@ fn run(scenarios: &[Scenario]) {
     let options = Options { controllers: true, ..Options::default() };
     let Some(plane) = tools::or_skip(ControlPlane::start_with(&options)) else { return };
     let fails = |(number, (_, scenario)): &(usize, &Scenario)| {
-        catch_unwind(AssertUnwindSafe(|| scenario(&Shell::new(&plane, &kubectl, &format!("test-{number}"))))).is_err()
+        catch_unwind(AssertUnwindSafe(|| scenario(&Shell::new(&plane, &kubectl, &format!("test-{number}")))))
+            .is_err()
     };
     let failed: Vec<_> = scenarios.iter().enumerate().filter(fails).map(|(_, (name, _))| name).collect();
     assert!(failed.is_empty(), "{failed:#?}");

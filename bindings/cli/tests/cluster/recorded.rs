@@ -9,7 +9,9 @@ use crate::shell::{Run, Shell};
 
 pub(crate) fn the_faults_of_other_tools(shell: &Shell) {
     let Some(folder) = recorded::path("cases") else { return };
-    let case = |name: &str| fs::read_to_string(folder.join(format!("{name}.yaml"))).unwrap().replace("namespace: rep-cases", "");
+    let case = |name: &str| {
+        fs::read_to_string(folder.join(format!("{name}.yaml"))).unwrap().replace("namespace: rep-cases", "")
+    };
     let run = |command: &str, name: &str| shell.run(command, &case(name));
 
     run("apply -", "apply-stringdata-removed-key.before").is(0, "created");
@@ -23,35 +25,51 @@ pub(crate) fn the_faults_of_other_tools(shell: &Shell) {
 
     run("apply -", "drift-ignore-image").is(0, "created");
     shell.kubectl("set image deployment/ignore-image main=other:2", "");
-    run("apply - --ignore spec.template.spec.containers[name=main].image", "drift-ignore-image").is(0, "unchanged");
-    assert_eq!(shell.live("apps/v1/deployments/ignore-image")["spec"]["template"]["spec"]["containers"][0]["image"], "other:2");
+    run("apply - --ignore spec.template.spec.containers[name=main].image", "drift-ignore-image")
+        .is(0, "unchanged");
+    assert_eq!(
+        shell.live("apps/v1/deployments/ignore-image")["spec"]["template"]["spec"]["containers"][0]["image"],
+        "other:2"
+    );
 
     run("apply - --wait --timeout 30s", "wait-daemonset-no-nodes").is(0, "created");
     run("apply - --wait --timeout 1s", "wait-statefulset").is(1, "failed");
     run("apply -", "wait-finalizer").is(0, "created");
     run("delete - --wait --timeout 300ms", "wait-finalizer").is(1, "failed");
     // A controller would soon catch up with the generation, so this one is judged as it was recorded.
-    let stale: Value = serde_json::from_slice(&fs::read(folder.join("wait-stale-generation.live.json")).unwrap()).unwrap();
-    assert_eq!(kmanifest::readiness::readiness(&stale, Default::default()).state, kmanifest::readiness::State::InProgress);
+    let stale: Value =
+        serde_json::from_slice(&fs::read(folder.join("wait-stale-generation.live.json")).unwrap()).unwrap();
+    assert_eq!(
+        kmanifest::readiness::readiness(&stale, Default::default()).state,
+        kmanifest::readiness::State::InProgress
+    );
 
     let echo = run("apply - --no-validate", "redact-error-echo").is(1, "failed");
     assert!(!format!("{echo:?}").contains("marmot") && !format!("{echo:?}").contains("4471"), "{echo:?}");
 }
 
 pub(crate) fn kube_prometheus(shell: &Shell) {
-    let [manifests, crds] = ["manifests/kube-prometheus", "crds"].map(|name| recorded::path(name).unwrap().display().to_string());
+    let [manifests, crds] =
+        ["manifests/kube-prometheus", "crds"].map(|name| recorded::path(name).unwrap().display().to_string());
     let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: monitoring}}";
     let run = |command: &str| shell.run(&format!("{command} {manifests} - {crds}"), namespace);
     let all_are = |run: Run, status: &str| {
         let others: Vec<_> = run.rows().into_iter().filter(|row| row["status"] != status).collect();
-        assert!(run.status == Some(0) && others.is_empty() && run.rows().len() > 80, "{others:#?}{}", run.err);
+        assert!(
+            run.status == Some(0) && others.is_empty() && run.rows().len() > 80,
+            "{others:#?}{}",
+            run.err
+        );
     };
     // The status is the controllers' to change.
     let ours = || -> Vec<Value> {
         let rows = run("get --show-managed-fields").rows();
-        let entries = |row: &Value| row["object"]["metadata"]["managedFields"].as_array().cloned().unwrap_or_default();
+        let entries =
+            |row: &Value| row["object"]["metadata"]["managedFields"].as_array().cloned().unwrap_or_default();
         let own = |row: &Value| entries(row).into_iter().find(|entry| entry["manager"] == "kmanifest");
-        rows.iter().map(|row| json!([row["name"], row["object"]["metadata"]["generation"], own(row)])).collect()
+        rows.iter()
+            .map(|row| json!([row["name"], row["object"]["metadata"]["generation"], own(row)]))
+            .collect()
     };
     all_are(run("apply --dry-run"), "created");
     all_are(run("apply"), "created");

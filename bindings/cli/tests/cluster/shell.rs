@@ -35,22 +35,36 @@ impl Run {
     /// Checks the exit status, and the status of each row.
     #[track_caller]
     pub(crate) fn is(self, status: i32, rows: &str) -> Self {
-        let found: Vec<_> = self.rows().iter().map(|row| row["status"].as_str().unwrap().to_owned()).collect();
+        let found: Vec<_> =
+            self.rows().iter().map(|row| row["status"].as_str().unwrap().to_owned()).collect();
         assert_eq!((self.status, &*found.join(" ")), (Some(status), rows), "{}{}", self.out, self.err);
         self
     }
 
     #[track_caller]
     pub(crate) fn says(self, words: &str) -> Self {
-        assert!(self.out.contains(words) || self.err.contains(words), "no `{words}` in {}{}", self.out, self.err);
+        assert!(
+            self.out.contains(words) || self.err.contains(words),
+            "no `{words}` in {}{}",
+            self.out,
+            self.err
+        );
         self
     }
 }
 
 impl<'a> Shell<'a> {
     pub(crate) fn new(plane: &'a ControlPlane, kubectl: &Path, namespace: &str) -> Self {
-        assert_eq!(plane.post("/api/v1/namespaces", &json!({"metadata": {"name": namespace}})).unwrap().0, 201);
-        Self { plane, namespace: namespace.to_owned(), kubectl: kubectl.to_owned(), home: TempDir::new().unwrap() }
+        assert_eq!(
+            plane.post("/api/v1/namespaces", &json!({"metadata": {"name": namespace}})).unwrap().0,
+            201
+        );
+        Self {
+            plane,
+            namespace: namespace.to_owned(),
+            kubectl: kubectl.to_owned(),
+            home: TempDir::new().unwrap(),
+        }
     }
 
     pub(crate) fn start(&self, arguments: &str, input: &str) -> Child {
@@ -82,7 +96,8 @@ impl<'a> Shell<'a> {
     #[track_caller]
     pub(crate) fn patch(&self, name: &str, patch: Value) {
         let path = format!("{}?fieldManager=other", self.path(name));
-        let (status, answer) = self.plane.request("PATCH", &path, "application/merge-patch+json", &patch.to_string()).unwrap();
+        let (status, answer) =
+            self.plane.request("PATCH", &path, "application/merge-patch+json", &patch.to_string()).unwrap();
         assert_eq!(status, 200, "{answer}");
     }
 
@@ -96,8 +111,12 @@ impl<'a> Shell<'a> {
     fn spawn(&self, program: &Path, arguments: &str, input: &str) -> Child {
         let mut command = Command::new(program);
         command.args(arguments.split(' ')).args(["-n", &self.namespace]).env_clear();
-        command.env("KUBECONFIG", self.plane.kubeconfig()).env("HOME", self.home.path()).env("KUBECTL_APPLYSET", "true");
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        command
+            .env("KUBECONFIG", self.plane.kubeconfig())
+            .env("HOME", self.home.path())
+            .env("KUBECTL_APPLYSET", "true");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // A command that refuses its arguments never reads its input.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child

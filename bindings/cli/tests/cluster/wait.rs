@@ -13,7 +13,9 @@ pub(crate) fn until_waiting(child: &mut Child) {
 
 fn pod_name(shell: &Shell) -> String {
     let pause = |_: &_| std::thread::sleep(std::time::Duration::from_millis(50));
-    let mut names = (0..600).inspect(pause).filter_map(|_| Some(shell.live("pods")["items"][0]["metadata"]["name"].as_str()?.to_owned()));
+    let mut names = (0..600)
+        .inspect(pause)
+        .filter_map(|_| Some(shell.live("pods")["items"][0]["metadata"]["name"].as_str()?.to_owned()));
     names.next().unwrap()
 }
 
@@ -24,7 +26,11 @@ pub(crate) fn readiness_follows_the_status(shell: &Shell) {
     let waiting = json!({"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}});
     let container = json!({"name": "web", "image": "web:1", "imageID": "", "ready": false, "restartCount": 0, "state": waiting});
     shell.patch(&status, json!({"status": {"containerStatuses": [container]}}));
-    shell.run("apply - --wait --timeout 1s", &input).is(1, "failed").says("error[timeout]").says("ImagePullBackOff");
+    shell
+        .run("apply - --wait --timeout 1s", &input)
+        .is(1, "failed")
+        .says("error[timeout]")
+        .says("ImagePullBackOff");
 
     let mut child = shell.start("wait deploy/web --timeout 60s -o json", "");
     until_waiting(&mut child);
@@ -35,8 +41,14 @@ pub(crate) fn readiness_follows_the_status(shell: &Shell) {
 
 pub(crate) fn conditions_values_and_deletion(shell: &Shell) {
     let wait = |what: &str| shell.run(&format!("wait {what} --timeout 0s"), "");
-    shell.run("apply -", "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a, image: a}]}}").is(0, "created");
-    let condition = json!({"type": "Ready", "status": "False", "reason": "Broken", "message": "the disk is full"});
+    shell
+        .run(
+            "apply -",
+            "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a, image: a}]}}",
+        )
+        .is(0, "created");
+    let condition =
+        json!({"type": "Ready", "status": "False", "reason": "Broken", "message": "the disk is full"});
     shell.patch("pods/p/status", json!({"status": {"phase": "Failed", "conditions": [condition]}}));
     wait("pod/p --for condition=ready=false --reason Broken --message disk").is(0, "ready");
     wait("pod/p --for condition=Ready").is(1, "failed").says("error[timeout]").says("the disk is full");

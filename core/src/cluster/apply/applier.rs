@@ -1,6 +1,6 @@
 //! Applies one object.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{ApplyOptions, lacks_home};
 use crate::cluster::batch::{Batch, Item};
@@ -8,7 +8,7 @@ use crate::cluster::set::{self, Parent};
 use crate::cluster::snapshot::Snapshot;
 use crate::cluster::{Client, Event, ObjectRef, Status, WriteOptions, Written};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::drift::stored;
+use crate::drift::{DiffOptions, diff_object, stored};
 use crate::manifest::Manifest;
 use crate::merge::{Extracted, Instruction, extract_instructions};
 use crate::schema::Schemas;
@@ -127,7 +127,7 @@ impl<'a> Applier<'a> {
                 _ => self.server_side(attempt, live.as_ref()).await,
             };
             let error = match written {
-                Ok(written) => return Ok(applied(live, written)),
+                Ok(written) => return Ok(self.applied(attempt, live, written)),
                 Err(error) => error,
             };
             // The client does not repeat a guarded write or a create. After a fresh read, we can.
@@ -145,6 +145,44 @@ impl<'a> Applier<'a> {
             live = self.client.get(attempt.target).await?;
             setbacks += 1;
         }
+    }
+
+    fn applied(
+        &self,
+        attempt: &Attempt,
+        before: Option<Value>,
+        Written { object, created, warnings }: Written,
+    ) -> Applied {
+        let status = match &before {
+            _ if created => Status::Created,
+            Some(before) if self.is_unchanged(attempt, before, &object) => Status::Unchanged,
+            _ => Status::Configured,
+        };
+        Applied { status, diagnostics: warnings, before, object }
+    }
+
+    /// Others may write between our read and our write, so a new resourceVersion does not show that we changed anything.
+    fn is_unchanged(&self, attempt: &Attempt, before: &Value, after: &Value) -> bool {
+        if before == after || authored(before) == authored(after) {
+            return true;
+        }
+        let manager = &self.client.options().field_manager;
+        let own_entry = |object: &Value| {
+            let entries = object["metadata"]["managedFields"].as_array()?;
+            entries
+                .iter()
+                .find(|entry| entry["manager"] == *manager && entry["operation"] == "Apply")
+                .cloned()
+        };
+        let is_plain_apply = !self.options.client_side && attempt.instructions.is_empty();
+        // The entry's time has whole seconds, and would miss a change that comes right after another.
+        let had_no_drift = || {
+            let options = DiffOptions { ignore: self.options.ignore.clone(), ..DiffOptions::default() };
+            diff_object(&attempt.desired.clone().into(), before, &self.schemas, &options).changes.is_empty()
+        };
+        is_plain_apply
+            && own_entry(before).is_some_and(|entry| own_entry(after) == Some(entry))
+            && had_no_drift()
     }
 
     pub(super) fn check_ownership(&self, live: &Value) -> Result<(), Error> {
@@ -179,19 +217,13 @@ impl<'a> Applier<'a> {
     }
 }
 
-/// A controller may write the status at any time, so the resourceVersion does not tell whether we changed anything.
-fn applied(before: Option<Value>, Written { object, created, warnings }: Written) -> Applied {
-    let status = match &before {
-        _ if created => Status::Created,
-        Some(before)
-            if *before == object
-                || stored::without_server_fields(before) == stored::without_server_fields(&object) =>
-        {
-            Status::Unchanged
-        }
-        _ => Status::Configured,
-    };
-    Applied { status, diagnostics: warnings, before, object }
+/// What a manifest can say of an object.
+fn authored(object: &Value) -> Value {
+    let mut authored = stored::without_server_fields(object);
+    if let Some(metadata) = authored.get_mut("metadata").and_then(Value::as_object_mut) {
+        metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
+    }
+    authored
 }
 
 /// Sets one label or annotation, unless the manifest has something else than a map there.
