@@ -28,7 +28,7 @@ class LoadReport(Record):
 
 
 class ValidationReport(Record):
-    _derived = ("diagnostics",)
+    _derived = ("diagnostics", "output")
 
     def __bool__(self) -> bool:
         return bool(self._data["ok"])
