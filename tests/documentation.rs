@@ -2,3 +2,4 @@
 #![cfg_attr(doctest, doc = include_str!("../docs/drift.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/fingerprints.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/rust.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/clusters.md"))]

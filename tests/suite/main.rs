@@ -7,6 +7,7 @@ mod host;
 mod manifest;
 mod merge;
 mod path;
+mod readiness;
 mod redact;
 mod schema;
 mod support;

@@ -23,8 +23,9 @@ pub(crate) fn lint() -> Result<()> {
 
 pub(crate) fn test() -> Result<()> {
     cargo("test --workspace --locked --no-fail-fast").run()?;
-    // The README's first command.
-    cargo("run --locked -- validate examples/shop").run()
+    // The README's commands.
+    cargo("run --locked -- validate examples/shop").run()?;
+    cargo("run --locked -- apply examples/shop --in-memory --wait").run()
 }
 
 const CONSUMER: &str = r#"

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use kmanifest::cluster::{Client, ClientOptions, FieldValidation};
+use kmanifest::cluster::{Client, ClientOptions, FieldValidation, MemoryCluster, MemoryOptions};
 use kmanifest::{Code, Error};
 use kmanifest_host::{ConnectOptions, HttpsTransport};
 use tokio::sync::mpsc;
@@ -26,6 +26,9 @@ pub(crate) struct ClusterArguments {
     /// The namespace of objects that name none [default: the context's]
     #[arg(short, long)]
     namespace: Option<String>,
+    /// Use an empty cluster inside this process, whose workloads are ready at once
+    #[arg(long, conflicts_with_all = ["kubeconfig", "context"])]
+    in_memory: bool,
     /// The time that one call may take, retries included
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = humantime::parse_duration, hide_short_help = true)]
     request_timeout: Duration,
@@ -118,6 +121,11 @@ impl ClusterArguments {
     }
 
     async fn connect(&self, mut options: ClientOptions) -> Result<Client, Error> {
+        if self.in_memory {
+            let mut settings = MemoryOptions::default();
+            settings.ready_at_once = true;
+            return Ok(Client::new(MemoryCluster::new(settings), options));
+        }
         let mut how = ConnectOptions::default();
         how.kubeconfig.clone_from(&self.kubeconfig);
         how.context.clone_from(&self.context);

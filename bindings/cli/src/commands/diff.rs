@@ -25,7 +25,8 @@ Examples:
   kmanifest diff deploy/ --live dump.yaml --ignore Deployment:spec.replicas
   kmanifest diff deploy/ --old release-1/ -o unified";
 
-const CLUSTER_FLAGS: [&str; 5] = ["kubeconfig", "context", "set", "client_side", "force_conflicts"];
+const CLUSTER_FLAGS: [&str; 6] =
+    ["kubeconfig", "context", "in_memory", "set", "client_side", "force_conflicts"];
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
