@@ -3,3 +3,4 @@
 #![cfg_attr(doctest, doc = include_str!("../docs/fingerprints.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/rust.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/clusters.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/state.md"))]

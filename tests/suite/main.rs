@@ -1,5 +1,6 @@
 //! One test binary, so that the suite links once.
 
+mod cluster;
 mod conformance;
 mod docs;
 mod drift;

@@ -262,3 +262,25 @@ fn every_command_has_examples_in_its_help() {
         assert!(help.split("Examples:").nth(1).unwrap().contains(&format!("kmanifest {name} ")), "{name}");
     }
 }
+
+#[test]
+fn import_and_schemas_pull_read_a_real_cluster() {
+    let plane = kmanifest_testkit::control_plane::ControlPlane::start().unwrap();
+    let there = |arguments: &str, input: &str| {
+        finish(command(arguments).arg("--kubeconfig").arg(plane.kubeconfig()), input)
+    };
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: aHVudGVyMg==}}";
+    assert_eq!(there("apply -", &format!("---\n{secret}")).status, 0);
+
+    let rows = there("import v1//Secret//db v1//Secret//absent -o json", "");
+    assert_eq!((rows.status, rows.column("status")), (1, json!(["imported", "failed"])));
+    assert_eq!(rows.column("record")[0]["format"], 1);
+    assert_eq!(rows.column("manifest")[0]["data"]["password"], "*******");
+    let manifests = there("import v1//Secret//db//default --show-secrets", "");
+    assert_eq!(there("apply - -o json", &manifests.out).column("status"), json!(["unchanged"]));
+    assert_eq!(there("import v1/Secret/db", "").status, 2);
+
+    let pulled = there("schemas pull", "");
+    assert_eq!((pulled.status, &pulled.json()["kmanifestSchemas"]), (0, &json!(1)));
+    assert_eq!(run("validate examples/shop --schema -", &pulled.out).status, 0);
+}

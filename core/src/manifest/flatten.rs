@@ -17,7 +17,8 @@ pub(crate) fn is_list(object: &Value) -> bool {
 /// OpenAPI documents and JSON Schemas are no objects, and pass as they are.
 pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
     let has = |key| !document.object[key].is_null();
-    let is_bare = !has("kind") && (has("openapi") || has("swagger") || has("properties"));
+    let is_pulled = cfg!(feature = "validate") && has("kmanifestSchemas");
+    let is_bare = !has("kind") && (has("openapi") || has("swagger") || has("properties") || is_pulled);
     if is_bare { vec![Entry::Object(document)] } else { entries(document, options) }
 }
 

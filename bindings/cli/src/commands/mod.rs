@@ -5,10 +5,12 @@ mod delete;
 mod diff;
 mod fingerprint;
 mod get;
+mod import;
 mod live;
 mod load;
 mod merge;
 mod redact;
+mod schemas;
 mod validate;
 mod wait;
 
@@ -31,6 +33,10 @@ pub(crate) enum Command {
     Delete(delete::Arguments),
     /// Print live objects
     Get(get::Arguments),
+    /// Print manifests of live objects, and records to track them by
+    Import(import::Arguments),
+    /// Pull a cluster's schemas, to check manifests without it
+    Schemas(schemas::Arguments),
     /// Print manifests as kubectl reads them, with Lists flattened
     Load(load::Arguments),
     /// Print manifests with Secret values masked
@@ -50,6 +56,8 @@ impl Command {
             Self::Wait(arguments) => wait::run(arguments, console),
             Self::Delete(arguments) => delete::run(arguments, console),
             Self::Get(arguments) => get::run(arguments, console),
+            Self::Import(arguments) => import::run(arguments, console),
+            Self::Schemas(arguments) => schemas::run(arguments, console),
             Self::Load(arguments) => load::run(arguments, console),
             Self::Redact(arguments) => redact::run(arguments, console),
             Self::Merge(arguments) => merge::run(arguments, console),

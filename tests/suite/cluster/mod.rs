@@ -1,0 +1,4 @@
+//! Work with clusters.
+
+mod schemas;
+mod state;
