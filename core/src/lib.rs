@@ -15,6 +15,7 @@ mod bytes;
 pub mod path;
 mod quantity;
 mod time;
+mod value;
 
 pub mod diagnostic;
 

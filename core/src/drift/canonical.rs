@@ -9,6 +9,7 @@ use crate::bytes::{BASE64, bytes};
 use crate::quantity::Quantity;
 use crate::schema::{Node, Shape};
 use crate::time;
+use crate::value::is_zero;
 
 /// No value, a null, or a zero that the server drops.
 pub(super) const ABSENT: &str = "-";
@@ -97,17 +98,6 @@ impl<'s> Slot<'s> {
             }
             _ => None,
         }
-    }
-}
-
-pub(super) fn is_zero(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(map) => map.is_empty(),
     }
 }
 

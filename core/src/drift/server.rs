@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::canonical::is_zero;
 use super::prepare::{group, text};
 use crate::path::Path;
+use crate::value::is_zero;
 
 /// Whether the server, not the manifest, decides a field of a built-in struct.
 pub(super) fn decides(type_name: &str, field: &str, desired: &Map<String, Value>) -> bool {

@@ -8,9 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, quote, type_name};
 use crate::path::{Path, Segment};
 use crate::quantity::Quantity;
 use crate::schema::Node;
-
-/// Up to this size, reading through a map is faster than hashing a key.
-const SMALL_MAP: usize = 8;
+use crate::value::{self, is_zero};
 
 /// One place of the object. Where the object has nothing, the value is null, so no step can fail.
 ///
@@ -233,21 +231,5 @@ impl<'a> Field<'a> {
 }
 
 fn member<'v>(value: &'v Value, key: &str) -> &'v Value {
-    match value {
-        Value::Object(entries) if entries.len() <= SMALL_MAP => {
-            entries.iter().find(|(known, _)| *known == key).map_or(&Value::Null, |(_, value)| value)
-        }
-        _ => &value[key],
-    }
-}
-
-pub(super) fn is_zero(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(entries) => entries.is_empty(),
-    }
+    value.as_object().and_then(|entries| value::member(entries, key)).unwrap_or(&Value::Null)
 }

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::defaults::{self, Default};
-use super::field::{Field, is_zero};
+use super::field::Field;
 use crate::diagnostic::Code;
 use crate::quantity::Quantity;
 use crate::schema::{Node, Shape};
+use crate::value::is_zero;
 
 impl Field<'_> {
     /// Refuses a change.

@@ -133,6 +133,14 @@ fn a_json_schema_is_for_the_kind_in_its_file_name() {
 }
 
 #[test]
+fn a_limit_that_is_no_number_is_not_passed_over_in_silence() {
+    let schemas =
+        catalogue("disk_v1.json", &json!({"properties": {"spec": {"type": "integer", "maximum": "9"}}}))
+            .unwrap();
+    assert_eq!(found(&schemas, "example.com/v1", "Disk", json!(10)), ["not-checked"]);
+}
+
+#[test]
 fn references_that_loop_are_open_and_those_that_dangle_or_explode_are_refused() {
     let reference = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
     let node =

@@ -5,7 +5,7 @@ use super::compare::{find, insert};
 use super::syntax::{Access, Expr, Form, Literal, Member};
 use super::value::{Failure, Outcome, Text, Val};
 use super::{library, operators};
-use crate::validate::custom::member;
+use crate::value::member;
 
 const UNKNOWN_NAME: Failure = Failure::Gap("it has a name that is not known");
 

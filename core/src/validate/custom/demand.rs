@@ -63,7 +63,12 @@ impl<'s> Compiler<'s> {
         };
         let bound =
             |is_upper, is_exclusive| Some(Demand::Bound { limit: value.as_f64()?, is_upper, is_exclusive });
+        let takes_number =
+            keyword == "multipleOf" || keyword.starts_with("min") || keyword.starts_with("max");
         Some(match keyword {
+            _ if takes_number && !value.is_number() && !value.is_null() => {
+                Demand::Unsupported("a limit that is no number")
+            }
             "type" if schema["x-kubernetes-int-or-string"] != true => {
                 let names = value.as_str().map_or_else(|| strings(value), |name| vec![name.to_owned()]);
                 let has_format = schema["format"].as_str().and_then(format_named).is_some();

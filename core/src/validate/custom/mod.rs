@@ -14,7 +14,7 @@ mod words;
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::cel::Budget;
 use super::field::Field;
@@ -28,9 +28,6 @@ use fault::Faults;
 use place::Place;
 
 pub(super) use schema::{Reading, Schema};
-
-/// Up to this size, reading through a map is faster than hashing a key.
-const SMALL_MAP: usize = 8;
 
 pub(super) fn check<'a>(object: Field<'a>, kind: Kind<'a>, schemas: &Schemas) {
     metadata::check(object.at("metadata"), DNS_SUBDOMAIN, kind.resource.namespaced);
@@ -147,12 +144,5 @@ fn set(map: &mut Cow<Value>, key: &str, value: Option<&Value>) {
             Some(value) => entries.insert(key.to_owned(), value.clone()),
             None => entries.shift_remove(key),
         };
-    }
-}
-
-pub(super) fn member<'v>(entries: &'v Map<String, Value>, key: &str) -> Option<&'v Value> {
-    match entries.len() <= SMALL_MAP {
-        true => entries.iter().find(|(known, _)| *known == key).map(|(_, value)| value),
-        false => entries.get(key),
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::member;
 use super::schema::Schema;
 use crate::path::Segment;
 use crate::schema::ListType;
+use crate::value::member;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place<'v, 's> {

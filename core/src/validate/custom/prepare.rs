@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Number, Value};
 
-use super::member;
 use super::schema::Schema;
-use crate::validate::field::is_zero;
+use crate::value::{is_zero, member};
 
 /// Defaults inside defaults can multiply. No server stores an object with this many bytes of them.
 const MOST_DEFAULT_BYTES: usize = 3 << 20;

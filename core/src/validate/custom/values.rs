@@ -7,11 +7,11 @@ use serde_json::{Map, Value};
 
 use super::demand::Demand;
 use super::fault::{Faults, Problem};
-use super::member;
 use super::place::{Place, Step, identity};
 use super::schema::Schema;
 use super::text::Pattern;
 use crate::schema::ListType;
+use crate::value::member;
 
 const UNUSABLE_PATTERN: Problem = Problem::Unsupported("a pattern that is faulty or too large");
 

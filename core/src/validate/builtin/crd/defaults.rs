@@ -6,9 +6,10 @@ use super::is_stored;
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, PRESERVE};
 use crate::diagnostic::{Code, quote};
 use crate::validate::builtin::admission::KIND_NAME;
-use crate::validate::field::{Field, is_zero};
+use crate::validate::field::Field;
 use crate::validate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::validate::{custom, metadata};
+use crate::value::is_zero;
 
 const API_VERSION: Format = Format {
     name: "an API version such as `apps/v1`",

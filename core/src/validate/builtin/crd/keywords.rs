@@ -4,7 +4,8 @@ use serde_json::{Map, Value};
 
 use crate::diagnostic::Code;
 use crate::validate::cel;
-use crate::validate::field::{Field, is_zero};
+use crate::validate::field::Field;
+use crate::value::is_zero;
 
 pub(super) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 pub(super) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::validate::field::{Field, is_zero};
+use crate::validate::field::Field;
+use crate::value::is_zero;
 
 /// `None` if the schemas differ only in zeros, some of which the server cannot tell from absence.
 pub(super) fn has_one_schema(versions: Field) -> Option<bool> {
