@@ -86,7 +86,9 @@ impl<'a> Applier<'a> {
             };
             Attempt { target: &item.target, desired: &desired, instructions: &instructions, write }
         };
-        let live = match snapshot.get(self.client, &item.target).await {
+        let read = snapshot.get(self.client, &item.target).await;
+        let was_absent = matches!(read, Ok(None));
+        let live = match read {
             // The right to apply does not take the right to read.
             Err(error) if error.code() == Code::AccessDenied && self.needs_no_live(&instructions) => None,
             Err(error) if !faults.is_empty() => return Err([faults, refusal(error)].concat()),
@@ -107,6 +109,10 @@ impl<'a> Applier<'a> {
         }
         let mut applied =
             self.write_or_recreate(&attempt(self.options.dry_run), live).await.map_err(refusal)?;
+        // If the answer to a creation is lost, the next try finds the object there.
+        if was_absent && applied.before.is_none() && self.is_sole_writer(&applied.object) {
+            applied.status = Status::Created;
+        }
         applied.diagnostics = applied.diagnostics.into_iter().map(|finding| item.place(finding)).collect();
         Ok(applied)
     }
@@ -119,6 +125,8 @@ impl<'a> Applier<'a> {
     ) -> Result<Applied, Error> {
         let retry = &self.client.options().retry;
         let mut setbacks = 0;
+        // The object before the first write that may have taken effect unseen.
+        let mut original = None;
         loop {
             live.as_ref().map_or(Ok(()), |live| self.check_ownership(live))?;
             let written = match &live {
@@ -127,7 +135,7 @@ impl<'a> Applier<'a> {
                 _ => self.server_side(attempt, live.as_ref()).await,
             };
             let error = match written {
-                Ok(written) => return Ok(self.applied(attempt, live, written)),
+                Ok(written) => return Ok(self.applied(attempt, original.unwrap_or(live), written)),
                 Err(error) => error,
             };
             // The client does not repeat a guarded write or a create. After a fresh read, we can.
@@ -135,7 +143,10 @@ impl<'a> Applier<'a> {
             let tries = match error.code() {
                 Code::Conflict | Code::AlreadyExists => MOST_CONFLICTS,
                 Code::NotFound if live.is_some() => MOST_CONFLICTS,
-                Code::Unreachable | Code::ServerError if is_guarded => retry.count,
+                Code::Unreachable | Code::ServerError if is_guarded => {
+                    original.get_or_insert_with(|| live.clone());
+                    retry.count
+                }
                 _ => 0,
             };
             if setbacks >= tries {
@@ -183,6 +194,14 @@ impl<'a> Applier<'a> {
         is_plain_apply
             && own_entry(before).is_some_and(|entry| own_entry(after) == Some(entry))
             && had_no_drift()
+    }
+
+    fn is_sole_writer(&self, object: &Value) -> bool {
+        let ours = [self.client.options().field_manager.clone(), self.instructions_manager()];
+        let mut entries = object["metadata"]["managedFields"].as_array().into_iter().flatten();
+        entries.all(|entry| {
+            entry["subresource"] == "status" || ours.iter().any(|name| entry["manager"] == *name)
+        })
     }
 
     pub(super) fn check_ownership(&self, live: &Value) -> Result<(), Error> {
