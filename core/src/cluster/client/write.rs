@@ -56,6 +56,8 @@ pub struct DeleteOptions {
     pub propagation: Propagation,
     /// Deletes only the object with this uid. Another of the same name counts as none.
     pub uid: Option<String>,
+    /// Fails with a conflict if the object has changed since this version.
+    pub resource_version: Option<String>,
     /// The seconds that a Pod gets to stop, in place of its own setting.
     pub grace_period_seconds: Option<u32>,
     /// Has the server check and answer, but delete nothing.
@@ -137,7 +139,7 @@ impl Client {
             "kind": "DeleteOptions",
             "propagationPolicy": policy,
             "gracePeriodSeconds": options.grace_period_seconds,
-            "preconditions": options.uid.as_ref().map(|uid| json!({"uid": uid})),
+            "preconditions": {"uid": options.uid, "resourceVersion": options.resource_version},
             "dryRun": options.dry_run.then_some(["All"]),
         });
         let request = Request::new("DELETE", Url::object(&resource, &target)?);

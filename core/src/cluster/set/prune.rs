@@ -16,6 +16,9 @@ use crate::manifest::ObjectId;
 use crate::path::Path;
 use crate::readiness::View;
 
+/// After these, only the uid guards a deletion, so that a busy controller cannot hold it off for ever.
+const MOST_GUARDED_DELETES: u32 = 4;
+
 /// A member with no manifest.
 pub(in crate::cluster) struct Leftover {
     pub(in crate::cluster) object: Value,
@@ -155,18 +158,47 @@ impl Parent {
 
 async fn prune_one(client: &Client, leftover: &Leftover, how: &DeleteAllOptions) -> Row {
     let id = ObjectId::of(&leftover.object);
-    let row = match leftover.spared {
-        Some(why) => {
+    let spared = match leftover.spared {
+        Some(why) => Ok(Some(why)),
+        None => delete_member(client, &leftover.object, how).await,
+    };
+    let row = match spared {
+        Ok(Some(why)) => {
             let note = Diagnostic::note(Code::NotPruned, format!("it was not pruned, because {why}"));
             Row { diagnostics: vec![note], ..Row::new(id, Status::Kept) }
         }
-        None => match client.delete_seen(&leftover.object, how).await {
-            Ok(_) => Row::new(id, Status::Pruned),
-            Err(error) => Row::failed(id, error),
-        },
+        Ok(None) => Row::new(id, Status::Pruned),
+        Err(error) => Row::failed(id, error),
     };
     client.finished(&row);
     row
+}
+
+/// Another writer may take an object over after we listed it. Gives the reason if it stays.
+async fn delete_member(
+    client: &Client,
+    listed: &Value,
+    how: &DeleteAllOptions,
+) -> Result<Option<&'static str>, Error> {
+    let (mut live, mut how) = (listed.clone(), how.clone());
+    for _ in 0..MOST_GUARDED_DELETES {
+        how.each.resource_version = live["metadata"]["resourceVersion"].as_str().map(str::to_owned);
+        match client.delete_seen(&live, &how).await {
+            Err(error) if error.code() == Code::Conflict => {}
+            deleted => return deleted.map(|_| None),
+        }
+        let now = client.get(&ObjectRef::of(listed)?).await?;
+        let Some(now) = now.filter(|now| now["metadata"]["uid"] == listed["metadata"]["uid"]) else {
+            return Ok(None);
+        };
+        let has_left = now["metadata"]["labels"][PART_OF] != listed["metadata"]["labels"][PART_OF];
+        if has_left || is_kept(&now) || is_derived(&now) {
+            return Ok(Some("another writer has just claimed it"));
+        }
+        live = now;
+    }
+    how.each.resource_version = None;
+    client.delete_seen(&live, &how).await.map(|_| None)
 }
 
 /// Controllers copy the labels of a member to what they make of it, as from a Service to its Endpoints.
