@@ -81,7 +81,7 @@ impl Route {
     }
 
     pub(super) fn connect(&self, user: AuthInfo) -> Result<Connection, Error> {
-        // rustls panics if the program links two providers and has picked neither.
+        // `kube` takes the process's provider, and rustls panics if there is none.
         #[allow(deprecated, reason = "ureq uses ring too, and the other provider needs a long C build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut config = self.config.clone();

@@ -17,9 +17,10 @@ pub(super) fn of_request(error: &kube::Error, peer: &str) -> TransportError {
     if let Some(error) = find::<AuthError>(error) {
         return TransportError::new(Kind::Credentials, about_credentials(error));
     }
+    // The type of a tunnel's error is private, so only its words tell of a 407.
     let reason = reason(error);
     let kind =
-        if find::<rustls::Error>(error).is_some_and(is_refusal) || reason.contains("proxy authentication") {
+        if find::<rustls::Error>(error).is_some_and(is_refusal) || reason.contains("proxy authorization") {
             Kind::Permanent
         } else if find::<legacy::Error>(error).is_some_and(legacy::Error::is_connect) {
             Kind::NotSent
