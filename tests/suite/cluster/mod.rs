@@ -1,4 +1,5 @@
 //! Work with clusters.
 
+mod faults;
 mod schemas;
 mod state;

@@ -1,5 +1,6 @@
 //! Tests of `kmanifest_host`.
 
+mod auth;
 mod folders;
 mod urls;
 

@@ -3,6 +3,8 @@
 pub mod api;
 pub mod control_plane;
 pub mod docs;
+pub mod fault_proxy;
+pub mod http_server;
 pub mod recorded;
 pub mod tools;
 
