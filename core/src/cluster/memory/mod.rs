@@ -12,6 +12,7 @@ mod json;
 mod kinds;
 mod list;
 mod normalize;
+mod quantity;
 mod refusal;
 mod routes;
 mod save;

@@ -2,9 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::defaults;
+use super::{defaults, quantity};
 use crate::path::{Path, Segment};
-use crate::quantity::Quantity;
 use crate::schema::{Node, Shape};
 
 /// Defaults inside defaults can multiply.
@@ -41,7 +40,7 @@ impl Walk {
             }
             (Shape::String | Shape::Bytes, Value::Null) if node.is_builtin() => *value = "".into(),
             (Shape::Quantity, given) => {
-                Quantity::from_value(given).into_iter().for_each(|it| *given = it.to_string().into());
+                quantity::canonical(given).into_iter().for_each(|spelt| *given = spelt.into());
             }
             _ => {}
         }
