@@ -5,3 +5,4 @@
 #![cfg_attr(doctest, doc = include_str!("../docs/rust.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/clusters.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/state.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/in-memory.md"))]

@@ -1,5 +1,6 @@
 //! Work with clusters.
 
 mod faults;
+mod scenarios;
 mod schemas;
 mod state;

@@ -1,0 +1,69 @@
+//! Scenarios that must go the same way on the in-memory cluster and on a real server.
+
+mod apply;
+mod custom;
+mod deletion;
+mod kinds;
+mod managers;
+mod memory_only;
+mod objects;
+mod stage;
+mod waits;
+
+use kmanifest::cluster::{Client, ClientOptions, MemoryCluster};
+use kmanifest_host::{ConnectOptions, HttpsTransport};
+use kmanifest_testkit::control_plane::{ControlPlane, Options};
+use kmanifest_testkit::tools::or_skip;
+
+use stage::Stage;
+
+macro_rules! scenarios {
+    ($($module:ident: $($name:ident)*;)*) => {
+        mod in_memory {
+            use super::*;
+            $($(
+                #[tokio::test]
+                async fn $name() {
+                    let client = Client::new(MemoryCluster::default(), ClientOptions::default());
+                    $module::$name(Stage::new(client, stringify!($name)).await).await;
+                }
+            )*)*
+        }
+
+        /// Runs them all at once, and gives the names of those that fail.
+        async fn failures(client: Client) -> Vec<&'static str> {
+            let tasks = [$($({
+                let (client, name) = (client.clone(), stringify!($name));
+                (name, tokio::spawn(async move { $module::$name(Stage::new(client, name).await).await }))
+            },)*)*];
+            let mut failed = Vec::new();
+            for (name, task) in tasks {
+                failed.extend(task.await.is_err().then_some(name));
+            }
+            failed
+        }
+    };
+}
+
+scenarios! {
+    objects: discovery creation updates patches lists watches dry_runs refusals;
+    kinds: defaults quantities services immutable_fields subresources;
+    managers: managed_fields shared_fields conflicts;
+    custom: custom_resources definitions_take_their_objects;
+    deletion: finalizers propagation namespaces;
+    apply: applying_twice forcing client_side merge_directives ignoring recreating pruning diffing;
+    waits: waiting;
+}
+
+#[test]
+fn a_real_server_passes_every_scenario() {
+    let options = Options { controllers: true, ..Options::default() };
+    let Some(plane) = or_skip(ControlPlane::start_with(&options)) else { return };
+    let mut connection = ConnectOptions::default();
+    connection.kubeconfig = Some(plane.kubeconfig());
+    let failed = tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let transport = HttpsTransport::connect(&connection).await.unwrap();
+        failures(Client::new(transport, ClientOptions::default())).await
+    });
+    assert!(failed.is_empty(), "these failed: {failed:?}");
+}
