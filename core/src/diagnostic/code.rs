@@ -67,7 +67,7 @@ codes! {
     VersionMismatch "version-mismatch" "The two objects are in different versions of their API group.",
 
     // Validation
-    UnknownKind "unknown-kind" "There is no schema for this kind, so the object was not checked.",
+    UnknownKind "unknown-kind" "No schema has this kind, or the cluster does not serve it.",
     UnknownField "unknown-field" "The kind has no such field.",
     WrongType "wrong-type" "A value has another type than its field takes.",
     OutOfRange "out-of-range" "A number is outside what its field takes.",
