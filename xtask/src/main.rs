@@ -3,6 +3,7 @@
 mod bench;
 mod cluster;
 mod differential;
+mod features;
 mod generate;
 mod installs;
 mod npm;
@@ -24,7 +25,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Runs the linters and every test, installing the tools that they need
-    Test,
+    Test(test::Arguments),
     /// Runs only the linters and tests of the Python package
     Python,
     /// Installs the packages in every way that users do, and runs the main job with each
@@ -58,7 +59,7 @@ fn main() -> ExitCode {
 
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
-        Task::Test => test::run(),
+        Task::Test(arguments) => test::run(&arguments),
         Task::Python => python::lint().and_then(|()| python::test()),
         Task::Installs => installs::run(),
         Task::Bench(arguments) => bench::run(&arguments),

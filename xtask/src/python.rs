@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
+use crate::features::SHARED_BY_WHEEL;
 use crate::shell::{Run, command};
 
 const BUILD_TOOLS: &str = "maturin==1.16.0 mypy==2.5.0 ruff==0.17.8";
@@ -30,7 +31,7 @@ pub(crate) fn lint() -> Result<()> {
 pub(crate) fn test() -> Result<()> {
     let Some(tools) = tools::or_skip(Environment::of_tools()) else { return Ok(()) };
     let folder = TempDir::new()?;
-    let wheel = tools.build("build --locked --profile dev", folder.path())?;
+    let wheel = tools.build(&format!("build --locked --profile dev {SHARED_BY_WHEEL}"), folder.path())?;
     let user = Environment::create(folder.path().join("venv"))?;
     user.install(TEST_TOOLS).arg(wheel).run()?;
     user.run_main_job()?;

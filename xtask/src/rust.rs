@@ -1,14 +1,43 @@
 //! Checks of the Rust crates.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use kmanifest_testkit::repository;
 use tempfile::TempDir;
 
-use crate::shell::{Run, cargo, command};
+use crate::features::SHARED;
+use crate::shell::{Run, artifact, cargo, command};
 
-const FEATURES: [&str; 3] = ["", "validate", "cluster"];
+/// The two wasm modules prove the core with no feature and with the default ones.
+const FEATURES: [&str; 1] = ["validate"];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Profile {
+    Dev,
+    Release,
+}
+
+/// Builds a package's dynamic library.
+pub(crate) fn library(package: &str, profile: Profile) -> Result<PathBuf> {
+    artifact(&mut build(package, profile), &format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_")))
+}
+
+/// Builds a package's program, unoptimised.
+pub(crate) fn program(package: &str, name: &str) -> Result<PathBuf> {
+    artifact(&mut build(package, Profile::Dev), &format!("{name}{EXE_SUFFIX}"))
+}
+
+pub(crate) fn build(package: &str, profile: Profile) -> Command {
+    let flags = match profile {
+        Profile::Dev => SHARED,
+        Profile::Release => "--release",
+    };
+    cargo(&format!("build --locked --package {package} {flags}"))
+}
 
 pub(crate) fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
@@ -16,7 +45,7 @@ pub(crate) fn lint() -> Result<()> {
     for feature in FEATURES {
         cargo("check --package kmanifest --locked --no-default-features --features").arg(feature).run()?;
     }
-    cargo("doc --package kmanifest --package kmanifest-host --no-deps --locked")
+    cargo("doc --package kmanifest --package kmanifest-host --package kmanifest-features --no-deps --locked")
         .env("RUSTDOCFLAGS", "--deny warnings")
         .run()
 }
@@ -24,8 +53,9 @@ pub(crate) fn lint() -> Result<()> {
 pub(crate) fn test() -> Result<()> {
     cargo("test --workspace --locked --no-fail-fast").run()?;
     // The README's commands.
-    cargo("run --locked -- validate examples/shop").run()?;
-    cargo("run --locked -- apply examples/shop --in-memory --wait").run()
+    let kmanifest = program("kmanifest-cli", "kmanifest")?;
+    command(&kmanifest, "validate examples/shop").run()?;
+    command(&kmanifest, "apply examples/shop --in-memory --wait").run()
 }
 
 const CONSUMER: &str = r#"

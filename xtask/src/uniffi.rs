@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kmanifest_testkit::{repository, tools};
-use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::shell::{Run, apt_install, cargo, command};
+use crate::rust::{self, Profile};
+use crate::shell::{Run, apt_install, artifact, cargo, command};
 
 /// The same version as the runtime in bindings/uniffi/Cargo.toml.
 const UNIFFI: &str = "0.33.0";
@@ -29,23 +29,30 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let out = arguments.out.clone().unwrap_or_else(|| repository().join("target/uniffi"));
-    build(&std::path::absolute(&out)?, if arguments.debug { "dev" } else { "release" })?;
+    build(&std::path::absolute(&out)?, if arguments.debug { Profile::Dev } else { Profile::Release })?;
     eprintln!("wrote {}", out.display());
     Ok(())
 }
 
 pub(crate) fn test() -> Result<()> {
+    // Before the library, whose build may have to wait for its turn.
+    let (ruby, kotlin) = (tools::or_skip(install_ruby()), kotlin::Tools::install());
     let out = TempDir::new()?;
-    build(out.path(), "dev")?;
-    test_ruby(out.path())?;
-    kotlin::test(out.path())
+    build(out.path(), Profile::Dev)?;
+    if ruby.is_some() {
+        test_ruby(out.path())?;
+    }
+    kotlin.map_or(Ok(()), |tools| kotlin::test(tools, out.path()))
 }
 
-fn build(out: &Path, profile: &str) -> Result<()> {
-    let library = out.join(format!("{DLL_PREFIX}kmanifest_uniffi{DLL_SUFFIX}"));
+fn build(out: &Path, profile: Profile) -> Result<()> {
+    let (generator, name) = (generator()?, format!("{DLL_PREFIX}kmanifest_uniffi{DLL_SUFFIX}"));
+    let mut compile = rust::build("kmanifest-uniffi", profile);
+    // The generator reads the interface from the symbol table.
+    compile.env("CARGO_PROFILE_RELEASE_STRIP", "debuginfo");
+    let library = out.join(&name);
     fs::create_dir_all(out)?;
-    fs::copy(compile(profile)?, &library)?;
-    let generator = generator()?;
+    fs::copy(artifact(&mut compile, &name)?, &library)?;
     for language in ["kotlin", "swift", "ruby"] {
         command(&generator, "generate --no-format --metadata-no-deps --language")
             .args([language, "--out-dir"])
@@ -53,22 +60,6 @@ fn build(out: &Path, profile: &str) -> Result<()> {
             .run()?;
     }
     Ok(())
-}
-
-fn compile(profile: &str) -> Result<PathBuf> {
-    eprintln!("building the library");
-    let messages =
-        cargo("build --package kmanifest-uniffi --locked --message-format json-render-diagnostics --profile")
-            .arg(profile)
-            // The generator reads the interface from the symbol table.
-            .env("CARGO_PROFILE_RELEASE_STRIP", "debuginfo")
-            .read()?;
-    let messages = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    messages
-        .filter(|message| message["target"]["name"] == "kmanifest_uniffi")
-        .flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default())
-        .find_map(|file| file.as_str().filter(|file| file.ends_with(DLL_SUFFIX)).map(PathBuf::from))
-        .context("cargo built no library")
 }
 
 /// Installed as a tool, which keeps its many dependencies out of the workspace.
@@ -80,16 +71,18 @@ fn generator() -> Result<PathBuf> {
             .args([UNIFFI, "--root"])
             .arg(root)
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .env("CARGO_INCREMENTAL", "0")
             .run()?;
     }
     Ok(program)
 }
 
-fn test_ruby(out: &Path) -> Result<()> {
+fn install_ruby() -> Result<()> {
     let ruby = command("ruby", "-rffi -e 0").read().map(drop).or_else(|_| apt_install("ruby ruby-ffi"));
-    if tools::or_skip(ruby.context("the Ruby test needs `ruby` with the `ffi` gem")).is_none() {
-        return Ok(());
-    }
+    ruby.context("the Ruby test needs `ruby` with the `ffi` gem")
+}
+
+fn test_ruby(out: &Path) -> Result<()> {
     command("ruby", "-I")
         .arg(out.join("ruby"))
         .arg("bindings/uniffi/tests/smoke.rb")

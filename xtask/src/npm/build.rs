@@ -1,24 +1,17 @@
 //! Builds `npm/dist`: the addon, the two wasm modules and the compiled TypeScript.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, OS};
+use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use kmanifest_testkit::repository;
-use serde_json::Value;
+use tempfile::NamedTempFile;
 
 use super::{install_tools, tool};
-use crate::shell::{Run, cargo, command};
+use crate::rust::{self, Profile};
+use crate::shell::{Run, artifact, command};
 use crate::wasm;
-
-/// How the addon is compiled. The wasm modules are always optimised, because their sizes are checked.
-#[derive(Clone, Copy)]
-pub(super) enum Profile {
-    Dev,
-    Release,
-}
 
 struct Module {
     name: &'static str,
@@ -33,21 +26,20 @@ const MODULES: [Module; 2] = [
 
 const PRINT_GZIPPED_SIZE: &str = "zlib.gzipSync(fs.readFileSync(process.argv[1]), {level: 9}).length";
 
+/// The profile is the addon's. The wasm modules are always optimised, because their sizes are checked.
 pub(super) fn package(profile: Profile) -> Result<()> {
     install_tools()?;
     clear_all_but_addons()?;
     tool("typescript/bin/tsc", "--project npm").run()?;
+    // Before the native builds, which may have to wait for their turn.
+    let compiled = MODULES.iter().map(compile).collect::<Result<Vec<_>>>()?;
+    let glue = rust::program("kmanifest-wasm-glue", "kmanifest-wasm-glue")?;
     addon(profile)?;
-    MODULES.iter().try_for_each(wasm_module)
+    MODULES.iter().zip(compiled).try_for_each(|(module, compiled)| finish(module, compiled.path(), &glue))
 }
 
 pub(super) fn addon(profile: Profile) -> Result<()> {
-    let profile = match profile {
-        Profile::Dev => "dev",
-        Profile::Release => "release",
-    };
-    let library =
-        artifact(cargo("build --package kmanifest-node --locked --profile").arg(profile), DLL_EXTENSION)?;
+    let library = rust::library("kmanifest-node", profile)?;
     let folder = dist().join("native");
     fs::create_dir_all(&folder)?;
     fs::copy(library, folder.join(format!("kmanifest.{}-{}.node", node_name(OS), node_name(ARCH))))?;
@@ -68,31 +60,23 @@ fn node_name(rust_name: &str) -> &str {
     }
 }
 
-fn wasm_module(Module { name, cargo_flags, max_gzipped_bytes }: &Module) -> Result<()> {
+/// Gives a copy, since cargo writes every module to the same file.
+fn compile(Module { cargo_flags, .. }: &Module) -> Result<NamedTempFile> {
     let words = format!("build --package kmanifest-wasm --locked --profile wasm {cargo_flags}");
-    let (compiled, folder) = (artifact(&mut wasm::cargo(&words)?, "wasm")?, dist().join("wasm"));
-    cargo("run --package kmanifest-wasm-glue --locked --").args([&compiled, &folder]).arg(name).run()?;
+    let copy = NamedTempFile::with_suffix(".wasm")?;
+    fs::write(&copy, fs::read(artifact(&mut wasm::cargo(&words)?, "kmanifest_wasm.wasm")?)?)?;
+    Ok(copy)
+}
+
+fn finish(Module { name, max_gzipped_bytes, .. }: &Module, compiled: &Path, glue: &Path) -> Result<()> {
+    let folder = dist().join("wasm");
+    command(glue, "").args([compiled, &folder]).arg(name).run()?;
 
     let module = folder.join(format!("{name}_bg.wasm"));
     let size: u64 = command("node", "--print").arg(PRINT_GZIPPED_SIZE).arg(&module).read()?.parse()?;
     eprintln!("{name}_bg.wasm: {size} bytes gzipped, of at most {max_gzipped_bytes}");
     ensure!(size <= *max_gzipped_bytes, "`{name}_bg.wasm` is over its size limit");
     Ok(())
-}
-
-/// Runs a build, and gives the last file with this extension that it made.
-fn artifact(build: &mut Command, extension: &str) -> Result<PathBuf> {
-    let output = build.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "the build failed");
-    let messages = String::from_utf8(output.stdout)?;
-    messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter_map(|message| message["filenames"].as_array().cloned())
-        .flatten()
-        .filter_map(|file| file.as_str().map(PathBuf::from))
-        .rfind(|file| file.extension().is_some_and(|found| found == extension))
-        .with_context(|| format!("the build made no `.{extension}` file"))
 }
 
 /// Addons of other platforms may have been put there to be packed.

@@ -10,9 +10,9 @@ use anyhow::{Context, Result, ensure};
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
+use crate::rust::Profile;
 use crate::shell::{Run, apt_install, command};
 use crate::wasm;
-use build::Profile;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Task {
@@ -45,6 +45,7 @@ pub(crate) fn test() -> Result<()> {
     if tools::or_skip(install_tools().and_then(|()| wasm::cargo("build"))).is_none() {
         return Ok(());
     }
+    let chromium = tools::or_skip(chromium());
     build::package(Profile::Dev)?;
     let project = empty_project()?;
     let tarball = npm("pack --ignore-scripts --silent --pack-destination").arg(project.path()).read()?;
@@ -53,7 +54,7 @@ pub(crate) fn test() -> Result<()> {
     let files = copy_folder(&repository().join("npm/test"), &project.path().join("test"))?;
     let mut node = command("node", "--test --test-reporter=spec");
     node.args(files.iter().filter(|file| file.to_string_lossy().ends_with(".test.js")));
-    if let Some(chromium) = tools::or_skip(chromium()) {
+    if let Some(chromium) = chromium {
         node.env("KMANIFEST_CHROMIUM", chromium);
     }
     node.run()

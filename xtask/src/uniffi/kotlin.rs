@@ -9,9 +9,19 @@ use kmanifest_testkit::{docs, tools};
 use super::cases;
 use crate::shell::{Run, apt_install, command};
 
-pub(super) fn test(out: &Path) -> Result<()> {
-    let kotlin = tools::or_skip(tools::conda("kotlin", &["kotlin=2.3.20"]));
-    let (Some(kotlin), Some(jna)) = (kotlin, tools::or_skip(Jna::find())) else { return Ok(()) };
+pub(super) struct Tools {
+    kotlin: PathBuf,
+    jna: Jna,
+}
+
+impl Tools {
+    pub(super) fn install() -> Option<Self> {
+        let kotlin = tools::or_skip(tools::conda("kotlin", &["kotlin=2.3.20"]))?;
+        Some(Self { kotlin, jna: tools::or_skip(Jna::find())? })
+    }
+}
+
+pub(super) fn test(Tools { kotlin, jna }: Tools, out: &Path) -> Result<()> {
     let (sources, program) = (out.join("kotlin"), out.join("tests.jar"));
     fs::write(sources.join("Cases.kt"), cases::source()?)?;
     write_examples(&sources)?;
