@@ -54,6 +54,7 @@ export type Code =
   | "unauthorized"
   | "access-denied"
   | "missing-name"
+  | "missing-namespace"
   | "not-found"
   | "already-exists"
   | "conflict"
@@ -90,6 +91,42 @@ export type ReportFormat =
   | "junit"
   | "github";
 
+/** How far a failed request got. */
+export type TransportErrorKind =
+  | "notSent"
+  | "broken"
+  | "credentials"
+  | "permanent";
+
+/** What the server does about unknown and duplicate fields. */
+export type FieldValidation =
+  | "strict"
+  | "warn"
+  | "ignore";
+
+/** What becomes of the objects that a deleted one owns. */
+export type Propagation =
+  | "background"
+  | "foreground"
+  | "orphan";
+
+/** A state that needs no more words. */
+export type WaitState =
+  | "ready"
+  | "exists"
+  | "deleted";
+
+/** When an object is deleted and created again. */
+export type Recreate =
+  | "never"
+  | "whenImmutable"
+  | "always";
+
+/** How an edit changes its object. */
+export type EditAction =
+  | "update"
+  | "replace";
+
 /** How much a finding matters. Only errors change a verdict. */
 export type Severity =
   | "error"
@@ -117,6 +154,13 @@ export type ValidationStatus =
   | "invalid"
   | "skipped";
 
+/** The state of a job after a poll. */
+export type JobState =
+  | "waiting"
+  | "item"
+  | "done"
+  | "failed";
+
 /** The sorts of failure that callers handle differently. */
 export type FailureClass =
   | "argument"
@@ -125,7 +169,73 @@ export type FailureClass =
   | "schema"
   | "patch"
   | "io"
-  | "internal";
+  | "internal"
+  | "cluster"
+  | "unreachable"
+  | "credentials"
+  | "login"
+  | "denied"
+  | "unknownKind"
+  | "missingName"
+  | "missingNamespace"
+  | "notFound"
+  | "alreadyExists"
+  | "conflict"
+  | "invalid"
+  | "timeout"
+  | "waitFailed";
+
+/** How much a log record matters. */
+export type LogLevel =
+  | "debug"
+  | "info"
+  | "warning";
+
+/** What a host does for a job. */
+export type NeedKind =
+  | "send"
+  | "read"
+  | "close";
+
+/** The verdict on an object's readiness. */
+export type ReadinessState =
+  | "ready"
+  | "inProgress"
+  | "failed"
+  | "terminating";
+
+/** What became of an object. */
+export type RowStatus =
+  | "created"
+  | "configured"
+  | "unchanged"
+  | "pruned"
+  | "deleted"
+  | "absent"
+  | "kept"
+  | "ready"
+  | "failed";
+
+/** What has happened to an object. */
+export type WatchEventType =
+  | "ADDED"
+  | "MODIFIED"
+  | "DELETED";
+
+/** What has become of a tracked object. */
+export type SyncStatus =
+  | "inSync"
+  | "drifted"
+  | "replaced"
+  | "gone";
+
+/** What is to be done about one object. */
+export type PlanAction =
+  | "create"
+  | "update"
+  | "replace"
+  | "delete"
+  | "nothing";
 
 /** What to load. */
 export interface LoadRequest {
@@ -411,8 +521,549 @@ export interface ValidateOptions {
   silence?: ReadonlyArray<Code> | undefined;
 }
 
+/** What describes one object. */
+export interface ManifestOfRequest {
+  /** With none, the parameters in `options` make the object. */
+  inputs?: ReadonlyArray<Input> | undefined;
+  /** Parameters that fill what it lacks. `apiVersion` may be a group, or left out for a kind with a schema. */
+  options?: LoadOptions | undefined;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
 /** Takes nothing. */
 export type AboutRequest = Record<string, never>;
+
+/** What has happened since a job was last polled. */
+export interface PollRequest {
+  /** The seconds since 1970. It must not go back. */
+  now: number;
+  /** The replies to its needs. */
+  replies?: ReadonlyArray<Reply> | undefined;
+}
+
+/** The outcome of a `send` or a `read`. */
+export interface Reply {
+  /** That of the need. */
+  id: number;
+  /** Of a `send`. */
+  status?: number | undefined;
+  /** Of a `send`. */
+  headers?: ReadonlyArray<Header> | undefined;
+  /** A piece of the body. */
+  bytes?: string | null | undefined;
+  /** A piece of the body, in place of `bytes`. */
+  text?: string | null | undefined;
+  /** Whether the body goes on. */
+  more?: boolean | undefined;
+  /** Why there is no response, or no next piece. */
+  error?: TransportError | null | undefined;
+}
+
+/** One HTTP header. */
+export interface Header {
+  /** Its name. */
+  name: string;
+  /** Its value. */
+  value: string;
+}
+
+/** Why there is no response, or only part of one. */
+export interface TransportError {
+  /** Decides whether the request is tried again. */
+  kind: TransportErrorKind;
+  /** One line, with no credential in it. */
+  message: string;
+}
+
+/** Which cluster to use. With neither field, every request is a need for the host language to meet. */
+export interface ConnectionRequest {
+  /** A new cluster in memory. */
+  memory?: MemorySettings | null | undefined;
+  /** A real cluster. */
+  credentials?: Credentials | null | undefined;
+}
+
+/** The settings of a cluster in memory. */
+export interface MemorySettings {
+  /** Gives workloads, Jobs, Pods and claims the status of a ready object at once. */
+  readyAtOnce?: boolean | undefined;
+  /** How many changes it remembers for watches and paged lists: 1,000. */
+  history?: number | null | undefined;
+}
+
+/** Which cluster to connect to, and as whom. By default, that of kubectl's current context. */
+export interface Credentials {
+  /** A kubeconfig file, in place of `KUBECONFIG` and `~/.kube/config`. */
+  kubeconfig?: string | null | undefined;
+  /** The content of a kubeconfig, in place of any file. */
+  kubeconfigValue?: unknown | undefined;
+  /** A context, in place of the current one. */
+  context?: string | null | undefined;
+  /** Uses the Pod's service account even if there is a kubeconfig. */
+  inCluster?: boolean | undefined;
+  /** Where that account is mounted. */
+  serviceAccountFolder?: string | null | undefined;
+  /** The server's address. With it, a kubeconfig is read only if one, or a context, is named. */
+  server?: string | null | undefined;
+  /** A bearer token, in place of the context's user. */
+  token?: string | null | undefined;
+  /** A PEM file with a client certificate, in place of the context's user. */
+  clientCertificate?: string | null | undefined;
+  /** A PEM file with that certificate's key. */
+  clientKey?: string | null | undefined;
+  /** The user of an OpenShift login. */
+  username?: string | null | undefined;
+  /** That user's password. */
+  password?: string | null | undefined;
+  /** A PEM file with the authorities to trust, in place of the context's or the system's. */
+  certificateAuthority?: string | null | undefined;
+  /** Accepts any certificate, so that anyone on the way can read the credentials. */
+  insecureSkipTlsVerify?: boolean | undefined;
+  /** A proxy, in place of the context's and of `HTTPS_PROXY`. The empty text means none. */
+  proxy?: string | null | undefined;
+  /** The seconds to open a connection: 10. */
+  connectTimeout?: number | null | undefined;
+  /** Variables such as `KUBECONFIG`, `HOME` and `HTTPS_PROXY`, to read in place of the process's own. */
+  environment?: Record<string, string> | null | undefined;
+}
+
+/** The settings of a `Client`. */
+export interface ClientOptions {
+  /** The namespace of objects that name none: `default`. */
+  namespace?: string | null | undefined;
+  /** The name under which the server records our writes: `kmanifest`. */
+  fieldManager?: string | undefined;
+  /** What the server does about unknown and duplicate fields. */
+  fieldValidation?: FieldValidation | undefined;
+  /** Makes a call fail if the server warns. The server has acted by then. */
+  fatalWarnings?: boolean | undefined;
+  /** The time that one call may take, retries included: 60 seconds. */
+  timeout?: number | undefined;
+  /** When a request is tried again. */
+  retry?: RetryOptions | undefined;
+  /** The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB. */
+  maxReplyBytes?: number | undefined;
+  /** Values that errors and diffs must not show, besides those of Secrets. */
+  sensitive?: ReadonlyArray<string> | undefined;
+  /** Lets errors and diffs show sensitive values. */
+  showSecrets?: boolean | undefined;
+}
+
+/** When a request is tried again. One that the server may have acted on is repeated only if that does no harm. */
+export interface RetryOptions {
+  /** How often: 5. */
+  count?: number | undefined;
+  /** After which statuses: 429, 500, 502, 503 and 504. */
+  statuses?: ReadonlyArray<number> | undefined;
+  /** Whether also after a connection fails or breaks: yes. */
+  connectionErrors?: boolean | undefined;
+  /** The longest first pause, which doubles each time: 0.2 seconds. A `Retry-After` header wins. */
+  firstDelay?: number | undefined;
+  /** The cap on that doubling: 5 seconds. */
+  maxDelay?: number | undefined;
+}
+
+/** Takes nothing. */
+export type EmptyRequest = Record<string, never>;
+
+/** A kind. */
+export interface KindRequest {
+  /** Such as `apps/v1`, or a group for the version that the server prefers. */
+  apiVersion?: string | null | undefined;
+  /** Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`. */
+  kind: string;
+}
+
+/** Where to write. */
+export interface WriteKubeconfigRequest {
+  /** The file. */
+  path: string;
+}
+
+/** A kind that takes any fields. */
+export interface RegisterKindRequest {
+  /** With its group, such as `example.com/v1`. */
+  apiVersion: string;
+  /** Such as `Widget`. */
+  kind: string;
+  /** Its name in URLs, such as `widgets`. */
+  plural: string;
+  /** Whether its objects live in a namespace: yes. */
+  namespaced?: boolean | null | undefined;
+}
+
+/** Any request. */
+export interface RawRequest {
+  /** Such as `GET`. */
+  method: string;
+  /** The escaped path and query, from the first `/`. */
+  path: string;
+  /** Its body. */
+  text?: string | null | undefined;
+  /** With a body, `content-type` is `application/json` by default. */
+  headers?: ReadonlyArray<Header> | undefined;
+}
+
+/** What to get. */
+export interface GetRequest {
+  /** The object. */
+  target: Target;
+  /** Fails if it does not exist. */
+  required?: boolean | undefined;
+}
+
+/** One object of a cluster. */
+export interface Target {
+  /** Such as `apps/v1`, or a group for the version that the server prefers. */
+  apiVersion?: string | null | undefined;
+  /** Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`. */
+  kind: string;
+  /** The client's by default. */
+  namespace?: string | null | undefined;
+  /** Its name. */
+  name?: string | null | undefined;
+}
+
+/** What to list. */
+export interface ListRequest {
+  /** The objects. */
+  selection: Selection;
+}
+
+/** The objects of one kind that a list or a watch is about. */
+export interface Selection {
+  /** Such as `apps/v1`, or a group for the version that the server prefers. */
+  apiVersion?: string | null | undefined;
+  /** Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`. */
+  kind: string;
+  /** The client's by default. */
+  namespace?: string | null | undefined;
+  /** Looks in every namespace. */
+  allNamespaces?: boolean | undefined;
+  /** Only the object of this name. */
+  name?: string | null | undefined;
+  /** Such as `app=shop,tier!=cache`. */
+  labelSelector?: string | null | undefined;
+  /** Such as `status.phase=Running`. */
+  fieldSelector?: string | null | undefined;
+  /** How many objects to ask for at once: 500. */
+  pageSize?: number | null | undefined;
+}
+
+/** Where to look. */
+export interface EverythingRequest {
+  /** The whole cluster by default. */
+  namespace?: string | null | undefined;
+  /** Such as `app=shop`. */
+  labelSelector?: string | null | undefined;
+}
+
+/** What to write. */
+export interface WriteRequest {
+  /** The manifest. */
+  object: object;
+  /** How to write it. */
+  options?: WriteOptions | undefined;
+}
+
+/** How to write an object. */
+export interface WriteOptions {
+  /** Has the server check and answer, but store nothing. */
+  dryRun?: boolean | undefined;
+  /** In a server-side apply, takes fields over from other managers. */
+  forceConflicts?: boolean | undefined;
+  /** The client's by default. */
+  fieldManager?: string | null | undefined;
+  /** Such as `status` or `scale`. */
+  subresource?: string | null | undefined;
+}
+
+/** What to patch. */
+export interface PatchObjectRequest {
+  /** The object. */
+  target: Target;
+  /** The patch. */
+  patch: unknown;
+  /** A JSON merge patch by default, or a JSON Patch if it is a list. */
+  patchType?: PatchType | null | undefined;
+  /** How to write it. */
+  options?: WriteOptions | undefined;
+}
+
+/** What to delete. */
+export interface DeleteRequest {
+  /** The object. */
+  target: Target;
+  /** How to delete it. */
+  options?: DeleteOptions | undefined;
+}
+
+/** How to delete an object. */
+export interface DeleteOptions {
+  /** What becomes of the objects that it owns. */
+  propagation?: Propagation | undefined;
+  /** Deletes only the object with this uid. Another of the same name counts as none. */
+  uid?: string | null | undefined;
+  /** Fails with a conflict if the object has changed since this version. */
+  resourceVersion?: string | null | undefined;
+  /** The seconds that a Pod gets to stop, in place of its own setting. */
+  gracePeriodSeconds?: number | null | undefined;
+  /** Has the server check and answer, but delete nothing. */
+  dryRun?: boolean | undefined;
+}
+
+/** One object. */
+export interface TargetRequest {
+  /** The object. */
+  target: Target;
+}
+
+/** Whose log to read. */
+export interface LogsRequest {
+  /** The Pod. */
+  target: Target;
+  /** Which part of it. */
+  options?: LogOptions | undefined;
+}
+
+/** Which part of a Pod's log to read. */
+export interface LogOptions {
+  /** Needed if the Pod has several. */
+  container?: string | null | undefined;
+  /** Reads the log of the container's run before this one. */
+  previous?: boolean | undefined;
+  /** Only so many lines from the end. */
+  tailLines?: number | null | undefined;
+  /** Only the last so many seconds. */
+  sinceSeconds?: number | null | undefined;
+  /** Puts the time before each line. */
+  timestamps?: boolean | undefined;
+}
+
+/** A wait for one object. */
+export interface WaitRequest {
+  /** The object. */
+  target: Target;
+  /** What to wait for. */
+  options?: WaitFor | undefined;
+}
+
+/** What to wait for, and how long: one of `until`, `phase`, `condition` and `path`, or else readiness. */
+export interface WaitFor {
+  /** Readiness, existence or deletion. */
+  until?: WaitState | null | undefined;
+  /** A `status.phase`, such as `Running`. */
+  phase?: string | null | undefined;
+  /** The phase that makes the wait for another fail: `Failed`. The empty text means none. */
+  stopPhase?: string | null | undefined;
+  /** A condition. */
+  condition?: ConditionMatch | null | undefined;
+  /** A condition that makes the wait for another fail. */
+  stopCondition?: ConditionMatch | null | undefined;
+  /** JSONPath or one of our paths, at which there is to be a value. */
+  path?: string | null | undefined;
+  /** What that value is to be; any by default. */
+  value?: unknown | undefined;
+  /** In seconds: 240; 300 for a condition, and 600 for a rollout. With zero, it looks once. */
+  timeout?: number | null | undefined;
+  /** For a deletion, the object that is meant. By default, the one that is there when the wait starts. */
+  uid?: string | null | undefined;
+}
+
+/** A condition in an object's status. */
+export interface ConditionMatch {
+  /** Such as `Available`. */
+  type: string;
+  /** `True` by default. */
+  status?: string | null | undefined;
+  /** Its exact reason. */
+  reason?: string | null | undefined;
+  /** A part of its message. */
+  message?: string | null | undefined;
+}
+
+/** A wait for many objects. */
+export interface WaitAllRequest {
+  /** Their manifests. */
+  inputs: ReadonlyArray<Input>;
+  /** What to wait for. They share the timeout. */
+  options?: WaitFor | undefined;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
+/** What to watch. */
+export interface WatchRequest {
+  /** The objects. */
+  selection: Selection;
+  /** Starts after this version. By default, it starts with an `ADDED` for each object that exists. */
+  resourceVersion?: string | null | undefined;
+  /** The seconds after which it ends. By default, it never does. */
+  timeout?: number | null | undefined;
+}
+
+/** Whose Events to watch. */
+export interface WatchEventsRequest {
+  /** The object. */
+  target: Target;
+  /** The seconds after which it ends. By default, it never does. */
+  timeout?: number | null | undefined;
+}
+
+/** What to apply. */
+export interface ApplyRequest {
+  /** The manifests. */
+  inputs: ReadonlyArray<Input>;
+  /** How to apply them. */
+  options?: ApplyOptions | undefined;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
+/** How to apply manifests. The field manager and what is masked are settings of the client. */
+export interface ApplyOptions {
+  /** Works out each patch here, as `kubectl apply` does by default, instead of on the server. */
+  clientSide?: boolean | undefined;
+  /** Takes over the fields that another manager has set to other values. */
+  forceConflicts?: boolean | undefined;
+  /** Has the server check and answer, but store nothing. */
+  dryRun?: boolean | undefined;
+  /** Checks each manifest first, for findings with their lines: yes. */
+  validate?: boolean | undefined;
+  /** Fields that are set when an object is created, and from then on left to their other writers. */
+  ignore?: ReadonlyArray<string> | undefined;
+  /** When an object is deleted and created again. */
+  recreate?: Recreate | undefined;
+  /** Marks the objects so that no recreation, pruning or deletion by us removes them. */
+  applyOnly?: boolean | undefined;
+  /** The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`. */
+  set?: string | null | undefined;
+  /** Deletes the members of the set that are not among the manifests. */
+  prune?: boolean | undefined;
+  /** Waits until every object is ready, and every pruned one is gone. */
+  wait?: boolean | undefined;
+  /** The time for each round of waiting. By default, that of each `wait`. */
+  timeout?: number | null | undefined;
+  /** How many objects are worked on at once: 16. */
+  concurrency?: number | undefined;
+  /** Gives the row of each applied object a `Record`. A dry run gives none. */
+  records?: boolean | undefined;
+  /** The key of the fingerprints in records. */
+  recordKey?: string | null | undefined;
+}
+
+/** What to delete. */
+export interface DeleteAllRequest {
+  /** The manifests. */
+  inputs: ReadonlyArray<Input>;
+  /** How to delete each object. */
+  options?: DeleteOptions | undefined;
+  /** Waits until each object is gone before those that it depends on are deleted. */
+  wait?: boolean | undefined;
+  /** The seconds for each such wait: 240. */
+  timeout?: number | null | undefined;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
+/** Manifests. */
+export interface InputsRequest {
+  /** The manifests. */
+  inputs: ReadonlyArray<Input>;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
+/** A tracked object. */
+export interface RefreshRequest {
+  /** What its apply gave. */
+  record: object;
+  /** The one manifest that was applied. */
+  desired: ReadonlyArray<Input>;
+  /** `ignore` and `recordKey` count. */
+  options?: ApplyOptions | undefined;
+}
+
+/** Where an object is, and where it is to be. */
+export interface PlanRequest {
+  /** A new object has none yet. */
+  record?: object | null | undefined;
+  /** Its one manifest, or none if it is no longer wanted. */
+  desired?: ReadonlyArray<Input> | undefined;
+  /** How it would be applied. */
+  options?: ApplyOptions | undefined;
+}
+
+/** What to import. */
+export interface ImportRequest {
+  /** `apiVersion//kind//name[//namespace]`. */
+  id: string;
+  /** `ignore` and `recordKey` count. */
+  options?: ApplyOptions | undefined;
+}
+
+/** What a handle is to create. */
+export interface SetUpRequest {
+  /** Its manifest. */
+  object: object;
+  /** Checks it against the cluster's schemas first. */
+  validate?: boolean | undefined;
+  /** Has the server check and answer, but store nothing. */
+  dryRun?: boolean | undefined;
+  /** The value of `KMANIFEST_REUSE_EXISTING`. */
+  reuseExisting?: string | null | undefined;
+  /** The value of `KMANIFEST_SKIP_TEARDOWN`, so that a mistake in it shows before anything is created. */
+  skipTeardown?: string | null | undefined;
+}
+
+/** What a handle is to apply. */
+export interface ApplyOneRequest {
+  /** Its manifest. */
+  object: object;
+  /** How to apply it. Wait with a job of its own, so that an interruption cannot lose what was created. */
+  options?: ApplyOptions | undefined;
+}
+
+/** What a handle has created. */
+export interface TearDownRequest {
+  /** The object. */
+  target: Target;
+  /** Its uid. Another object of the same name is left alone. */
+  uid: string;
+  /** What becomes of the objects that it owns. */
+  propagation?: Propagation | undefined;
+  /** Waits until it is gone. */
+  wait?: boolean | undefined;
+  /** The seconds for that wait: 240. */
+  timeout?: number | null | undefined;
+  /** The value of `KMANIFEST_SKIP_TEARDOWN`. */
+  skipTeardown?: string | null | undefined;
+}
+
+/** What to change. */
+export interface EditRequest {
+  /** The changes, in order. */
+  edits: ReadonlyArray<ObjectEdit>;
+  /** How the patches are meant. */
+  action?: EditAction | undefined;
+}
+
+/** One change of a temporary edit. */
+export interface ObjectEdit {
+  /** The object. */
+  target: Target;
+  /** A JSON merge patch, or for `replace` the whole object. */
+  patch: object;
+  /** What is sent to restore it. By default, whatever undoes the change and keeps those of others. */
+  backup?: object | null | undefined;
+}
+
+/** What to restore. */
+export interface RestoreRequest {
+  /** What `edit` gave. */
+  undos: ReadonlyArray<unknown>;
+}
 
 /** The schemas to prepare. */
 export interface SchemasRequest {
@@ -678,6 +1329,22 @@ export interface About {
   kubernetesVersions: string[];
 }
 
+/** How far one poll has brought a job. */
+export interface Step {
+  /** What the host is to do next. */
+  state: JobState;
+  /** The answer, or the next item of a stream. */
+  answer: Json;
+  /** Why it failed. */
+  failure: Failure | null;
+  /** For the host's own logging. None holds a secret. */
+  logs: LogRecord[];
+  /** What the host is to start, in this order. */
+  needs: Need[];
+  /** After so many seconds it is to be polled even if nothing has happened. */
+  sleepSeconds: number | null;
+}
+
 /** Why a call gave no answer. */
 export interface Failure {
   /** The sort of failure, which picks the exception class. */
@@ -686,6 +1353,220 @@ export interface Failure {
   error: Diagnostic;
   /** Every finding up to the failure, the cause among them. */
   diagnostics: Diagnostic[];
+}
+
+/** One line for a log. It holds no secret. */
+export interface LogRecord {
+  /** How much it matters. */
+  level: LogLevel;
+  /** Plain text, and no format string. */
+  message: string;
+}
+
+/** Something that the host is to do for a job. */
+export interface Need {
+  /** What is to be done. */
+  kind: NeedKind;
+  /** The request that it is about. A reply repeats it. */
+  id: number;
+  /** Of a `send`, such as `GET`. */
+  method: string;
+  /** Of a `send`: the escaped path and query. */
+  path: string;
+  /** Of a `send`, with names in lowercase. */
+  headers: Header[];
+  /** Of a `send`. It is empty if there is none. */
+  text: string;
+}
+
+/** Where a client has connected to. */
+export interface Connected {
+  /** The namespace of objects that name none. */
+  namespace: string;
+  /** The server's address, unless it is in memory or behind the caller's transport. */
+  server: string | null;
+}
+
+/** What a cluster serves. */
+export interface Discovery {
+  /** Every kind in every version. The preferred version of a kind comes before its others. */
+  resources: ServedKind[];
+  /** One for each API version that did not answer. */
+  warnings: Diagnostic[];
+}
+
+/** How the API server serves one version of one kind. */
+export interface ServedKind {
+  /** Such as `apps/v1`. */
+  apiVersion: string;
+  /** Such as `Deployment`. */
+  kind: string;
+  /** The name in URLs, such as `deployments`. */
+  plural: string;
+  /** Other names that kubectl takes, such as `deploy`. */
+  shortNames: string[];
+  /** Whether its objects live in a namespace. */
+  namespaced: boolean;
+  /** Such as `create` and `watch`. */
+  verbs: string[];
+  /** Such as `scale` and `status`. */
+  subresources: string[];
+  /** False for an alpha or beta API that a cluster has to switch on, and for a CRD's unserved version. */
+  served: boolean;
+}
+
+/** The answer of `Client::pull_schemas`. */
+export interface PulledSchemas {
+  /** The content of the file, which `Schemas::add` reads. */
+  file: JsonObject;
+  /** One for each part that is left out. */
+  warnings: Diagnostic[];
+}
+
+/** The answer to any request. */
+export interface RawResponse {
+  /** Such as 200. */
+  status: number;
+  /** Names may be in any letter case. */
+  headers: Header[];
+  /** Its body. */
+  text: string;
+}
+
+/** An object, if there is one. */
+export interface Found {
+  /** The object. */
+  object: JsonObject | null;
+}
+
+/** The objects that a query selected at one moment. */
+export interface ObjectList {
+  /** Each has its `apiVersion` and `kind`. */
+  items: JsonObject[];
+  /** That moment, from which a watch can go on. */
+  resourceVersion: string;
+}
+
+/** All that a cluster holds. */
+export interface Everything {
+  /** Each in the version that the server prefers. */
+  objects: JsonObject[];
+  /** One for each API version or kind that could not be listed. */
+  warnings: Diagnostic[];
+}
+
+/** The server's answer to a write. */
+export interface Written {
+  /** The object as the server now holds it. */
+  object: JsonObject;
+  /** Whether it is new. */
+  created: boolean;
+  /** The server's warnings. */
+  warnings: Diagnostic[];
+}
+
+/** How far an object has come. */
+export interface Readiness {
+  /** The verdict. */
+  state: ReadinessState;
+  /** One line on the reason. It may quote the object's status. */
+  message: string;
+}
+
+/** The results of an apply, a delete or a wait. */
+export interface ClusterReport {
+  /** Whether nothing failed. */
+  ok: boolean;
+  /** One row for each object or broken document, in input order, then one for each pruned object. */
+  resources: ClusterRow[];
+  /** Findings that belong to no object, such as why nothing was pruned. */
+  notes: Diagnostic[];
+}
+
+/** What became of one object. */
+export interface ClusterRow {
+  /** The name of the input. */
+  file: string | null;
+  /** The line on which the object starts. */
+  line: number | null;
+  /** Its `apiVersion`. */
+  apiVersion: string | null;
+  /** Its `kind`. */
+  kind: string | null;
+  /** Its `metadata.namespace`. */
+  namespace: string | null;
+  /** Its `metadata.name`. */
+  name: string | null;
+  /** What became of it. */
+  status: RowStatus;
+  /** Why it failed, and the warnings about it. */
+  diagnostics: Diagnostic[];
+  /** If an apply was asked for records and wrote the object, even one that then failed to become ready. */
+  record?: JsonObject | null | undefined;
+}
+
+/** One change of an object. */
+export interface WatchEvent {
+  /** What has happened. */
+  type: WatchEventType;
+  /** The object. If the watch missed the moment of its deletion, only its identity. */
+  object: JsonObject;
+}
+
+/** The answer of `Client::refresh`. */
+export interface Refreshed {
+  /** The verdict. */
+  status: SyncStatus;
+  /** Where a drifted or replaced object departs from the manifest, masked. */
+  changes: Change[];
+  /** Warnings and notes on how it was compared. */
+  diagnostics: Diagnostic[];
+}
+
+/** The answer of `Client::plan`. */
+export interface Plan {
+  /** What is to be done. */
+  action: PlanAction;
+  /** What that adds, changes and removes, masked. */
+  changes: Change[];
+  /** An error among them says why the apply would fail. */
+  diagnostics: Diagnostic[];
+}
+
+/** The answer of `Client::import`. */
+export interface Imported {
+  /** As an apply of the manifest would give it. */
+  record: JsonObject;
+  /** The object without what the server set. Its secrets are not masked. */
+  manifest: JsonObject;
+}
+
+/** A handle's object. */
+export interface SetUp {
+  /** As the server holds it. */
+  object: JsonObject;
+  /** Its uid, if this job has stored it, and so the handle may delete it. */
+  createdUid: string | null;
+}
+
+/** What became of a handle's manifest. */
+export interface AppliedOne {
+  /** Whether it was created, configured or unchanged. */
+  status: RowStatus;
+  /** The warnings about it. */
+  diagnostics: Diagnostic[];
+  /** The object as the server holds it, if it does. */
+  object: JsonObject | null;
+  /** Its uid, if this job has stored it, and so the handle may delete it. */
+  createdUid: string | null;
+}
+
+/** The outcome of an edit or a restore. */
+export interface Edited {
+  /** What is still to be restored, also after a failure. They hold whole objects, secrets included. */
+  undos: Json[];
+  /** The first failure, if there was one. Its findings tell of every object that was not restored. */
+  failure: Failure | null;
 }
 
 /** @internal */
@@ -730,6 +1611,8 @@ export interface Operations {
   fingerprints: { request: FingerprintsRequest; answer: FingerprintReport };
   /** Checks manifests as the API server would. Not in the lite build. */
   validate: { request: ValidateRequest; answer: ValidationReport };
+  /** Gives the manifest of exactly one object, from an input, from parameters, or from both. Not in the lite build. */
+  manifestOf: { request: ManifestOfRequest; answer: JsonObject };
   /** Tells the library's version and the Kubernetes versions that it knows. */
   about: { request: AboutRequest; answer: About };
 }
@@ -756,6 +1639,7 @@ export const GROUPS = {
   fingerprint: ["options"],
   fingerprints: ["options", "reading"],
   validate: ["options", "reading"],
+  manifestOf: ["options", "reading"],
   about: [],
 } as const;
 

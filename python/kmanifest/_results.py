@@ -17,21 +17,44 @@ if TYPE_CHECKING:
 __all__ = [
     "About",
     "Applied",
+    "AppliedOne",
     "Change",
+    "ClusterReport",
+    "ClusterRow",
+    "Connected",
     "Diagnostic",
     "DiffReport",
     "DiffSummary",
+    "Discovery",
+    "Edited",
+    "Everything",
     "Extracted",
     "FingerprintReport",
+    "Found",
+    "Header",
+    "Imported",
     "LoadReport",
+    "LogRecord",
+    "Need",
     "ObjectId",
+    "ObjectList",
     "Patch",
+    "Plan",
+    "PulledSchemas",
+    "RawResponse",
+    "Readiness",
+    "Refreshed",
     "ResourceDiff",
     "ResourceFingerprint",
     "Selected",
+    "ServedKind",
+    "SetUp",
+    "Step",
     "ValidationReport",
     "ValidationSummary",
     "Verdict",
+    "WatchEvent",
+    "Written",
 ]
 
 
@@ -55,6 +78,19 @@ class Applied(Record):
     """One note for each instruction that found nothing to act on."""
 
 
+class AppliedOne(Record):
+    """What became of a handle's manifest."""
+
+    status: types.RowStatus = field("status")
+    """Whether it was created, configured or unchanged."""
+    diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
+    """The warnings about it."""
+    object: dict[str, Any] | None = field("object", secret=True)
+    """The object as the server holds it, if it does."""
+    created_uid: str | None = field("createdUid")
+    """Its uid, if this job has stored it, and so the handle may delete it."""
+
+
 class Change(Record):
     """One difference. Between two manifests, `desired` is the new one and `live` the old."""
 
@@ -74,6 +110,49 @@ class Change(Record):
     """The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent."""
     column: int | None = field("column")
     """The column in the manifest, from 1."""
+
+
+class ClusterReport(Record):
+    """The results of an apply, a delete or a wait."""
+
+    ok: bool = field("ok")
+    """Whether nothing failed."""
+    resources: list[ClusterRow] = field("resources", lambda value: [ClusterRow(item) for item in value])
+    """One row for each object or broken document, in input order, then one for each pruned object."""
+    notes: list[Diagnostic] = field("notes", lambda value: [Diagnostic(item) for item in value])
+    """Findings that belong to no object, such as why nothing was pruned."""
+
+
+class ClusterRow(Record):
+    """What became of one object."""
+
+    file: str | None = field("file")
+    """The name of the input."""
+    line: int | None = field("line")
+    """The line on which the object starts."""
+    api_version: str | None = field("apiVersion")
+    """Its `apiVersion`."""
+    kind: str | None = field("kind")
+    """Its `kind`."""
+    namespace: str | None = field("namespace")
+    """Its `metadata.namespace`."""
+    name: str | None = field("name")
+    """Its `metadata.name`."""
+    status: types.RowStatus = field("status")
+    """What became of it."""
+    diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
+    """Why it failed, and the warnings about it."""
+    record: dict[str, Any] | None = field("record", secret=True)
+    """If an apply was asked for records and wrote the object, even one that then failed to become ready."""
+
+
+class Connected(Record):
+    """Where a client has connected to."""
+
+    namespace: str = field("namespace")
+    """The namespace of objects that name none."""
+    server: str | None = field("server")
+    """The server's address, unless it is in memory or behind the caller's transport."""
 
 
 class Diagnostic(_behaviour.Diagnostic):
@@ -129,6 +208,33 @@ class DiffSummary(Record):
     """Manifests that could not be compared with a cluster."""
 
 
+class Discovery(Record):
+    """What a cluster serves."""
+
+    resources: list[ServedKind] = field("resources", lambda value: [ServedKind(item) for item in value])
+    """Every kind in every version. The preferred version of a kind comes before its others."""
+    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
+    """One for each API version that did not answer."""
+
+
+class Edited(Record):
+    """The outcome of an edit or a restore."""
+
+    undos: list[Any] = field("undos", secret=True)
+    """What is still to be restored, also after a failure. They hold whole objects, secrets included."""
+    failure: Failure | None = field("failure", lambda value: Failure(value))
+    """The first failure, if there was one. Its findings tell of every object that was not restored."""
+
+
+class Everything(Record):
+    """All that a cluster holds."""
+
+    objects: list[dict[str, Any]] = field("objects", secret=True)
+    """Each in the version that the server prefers."""
+    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
+    """One for each API version or kind that could not be listed."""
+
+
 class Extracted(Record):
     """The answer of `extract_instructions`."""
 
@@ -145,6 +251,31 @@ class FingerprintReport(_behaviour.FingerprintReport):
     """One row for each manifest, in input order."""
 
 
+class Found(Record):
+    """An object, if there is one."""
+
+    object: dict[str, Any] | None = field("object", secret=True)
+    """The object."""
+
+
+class Header(Record):
+    """One HTTP header."""
+
+    name: str = field("name")
+    """Its name."""
+    value: str = field("value")
+    """Its value."""
+
+
+class Imported(Record):
+    """The answer of `Client::import`."""
+
+    record: dict[str, Any] = field("record", secret=True)
+    """As an apply of the manifest would give it."""
+    manifest: dict[str, Any] = field("manifest", secret=True)
+    """The object without what the server set. Its secrets are not masked."""
+
+
 class LoadReport(_behaviour.LoadReport):
     """What loaded, and what did not."""
 
@@ -156,6 +287,32 @@ class LoadReport(_behaviour.LoadReport):
     """The place and name of each of `objects`."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
     """Every error, warning and note."""
+
+
+class LogRecord(Record):
+    """One line for a log. It holds no secret."""
+
+    level: types.LogLevel = field("level")
+    """How much it matters."""
+    message: str = field("message")
+    """Plain text, and no format string."""
+
+
+class Need(Record):
+    """Something that the host is to do for a job."""
+
+    kind: types.NeedKind = field("kind")
+    """What is to be done."""
+    id: int = field("id")
+    """The request that it is about. A reply repeats it."""
+    method: str = field("method")
+    """Of a `send`, such as `GET`."""
+    path: str = field("path")
+    """Of a `send`: the escaped path and query."""
+    headers: list[Header] = field("headers", lambda value: [Header(item) for item in value])
+    """Of a `send`, with names in lowercase."""
+    text: str = field("text", secret=True)
+    """Of a `send`. It is empty if there is none."""
 
 
 class ObjectId(_behaviour.ObjectId):
@@ -175,6 +332,15 @@ class ObjectId(_behaviour.ObjectId):
     """Its `metadata.name`."""
 
 
+class ObjectList(Record):
+    """The objects that a query selected at one moment."""
+
+    items: list[dict[str, Any]] = field("items", secret=True)
+    """Each has its `apiVersion` and `kind`."""
+    resource_version: str = field("resourceVersion")
+    """That moment, from which a watch can go on."""
+
+
 class Patch(Record):
     """A patch and its format."""
 
@@ -182,6 +348,57 @@ class Patch(Record):
     """The format."""
     body: Any = field("body", secret=True)
     """The patch itself."""
+
+
+class Plan(Record):
+    """The answer of `Client::plan`."""
+
+    action: types.PlanAction = field("action")
+    """What is to be done."""
+    changes: list[Change] = field("changes", lambda value: [Change(item) for item in value])
+    """What that adds, changes and removes, masked."""
+    diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
+    """An error among them says why the apply would fail."""
+
+
+class PulledSchemas(Record):
+    """The answer of `Client::pull_schemas`."""
+
+    file: dict[str, Any] = field("file", secret=True)
+    """The content of the file, which `Schemas::add` reads."""
+    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
+    """One for each part that is left out."""
+
+
+class RawResponse(Record):
+    """The answer to any request."""
+
+    status: int = field("status")
+    """Such as 200."""
+    headers: list[Header] = field("headers", lambda value: [Header(item) for item in value])
+    """Names may be in any letter case."""
+    text: str = field("text", secret=True)
+    """Its body."""
+
+
+class Readiness(Record):
+    """How far an object has come."""
+
+    state: types.ReadinessState = field("state")
+    """The verdict."""
+    message: str = field("message")
+    """One line on the reason. It may quote the object's status."""
+
+
+class Refreshed(Record):
+    """The answer of `Client::refresh`."""
+
+    status: types.SyncStatus = field("status")
+    """The verdict."""
+    changes: list[Change] = field("changes", lambda value: [Change(item) for item in value])
+    """Where a drifted or replaced object departs from the manifest, masked."""
+    diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
+    """Warnings and notes on how it was compared."""
 
 
 class ResourceDiff(Record):
@@ -237,6 +454,53 @@ class Selected(Record):
     """The value."""
 
 
+class ServedKind(Record):
+    """How the API server serves one version of one kind."""
+
+    api_version: str = field("apiVersion")
+    """Such as `apps/v1`."""
+    kind: str = field("kind")
+    """Such as `Deployment`."""
+    plural: str = field("plural")
+    """The name in URLs, such as `deployments`."""
+    short_names: list[str] = field("shortNames")
+    """Other names that kubectl takes, such as `deploy`."""
+    namespaced: bool = field("namespaced")
+    """Whether its objects live in a namespace."""
+    verbs: list[str] = field("verbs")
+    """Such as `create` and `watch`."""
+    subresources: list[str] = field("subresources")
+    """Such as `scale` and `status`."""
+    served: bool = field("served")
+    """False for an alpha or beta API that a cluster has to switch on, and for a CRD's unserved version."""
+
+
+class SetUp(Record):
+    """A handle's object."""
+
+    object: dict[str, Any] = field("object", secret=True)
+    """As the server holds it."""
+    created_uid: str | None = field("createdUid")
+    """Its uid, if this job has stored it, and so the handle may delete it."""
+
+
+class Step(Record):
+    """How far one poll has brought a job."""
+
+    state: types.JobState = field("state")
+    """What the host is to do next."""
+    answer: Any = field("answer", secret=True)
+    """The answer, or the next item of a stream."""
+    failure: Failure | None = field("failure", lambda value: Failure(value))
+    """Why it failed."""
+    logs: list[LogRecord] = field("logs", lambda value: [LogRecord(item) for item in value])
+    """For the host's own logging. None holds a secret."""
+    needs: list[Need] = field("needs", lambda value: [Need(item) for item in value])
+    """What the host is to start, in this order."""
+    sleep_seconds: float | None = field("sleepSeconds")
+    """After so many seconds it is to be polled even if nothing has happened."""
+
+
 class ValidationReport(_behaviour.ValidationReport):
     """The verdicts on many objects."""
 
@@ -288,3 +552,23 @@ class Verdict(Record):
     """Whether the server would take it."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
     """Its errors, warnings and notes, in the order of the text."""
+
+
+class WatchEvent(Record):
+    """One change of an object."""
+
+    type: types.WatchEventType = field("type")
+    """What has happened."""
+    object: dict[str, Any] = field("object", secret=True)
+    """The object. If the watch missed the moment of its deletion, only its identity."""
+
+
+class Written(Record):
+    """The server's answer to a write."""
+
+    object: dict[str, Any] = field("object", secret=True)
+    """The object as the server now holds it."""
+    created: bool = field("created")
+    """Whether it is new."""
+    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
+    """The server's warnings."""

@@ -80,6 +80,7 @@ Code = Literal[
     "unauthorized",
     "access-denied",
     "missing-name",
+    "missing-namespace",
     "not-found",
     "already-exists",
     "conflict",
@@ -100,6 +101,48 @@ Code = Literal[
     "interrupted",
 ]
 """The stable name of a kind of finding or failure."""
+
+TransportErrorKind = Literal[
+    "notSent",
+    "broken",
+    "credentials",
+    "permanent",
+]
+"""How far a failed request got."""
+
+FieldValidation = Literal[
+    "strict",
+    "warn",
+    "ignore",
+]
+"""What the server does about unknown and duplicate fields."""
+
+Propagation = Literal[
+    "background",
+    "foreground",
+    "orphan",
+]
+"""What becomes of the objects that a deleted one owns."""
+
+WaitState = Literal[
+    "ready",
+    "exists",
+    "deleted",
+]
+"""A state that needs no more words."""
+
+Recreate = Literal[
+    "never",
+    "whenImmutable",
+    "always",
+]
+"""When an object is deleted and created again."""
+
+EditAction = Literal[
+    "update",
+    "replace",
+]
+"""How an edit changes its object."""
 
 Severity = Literal[
     "error",
@@ -132,6 +175,14 @@ ValidationStatus = Literal[
 ]
 """Whether the server would take an object."""
 
+JobState = Literal[
+    "waiting",
+    "item",
+    "done",
+    "failed",
+]
+"""The state of a job after a poll."""
+
 FailureClass = Literal[
     "argument",
     "input",
@@ -140,8 +191,81 @@ FailureClass = Literal[
     "patch",
     "io",
     "internal",
+    "cluster",
+    "unreachable",
+    "credentials",
+    "login",
+    "denied",
+    "unknownKind",
+    "missingName",
+    "missingNamespace",
+    "notFound",
+    "alreadyExists",
+    "conflict",
+    "invalid",
+    "timeout",
+    "waitFailed",
 ]
 """The sorts of failure that callers handle differently."""
+
+LogLevel = Literal[
+    "debug",
+    "info",
+    "warning",
+]
+"""How much a log record matters."""
+
+NeedKind = Literal[
+    "send",
+    "read",
+    "close",
+]
+"""What a host does for a job."""
+
+ReadinessState = Literal[
+    "ready",
+    "inProgress",
+    "failed",
+    "terminating",
+]
+"""The verdict on an object's readiness."""
+
+RowStatus = Literal[
+    "created",
+    "configured",
+    "unchanged",
+    "pruned",
+    "deleted",
+    "absent",
+    "kept",
+    "ready",
+    "failed",
+]
+"""What became of an object."""
+
+WatchEventType = Literal[
+    "ADDED",
+    "MODIFIED",
+    "DELETED",
+]
+"""What has happened to an object."""
+
+SyncStatus = Literal[
+    "inSync",
+    "drifted",
+    "replaced",
+    "gone",
+]
+"""What has become of a tracked object."""
+
+PlanAction = Literal[
+    "create",
+    "update",
+    "replace",
+    "delete",
+    "nothing",
+]
+"""What is to be done about one object."""
 
 
 class LoadOptions(TypedDict, total=False):
@@ -232,3 +356,281 @@ class ValidateOptions(TypedDict, total=False):
     """Lets messages show sensitive values."""
     silence: Sequence[Code]
     """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""
+
+
+class Reply(TypedDict, total=False):
+    """The outcome of a `send` or a `read`."""
+
+    id: int
+    """That of the need."""
+    status: int
+    """Of a `send`."""
+    headers: Sequence[Header]
+    """Of a `send`."""
+    bytes: bytes | None
+    """A piece of the body."""
+    text: str | None
+    """A piece of the body, in place of `bytes`."""
+    more: bool
+    """Whether the body goes on."""
+    error: TransportError | None
+    """Why there is no response, or no next piece."""
+
+
+class Header(TypedDict, total=False):
+    """One HTTP header."""
+
+    name: str
+    """Its name."""
+    value: str
+    """Its value."""
+
+
+class TransportError(TypedDict, total=False):
+    """Why there is no response, or only part of one."""
+
+    kind: TransportErrorKind
+    """Decides whether the request is tried again."""
+    message: str
+    """One line, with no credential in it."""
+
+
+class MemorySettings(TypedDict, total=False):
+    """The settings of a cluster in memory."""
+
+    ready_at_once: bool
+    """Gives workloads, Jobs, Pods and claims the status of a ready object at once."""
+    history: int | None
+    """How many changes it remembers for watches and paged lists: 1,000."""
+
+
+class Credentials(TypedDict, total=False):
+    """Which cluster to connect to, and as whom. By default, that of kubectl's current context."""
+
+    kubeconfig: str | None
+    """A kubeconfig file, in place of `KUBECONFIG` and `~/.kube/config`."""
+    kubeconfig_value: object
+    """The content of a kubeconfig, in place of any file."""
+    context: str | None
+    """A context, in place of the current one."""
+    in_cluster: bool
+    """Uses the Pod's service account even if there is a kubeconfig."""
+    service_account_folder: str | None
+    """Where that account is mounted."""
+    server: str | None
+    """The server's address. With it, a kubeconfig is read only if one, or a context, is named."""
+    token: str | None
+    """A bearer token, in place of the context's user."""
+    client_certificate: str | None
+    """A PEM file with a client certificate, in place of the context's user."""
+    client_key: str | None
+    """A PEM file with that certificate's key."""
+    username: str | None
+    """The user of an OpenShift login."""
+    password: str | None
+    """That user's password."""
+    certificate_authority: str | None
+    """A PEM file with the authorities to trust, in place of the context's or the system's."""
+    insecure_skip_tls_verify: bool
+    """Accepts any certificate, so that anyone on the way can read the credentials."""
+    proxy: str | None
+    """A proxy, in place of the context's and of `HTTPS_PROXY`. The empty text means none."""
+    connect_timeout: float | None
+    """The seconds to open a connection: 10."""
+    environment: Mapping[str, str] | None
+    """Variables such as `KUBECONFIG`, `HOME` and `HTTPS_PROXY`, to read in place of the process's own."""
+
+
+class ClientOptions(TypedDict, total=False):
+    """The settings of a `Client`."""
+
+    namespace: str | None
+    """The namespace of objects that name none: `default`."""
+    field_manager: str
+    """The name under which the server records our writes: `kmanifest`."""
+    field_validation: FieldValidation
+    """What the server does about unknown and duplicate fields."""
+    fatal_warnings: bool
+    """Makes a call fail if the server warns. The server has acted by then."""
+    timeout: float
+    """The time that one call may take, retries included: 60 seconds."""
+    retry: RetryOptions
+    """When a request is tried again."""
+    max_reply_bytes: int
+    """The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB."""
+    sensitive: Sequence[str]
+    """Values that errors and diffs must not show, besides those of Secrets."""
+    show_secrets: bool
+    """Lets errors and diffs show sensitive values."""
+
+
+class RetryOptions(TypedDict, total=False):
+    """When a request is tried again. One that the server may have acted on is repeated only if that does no harm."""
+
+    count: int
+    """How often: 5."""
+    statuses: Sequence[int]
+    """After which statuses: 429, 500, 502, 503 and 504."""
+    connection_errors: bool
+    """Whether also after a connection fails or breaks: yes."""
+    first_delay: float
+    """The longest first pause, which doubles each time: 0.2 seconds. A `Retry-After` header wins."""
+    max_delay: float
+    """The cap on that doubling: 5 seconds."""
+
+
+class Target(TypedDict, total=False):
+    """One object of a cluster."""
+
+    api_version: str | None
+    """Such as `apps/v1`, or a group for the version that the server prefers."""
+    kind: str
+    """Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`."""
+    namespace: str | None
+    """The client's by default."""
+    name: str | None
+    """Its name."""
+
+
+class Selection(TypedDict, total=False):
+    """The objects of one kind that a list or a watch is about."""
+
+    api_version: str | None
+    """Such as `apps/v1`, or a group for the version that the server prefers."""
+    kind: str
+    """Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`."""
+    namespace: str | None
+    """The client's by default."""
+    all_namespaces: bool
+    """Looks in every namespace."""
+    name: str | None
+    """Only the object of this name."""
+    label_selector: str | None
+    """Such as `app=shop,tier!=cache`."""
+    field_selector: str | None
+    """Such as `status.phase=Running`."""
+    page_size: int | None
+    """How many objects to ask for at once: 500."""
+
+
+class WriteOptions(TypedDict, total=False):
+    """How to write an object."""
+
+    dry_run: bool
+    """Has the server check and answer, but store nothing."""
+    force_conflicts: bool
+    """In a server-side apply, takes fields over from other managers."""
+    field_manager: str | None
+    """The client's by default."""
+    subresource: str | None
+    """Such as `status` or `scale`."""
+
+
+class DeleteOptions(TypedDict, total=False):
+    """How to delete an object."""
+
+    propagation: Propagation
+    """What becomes of the objects that it owns."""
+    uid: str | None
+    """Deletes only the object with this uid. Another of the same name counts as none."""
+    resource_version: str | None
+    """Fails with a conflict if the object has changed since this version."""
+    grace_period_seconds: int | None
+    """The seconds that a Pod gets to stop, in place of its own setting."""
+    dry_run: bool
+    """Has the server check and answer, but delete nothing."""
+
+
+class LogOptions(TypedDict, total=False):
+    """Which part of a Pod's log to read."""
+
+    container: str | None
+    """Needed if the Pod has several."""
+    previous: bool
+    """Reads the log of the container's run before this one."""
+    tail_lines: int | None
+    """Only so many lines from the end."""
+    since_seconds: int | None
+    """Only the last so many seconds."""
+    timestamps: bool
+    """Puts the time before each line."""
+
+
+class WaitFor(TypedDict, total=False):
+    """What to wait for, and how long: one of `until`, `phase`, `condition` and `path`, or else readiness."""
+
+    until: WaitState | None
+    """Readiness, existence or deletion."""
+    phase: str | None
+    """A `status.phase`, such as `Running`."""
+    stop_phase: str | None
+    """The phase that makes the wait for another fail: `Failed`. The empty text means none."""
+    condition: ConditionMatch | None
+    """A condition."""
+    stop_condition: ConditionMatch | None
+    """A condition that makes the wait for another fail."""
+    path: str | None
+    """JSONPath or one of our paths, at which there is to be a value."""
+    value: object
+    """What that value is to be; any by default."""
+    timeout: float | None
+    """In seconds: 240; 300 for a condition, and 600 for a rollout. With zero, it looks once."""
+    uid: str | None
+    """For a deletion, the object that is meant. By default, the one that is there when the wait starts."""
+
+
+class ConditionMatch(TypedDict, total=False):
+    """A condition in an object's status."""
+
+    type: str
+    """Such as `Available`."""
+    status: str | None
+    """`True` by default."""
+    reason: str | None
+    """Its exact reason."""
+    message: str | None
+    """A part of its message."""
+
+
+class ApplyOptions(TypedDict, total=False):
+    """How to apply manifests. The field manager and what is masked are settings of the client."""
+
+    client_side: bool
+    """Works out each patch here, as `kubectl apply` does by default, instead of on the server."""
+    force_conflicts: bool
+    """Takes over the fields that another manager has set to other values."""
+    dry_run: bool
+    """Has the server check and answer, but store nothing."""
+    validate: bool
+    """Checks each manifest first, for findings with their lines: yes."""
+    ignore: Sequence[str]
+    """Fields that are set when an object is created, and from then on left to their other writers."""
+    recreate: Recreate
+    """When an object is deleted and created again."""
+    apply_only: bool
+    """Marks the objects so that no recreation, pruning or deletion by us removes them."""
+    set: str | None
+    """The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`."""
+    prune: bool
+    """Deletes the members of the set that are not among the manifests."""
+    wait: bool
+    """Waits until every object is ready, and every pruned one is gone."""
+    timeout: float | None
+    """The time for each round of waiting. By default, that of each `wait`."""
+    concurrency: int
+    """How many objects are worked on at once: 16."""
+    records: bool
+    """Gives the row of each applied object a `Record`. A dry run gives none."""
+    record_key: bytes | None
+    """The key of the fingerprints in records."""
+
+
+class ObjectEdit(TypedDict, total=False):
+    """One change of a temporary edit."""
+
+    target: Target
+    """The object."""
+    patch: Mapping[str, object]
+    """A JSON merge patch, or for `replace` the whole object."""
+    backup: Mapping[str, object] | None
+    """What is sent to restore it. By default, whatever undoes the change and keeps those of others."""

@@ -23,6 +23,9 @@ mod url;
 mod walk;
 
 #[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub use cluster::NativeNetwork;
+#[cfg(feature = "cluster")]
 pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
 #[doc(hidden)]
 pub use files::NativeFiles;

@@ -47,6 +47,34 @@ errors! {
     Io,
     /// A fault in the library.
     Internal,
+    /// The cluster failed, or its answer makes no sense.
+    Cluster,
+    /// The cluster cannot be reached.
+    Unreachable,
+    /// There is no usable kubeconfig, or its credentials cannot be obtained.
+    Credentials,
+    /// The server does not take the credentials.
+    Login,
+    /// The user lacks the right.
+    Denied,
+    /// The cluster does not serve the kind.
+    UnknownKind,
+    /// The call needs the name of an object.
+    MissingName,
+    /// The object's namespace does not exist.
+    MissingNamespace,
+    /// The object does not exist.
+    NotFound,
+    /// An object of this name exists.
+    AlreadyExists,
+    /// The object has changed, or another manager has set the field.
+    Conflict,
+    /// The object is invalid.
+    Invalid,
+    /// A call or a wait ran out of time.
+    Timeout,
+    /// The object will not reach the state that was waited for.
+    WaitFailed,
 }
 
 #[uniffi::export]

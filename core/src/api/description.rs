@@ -1,7 +1,7 @@
 //! Collects the JSON Schemas of the operations.
 
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::operations::schemas;
@@ -9,6 +9,7 @@ use super::{Context, Failure};
 
 pub(super) struct Description {
     operations: Vec<Value>,
+    jobs: Vec<Value>,
     requests: SchemaGenerator,
     answers: SchemaGenerator,
 }
@@ -18,6 +19,7 @@ impl Default for Description {
         let settings = SchemaSettings::draft2020_12;
         Self {
             operations: Vec::new(),
+            jobs: Vec::new(),
             requests: settings().for_deserialize().into(),
             answers: settings().for_serialize().into(),
         }
@@ -32,13 +34,23 @@ impl Description {
         features: &[&str],
         _: fn(R, &Context) -> Result<A, Failure>,
     ) {
-        let (request, answer) = (self.requests.subschema_for::<R>(), self.answers.subschema_for::<A>());
+        let (request, answer) = self.add_exchange::<R, A>();
         self.operations.push(json!({"name": name, "doc": doc.trim(), "feature": features.first(), "request": request, "answer": answer}));
     }
 
+    #[cfg(feature = "cluster")]
+    pub(super) fn add_job<R: JsonSchema, A: JsonSchema>(&mut self, name: &str, doc: &str, is_stream: bool) {
+        let (request, answer) = self.add_exchange::<R, A>();
+        self.jobs.push(json!({"name": name, "doc": doc.trim(), "stream": is_stream, "request": request, "answer": answer}));
+    }
+
+    /// Also for what crosses the border outside any operation.
+    pub(super) fn add_exchange<R: JsonSchema, A: JsonSchema>(&mut self) -> (Schema, Schema) {
+        (self.requests.subschema_for::<R>(), self.answers.subschema_for::<A>())
+    }
+
     pub(super) fn finish(mut self) -> Value {
-        self.requests.subschema_for::<schemas::SchemasRequest>();
-        self.answers.subschema_for::<Failure>();
-        json!({"operations": self.operations, "requests": self.requests.definitions(), "answers": self.answers.definitions()})
+        self.add_exchange::<schemas::SchemasRequest, Failure>();
+        json!({"operations": self.operations, "jobs": self.jobs, "requests": self.requests.definitions(), "answers": self.answers.definitions()})
     }
 }

@@ -3,10 +3,14 @@
 //! A binding converts values and errors and decides nothing. This module is no part of the stable API;
 //! Rust programs call the typed functions of the other modules.
 
+#[macro_use]
+mod declare;
 #[cfg(feature = "describe")]
 mod description;
 mod failure;
 mod input;
+#[cfg(feature = "cluster")]
+pub mod jobs;
 mod operations;
 mod reader;
 mod request;

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
+#[cfg(feature = "cluster")]
+use super::operations::manifest;
 #[cfg(feature = "validate")]
 use super::operations::validate;
 use super::operations::{drift, load, merge, redact, schemas};
@@ -30,6 +32,8 @@ macro_rules! operations {
         pub fn describe() -> Value {
             let mut description = super::description::Description::default();
             $($(#[cfg(feature = $feature)])? description.add($name, $doc, &[$($feature)?], $run);)*
+            #[cfg(feature = "cluster")]
+            super::jobs::describe(&mut description);
             description.finish()
         }
     };
@@ -86,6 +90,10 @@ operations! {
     /// Checks manifests as the API server would.
     #[cfg(feature = "validate")]
     "validate" Validate => validate::validate, validate::ValidationReport;
+
+    /// Gives the manifest of exactly one object, from an input, from parameters, or from both.
+    #[cfg(feature = "cluster")]
+    "manifestOf" ManifestOf => manifest::manifest_of, load::Object;
 
     /// Tells the library's version and the Kubernetes versions that it knows.
     "about" About => schemas::about, schemas::About;

@@ -5,10 +5,11 @@ mod batch;
 mod client;
 mod delete;
 mod diff;
+pub(crate) mod edit;
 mod memory;
 mod order;
 mod report;
-mod seconds;
+pub(crate) mod seconds;
 mod set;
 mod snapshot;
 mod state;
@@ -21,6 +22,7 @@ pub use client::{
     Client, ClientOptions, DeleteOptions, Discovery, Everything, FieldValidation, List, LogOptions,
     Propagation, PulledSchemas, RetryOptions, Watch, WatchEvent, WriteOptions, Written,
 };
+pub(crate) use client::{as_object, rank};
 pub use delete::DeleteAllOptions;
 pub use memory::{MemoryCluster, MemoryOptions};
 pub use report::{Event, Report, Row, Status};

@@ -11,6 +11,7 @@ use crate::manifest::{Entry, Loaded, ObjectId};
 /// The results of an apply, a delete or a wait.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ClusterReport"))]
 #[non_exhaustive]
 pub struct Report {
     /// Whether nothing failed.
@@ -48,6 +49,7 @@ pub(super) fn notes(loaded: &Loaded) -> Vec<Diagnostic> {
 /// What became of one object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ClusterRow"))]
 #[non_exhaustive]
 pub struct Row {
     /// Which object this is, with the namespace and name that it has in the cluster.
@@ -59,6 +61,7 @@ pub struct Row {
     pub diagnostics: Vec<Diagnostic>,
     /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::api::Object>"))]
     pub record: Option<Record>,
 }
 
@@ -80,6 +83,7 @@ impl Row {
 /// What became of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "RowStatus"))]
 #[non_exhaustive]
 pub enum Status {
     /// It was created.

@@ -9,11 +9,20 @@ pub(super) fn serialize<S: Serializer>(duration: &Duration, serializer: S) -> Re
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
-    Duration::try_from_secs_f64(f64::deserialize(deserializer)?)
-        .map_err(|_| de::Error::custom("expected seconds"))
+    duration(f64::deserialize(deserializer)?)
+}
+
+pub(crate) fn deserialize_optional<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Duration>, D::Error> {
+    Option::deserialize(deserializer)?.map(duration).transpose()
+}
+
+fn duration<E: de::Error>(seconds: f64) -> Result<Duration, E> {
+    Duration::try_from_secs_f64(seconds).map_err(|_| E::custom("expected seconds, not below zero"))
 }
 
 /// For a message, such as `1.5s` or `240s`.
-pub(super) fn spell(duration: Duration) -> String {
+pub(crate) fn spell(duration: Duration) -> String {
     format!("{}s", duration.as_millis() as f64 / 1000.0)
 }

@@ -51,7 +51,12 @@ impl ObjectRef {
         }
     }
 
-    pub(super) fn require_name(&self) -> Result<(), Error> {
+    pub(crate) fn not_found(&self) -> Error {
+        Error::new(Code::NotFound, format!("{self} does not exist"))
+            .with_help("create it first, or check its name and namespace")
+    }
+
+    pub(crate) fn require_name(&self) -> Result<(), Error> {
         if !self.name.is_empty() {
             return Ok(());
         }

@@ -151,6 +151,7 @@ impl From<Vec<u8>> for Body {
 
 /// Why there is no response, or only part of one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TransportError {
     /// Decides whether the request is tried again.
@@ -162,6 +163,7 @@ pub struct TransportError {
 /// How far a failed request got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum TransportErrorKind {
     /// The server cannot have seen it, so any request can be tried again.

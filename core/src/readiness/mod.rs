@@ -23,6 +23,7 @@ pub(crate) use view::View;
 
 /// How far an object has come.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Readiness {
     /// The verdict.
@@ -34,6 +35,7 @@ pub struct Readiness {
 /// The verdict on an object's readiness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ReadinessState"))]
 #[non_exhaustive]
 pub enum State {
     /// It is what its spec asks for. A Job is ready once it has completed.

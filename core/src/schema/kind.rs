@@ -13,6 +13,7 @@ use super::openapi::Converter;
 /// How the API server serves one version of one kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ServedKind"))]
 #[non_exhaustive]
 pub struct Resource {
     /// Such as `apps/v1`.

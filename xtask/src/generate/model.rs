@@ -1,11 +1,16 @@
 //! The table of operations as records and enums, which is all that the emitters need of JSON Schema.
 
 use anyhow::{Context, Result, bail};
+use kmanifest::schema::Schemas;
 use serde_json::Value;
 
 #[derive(Debug)]
 pub(crate) struct Model {
     pub(crate) operations: Vec<Operation>,
+    /// The operations that take time, and are driven by the host language.
+    pub(crate) jobs: Vec<Operation>,
+    /// The kinds that have a ready-made class of resource handles, by name.
+    pub(crate) kinds: Vec<Kind>,
     /// What callers pass, `SchemasRequest` for the handle included.
     pub(crate) requests: Vec<Record>,
     /// What callers get, `Failure` included.
@@ -23,6 +28,16 @@ pub(crate) struct Operation {
     /// The name of its request record.
     pub(crate) request: String,
     pub(crate) answer: Type,
+    /// Whether it is a job that gives one `answer` after another.
+    pub(crate) is_stream: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub(crate) name: String,
+    /// Empty for the core group.
+    pub(crate) group: String,
+    pub(crate) is_namespaced: bool,
 }
 
 #[derive(Debug)]
@@ -97,10 +112,32 @@ impl Model {
             let objects = definitions(side).filter(|(_, schema)| schema.get("oneOf").is_none());
             objects.map(|(name, schema)| reader.record(name, schema).context(name.clone())).collect()
         };
-        let operations = description["operations"].as_array().into_iter().flatten();
-        let operations = operations.map(|operation| reader.operation(operation)).collect::<Result<_>>()?;
-        Ok(Self { operations, requests: records("requests")?, answers: records("answers")?, enums })
+        let table = |name: &str| -> Result<Vec<Operation>> {
+            description[name].as_array().into_iter().flatten().map(|it| reader.operation(it)).collect()
+        };
+        let (operations, jobs) = (table("operations")?, table("jobs")?);
+        let (requests, answers) = (records("requests")?, records("answers")?);
+        Ok(Self { operations, jobs, kinds: kinds()?, requests, answers, enums })
     }
+}
+
+/// Of two built-in kinds with one name, the one in the core group counts.
+fn kinds() -> Result<Vec<Kind>> {
+    let kind = |name: &str, group: &str, is_namespaced| Kind {
+        name: name.into(),
+        group: group.into(),
+        is_namespaced,
+    };
+    let mut kinds =
+        vec![kind("Project", "project.openshift.io", false), kind("Route", "route.openshift.io", true)];
+    for version in Schemas::bundled_versions() {
+        kinds.extend(
+            Schemas::for_version(version)?.resources().map(|it| kind(&it.kind, it.group(), it.namespaced)),
+        );
+    }
+    kinds.sort_by(|one, other| (&one.name, &one.group).cmp(&(&other.name, &other.group)));
+    kinds.dedup_by(|later, earlier| later.name == earlier.name);
+    Ok(kinds)
 }
 
 struct Reader<'a> {
@@ -118,6 +155,7 @@ impl Reader<'_> {
             feature: text(&operation["feature"]).ok(),
             request,
             answer: self.value(&operation["answer"])?,
+            is_stream: operation["stream"] == true,
         })
     }
 

@@ -5,6 +5,7 @@ mod connection;
 mod exec;
 mod failure;
 mod kubeconfig;
+mod network;
 mod openshift;
 mod options;
 mod profile;
@@ -24,6 +25,7 @@ use profile::Profile;
 use session::Session;
 
 pub use clock::SystemClock;
+pub use network::NativeNetwork;
 pub use options::ConnectOptions;
 
 /// Carries requests to an API server over HTTPS, inside a tokio runtime. Clones share their connections.

@@ -358,3 +358,400 @@ pub(crate) struct About {
     /// The Kubernetes versions that are bundled.
     pub(crate) kubernetes_versions: Vec<String>,
 }
+
+/// How far one poll has brought a job.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Step {
+    /// What the host is to do next.
+    pub(crate) state: JobState,
+    /// The answer, or the next item of a stream.
+    pub(crate) answer: Json,
+    /// Why it failed.
+    pub(crate) failure: Option<Failure>,
+    /// For the host's own logging. None holds a secret.
+    pub(crate) logs: Vec<LogRecord>,
+    /// What the host is to start, in this order.
+    pub(crate) needs: Vec<Need>,
+    /// After so many seconds it is to be polled even if nothing has happened.
+    pub(crate) sleep_seconds: Option<f64>,
+}
+
+impl fmt::Debug for Step {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Step")
+            .field("state", &self.state)
+            .field("failure", &self.failure)
+            .field("logs", &self.logs)
+            .field("needs", &self.needs)
+            .field("sleepSeconds", &self.sleep_seconds)
+            .finish_non_exhaustive()
+    }
+}
+
+/// One line for a log. It holds no secret.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct LogRecord {
+    /// How much it matters.
+    pub(crate) level: LogLevel,
+    /// Plain text, and no format string.
+    pub(crate) message: String,
+}
+
+/// Something that the host is to do for a job.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Need {
+    /// What is to be done.
+    pub(crate) kind: NeedKind,
+    /// The request that it is about. A reply repeats it.
+    pub(crate) id: i64,
+    /// Of a `send`, such as `GET`.
+    pub(crate) method: String,
+    /// Of a `send`: the escaped path and query.
+    pub(crate) path: String,
+    /// Of a `send`, with names in lowercase.
+    pub(crate) headers: Vec<Header>,
+    /// Of a `send`. It is empty if there is none.
+    pub(crate) text: String,
+}
+
+/// One HTTP header.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Header {
+    /// Its name.
+    pub(crate) name: String,
+    /// Its value.
+    pub(crate) value: String,
+}
+
+/// Where a client has connected to.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Connected {
+    /// The namespace of objects that name none.
+    pub(crate) namespace: String,
+    /// The server's address, unless it is in memory or behind the caller's transport.
+    pub(crate) server: Option<String>,
+}
+
+/// What a cluster serves.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Discovery {
+    /// Every kind in every version. The preferred version of a kind comes before its others.
+    pub(crate) resources: Vec<ServedKind>,
+    /// One for each API version that did not answer.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// How the API server serves one version of one kind.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ServedKind {
+    /// Such as `apps/v1`.
+    pub(crate) api_version: String,
+    /// Such as `Deployment`.
+    pub(crate) kind: String,
+    /// The name in URLs, such as `deployments`.
+    pub(crate) plural: String,
+    /// Other names that kubectl takes, such as `deploy`.
+    pub(crate) short_names: Vec<String>,
+    /// Whether its objects live in a namespace.
+    pub(crate) namespaced: bool,
+    /// Such as `create` and `watch`.
+    pub(crate) verbs: Vec<String>,
+    /// Such as `scale` and `status`.
+    pub(crate) subresources: Vec<String>,
+    /// False for an alpha or beta API that a cluster has to switch on, and for a CRD's unserved version.
+    pub(crate) served: bool,
+}
+
+/// The answer of `Client::pull_schemas`.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PulledSchemas {
+    /// The content of the file, which `Schemas::add` reads.
+    pub(crate) file: Json,
+    /// One for each part that is left out.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl fmt::Debug for PulledSchemas {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("PulledSchemas").field("warnings", &self.warnings).finish_non_exhaustive()
+    }
+}
+
+/// The answer to any request.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RawResponse {
+    /// Such as 200.
+    pub(crate) status: i64,
+    /// Names may be in any letter case.
+    pub(crate) headers: Vec<Header>,
+    /// Its body.
+    pub(crate) text: String,
+}
+
+/// An object, if there is one.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Found {
+    /// The object.
+    pub(crate) object: Option<Json>,
+}
+
+impl fmt::Debug for Found {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Found").finish_non_exhaustive()
+    }
+}
+
+/// The objects that a query selected at one moment.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ObjectList {
+    /// Each has its `apiVersion` and `kind`.
+    pub(crate) items: Vec<Json>,
+    /// That moment, from which a watch can go on.
+    pub(crate) resource_version: String,
+}
+
+impl fmt::Debug for ObjectList {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("ObjectList")
+            .field("resourceVersion", &self.resource_version)
+            .finish_non_exhaustive()
+    }
+}
+
+/// All that a cluster holds.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Everything {
+    /// Each in the version that the server prefers.
+    pub(crate) objects: Vec<Json>,
+    /// One for each API version or kind that could not be listed.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl fmt::Debug for Everything {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Everything").field("warnings", &self.warnings).finish_non_exhaustive()
+    }
+}
+
+/// The server's answer to a write.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Written {
+    /// The object as the server now holds it.
+    pub(crate) object: Json,
+    /// Whether it is new.
+    pub(crate) created: bool,
+    /// The server's warnings.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl fmt::Debug for Written {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Written")
+            .field("created", &self.created)
+            .field("warnings", &self.warnings)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How far an object has come.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Readiness {
+    /// The verdict.
+    pub(crate) state: ReadinessState,
+    /// One line on the reason. It may quote the object's status.
+    pub(crate) message: String,
+}
+
+/// The results of an apply, a delete or a wait.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ClusterReport {
+    /// Whether nothing failed.
+    pub(crate) ok: bool,
+    /// One row for each object or broken document, in input order, then one for each pruned object.
+    pub(crate) resources: Vec<ClusterRow>,
+    /// Findings that belong to no object, such as why nothing was pruned.
+    pub(crate) notes: Vec<Diagnostic>,
+}
+
+/// What became of one object.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ClusterRow {
+    /// The name of the input.
+    pub(crate) file: Option<String>,
+    /// The line on which the object starts.
+    pub(crate) line: Option<i64>,
+    /// Its `apiVersion`.
+    pub(crate) api_version: Option<String>,
+    /// Its `kind`.
+    pub(crate) kind: Option<String>,
+    /// Its `metadata.namespace`.
+    pub(crate) namespace: Option<String>,
+    /// Its `metadata.name`.
+    pub(crate) name: Option<String>,
+    /// What became of it.
+    pub(crate) status: RowStatus,
+    /// Why it failed, and the warnings about it.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
+    pub(crate) record: Option<Json>,
+}
+
+impl fmt::Debug for ClusterRow {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("ClusterRow")
+            .field("file", &self.file)
+            .field("line", &self.line)
+            .field("apiVersion", &self.api_version)
+            .field("kind", &self.kind)
+            .field("namespace", &self.namespace)
+            .field("name", &self.name)
+            .field("status", &self.status)
+            .field("diagnostics", &self.diagnostics)
+            .finish_non_exhaustive()
+    }
+}
+
+/// One change of an object.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct WatchEvent {
+    /// What has happened.
+    pub(crate) r#type: WatchEventType,
+    /// The object. If the watch missed the moment of its deletion, only its identity.
+    pub(crate) object: Json,
+}
+
+impl fmt::Debug for WatchEvent {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("WatchEvent").field("type", &self.r#type).finish_non_exhaustive()
+    }
+}
+
+/// The answer of `Client::refresh`.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Refreshed {
+    /// The verdict.
+    pub(crate) status: SyncStatus,
+    /// Where a drifted or replaced object departs from the manifest, masked.
+    pub(crate) changes: Vec<Change>,
+    /// Warnings and notes on how it was compared.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// The answer of `Client::plan`.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Plan {
+    /// What is to be done.
+    pub(crate) action: PlanAction,
+    /// What that adds, changes and removes, masked.
+    pub(crate) changes: Vec<Change>,
+    /// An error among them says why the apply would fail.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// The answer of `Client::import`.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Imported {
+    /// As an apply of the manifest would give it.
+    pub(crate) record: Json,
+    /// The object without what the server set. Its secrets are not masked.
+    pub(crate) manifest: Json,
+}
+
+impl fmt::Debug for Imported {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Imported").finish_non_exhaustive()
+    }
+}
+
+/// A handle's object.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SetUp {
+    /// As the server holds it.
+    pub(crate) object: Json,
+    /// Its uid, if this job has stored it, and so the handle may delete it.
+    pub(crate) created_uid: Option<String>,
+}
+
+impl fmt::Debug for SetUp {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("SetUp").field("createdUid", &self.created_uid).finish_non_exhaustive()
+    }
+}
+
+/// What became of a handle's manifest.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AppliedOne {
+    /// Whether it was created, configured or unchanged.
+    pub(crate) status: RowStatus,
+    /// The warnings about it.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The object as the server holds it, if it does.
+    pub(crate) object: Option<Json>,
+    /// Its uid, if this job has stored it, and so the handle may delete it.
+    pub(crate) created_uid: Option<String>,
+}
+
+impl fmt::Debug for AppliedOne {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("AppliedOne")
+            .field("status", &self.status)
+            .field("diagnostics", &self.diagnostics)
+            .field("createdUid", &self.created_uid)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The outcome of an edit or a restore.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Edited {
+    /// What is still to be restored, also after a failure. They hold whole objects, secrets included.
+    pub(crate) undos: Vec<Json>,
+    /// The first failure, if there was one. Its findings tell of every object that was not restored.
+    pub(crate) failure: Option<Failure>,
+}
+
+impl fmt::Debug for Edited {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Edited").field("failure", &self.failure).finish_non_exhaustive()
+    }
+}

@@ -59,6 +59,126 @@ impl Encode for ReportFormat {
     }
 }
 
+/// How far a failed request got.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum TransportErrorKind {
+    /// The server cannot have seen it, so any request can be tried again.
+    #[serde(rename = "notSent")]
+    NotSent,
+    /// The connection broke, and the server may have acted on it.
+    #[serde(rename = "broken")]
+    Broken,
+    /// The credentials could not be obtained.
+    #[serde(rename = "credentials")]
+    Credentials,
+    /// Trying again is no use, as with a certificate that is not trusted.
+    #[serde(rename = "permanent")]
+    Permanent,
+}
+
+impl Encode for TransportErrorKind {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What the server does about unknown and duplicate fields.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum FieldValidation {
+    /// It refuses the object.
+    #[serde(rename = "strict")]
+    Strict,
+    /// It drops them, and warns.
+    #[serde(rename = "warn")]
+    Warn,
+    /// It drops them.
+    #[serde(rename = "ignore")]
+    Ignore,
+}
+
+impl Encode for FieldValidation {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What becomes of the objects that a deleted one owns.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum Propagation {
+    /// They are deleted after it.
+    #[serde(rename = "background")]
+    Background,
+    /// They are deleted before it.
+    #[serde(rename = "foreground")]
+    Foreground,
+    /// They stay.
+    #[serde(rename = "orphan")]
+    Orphan,
+}
+
+impl Encode for Propagation {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// A state that needs no more words.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum WaitState {
+    /// It is what its spec asks for.
+    #[serde(rename = "ready")]
+    Ready,
+    /// It exists.
+    #[serde(rename = "exists")]
+    Exists,
+    /// It is gone, or another object has its name.
+    #[serde(rename = "deleted")]
+    Deleted,
+}
+
+impl Encode for WaitState {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// When an object is deleted and created again.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum Recreate {
+    /// A change of an immutable field is an error.
+    #[serde(rename = "never")]
+    Never,
+    /// When the manifest changes an immutable field.
+    #[serde(rename = "whenImmutable")]
+    WhenImmutable,
+    /// Whenever it exists.
+    #[serde(rename = "always")]
+    Always,
+}
+
+impl Encode for Recreate {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// How an edit changes its object.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum EditAction {
+    /// The patch is a JSON merge patch.
+    #[serde(rename = "update")]
+    Update,
+    /// The patch takes the place of the whole object.
+    #[serde(rename = "replace")]
+    Replace,
+}
+
+impl Encode for EditAction {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
 /// How much a finding matters. Only errors change a verdict.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum Severity {
@@ -143,6 +263,199 @@ pub(crate) enum ValidationStatus {
 }
 
 impl Encode for ValidationStatus {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// The state of a job after a poll.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum JobState {
+    /// Poll again after a reply, a call of the waker, or `sleepSeconds`.
+    #[serde(rename = "waiting")]
+    Waiting,
+    /// `answer` is an item of a stream. Poll again for the next.
+    #[serde(rename = "item")]
+    Item,
+    /// It is over, with its `answer` unless it is a stream.
+    #[serde(rename = "done")]
+    Done,
+    /// It is over, with a `failure`.
+    #[serde(rename = "failed")]
+    Failed,
+}
+
+impl Encode for JobState {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// How much a log record matters.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum LogLevel {
+    /// Each request, and each object that is sent.
+    #[serde(rename = "debug")]
+    Debug,
+    /// Each change, and what a wait sees.
+    #[serde(rename = "info")]
+    Info,
+    /// The server's warnings, and failures that are not raised.
+    #[serde(rename = "warning")]
+    Warning,
+}
+
+impl Encode for LogLevel {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What a host does for a job.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum NeedKind {
+    /// Send a request, and reply with its status, its headers and any start of its body.
+    #[serde(rename = "send")]
+    Send,
+    /// Reply with the next piece of the body.
+    #[serde(rename = "read")]
+    Read,
+    /// Abort the request, or drop its body. No reply is expected.
+    #[serde(rename = "close")]
+    Close,
+}
+
+impl Encode for NeedKind {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// The verdict on an object's readiness.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum ReadinessState {
+    /// It is what its spec asks for. A Job is ready once it has completed.
+    #[serde(rename = "ready")]
+    Ready,
+    /// Its controller is not done yet.
+    #[serde(rename = "inProgress")]
+    InProgress,
+    /// Its controller has given up, or keeps failing.
+    #[serde(rename = "failed")]
+    Failed,
+    /// It is being deleted.
+    #[serde(rename = "terminating")]
+    Terminating,
+}
+
+impl Encode for ReadinessState {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What became of an object.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum RowStatus {
+    /// It was created.
+    #[serde(rename = "created")]
+    Created,
+    /// It was there, and was changed.
+    #[serde(rename = "configured")]
+    Configured,
+    /// It was as its manifest says.
+    #[serde(rename = "unchanged")]
+    Unchanged,
+    /// It was deleted because its manifest has left the set.
+    #[serde(rename = "pruned")]
+    Pruned,
+    /// It was deleted.
+    #[serde(rename = "deleted")]
+    Deleted,
+    /// It was to be deleted, and was not there.
+    #[serde(rename = "absent")]
+    Absent,
+    /// It was to be deleted, and is marked to stay.
+    #[serde(rename = "kept")]
+    Kept,
+    /// It reached the state that was waited for.
+    #[serde(rename = "ready")]
+    Ready,
+    /// Its diagnostics say why.
+    #[serde(rename = "failed")]
+    Failed,
+}
+
+impl Encode for RowStatus {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What has happened to an object.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum WatchEventType {
+    /// It is new, or newly selected.
+    #[serde(rename = "ADDED")]
+    Added,
+    /// It has changed.
+    #[serde(rename = "MODIFIED")]
+    Modified,
+    /// It is gone, or no longer selected.
+    #[serde(rename = "DELETED")]
+    Deleted,
+}
+
+impl Encode for WatchEventType {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What has become of a tracked object.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum SyncStatus {
+    /// The manifest's fields are as the apply left them, or as the manifest has them.
+    #[serde(rename = "inSync")]
+    InSync,
+    /// One of them has changed since.
+    #[serde(rename = "drifted")]
+    Drifted,
+    /// Another object has its name.
+    #[serde(rename = "replaced")]
+    Replaced,
+    /// It is deleted, or its kind is no longer served.
+    #[serde(rename = "gone")]
+    Gone,
+}
+
+impl Encode for SyncStatus {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What is to be done about one object.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum PlanAction {
+    /// Apply the manifest, whose object is not there.
+    #[serde(rename = "create")]
+    Create,
+    /// Apply the manifest, which changes its object.
+    #[serde(rename = "update")]
+    Update,
+    /// Delete the record's object, and apply the manifest.
+    #[serde(rename = "replace")]
+    Replace,
+    /// Delete the record's object.
+    #[serde(rename = "delete")]
+    Delete,
+    /// The cluster is as it should be.
+    #[serde(rename = "nothing")]
+    Nothing,
+}
+
+impl Encode for PlanAction {
     fn encode(self) -> Encoded {
         Ok(serde_json::json!(self))
     }

@@ -246,3 +246,1241 @@ impl Encode for ValidateOptions {
             .encode()
     }
 }
+
+/// What has happened since a job was last polled.
+#[derive(uniffi::Record)]
+pub(crate) struct PollRequest {
+    /// The seconds since 1970. It must not go back.
+    pub(crate) now: f64,
+    /// The replies to its needs.
+    #[uniffi(default = None)]
+    pub(crate) replies: Option<Vec<Reply>>,
+}
+
+impl Encode for PollRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("now", self.now)?.with_optional("replies", self.replies)?.encode()
+    }
+}
+
+/// The outcome of a `send` or a `read`.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct Reply {
+    /// That of the need.
+    pub(crate) id: i64,
+    /// Of a `send`.
+    #[uniffi(default = None)]
+    pub(crate) status: Option<i64>,
+    /// Of a `send`.
+    #[uniffi(default = None)]
+    pub(crate) headers: Option<Vec<Header>>,
+    /// A piece of the body.
+    #[uniffi(default = None)]
+    pub(crate) bytes: Option<Vec<u8>>,
+    /// A piece of the body, in place of `bytes`.
+    #[uniffi(default = None)]
+    pub(crate) text: Option<String>,
+    /// Whether the body goes on.
+    #[uniffi(default = None)]
+    pub(crate) more: Option<bool>,
+    /// Why there is no response, or no next piece.
+    #[uniffi(default = None)]
+    pub(crate) error: Option<TransportError>,
+}
+
+impl Encode for Reply {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("id", self.id)?
+            .with_optional("status", self.status)?
+            .with_optional("headers", self.headers)?
+            .with_optional("bytes", self.bytes)?
+            .with_optional("text", self.text)?
+            .with_optional("more", self.more)?
+            .with_optional("error", self.error)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for Reply {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Reply").finish_non_exhaustive()
+    }
+}
+
+/// One HTTP header.
+#[derive(uniffi::Record)]
+pub(crate) struct Header {
+    /// Its name.
+    pub(crate) name: String,
+    /// Its value.
+    pub(crate) value: String,
+}
+
+impl Encode for Header {
+    fn encode(self) -> Encoded {
+        Fields::default().with("name", self.name)?.with("value", self.value)?.encode()
+    }
+}
+
+/// Why there is no response, or only part of one.
+#[derive(uniffi::Record)]
+pub(crate) struct TransportError {
+    /// Decides whether the request is tried again.
+    pub(crate) kind: TransportErrorKind,
+    /// One line, with no credential in it.
+    pub(crate) message: String,
+}
+
+impl Encode for TransportError {
+    fn encode(self) -> Encoded {
+        Fields::default().with("kind", self.kind)?.with("message", self.message)?.encode()
+    }
+}
+
+/// Which cluster to use. With neither field, every request is a need for the host language to meet.
+#[derive(uniffi::Record)]
+pub(crate) struct ConnectionRequest {
+    /// A new cluster in memory.
+    #[uniffi(default = None)]
+    pub(crate) memory: Option<MemorySettings>,
+    /// A real cluster.
+    #[uniffi(default = None)]
+    pub(crate) credentials: Option<Credentials>,
+}
+
+impl Encode for ConnectionRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("memory", self.memory)?
+            .with_optional("credentials", self.credentials)?
+            .encode()
+    }
+}
+
+/// The settings of a cluster in memory.
+#[derive(uniffi::Record)]
+pub(crate) struct MemorySettings {
+    /// Gives workloads, Jobs, Pods and claims the status of a ready object at once.
+    #[uniffi(default = None)]
+    pub(crate) ready_at_once: Option<bool>,
+    /// How many changes it remembers for watches and paged lists: 1,000.
+    #[uniffi(default = None)]
+    pub(crate) history: Option<i64>,
+}
+
+impl Encode for MemorySettings {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("readyAtOnce", self.ready_at_once)?
+            .with_optional("history", self.history)?
+            .encode()
+    }
+}
+
+/// Which cluster to connect to, and as whom. By default, that of kubectl's current context.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct Credentials {
+    /// A kubeconfig file, in place of `KUBECONFIG` and `~/.kube/config`.
+    #[uniffi(default = None)]
+    pub(crate) kubeconfig: Option<String>,
+    /// The content of a kubeconfig, in place of any file.
+    #[uniffi(default = None)]
+    pub(crate) kubeconfig_value: Option<Json>,
+    /// A context, in place of the current one.
+    #[uniffi(default = None)]
+    pub(crate) context: Option<String>,
+    /// Uses the Pod's service account even if there is a kubeconfig.
+    #[uniffi(default = None)]
+    pub(crate) in_cluster: Option<bool>,
+    /// Where that account is mounted.
+    #[uniffi(default = None)]
+    pub(crate) service_account_folder: Option<String>,
+    /// The server's address. With it, a kubeconfig is read only if one, or a context, is named.
+    #[uniffi(default = None)]
+    pub(crate) server: Option<String>,
+    /// A bearer token, in place of the context's user.
+    #[uniffi(default = None)]
+    pub(crate) token: Option<String>,
+    /// A PEM file with a client certificate, in place of the context's user.
+    #[uniffi(default = None)]
+    pub(crate) client_certificate: Option<String>,
+    /// A PEM file with that certificate's key.
+    #[uniffi(default = None)]
+    pub(crate) client_key: Option<String>,
+    /// The user of an OpenShift login.
+    #[uniffi(default = None)]
+    pub(crate) username: Option<String>,
+    /// That user's password.
+    #[uniffi(default = None)]
+    pub(crate) password: Option<String>,
+    /// A PEM file with the authorities to trust, in place of the context's or the system's.
+    #[uniffi(default = None)]
+    pub(crate) certificate_authority: Option<String>,
+    /// Accepts any certificate, so that anyone on the way can read the credentials.
+    #[uniffi(default = None)]
+    pub(crate) insecure_skip_tls_verify: Option<bool>,
+    /// A proxy, in place of the context's and of `HTTPS_PROXY`. The empty text means none.
+    #[uniffi(default = None)]
+    pub(crate) proxy: Option<String>,
+    /// The seconds to open a connection: 10.
+    #[uniffi(default = None)]
+    pub(crate) connect_timeout: Option<f64>,
+    /// Variables such as `KUBECONFIG`, `HOME` and `HTTPS_PROXY`, to read in place of the process's own.
+    #[uniffi(default = None)]
+    pub(crate) environment: Option<std::collections::HashMap<String, String>>,
+}
+
+impl Encode for Credentials {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("kubeconfig", self.kubeconfig)?
+            .with_optional("kubeconfigValue", self.kubeconfig_value)?
+            .with_optional("context", self.context)?
+            .with_optional("inCluster", self.in_cluster)?
+            .with_optional("serviceAccountFolder", self.service_account_folder)?
+            .with_optional("server", self.server)?
+            .with_optional("token", self.token)?
+            .with_optional("clientCertificate", self.client_certificate)?
+            .with_optional("clientKey", self.client_key)?
+            .with_optional("username", self.username)?
+            .with_optional("password", self.password)?
+            .with_optional("certificateAuthority", self.certificate_authority)?
+            .with_optional("insecureSkipTlsVerify", self.insecure_skip_tls_verify)?
+            .with_optional("proxy", self.proxy)?
+            .with_optional("connectTimeout", self.connect_timeout)?
+            .with_optional("environment", self.environment)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for Credentials {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Credentials").finish_non_exhaustive()
+    }
+}
+
+/// The settings of a `Client`.
+#[derive(uniffi::Record)]
+pub(crate) struct ClientOptions {
+    /// The namespace of objects that name none: `default`.
+    #[uniffi(default = None)]
+    pub(crate) namespace: Option<String>,
+    /// The name under which the server records our writes: `kmanifest`.
+    #[uniffi(default = None)]
+    pub(crate) field_manager: Option<String>,
+    /// What the server does about unknown and duplicate fields.
+    #[uniffi(default = None)]
+    pub(crate) field_validation: Option<FieldValidation>,
+    /// Makes a call fail if the server warns. The server has acted by then.
+    #[uniffi(default = None)]
+    pub(crate) fatal_warnings: Option<bool>,
+    /// The time that one call may take, retries included: 60 seconds.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+    /// When a request is tried again.
+    #[uniffi(default = None)]
+    pub(crate) retry: Option<RetryOptions>,
+    /// The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB.
+    #[uniffi(default = None)]
+    pub(crate) max_reply_bytes: Option<i64>,
+    /// Values that errors and diffs must not show, besides those of Secrets.
+    #[uniffi(default = None)]
+    pub(crate) sensitive: Option<Vec<String>>,
+    /// Lets errors and diffs show sensitive values.
+    #[uniffi(default = None)]
+    pub(crate) show_secrets: Option<bool>,
+}
+
+impl Encode for ClientOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("namespace", self.namespace)?
+            .with_optional("fieldManager", self.field_manager)?
+            .with_optional("fieldValidation", self.field_validation)?
+            .with_optional("fatalWarnings", self.fatal_warnings)?
+            .with_optional("timeout", self.timeout)?
+            .with_optional("retry", self.retry)?
+            .with_optional("maxReplyBytes", self.max_reply_bytes)?
+            .with_optional("sensitive", self.sensitive)?
+            .with_optional("showSecrets", self.show_secrets)?
+            .encode()
+    }
+}
+
+/// When a request is tried again. One that the server may have acted on is repeated only if that does no harm.
+#[derive(uniffi::Record)]
+pub(crate) struct RetryOptions {
+    /// How often: 5.
+    #[uniffi(default = None)]
+    pub(crate) count: Option<i64>,
+    /// After which statuses: 429, 500, 502, 503 and 504.
+    #[uniffi(default = None)]
+    pub(crate) statuses: Option<Vec<i64>>,
+    /// Whether also after a connection fails or breaks: yes.
+    #[uniffi(default = None)]
+    pub(crate) connection_errors: Option<bool>,
+    /// The longest first pause, which doubles each time: 0.2 seconds. A `Retry-After` header wins.
+    #[uniffi(default = None)]
+    pub(crate) first_delay: Option<f64>,
+    /// The cap on that doubling: 5 seconds.
+    #[uniffi(default = None)]
+    pub(crate) max_delay: Option<f64>,
+}
+
+impl Encode for RetryOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("count", self.count)?
+            .with_optional("statuses", self.statuses)?
+            .with_optional("connectionErrors", self.connection_errors)?
+            .with_optional("firstDelay", self.first_delay)?
+            .with_optional("maxDelay", self.max_delay)?
+            .encode()
+    }
+}
+
+/// Takes nothing.
+#[derive(uniffi::Record)]
+pub(crate) struct EmptyRequest {}
+
+impl Encode for EmptyRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().encode()
+    }
+}
+
+/// A kind.
+#[derive(uniffi::Record)]
+pub(crate) struct KindRequest {
+    /// Such as `apps/v1`, or a group for the version that the server prefers.
+    #[uniffi(default = None)]
+    pub(crate) api_version: Option<String>,
+    /// Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`.
+    pub(crate) kind: String,
+}
+
+impl Encode for KindRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with_optional("apiVersion", self.api_version)?.with("kind", self.kind)?.encode()
+    }
+}
+
+/// Where to write.
+#[derive(uniffi::Record)]
+pub(crate) struct WriteKubeconfigRequest {
+    /// The file.
+    pub(crate) path: String,
+}
+
+impl Encode for WriteKubeconfigRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("path", self.path)?.encode()
+    }
+}
+
+/// A kind that takes any fields.
+#[derive(uniffi::Record)]
+pub(crate) struct RegisterKindRequest {
+    /// With its group, such as `example.com/v1`.
+    pub(crate) api_version: String,
+    /// Such as `Widget`.
+    pub(crate) kind: String,
+    /// Its name in URLs, such as `widgets`.
+    pub(crate) plural: String,
+    /// Whether its objects live in a namespace: yes.
+    #[uniffi(default = None)]
+    pub(crate) namespaced: Option<bool>,
+}
+
+impl Encode for RegisterKindRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("apiVersion", self.api_version)?
+            .with("kind", self.kind)?
+            .with("plural", self.plural)?
+            .with_optional("namespaced", self.namespaced)?
+            .encode()
+    }
+}
+
+/// Any request.
+#[derive(uniffi::Record)]
+pub(crate) struct RawRequest {
+    /// Such as `GET`.
+    pub(crate) method: String,
+    /// The escaped path and query, from the first `/`.
+    pub(crate) path: String,
+    /// Its body.
+    #[uniffi(default = None)]
+    pub(crate) text: Option<String>,
+    /// With a body, `content-type` is `application/json` by default.
+    #[uniffi(default = None)]
+    pub(crate) headers: Option<Vec<Header>>,
+}
+
+impl Encode for RawRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("method", self.method)?
+            .with("path", self.path)?
+            .with_optional("text", self.text)?
+            .with_optional("headers", self.headers)?
+            .encode()
+    }
+}
+
+/// What to get.
+#[derive(uniffi::Record)]
+pub(crate) struct GetRequest {
+    /// The object.
+    pub(crate) target: Target,
+    /// Fails if it does not exist.
+    #[uniffi(default = None)]
+    pub(crate) required: Option<bool>,
+}
+
+impl Encode for GetRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("target", self.target)?.with_optional("required", self.required)?.encode()
+    }
+}
+
+/// One object of a cluster.
+#[derive(uniffi::Record)]
+pub(crate) struct Target {
+    /// Such as `apps/v1`, or a group for the version that the server prefers.
+    #[uniffi(default = None)]
+    pub(crate) api_version: Option<String>,
+    /// Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`.
+    pub(crate) kind: String,
+    /// The client's by default.
+    #[uniffi(default = None)]
+    pub(crate) namespace: Option<String>,
+    /// Its name.
+    #[uniffi(default = None)]
+    pub(crate) name: Option<String>,
+}
+
+impl Encode for Target {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("apiVersion", self.api_version)?
+            .with("kind", self.kind)?
+            .with_optional("namespace", self.namespace)?
+            .with_optional("name", self.name)?
+            .encode()
+    }
+}
+
+/// What to list.
+#[derive(uniffi::Record)]
+pub(crate) struct ListRequest {
+    /// The objects.
+    pub(crate) selection: Selection,
+}
+
+impl Encode for ListRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("selection", self.selection)?.encode()
+    }
+}
+
+/// The objects of one kind that a list or a watch is about.
+#[derive(uniffi::Record)]
+pub(crate) struct Selection {
+    /// Such as `apps/v1`, or a group for the version that the server prefers.
+    #[uniffi(default = None)]
+    pub(crate) api_version: Option<String>,
+    /// Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`.
+    pub(crate) kind: String,
+    /// The client's by default.
+    #[uniffi(default = None)]
+    pub(crate) namespace: Option<String>,
+    /// Looks in every namespace.
+    #[uniffi(default = None)]
+    pub(crate) all_namespaces: Option<bool>,
+    /// Only the object of this name.
+    #[uniffi(default = None)]
+    pub(crate) name: Option<String>,
+    /// Such as `app=shop,tier!=cache`.
+    #[uniffi(default = None)]
+    pub(crate) label_selector: Option<String>,
+    /// Such as `status.phase=Running`.
+    #[uniffi(default = None)]
+    pub(crate) field_selector: Option<String>,
+    /// How many objects to ask for at once: 500.
+    #[uniffi(default = None)]
+    pub(crate) page_size: Option<i64>,
+}
+
+impl Encode for Selection {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("apiVersion", self.api_version)?
+            .with("kind", self.kind)?
+            .with_optional("namespace", self.namespace)?
+            .with_optional("allNamespaces", self.all_namespaces)?
+            .with_optional("name", self.name)?
+            .with_optional("labelSelector", self.label_selector)?
+            .with_optional("fieldSelector", self.field_selector)?
+            .with_optional("pageSize", self.page_size)?
+            .encode()
+    }
+}
+
+/// Where to look.
+#[derive(uniffi::Record)]
+pub(crate) struct EverythingRequest {
+    /// The whole cluster by default.
+    #[uniffi(default = None)]
+    pub(crate) namespace: Option<String>,
+    /// Such as `app=shop`.
+    #[uniffi(default = None)]
+    pub(crate) label_selector: Option<String>,
+}
+
+impl Encode for EverythingRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("namespace", self.namespace)?
+            .with_optional("labelSelector", self.label_selector)?
+            .encode()
+    }
+}
+
+/// What to write.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct WriteRequest {
+    /// The manifest.
+    pub(crate) object: Json,
+    /// How to write it.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<WriteOptions>,
+}
+
+impl Encode for WriteRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("object", self.object)?.with_optional("options", self.options)?.encode()
+    }
+}
+
+impl fmt::Debug for WriteRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("WriteRequest").finish_non_exhaustive()
+    }
+}
+
+/// How to write an object.
+#[derive(uniffi::Record)]
+pub(crate) struct WriteOptions {
+    /// Has the server check and answer, but store nothing.
+    #[uniffi(default = None)]
+    pub(crate) dry_run: Option<bool>,
+    /// In a server-side apply, takes fields over from other managers.
+    #[uniffi(default = None)]
+    pub(crate) force_conflicts: Option<bool>,
+    /// The client's by default.
+    #[uniffi(default = None)]
+    pub(crate) field_manager: Option<String>,
+    /// Such as `status` or `scale`.
+    #[uniffi(default = None)]
+    pub(crate) subresource: Option<String>,
+}
+
+impl Encode for WriteOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("dryRun", self.dry_run)?
+            .with_optional("forceConflicts", self.force_conflicts)?
+            .with_optional("fieldManager", self.field_manager)?
+            .with_optional("subresource", self.subresource)?
+            .encode()
+    }
+}
+
+/// What to patch.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct PatchObjectRequest {
+    /// The object.
+    pub(crate) target: Target,
+    /// The patch.
+    pub(crate) patch: Json,
+    /// A JSON merge patch by default, or a JSON Patch if it is a list.
+    #[uniffi(default = None)]
+    pub(crate) patch_type: Option<PatchType>,
+    /// How to write it.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<WriteOptions>,
+}
+
+impl Encode for PatchObjectRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("target", self.target)?
+            .with("patch", self.patch)?
+            .with_optional("patchType", self.patch_type)?
+            .with_optional("options", self.options)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for PatchObjectRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("PatchObjectRequest").finish_non_exhaustive()
+    }
+}
+
+/// What to delete.
+#[derive(uniffi::Record)]
+pub(crate) struct DeleteRequest {
+    /// The object.
+    pub(crate) target: Target,
+    /// How to delete it.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<DeleteOptions>,
+}
+
+impl Encode for DeleteRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("target", self.target)?.with_optional("options", self.options)?.encode()
+    }
+}
+
+/// How to delete an object.
+#[derive(uniffi::Record)]
+pub(crate) struct DeleteOptions {
+    /// What becomes of the objects that it owns.
+    #[uniffi(default = None)]
+    pub(crate) propagation: Option<Propagation>,
+    /// Deletes only the object with this uid. Another of the same name counts as none.
+    #[uniffi(default = None)]
+    pub(crate) uid: Option<String>,
+    /// Fails with a conflict if the object has changed since this version.
+    #[uniffi(default = None)]
+    pub(crate) resource_version: Option<String>,
+    /// The seconds that a Pod gets to stop, in place of its own setting.
+    #[uniffi(default = None)]
+    pub(crate) grace_period_seconds: Option<i64>,
+    /// Has the server check and answer, but delete nothing.
+    #[uniffi(default = None)]
+    pub(crate) dry_run: Option<bool>,
+}
+
+impl Encode for DeleteOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("propagation", self.propagation)?
+            .with_optional("uid", self.uid)?
+            .with_optional("resourceVersion", self.resource_version)?
+            .with_optional("gracePeriodSeconds", self.grace_period_seconds)?
+            .with_optional("dryRun", self.dry_run)?
+            .encode()
+    }
+}
+
+/// One object.
+#[derive(uniffi::Record)]
+pub(crate) struct TargetRequest {
+    /// The object.
+    pub(crate) target: Target,
+}
+
+impl Encode for TargetRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("target", self.target)?.encode()
+    }
+}
+
+/// Whose log to read.
+#[derive(uniffi::Record)]
+pub(crate) struct LogsRequest {
+    /// The Pod.
+    pub(crate) target: Target,
+    /// Which part of it.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<LogOptions>,
+}
+
+impl Encode for LogsRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("target", self.target)?.with_optional("options", self.options)?.encode()
+    }
+}
+
+/// Which part of a Pod's log to read.
+#[derive(uniffi::Record)]
+pub(crate) struct LogOptions {
+    /// Needed if the Pod has several.
+    #[uniffi(default = None)]
+    pub(crate) container: Option<String>,
+    /// Reads the log of the container's run before this one.
+    #[uniffi(default = None)]
+    pub(crate) previous: Option<bool>,
+    /// Only so many lines from the end.
+    #[uniffi(default = None)]
+    pub(crate) tail_lines: Option<i64>,
+    /// Only the last so many seconds.
+    #[uniffi(default = None)]
+    pub(crate) since_seconds: Option<i64>,
+    /// Puts the time before each line.
+    #[uniffi(default = None)]
+    pub(crate) timestamps: Option<bool>,
+}
+
+impl Encode for LogOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("container", self.container)?
+            .with_optional("previous", self.previous)?
+            .with_optional("tailLines", self.tail_lines)?
+            .with_optional("sinceSeconds", self.since_seconds)?
+            .with_optional("timestamps", self.timestamps)?
+            .encode()
+    }
+}
+
+/// A wait for one object.
+#[derive(uniffi::Record)]
+pub(crate) struct WaitRequest {
+    /// The object.
+    pub(crate) target: Target,
+    /// What to wait for.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<WaitFor>,
+}
+
+impl Encode for WaitRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("target", self.target)?.with_optional("options", self.options)?.encode()
+    }
+}
+
+/// What to wait for, and how long: one of `until`, `phase`, `condition` and `path`, or else readiness.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct WaitFor {
+    /// Readiness, existence or deletion.
+    #[uniffi(default = None)]
+    pub(crate) until: Option<WaitState>,
+    /// A `status.phase`, such as `Running`.
+    #[uniffi(default = None)]
+    pub(crate) phase: Option<String>,
+    /// The phase that makes the wait for another fail: `Failed`. The empty text means none.
+    #[uniffi(default = None)]
+    pub(crate) stop_phase: Option<String>,
+    /// A condition.
+    #[uniffi(default = None)]
+    pub(crate) condition: Option<ConditionMatch>,
+    /// A condition that makes the wait for another fail.
+    #[uniffi(default = None)]
+    pub(crate) stop_condition: Option<ConditionMatch>,
+    /// JSONPath or one of our paths, at which there is to be a value.
+    #[uniffi(default = None)]
+    pub(crate) path: Option<String>,
+    /// What that value is to be; any by default.
+    #[uniffi(default = None)]
+    pub(crate) value: Option<Json>,
+    /// In seconds: 240; 300 for a condition, and 600 for a rollout. With zero, it looks once.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+    /// For a deletion, the object that is meant. By default, the one that is there when the wait starts.
+    #[uniffi(default = None)]
+    pub(crate) uid: Option<String>,
+}
+
+impl Encode for WaitFor {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("until", self.until)?
+            .with_optional("phase", self.phase)?
+            .with_optional("stopPhase", self.stop_phase)?
+            .with_optional("condition", self.condition)?
+            .with_optional("stopCondition", self.stop_condition)?
+            .with_optional("path", self.path)?
+            .with_optional("value", self.value)?
+            .with_optional("timeout", self.timeout)?
+            .with_optional("uid", self.uid)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for WaitFor {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("WaitFor").finish_non_exhaustive()
+    }
+}
+
+/// A condition in an object's status.
+#[derive(uniffi::Record)]
+pub(crate) struct ConditionMatch {
+    /// Such as `Available`.
+    pub(crate) r#type: String,
+    /// `True` by default.
+    #[uniffi(default = None)]
+    pub(crate) status: Option<String>,
+    /// Its exact reason.
+    #[uniffi(default = None)]
+    pub(crate) reason: Option<String>,
+    /// A part of its message.
+    #[uniffi(default = None)]
+    pub(crate) message: Option<String>,
+}
+
+impl Encode for ConditionMatch {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("type", self.r#type)?
+            .with_optional("status", self.status)?
+            .with_optional("reason", self.reason)?
+            .with_optional("message", self.message)?
+            .encode()
+    }
+}
+
+/// A wait for many objects.
+#[derive(uniffi::Record)]
+pub(crate) struct WaitAllRequest {
+    /// Their manifests.
+    pub(crate) inputs: Vec<Input>,
+    /// What to wait for. They share the timeout.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<WaitFor>,
+    /// How inputs are read.
+    #[uniffi(default = None)]
+    pub(crate) reading: Option<Reading>,
+}
+
+impl Encode for WaitAllRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("inputs", self.inputs)?
+            .with_optional("options", self.options)?
+            .with_optional("reading", self.reading)?
+            .encode()
+    }
+}
+
+/// What to watch.
+#[derive(uniffi::Record)]
+pub(crate) struct WatchRequest {
+    /// The objects.
+    pub(crate) selection: Selection,
+    /// Starts after this version. By default, it starts with an `ADDED` for each object that exists.
+    #[uniffi(default = None)]
+    pub(crate) resource_version: Option<String>,
+    /// The seconds after which it ends. By default, it never does.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+}
+
+impl Encode for WatchRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("selection", self.selection)?
+            .with_optional("resourceVersion", self.resource_version)?
+            .with_optional("timeout", self.timeout)?
+            .encode()
+    }
+}
+
+/// Whose Events to watch.
+#[derive(uniffi::Record)]
+pub(crate) struct WatchEventsRequest {
+    /// The object.
+    pub(crate) target: Target,
+    /// The seconds after which it ends. By default, it never does.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+}
+
+impl Encode for WatchEventsRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("target", self.target)?.with_optional("timeout", self.timeout)?.encode()
+    }
+}
+
+/// What to apply.
+#[derive(uniffi::Record)]
+pub(crate) struct ApplyRequest {
+    /// The manifests.
+    pub(crate) inputs: Vec<Input>,
+    /// How to apply them.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<ApplyOptions>,
+    /// How inputs are read.
+    #[uniffi(default = None)]
+    pub(crate) reading: Option<Reading>,
+}
+
+impl Encode for ApplyRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("inputs", self.inputs)?
+            .with_optional("options", self.options)?
+            .with_optional("reading", self.reading)?
+            .encode()
+    }
+}
+
+/// How to apply manifests. The field manager and what is masked are settings of the client.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct ApplyOptions {
+    /// Works out each patch here, as `kubectl apply` does by default, instead of on the server.
+    #[uniffi(default = None)]
+    pub(crate) client_side: Option<bool>,
+    /// Takes over the fields that another manager has set to other values.
+    #[uniffi(default = None)]
+    pub(crate) force_conflicts: Option<bool>,
+    /// Has the server check and answer, but store nothing.
+    #[uniffi(default = None)]
+    pub(crate) dry_run: Option<bool>,
+    /// Checks each manifest first, for findings with their lines: yes.
+    #[uniffi(default = None)]
+    pub(crate) validate: Option<bool>,
+    /// Fields that are set when an object is created, and from then on left to their other writers.
+    #[uniffi(default = None)]
+    pub(crate) ignore: Option<Vec<String>>,
+    /// When an object is deleted and created again.
+    #[uniffi(default = None)]
+    pub(crate) recreate: Option<Recreate>,
+    /// Marks the objects so that no recreation, pruning or deletion by us removes them.
+    #[uniffi(default = None)]
+    pub(crate) apply_only: Option<bool>,
+    /// The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`.
+    #[uniffi(default = None)]
+    pub(crate) set: Option<String>,
+    /// Deletes the members of the set that are not among the manifests.
+    #[uniffi(default = None)]
+    pub(crate) prune: Option<bool>,
+    /// Waits until every object is ready, and every pruned one is gone.
+    #[uniffi(default = None)]
+    pub(crate) wait: Option<bool>,
+    /// The time for each round of waiting. By default, that of each `wait`.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+    /// How many objects are worked on at once: 16.
+    #[uniffi(default = None)]
+    pub(crate) concurrency: Option<i64>,
+    /// Gives the row of each applied object a `Record`. A dry run gives none.
+    #[uniffi(default = None)]
+    pub(crate) records: Option<bool>,
+    /// The key of the fingerprints in records.
+    #[uniffi(default = None)]
+    pub(crate) record_key: Option<Vec<u8>>,
+}
+
+impl Encode for ApplyOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("clientSide", self.client_side)?
+            .with_optional("forceConflicts", self.force_conflicts)?
+            .with_optional("dryRun", self.dry_run)?
+            .with_optional("validate", self.validate)?
+            .with_optional("ignore", self.ignore)?
+            .with_optional("recreate", self.recreate)?
+            .with_optional("applyOnly", self.apply_only)?
+            .with_optional("set", self.set)?
+            .with_optional("prune", self.prune)?
+            .with_optional("wait", self.wait)?
+            .with_optional("timeout", self.timeout)?
+            .with_optional("concurrency", self.concurrency)?
+            .with_optional("records", self.records)?
+            .with_optional("recordKey", self.record_key)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for ApplyOptions {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("ApplyOptions").finish_non_exhaustive()
+    }
+}
+
+/// What to delete.
+#[derive(uniffi::Record)]
+pub(crate) struct DeleteAllRequest {
+    /// The manifests.
+    pub(crate) inputs: Vec<Input>,
+    /// How to delete each object.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<DeleteOptions>,
+    /// Waits until each object is gone before those that it depends on are deleted.
+    #[uniffi(default = None)]
+    pub(crate) wait: Option<bool>,
+    /// The seconds for each such wait: 240.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+    /// How inputs are read.
+    #[uniffi(default = None)]
+    pub(crate) reading: Option<Reading>,
+}
+
+impl Encode for DeleteAllRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("inputs", self.inputs)?
+            .with_optional("options", self.options)?
+            .with_optional("wait", self.wait)?
+            .with_optional("timeout", self.timeout)?
+            .with_optional("reading", self.reading)?
+            .encode()
+    }
+}
+
+/// Manifests.
+#[derive(uniffi::Record)]
+pub(crate) struct InputsRequest {
+    /// The manifests.
+    pub(crate) inputs: Vec<Input>,
+    /// How inputs are read.
+    #[uniffi(default = None)]
+    pub(crate) reading: Option<Reading>,
+}
+
+impl Encode for InputsRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("inputs", self.inputs)?.with_optional("reading", self.reading)?.encode()
+    }
+}
+
+/// A tracked object.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct RefreshRequest {
+    /// What its apply gave.
+    pub(crate) record: Json,
+    /// The one manifest that was applied.
+    pub(crate) desired: Vec<Input>,
+    /// `ignore` and `recordKey` count.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<ApplyOptions>,
+}
+
+impl Encode for RefreshRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("record", self.record)?
+            .with("desired", self.desired)?
+            .with_optional("options", self.options)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for RefreshRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("RefreshRequest").finish_non_exhaustive()
+    }
+}
+
+/// Where an object is, and where it is to be.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct PlanRequest {
+    /// A new object has none yet.
+    #[uniffi(default = None)]
+    pub(crate) record: Option<Json>,
+    /// Its one manifest, or none if it is no longer wanted.
+    #[uniffi(default = None)]
+    pub(crate) desired: Option<Vec<Input>>,
+    /// How it would be applied.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<ApplyOptions>,
+}
+
+impl Encode for PlanRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("record", self.record)?
+            .with_optional("desired", self.desired)?
+            .with_optional("options", self.options)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for PlanRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("PlanRequest").finish_non_exhaustive()
+    }
+}
+
+/// What to import.
+#[derive(uniffi::Record)]
+pub(crate) struct ImportRequest {
+    /// `apiVersion//kind//name[//namespace]`.
+    pub(crate) id: String,
+    /// `ignore` and `recordKey` count.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<ApplyOptions>,
+}
+
+impl Encode for ImportRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("id", self.id)?.with_optional("options", self.options)?.encode()
+    }
+}
+
+/// What a handle is to create.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct SetUpRequest {
+    /// Its manifest.
+    pub(crate) object: Json,
+    /// Checks it against the cluster's schemas first.
+    #[uniffi(default = None)]
+    pub(crate) validate: Option<bool>,
+    /// Has the server check and answer, but store nothing.
+    #[uniffi(default = None)]
+    pub(crate) dry_run: Option<bool>,
+    /// The value of `KMANIFEST_REUSE_EXISTING`.
+    #[uniffi(default = None)]
+    pub(crate) reuse_existing: Option<String>,
+    /// The value of `KMANIFEST_SKIP_TEARDOWN`, so that a mistake in it shows before anything is created.
+    #[uniffi(default = None)]
+    pub(crate) skip_teardown: Option<String>,
+}
+
+impl Encode for SetUpRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("object", self.object)?
+            .with_optional("validate", self.validate)?
+            .with_optional("dryRun", self.dry_run)?
+            .with_optional("reuseExisting", self.reuse_existing)?
+            .with_optional("skipTeardown", self.skip_teardown)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for SetUpRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("SetUpRequest").finish_non_exhaustive()
+    }
+}
+
+/// What a handle is to apply.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct ApplyOneRequest {
+    /// Its manifest.
+    pub(crate) object: Json,
+    /// How to apply it. Wait with a job of its own, so that an interruption cannot lose what was created.
+    #[uniffi(default = None)]
+    pub(crate) options: Option<ApplyOptions>,
+}
+
+impl Encode for ApplyOneRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("object", self.object)?.with_optional("options", self.options)?.encode()
+    }
+}
+
+impl fmt::Debug for ApplyOneRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("ApplyOneRequest").finish_non_exhaustive()
+    }
+}
+
+/// What a handle has created.
+#[derive(uniffi::Record)]
+pub(crate) struct TearDownRequest {
+    /// The object.
+    pub(crate) target: Target,
+    /// Its uid. Another object of the same name is left alone.
+    pub(crate) uid: String,
+    /// What becomes of the objects that it owns.
+    #[uniffi(default = None)]
+    pub(crate) propagation: Option<Propagation>,
+    /// Waits until it is gone.
+    #[uniffi(default = None)]
+    pub(crate) wait: Option<bool>,
+    /// The seconds for that wait: 240.
+    #[uniffi(default = None)]
+    pub(crate) timeout: Option<f64>,
+    /// The value of `KMANIFEST_SKIP_TEARDOWN`.
+    #[uniffi(default = None)]
+    pub(crate) skip_teardown: Option<String>,
+}
+
+impl Encode for TearDownRequest {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("target", self.target)?
+            .with("uid", self.uid)?
+            .with_optional("propagation", self.propagation)?
+            .with_optional("wait", self.wait)?
+            .with_optional("timeout", self.timeout)?
+            .with_optional("skipTeardown", self.skip_teardown)?
+            .encode()
+    }
+}
+
+/// What to change.
+#[derive(uniffi::Record)]
+pub(crate) struct EditRequest {
+    /// The changes, in order.
+    pub(crate) edits: Vec<ObjectEdit>,
+    /// How the patches are meant.
+    #[uniffi(default = None)]
+    pub(crate) action: Option<EditAction>,
+}
+
+impl Encode for EditRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("edits", self.edits)?.with_optional("action", self.action)?.encode()
+    }
+}
+
+/// One change of a temporary edit.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct ObjectEdit {
+    /// The object.
+    pub(crate) target: Target,
+    /// A JSON merge patch, or for `replace` the whole object.
+    pub(crate) patch: Json,
+    /// What is sent to restore it. By default, whatever undoes the change and keeps those of others.
+    #[uniffi(default = None)]
+    pub(crate) backup: Option<Json>,
+}
+
+impl Encode for ObjectEdit {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("target", self.target)?
+            .with("patch", self.patch)?
+            .with_optional("backup", self.backup)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for ObjectEdit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("ObjectEdit").finish_non_exhaustive()
+    }
+}
+
+/// What to restore.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct RestoreRequest {
+    /// What `edit` gave.
+    pub(crate) undos: Vec<Json>,
+}
+
+impl Encode for RestoreRequest {
+    fn encode(self) -> Encoded {
+        Fields::default().with("undos", self.undos)?.encode()
+    }
+}
+
+impl fmt::Debug for RestoreRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("RestoreRequest").finish_non_exhaustive()
+    }
+}

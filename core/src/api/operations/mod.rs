@@ -1,29 +1,9 @@
 //! Each operation's request, answer and the call into the typed API.
 
-/// Declares requests: they refuse unknown fields, and have no `Debug` because they hold secrets.
-macro_rules! requests {
-    ($($(#[$meta:meta])* struct $name:ident $fields:tt)*) => {$(
-        #[derive(serde::Deserialize)]
-        #[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields, rename_all = "camelCase")]
-        $(#[$meta])*
-        pub(in crate::api) struct $name $fields
-    )*};
-}
-
-/// Declares answers.
-macro_rules! answers {
-    ($($(#[$meta:meta])* struct $name:ident $fields:tt)*) => {$(
-        #[derive(serde::Serialize)]
-        #[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
-        #[serde(rename_all = "camelCase")]
-        $(#[$meta])*
-        pub(in crate::api) struct $name $fields
-    )*};
-}
-
 pub(super) mod drift;
 pub(super) mod load;
+#[cfg(feature = "cluster")]
+pub(super) mod manifest;
 pub(super) mod merge;
 pub(super) mod redact;
 pub(super) mod schemas;

@@ -53,9 +53,14 @@ pub(in crate::api) fn validate(
     for old in context.load_whole(request.old, Shape::Manifests, &request.reading)? {
         validator.add_old(old.into_object());
     }
-    let report = validator.report(&loaded);
-    let output = request.output.map(|format| report.write(format));
-    let diagnostics = report.diagnostics().cloned().collect();
-    let Report { ok, resources, notes, summary } = report;
-    Ok(ValidationReport { ok, diagnostics, resources, notes, summary, output })
+    Ok(ValidationReport::of(validator.report(&loaded), request.output))
+}
+
+impl ValidationReport {
+    pub(in crate::api) fn of(report: Report, format: Option<ReportFormat>) -> Self {
+        let output = format.map(|format| report.write(format));
+        let diagnostics = report.diagnostics().cloned().collect();
+        let Report { ok, resources, notes, summary } = report;
+        Self { ok, diagnostics, resources, notes, summary, output }
+    }
 }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::cluster::{ApplySet, RecordKey};
+use crate::cluster::{ApplySet, RecordKey, seconds};
 use crate::path::PathRule;
 
 /// How to apply manifests. The field manager and what is masked are settings of the client.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ApplyOptions {
     /// Works out each patch here, as `kubectl apply` does by default, instead of on the server.
@@ -25,19 +27,25 @@ pub struct ApplyOptions {
     pub recreate: Recreate,
     /// Marks the objects so that no recreation, pruning or deletion by us removes them.
     pub apply_only: bool,
-    /// The set that the objects belong to.
+    /// The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`.
+    #[serde(deserialize_with = "set_from_text")]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<String>"))]
     pub set: Option<ApplySet>,
     /// Deletes the members of the set that are not among the manifests.
     pub prune: bool,
     /// Waits until every object is ready, and every pruned one is gone.
     pub wait: bool,
     /// The time for each round of waiting. By default, that of each [`wait`](crate::cluster::Client::wait).
+    #[serde(deserialize_with = "seconds::deserialize_optional")]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<f64>"))]
     pub timeout: Option<Duration>,
     /// How many objects are worked on at once: 16.
     pub concurrency: usize,
     /// Gives the row of each applied object a [`Record`](crate::cluster::Record). A dry run gives none.
     pub records: bool,
     /// The key of the fingerprints in records.
+    #[serde(deserialize_with = "key_from_base64")]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::bytes::Bytes>"))]
     pub record_key: Option<RecordKey>,
 }
 
@@ -62,9 +70,21 @@ impl Default for ApplyOptions {
     }
 }
 
+fn set_from_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<ApplySet>, D::Error> {
+    Option::<String>::deserialize(deserializer)?
+        .map(|text| text.parse().map_err(de::Error::custom))
+        .transpose()
+}
+
+fn key_from_base64<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<RecordKey>, D::Error> {
+    let key = crate::bytes::deserialize_optional(deserializer)?;
+    key.map(|key| RecordKey::new(key).map_err(de::Error::custom)).transpose()
+}
+
 /// When an object is deleted and created again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Recreate {
     /// A change of an immutable field is an error.

@@ -21,7 +21,11 @@ pub(super) struct Call<'a> {
     pub(super) sent: Option<&'a Value>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub(super) fn raw(request: Request, sent: Option<&'a Value>) -> Self {
+        Self { is_repeatable: matches!(request.method.as_str(), "GET" | "HEAD"), request, sent }
+    }
+
     pub(super) fn get(url: Url) -> Self {
         Self { request: Request::new("GET", url), is_repeatable: true, sent: None }
     }
@@ -30,6 +34,7 @@ impl Call<'_> {
 /// A whole, successful answer.
 pub(super) struct Reply {
     pub(super) status: u16,
+    pub(super) headers: Vec<(String, String)>,
     pub(super) body: Vec<u8>,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -73,7 +78,7 @@ impl Client {
                     asked_delay: None,
                 });
             }
-            Ok(Reply { status: response.status, body, warnings })
+            Ok(Reply { status: response.status, headers: response.headers, body, warnings })
         };
         self.persist(&call, attempt).await
     }

@@ -28,6 +28,7 @@ enum Freshness {
 
 /// What a cluster serves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Discovery {
     /// Every kind in every version. The preferred version of a kind comes before its others.
@@ -166,7 +167,7 @@ fn versions(group: &Value) -> Vec<String> {
 }
 
 /// Orders as `v2 > v1 > v1beta2 > v1beta1 > v1alpha1`. `None`, the lowest, for any other form.
-pub(in crate::cluster) fn rank(version: &str) -> Option<(u8, u32, u32)> {
+pub(crate) fn rank(version: &str) -> Option<(u8, u32, u32)> {
     let version = version.strip_prefix('v')?;
     match (version.split_once("alpha"), version.split_once("beta")) {
         (Some((major, minor)), _) => Some((0, major.parse().ok()?, minor.parse().ok()?)),

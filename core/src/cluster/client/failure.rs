@@ -63,6 +63,7 @@ pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
     let code = match status {
         401 => Code::Unauthorized,
         403 => Code::AccessDenied,
+        404 if lacks_namespace(body, censor.sent) => Code::MissingNamespace,
         404 => Code::NotFound,
         405 | 406 | 415 => Code::Unsupported,
         409 if body["reason"] == "AlreadyExists" => Code::AlreadyExists,
@@ -86,11 +87,16 @@ pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
     finding.into()
 }
 
+fn lacks_namespace(status: &Value, sent: Option<&Value>) -> bool {
+    status["details"]["kind"] == "namespaces" && sent.is_some_and(|sent| sent["kind"] != "Namespace")
+}
+
 fn help(code: Code, status: u16) -> Option<&'static str> {
     Some(match code {
         Code::Unauthorized => {
             "the server does not take these credentials; log in again, or check the kubeconfig"
         }
+        Code::MissingNamespace => "create the namespace first, or name one that exists",
         Code::FieldConflict => "leave the field out, ignore it, or force the conflict to take it over",
         Code::Immutable => "keep the old value, or have the object deleted and created again",
         _ if (300..400).contains(&status) => "redirects are not followed; use the API server's own address",

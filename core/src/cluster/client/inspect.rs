@@ -19,6 +19,7 @@ const LISTS_AT_ONCE: usize = 8;
 /// Which part of a Pod's log to read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LogOptions {
     /// Needed if the Pod has several.
@@ -35,9 +36,11 @@ pub struct LogOptions {
 
 /// All that a cluster holds.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Everything {
     /// Each in the version that the server prefers.
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::api::Object>"))]
     pub objects: Vec<Value>,
     /// One for each API version or kind that could not be listed.
     pub warnings: Vec<Diagnostic>,
@@ -53,22 +56,25 @@ impl fmt::Debug for Everything {
 impl Client {
     /// The Events about an object, oldest first.
     pub async fn events(&self, target: &ObjectRef) -> Result<Vec<Value>, Error> {
-        let (_, target) = self.resolve(target).await?;
-        let selector =
-            [field_is("involvedObject.kind", &target.kind), field_is("involvedObject.name", &target.name)];
-        let query = Query {
-            all_namespaces: target.namespace.is_none(),
-            namespace: target.namespace,
-            field_selector: Some(selector.join(",")),
-            ..Query::new("v1", "Event")
-        };
-        let mut events = self.list(&query).await?.items;
+        let mut events = self.list(&self.events_query(target).await?).await?.items;
         let times =
             ["/series/lastObservedTime", "/lastTimestamp", "/eventTime", "/metadata/creationTimestamp"];
         events.sort_by_cached_key(|event| {
             times.iter().find_map(|time| Some(event.pointer(time)?.as_str()?.to_owned()))
         });
         Ok(events)
+    }
+
+    pub(crate) async fn events_query(&self, target: &ObjectRef) -> Result<Query, Error> {
+        let (_, target) = self.resolve(target).await?;
+        let selector =
+            [field_is("involvedObject.kind", &target.kind), field_is("involvedObject.name", &target.name)];
+        Ok(Query {
+            all_namespaces: target.namespace.is_none(),
+            namespace: target.namespace,
+            field_selector: Some(selector.join(",")),
+            ..Query::new("v1", "Event")
+        })
     }
 
     /// A Pod's log so far.

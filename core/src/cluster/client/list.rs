@@ -16,9 +16,11 @@ const PAGE_SIZE: u32 = 500;
 /// The objects that a query selected at one moment.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "ObjectList"))]
 #[non_exhaustive]
 pub struct List {
     /// Each has its `apiVersion` and `kind`.
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::api::Object>"))]
     pub items: Vec<Value>,
     /// That moment, from which a watch can go on.
     pub resource_version: String,

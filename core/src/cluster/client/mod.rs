@@ -28,12 +28,13 @@ use call::Call;
 use url::Url;
 
 pub use discovery::Discovery;
-pub(super) use discovery::rank;
+pub(crate) use discovery::rank;
 pub use inspect::{Everything, LogOptions};
 pub use list::List;
 pub use options::{ClientOptions, FieldValidation, RetryOptions};
 pub use schemas::PulledSchemas;
 pub use watch::{Watch, WatchEvent};
+pub(crate) use write::as_object;
 pub use write::{DeleteOptions, Propagation, WriteOptions, Written};
 
 trait Observer: Fn(&Event) + MaybeSend + MaybeSync {}
@@ -78,6 +79,11 @@ impl Client {
         Self { observer: Some(Arc::new(observer)), ..self.clone() }
     }
 
+    /// The same cluster by another way.
+    pub(crate) fn over(&self, transport: impl Transport + 'static) -> Self {
+        Self { transport: Arc::new(transport), ..self.clone() }
+    }
+
     /// The namespace of objects that name none.
     pub fn namespace(&self) -> &str {
         self.options.namespace.as_deref().filter(|name| !name.is_empty()).unwrap_or("default")
@@ -95,13 +101,22 @@ impl Client {
     /// Sends any request, as for a subresource. It is tried again only if that is safe for its method, and a
     /// status that is no success is an error. The deadline ends with the headers.
     pub async fn raw(&self, request: Request) -> Result<Response, Error> {
-        let is_repeatable = matches!(request.method.as_str(), "GET" | "HEAD");
         let sent = serde_json::from_slice(&request.body).ok();
-        self.open(Call { is_repeatable, sent: sent.as_ref(), request }).await
+        self.open(Call::raw(request, sent.as_ref())).await
+    }
+
+    /// As [`Client::raw`], with the whole body within the deadline and the size limit.
+    pub(crate) async fn raw_whole(
+        &self,
+        request: Request,
+    ) -> Result<(u16, Vec<(String, String)>, Vec<u8>), Error> {
+        let sent = serde_json::from_slice(&request.body).ok();
+        let reply = self.call(Call::raw(request, sent.as_ref())).await?;
+        Ok((reply.status, reply.headers, reply.body))
     }
 
     /// How a kind is served, and the target with its version and namespace as the server has them.
-    pub(super) async fn resolve(&self, target: &ObjectRef) -> Result<(Resource, ObjectRef), Error> {
+    pub(crate) async fn resolve(&self, target: &ObjectRef) -> Result<(Resource, ObjectRef), Error> {
         let resource = self.resource(&target.api_version, &target.kind).await?;
         let namespace =
             resource.namespaced.then(|| self.namespace_or(target.namespace.as_deref()).to_owned());
@@ -109,12 +124,12 @@ impl Client {
         Ok((resource, target))
     }
 
-    pub(super) async fn resolve_named(&self, target: &ObjectRef) -> Result<ObjectRef, Error> {
+    pub(crate) async fn resolve_named(&self, target: &ObjectRef) -> Result<ObjectRef, Error> {
         target.require_name()?;
         Ok(self.resolve(target).await?.1)
     }
 
-    pub(super) fn now(&self) -> Duration {
+    pub(crate) fn now(&self) -> Duration {
         self.transport.now()
     }
 
@@ -123,7 +138,7 @@ impl Client {
     }
 
     /// Gives `None`, and drops `work`, if that takes longer than `limit`.
-    pub(super) async fn within<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
+    pub(crate) async fn within<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
         match select(pin!(work), pin!(self.sleep(limit))).await {
             Either::Left((result, _)) => Some(result),
             Either::Right(_) => None,

@@ -10,6 +10,7 @@ use crate::path::PathRule;
 /// The settings of a [`Client`](super::Client).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ClientOptions {
     /// The namespace of objects that name none: `default`.
@@ -22,6 +23,7 @@ pub struct ClientOptions {
     pub fatal_warnings: bool,
     /// The time that one call may take, retries included: 60 seconds.
     #[serde(with = "seconds")]
+    #[cfg_attr(feature = "describe", schemars(with = "f64"))]
     pub timeout: Duration,
     /// When a request is tried again.
     pub retry: RetryOptions,
@@ -52,6 +54,7 @@ impl Default for ClientOptions {
 /// What the server does about unknown and duplicate fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum FieldValidation {
     /// It refuses the object.
@@ -66,6 +69,7 @@ pub enum FieldValidation {
 /// When a request is tried again. One that the server may have acted on is repeated only if that does no harm.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RetryOptions {
     /// How often: 5.
@@ -76,9 +80,11 @@ pub struct RetryOptions {
     pub connection_errors: bool,
     /// The longest first pause, which doubles each time: 0.2 seconds. A `Retry-After` header wins.
     #[serde(with = "seconds")]
+    #[cfg_attr(feature = "describe", schemars(with = "f64"))]
     pub first_delay: Duration,
     /// The cap on that doubling: 5 seconds.
     #[serde(with = "seconds")]
+    #[cfg_attr(feature = "describe", schemars(with = "f64"))]
     pub max_delay: Duration,
 }
 

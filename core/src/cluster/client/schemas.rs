@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::future::join_all;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::Client;
@@ -17,10 +18,12 @@ const DOCUMENTS_AT_ONCE: usize = 8;
 const DEFINITIONS_PER_PAGE: u32 = 50;
 
 /// The answer of [`Client::pull_schemas`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PulledSchemas {
     /// The content of the file, which [`Schemas::add`] reads.
+    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
     pub file: Value,
     /// One for each part that is left out.
     pub warnings: Vec<Diagnostic>,
@@ -77,7 +80,7 @@ impl Client {
 
     /// The schemas for some manifests: the bundled ones that are nearest to the server's version, the CRDs among
     /// the manifests, and the server's own for any other kind. One that it does not give is done without.
-    pub(in crate::cluster) async fn schemas_for(&self, objects: &[&Value]) -> Result<Schemas, Error> {
+    pub(crate) async fn schemas_for(&self, objects: &[&Value]) -> Result<Schemas, Error> {
         let bundled = Schemas::nearest(&self.version().await?).unwrap_or_default().0;
         let defined = bundled.with_definitions(objects.iter().copied());
         let types =

@@ -16,6 +16,7 @@ use crate::merge::PatchType;
 /// How to write an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WriteOptions {
     /// Has the server check and answer, but store nothing.
@@ -30,9 +31,11 @@ pub struct WriteOptions {
 
 /// The server's answer to a write.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Written {
     /// The object as the server now holds it.
+    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
     pub object: Value,
     /// Whether it is new.
     pub created: bool,
@@ -50,6 +53,7 @@ impl fmt::Debug for Written {
 /// How to delete an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DeleteOptions {
     /// What becomes of the objects that it owns.
@@ -67,6 +71,7 @@ pub struct DeleteOptions {
 /// What becomes of the objects that a deleted one owns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Propagation {
     /// They are deleted after it.
@@ -186,7 +191,7 @@ fn body(object: &Value, target: &ObjectRef) -> String {
 }
 
 /// The values of a patch at their places in an object, where a redactor knows them.
-fn as_object(patch: &Value, target: &ObjectRef) -> Value {
+pub(crate) fn as_object(patch: &Value, target: &ObjectRef) -> Value {
     let mut object = Value::Object(patch.as_object().cloned().unwrap_or_default());
     for operation in patch.as_array().into_iter().flatten() {
         let steps = operation["path"].as_str().unwrap_or_default().split('/').skip(1);

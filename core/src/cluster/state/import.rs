@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Record;
@@ -17,12 +18,15 @@ const CONTROL_PLANE: [&str; 4] =
     ["clusterrole-aggregation-controller", "kube-controller-manager", "kube-scheduler", "kubelet"];
 
 /// The answer of [`Client::import`].
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Imported {
     /// As an apply of the manifest would give it.
+    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
     pub record: Record,
     /// The object without what the server set. Its secrets are not masked.
+    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
     pub manifest: Value,
 }
 

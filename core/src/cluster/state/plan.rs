@@ -15,6 +15,7 @@ use crate::schema::{self, Schemas};
 /// What is to be done about one object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema), schemars(rename = "PlanAction"))]
 #[non_exhaustive]
 pub enum Action {
     /// Apply the manifest, whose object is not there.
@@ -31,6 +32,7 @@ pub enum Action {
 
 /// The answer of [`Client::plan`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Plan {
     /// What is to be done.

@@ -11,6 +11,7 @@ use crate::manifest::Manifest;
 /// What has become of a tracked object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum SyncStatus {
     /// The manifest's fields are as the apply left them, or as the manifest has them.
@@ -25,6 +26,7 @@ pub enum SyncStatus {
 
 /// The answer of [`Client::refresh`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Refreshed {
     /// The verdict.

@@ -37,7 +37,7 @@ pub(super) async fn creation(stage: Stage) {
     stage.make(&twin).await;
     assert_eq!(stage.create(&twin, &by("a")).await.unwrap_err().code(), Code::AlreadyExists);
     twin["metadata"]["namespace"] = "nowhere".into();
-    assert_eq!(stage.create(&twin, &by("a")).await.unwrap_err().code(), Code::NotFound);
+    assert_eq!(stage.create(&twin, &by("a")).await.unwrap_err().code(), Code::MissingNamespace);
 }
 
 pub(super) async fn updates(stage: Stage) {

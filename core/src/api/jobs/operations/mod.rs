@@ -1,0 +1,12 @@
+//! Each job's request, answer and the call into the client.
+
+pub(super) mod batches;
+pub(super) mod cluster;
+pub(super) mod edits;
+pub(super) mod handles;
+pub(super) mod objects;
+pub(super) mod state;
+pub(super) mod streams;
+mod switch;
+mod target;
+pub(super) mod waits;
