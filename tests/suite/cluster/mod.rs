@@ -1,6 +1,7 @@
 //! Work with clusters.
 
 mod faults;
+mod jobs;
 mod scenarios;
 mod schemas;
 mod state;

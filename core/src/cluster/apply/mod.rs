@@ -181,5 +181,7 @@ impl Run<'_> {
 
 /// Whether all that the server has against an object is that its namespace or kind is not there.
 pub(super) fn lacks_home(findings: &[Diagnostic]) -> bool {
-    findings.iter().all(|finding| matches!(finding.code, Code::NotFound | Code::MissingNamespace | Code::UnknownKind))
+    findings
+        .iter()
+        .all(|finding| matches!(finding.code, Code::NotFound | Code::MissingNamespace | Code::UnknownKind))
 }
