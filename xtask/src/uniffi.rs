@@ -7,7 +7,8 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use kmanifest_testkit::control_plane::ControlPlane;
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
@@ -16,6 +17,9 @@ use crate::shell::{Run, apt_install, artifact, cargo, command};
 
 /// The same version as the runtime in bindings/uniffi/Cargo.toml.
 const UNIFFI: &str = "0.33.0";
+
+/// The variable that leads the tests to a real API server, if there is one.
+type Server = Option<(&'static str, PathBuf)>;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -39,10 +43,12 @@ pub(crate) fn test() -> Result<()> {
     let (ruby, kotlin) = (tools::or_skip(install_ruby()), kotlin::Tools::install());
     let out = TempDir::new()?;
     build(out.path(), Profile::Dev)?;
+    let plane = tools::or_skip(ControlPlane::start());
+    let server = plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig()));
     if ruby.is_some() {
-        test_ruby(out.path())?;
+        test_ruby(out.path(), server.clone())?;
     }
-    kotlin.map_or(Ok(()), |tools| kotlin::test(tools, out.path()))
+    kotlin.map_or(Ok(()), |tools| kotlin::test(tools, out.path(), server))
 }
 
 fn build(out: &Path, profile: Profile) -> Result<()> {
@@ -59,7 +65,16 @@ fn build(out: &Path, profile: Profile) -> Result<()> {
             .args([&out.join(language), &library])
             .run()?;
     }
-    Ok(())
+    release_ruby_lock(&out.join("ruby/kmanifest.rb"))
+}
+
+/// The generator's calls keep Ruby's global lock. A method that waits would then stop all other Ruby threads,
+/// and never hear from a transport or a logger.
+fn release_ruby_lock(source: &Path) -> Result<()> {
+    const METHOD: &str = "attach_function :uniffi_kmanifest_uniffi_fn_method_";
+    let text = fs::read_to_string(source)?;
+    ensure!(text.contains(METHOD), "the Ruby source declares its methods in an unknown way");
+    Ok(fs::write(source, text.replace(METHOD, &format!("@blocking = true\n  {METHOD}")))?)
 }
 
 /// Installed as a tool, which keeps its many dependencies out of the workspace.
@@ -82,10 +97,11 @@ fn install_ruby() -> Result<()> {
     ruby.context("the Ruby test needs `ruby` with the `ffi` gem")
 }
 
-fn test_ruby(out: &Path) -> Result<()> {
+fn test_ruby(out: &Path, server: Server) -> Result<()> {
     command("ruby", "-I")
         .arg(out.join("ruby"))
         .arg("bindings/uniffi/tests/smoke.rb")
+        .envs(server)
         .env(if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" }, out)
         .run()
 }

@@ -4,7 +4,9 @@ use std::fmt;
 
 use kmanifest::api::{Failure, FailureClass};
 use serde_json::json;
+use uniffi::UnexpectedUniFFICallbackError;
 
+use crate::call::internal;
 use crate::generated::answers::Diagnostic;
 
 macro_rules! errors {
@@ -93,6 +95,13 @@ impl KmanifestError {
 impl From<Failure> for KmanifestError {
     fn from(failure: Failure) -> Self {
         Self::new(failure.class, record(&failure.error), failure.diagnostics.iter().map(record).collect())
+    }
+}
+
+/// Without it, UniFFI would panic and print the text of a logger's exception.
+impl From<UnexpectedUniFFICallbackError> for KmanifestError {
+    fn from(_: UnexpectedUniFFICallbackError) -> Self {
+        internal("a callback threw an exception").into()
     }
 }
 

@@ -6,6 +6,7 @@
 )]
 
 mod call;
+mod client;
 mod error;
 mod generated;
 mod schemas;

@@ -21,6 +21,18 @@ impl<'de> Deserialize<'de> for Json {
     }
 }
 
+/// The answer of a job that may find no object.
+#[derive(Deserialize)]
+pub(crate) struct Found {
+    object: Option<Json>,
+}
+
+impl Found {
+    pub(crate) fn object(self) -> Option<Json> {
+        self.object
+    }
+}
+
 pub(crate) type Encoded = Result<Value, Failure>;
 
 pub(crate) trait Encode {

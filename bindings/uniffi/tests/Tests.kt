@@ -88,9 +88,10 @@ val tests = listOf(
 )
 
 fun main() {
-    val failures = (cases + tests + examples).count { test ->
+    val written = tests + clusterTests + transportTests
+    val failures = (cases + written + examples).count { test ->
         runCatching(test.body).onFailure { println("FAILED ${test.name}: $it") }.isFailure
     }
-    println("Kotlin: ${cases.size} cases, ${tests.size} tests, ${examples.size} examples; $failures failed")
+    println("Kotlin: ${cases.size} cases, ${written.size} tests, ${examples.size} examples; $failures failed")
     exitProcess(if (failures == 0) 0 else 1)
 }

@@ -1,5 +1,8 @@
 //! The records, enums and functions of the uniffi crate.
 
+mod client;
+mod surface;
+
 use std::io::{Seek, Write};
 
 use anyhow::{Context, Result};
@@ -8,6 +11,7 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use super::File;
 use super::model::{Enum, Field, Model, Operation, Record, Type};
 use crate::shell::{Run, command};
+use surface::public_name;
 
 /// Crosses as a string: codes are added often, and each would break a caller's exhaustive `when`.
 pub(crate) const OPEN_ENUM: &str = "Code";
@@ -19,6 +23,7 @@ pub(super) fn files(model: &Model) -> Result<Vec<File>> {
         file("bindings/uniffi/src/generated/answers.rs", &answers(model))?,
         file("bindings/uniffi/src/generated/functions.rs", &functions(model)?)?,
         file("bindings/uniffi/src/generated/methods.rs", &methods(model)?)?,
+        file("bindings/uniffi/src/generated/client.rs", &client::methods(model)?)?,
     ])
 }
 
@@ -30,7 +35,9 @@ fn file(path: &'static str, code: &str) -> Result<File> {
 }
 
 fn enums(model: &Model) -> String {
-    let closed = model.enums.iter().filter(|item| ![OPEN_ENUM, "FailureClass"].contains(&item.name.as_str()));
+    let types = surface::types(model);
+    let closed =
+        model.enums.iter().filter(|item| item.name != OPEN_ENUM && types.contains(item.name.as_str()));
     format!("use crate::values::{{Encode, Encoded}};\n\n{}", each(closed, enumeration))
 }
 
@@ -46,39 +53,49 @@ fn enumeration(Enum { name, doc, values }: &Enum) -> String {
 }
 
 fn requests(model: &Model) -> String {
-    // The fields of a whole request are the parameters of its function.
-    let is_whole =
-        |name: &str| name == "SchemasRequest" || model.operations.iter().any(|o| o.request == name);
-    let records = model.requests.iter().filter(|record| !is_whole(&record.name));
+    let types = surface::types(model);
+    let records = model.requests.iter().filter(|record| types.contains(record.name.as_str()));
     format!(
         "use std::fmt;\n
         use super::enums::*;\nuse crate::values::{{Encode, Encoded, Fields, Json}};\n\n{}",
-        each(records, request)
+        each(records, |record| request(record, is_among(&model.answers, record)))
     )
 }
 
-fn request(record: &Record) -> String {
-    let Record { name, doc, fields } = record;
+fn is_among(records: &[Record], record: &Record) -> bool {
+    records.iter().any(|other| other.name == record.name)
+}
+
+fn request(record: &Record, is_answer_too: bool) -> String {
+    let (name, Record { doc, fields, .. }) = (public_name(&record.name), record);
+    let derived = if is_answer_too { "Clone, serde::Deserialize," } else { "" };
     // Whatever stands beside content, such as an input's text or URL, may be as secret.
     let (export, debug) = masked_debug(record, |_| false).unwrap_or_default();
     let members = each(fields, |field| {
         member(field, if is_optional(field) { "#[uniffi(default = None)]\n" } else { "" })
     });
     format!(
-        "/// {doc}\n#[derive(uniffi::Record)]{export}\npub(crate) struct {name} {{\n{members}}}\n
+        "/// {doc}\n#[derive({derived} uniffi::Record)]{export}\npub(crate) struct {name} {{\n{members}}}\n
         impl Encode for {name} {{ fn encode(self) -> Encoded {{ {} }} }}\n{debug}",
         encoding(fields, "self.")
     )
 }
 
 fn answers(model: &Model) -> String {
-    let records = model.answers.iter().filter(|record| record.name != "Failure");
-    format!("use std::fmt;\n\nuse super::enums::*;\nuse crate::values::Json;\n\n{}", each(records, answer))
+    let types = surface::types(model);
+    let records = model
+        .answers
+        .iter()
+        .filter(|record| types.contains(record.name.as_str()) && !is_among(&model.requests, record));
+    format!(
+        "use std::fmt;\n\nuse super::enums::*;\nuse super::requests::*;\nuse crate::values::Json;\n\n{}",
+        each(records, answer)
+    )
 }
 
 fn answer(record: &Record) -> String {
-    let Record { name, doc, fields } = record;
-    let masked = masked_debug(record, |field| !is_content(&field.value));
+    let (name, Record { doc, fields, .. }) = (public_name(&record.name), record);
+    let masked = masked_debug(record, |field| !may_be_secret(field));
     let derived = if masked.is_some() { "" } else { "Debug," };
     let (export, debug) = masked.unwrap_or_default();
     format!(
@@ -88,18 +105,23 @@ fn answer(record: &Record) -> String {
     )
 }
 
-/// For a record that holds manifests or keys: the attribute and the `impl` that keep them out of its text.
+/// For a record that holds manifests or credentials: the attribute and the `impl` that keep them out of its text.
 fn masked_debug(record: &Record, is_shown: fn(&&Field) -> bool) -> Option<(&'static str, String)> {
-    record.fields.iter().find(|field| is_content(&field.value))?;
+    record.fields.iter().find(|field| may_be_secret(field))?;
     let shown = each(record.fields.iter().filter(is_shown), |field| {
         format!(".field({:?}, &self.{})", field.name, identifier(&field.name))
     });
-    let name = &record.name;
+    let name = public_name(&record.name);
     let debug = format!(
         "\nimpl fmt::Debug for {name} {{ fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {{
         formatter.debug_struct({name:?}){shown}.finish_non_exhaustive() }} }}\n"
     );
     Some(("\n#[uniffi::export(Debug)]", debug))
+}
+
+/// `text` is a body or a field of a manifest, and `value` that of a header.
+fn may_be_secret(field: &Field) -> bool {
+    is_content(&field.value) || ["token", "password", "text", "value"].contains(&field.name.as_str())
 }
 
 fn is_content(value: &Type) -> bool {
@@ -142,17 +164,24 @@ fn operations(model: &Model, attribute: &str, receiver: &str, schemas: &str) -> 
     let function = |Operation { name, doc, request, answer, .. }: &Operation| {
         let fields = fields_of(model, request)?;
         Ok(format!(
-            "\n/// {doc}\n///\n{}#[uniffi::{attribute}(default({}))]
-            fn {}({receiver}{}) -> Result<{}, KmanifestError> {{ call({name:?}, {schemas}, || {}) }}\n",
-            parameter_docs(fields),
-            defaults(fields),
-            identifier(name),
-            parameters(fields),
+            "{} -> Result<{}, KmanifestError> {{ call({name:?}, {schemas}, || {}) }}\n",
+            signature(name, doc, fields, attribute, receiver),
             type_name(answer),
             encoding(fields, "")
         ))
     };
     model.operations.iter().map(function).collect()
+}
+
+/// Up to the result type, with its documentation and defaults.
+fn signature(name: &str, doc: &str, fields: &[Field], attribute: &str, receiver: &str) -> String {
+    format!(
+        "\n/// {doc}\n///\n{}#[uniffi::{attribute}(default({}))]\nfn {}({receiver}{})",
+        parameter_docs(fields),
+        defaults(fields),
+        identifier(name),
+        parameters(fields)
+    )
 }
 
 fn parameter_docs(fields: &[Field]) -> String {
@@ -212,7 +241,7 @@ fn type_name(value: &Type) -> String {
         Type::Json | Type::Object => "Json".into(),
         Type::List(item) => format!("Vec<{}>", type_name(item)),
         Type::Map(item) => format!("std::collections::HashMap<String, {}>", type_name(item)),
-        Type::Record(name) | Type::Enum(name) => name.clone(),
+        Type::Record(name) | Type::Enum(name) => public_name(name).into(),
     }
 }
 

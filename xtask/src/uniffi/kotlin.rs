@@ -6,7 +6,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use kmanifest_testkit::{docs, tools};
 
-use super::cases;
+use super::{Server, cases};
 use crate::shell::{Run, apt_install, command};
 
 pub(super) struct Tools {
@@ -21,27 +21,25 @@ impl Tools {
     }
 }
 
-pub(super) fn test(Tools { kotlin, jna }: Tools, out: &Path) -> Result<()> {
+pub(super) fn test(Tools { kotlin, jna }: Tools, out: &Path, server: Server) -> Result<()> {
     let (sources, program) = (out.join("kotlin"), out.join("tests.jar"));
     fs::write(sources.join("Cases.kt"), cases::source()?)?;
     write_examples(&sources)?;
 
     let java_home = kotlin.join("lib/jvm");
-    command(
-        kotlin.join("libexec/kotlin/bin/kotlinc"),
-        "bindings/uniffi/tests/Tests.kt -nowarn -include-runtime",
-    )
-    .arg(&sources)
-    .args([Path::new("-classpath"), &jna.jar, Path::new("-d"), &program])
-    .env("JAVA_HOME", &java_home)
-    .env("JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-    .run()?;
+    command(kotlin.join("libexec/kotlin/bin/kotlinc"), "bindings/uniffi/tests -nowarn -include-runtime")
+        .arg(&sources)
+        .args([Path::new("-classpath"), &jna.jar, Path::new("-d"), &program])
+        .env("JAVA_HOME", &java_home)
+        .env("JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+        .run()?;
     command(java_home.join("bin/java"), "--enable-native-access=ALL-UNNAMED")
         .arg(format!("-Djna.library.path={}", out.display()))
         .arg(format!("-Djna.boot.library.path={}", jna.native_folder.display()))
         .arg("-classpath")
         .arg(env::join_paths([program, jna.jar])?)
         .arg("TestsKt")
+        .envs(server)
         .run()
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::enums::*;
+use super::requests::*;
 use crate::values::Json;
 
 /// Everything loaded.
@@ -252,13 +253,20 @@ pub(crate) struct DiffSummary {
 }
 
 /// One value of an object.
-#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct FlatField {
     /// Its place.
     pub(crate) path: String,
     /// Its text.
     pub(crate) text: String,
+}
+
+impl fmt::Debug for FlatField {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("FlatField").field("path", &self.path).finish_non_exhaustive()
+    }
 }
 
 /// The fingerprints of many objects.
@@ -359,76 +367,6 @@ pub(crate) struct About {
     pub(crate) kubernetes_versions: Vec<String>,
 }
 
-/// How far one poll has brought a job.
-#[derive(Clone, serde::Deserialize, uniffi::Record)]
-#[uniffi::export(Debug)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Step {
-    /// What the host is to do next.
-    pub(crate) state: JobState,
-    /// The answer, or the next item of a stream.
-    pub(crate) answer: Json,
-    /// Why it failed.
-    pub(crate) failure: Option<Failure>,
-    /// For the host's own logging. None holds a secret.
-    pub(crate) logs: Vec<LogRecord>,
-    /// What the host is to start, in this order.
-    pub(crate) needs: Vec<Need>,
-    /// After so many seconds it is to be polled even if nothing has happened.
-    pub(crate) sleep_seconds: Option<f64>,
-}
-
-impl fmt::Debug for Step {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter
-            .debug_struct("Step")
-            .field("state", &self.state)
-            .field("failure", &self.failure)
-            .field("logs", &self.logs)
-            .field("needs", &self.needs)
-            .field("sleepSeconds", &self.sleep_seconds)
-            .finish_non_exhaustive()
-    }
-}
-
-/// One line for a log. It holds no secret.
-#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct LogRecord {
-    /// How much it matters.
-    pub(crate) level: LogLevel,
-    /// Plain text, and no format string.
-    pub(crate) message: String,
-}
-
-/// Something that the host is to do for a job.
-#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Need {
-    /// What is to be done.
-    pub(crate) kind: NeedKind,
-    /// The request that it is about. A reply repeats it.
-    pub(crate) id: i64,
-    /// Of a `send`, such as `GET`.
-    pub(crate) method: String,
-    /// Of a `send`: the escaped path and query.
-    pub(crate) path: String,
-    /// Of a `send`, with names in lowercase.
-    pub(crate) headers: Vec<Header>,
-    /// Of a `send`. It is empty if there is none.
-    pub(crate) text: String,
-}
-
-/// One HTTP header.
-#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Header {
-    /// Its name.
-    pub(crate) name: String,
-    /// Its value.
-    pub(crate) value: String,
-}
-
 /// Where a client has connected to.
 #[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
 #[serde(rename_all = "camelCase")]
@@ -489,7 +427,8 @@ impl fmt::Debug for PulledSchemas {
 }
 
 /// The answer to any request.
-#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct RawResponse {
     /// Such as 200.
@@ -500,18 +439,13 @@ pub(crate) struct RawResponse {
     pub(crate) text: String,
 }
 
-/// An object, if there is one.
-#[derive(Clone, serde::Deserialize, uniffi::Record)]
-#[uniffi::export(Debug)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Found {
-    /// The object.
-    pub(crate) object: Option<Json>,
-}
-
-impl fmt::Debug for Found {
+impl fmt::Debug for RawResponse {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Found").finish_non_exhaustive()
+        formatter
+            .debug_struct("RawResponse")
+            .field("status", &self.status)
+            .field("headers", &self.headers)
+            .finish_non_exhaustive()
     }
 }
 
@@ -693,65 +627,5 @@ pub(crate) struct Imported {
 impl fmt::Debug for Imported {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("Imported").finish_non_exhaustive()
-    }
-}
-
-/// A handle's object.
-#[derive(Clone, serde::Deserialize, uniffi::Record)]
-#[uniffi::export(Debug)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SetUp {
-    /// As the server holds it.
-    pub(crate) object: Json,
-    /// Its uid, if this job has stored it, and so the handle may delete it.
-    pub(crate) created_uid: Option<String>,
-}
-
-impl fmt::Debug for SetUp {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("SetUp").field("createdUid", &self.created_uid).finish_non_exhaustive()
-    }
-}
-
-/// What became of a handle's manifest.
-#[derive(Clone, serde::Deserialize, uniffi::Record)]
-#[uniffi::export(Debug)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct AppliedOne {
-    /// Whether it was created, configured or unchanged.
-    pub(crate) status: RowStatus,
-    /// The warnings about it.
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The object as the server holds it, if it does.
-    pub(crate) object: Option<Json>,
-    /// Its uid, if this job has stored it, and so the handle may delete it.
-    pub(crate) created_uid: Option<String>,
-}
-
-impl fmt::Debug for AppliedOne {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter
-            .debug_struct("AppliedOne")
-            .field("status", &self.status)
-            .field("diagnostics", &self.diagnostics)
-            .field("createdUid", &self.created_uid)
-            .finish_non_exhaustive()
-    }
-}
-
-/// The outcome of an edit or a restore.
-#[derive(Clone, serde::Deserialize, uniffi::Record)]
-#[uniffi::export(Debug)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Edited {
-    /// What is still to be restored, also after a failure. They hold whole objects, secrets included.
-    pub(crate) undos: Vec<Json>,
-    /// The first failure, if there was one. Its findings tell of every object that was not restored.
-    pub(crate) failure: Option<Failure>,
-}
-
-impl fmt::Debug for Edited {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Edited").field("failure", &self.failure).finish_non_exhaustive()
     }
 }

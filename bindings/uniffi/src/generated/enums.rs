@@ -59,29 +59,6 @@ impl Encode for ReportFormat {
     }
 }
 
-/// How far a failed request got.
-#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
-pub(crate) enum TransportErrorKind {
-    /// The server cannot have seen it, so any request can be tried again.
-    #[serde(rename = "notSent")]
-    NotSent,
-    /// The connection broke, and the server may have acted on it.
-    #[serde(rename = "broken")]
-    Broken,
-    /// The credentials could not be obtained.
-    #[serde(rename = "credentials")]
-    Credentials,
-    /// Trying again is no use, as with a certificate that is not trusted.
-    #[serde(rename = "permanent")]
-    Permanent,
-}
-
-impl Encode for TransportErrorKind {
-    fn encode(self) -> Encoded {
-        Ok(serde_json::json!(self))
-    }
-}
-
 /// What the server does about unknown and duplicate fields.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum FieldValidation {
@@ -157,23 +134,6 @@ pub(crate) enum Recreate {
 }
 
 impl Encode for Recreate {
-    fn encode(self) -> Encoded {
-        Ok(serde_json::json!(self))
-    }
-}
-
-/// How an edit changes its object.
-#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
-pub(crate) enum EditAction {
-    /// The patch is a JSON merge patch.
-    #[serde(rename = "update")]
-    Update,
-    /// The patch takes the place of the whole object.
-    #[serde(rename = "replace")]
-    Replace,
-}
-
-impl Encode for EditAction {
     fn encode(self) -> Encoded {
         Ok(serde_json::json!(self))
     }
@@ -268,29 +228,6 @@ impl Encode for ValidationStatus {
     }
 }
 
-/// The state of a job after a poll.
-#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
-pub(crate) enum JobState {
-    /// Poll again after a reply, a call of the waker, or `sleepSeconds`.
-    #[serde(rename = "waiting")]
-    Waiting,
-    /// `answer` is an item of a stream. Poll again for the next.
-    #[serde(rename = "item")]
-    Item,
-    /// It is over, with its `answer` unless it is a stream.
-    #[serde(rename = "done")]
-    Done,
-    /// It is over, with a `failure`.
-    #[serde(rename = "failed")]
-    Failed,
-}
-
-impl Encode for JobState {
-    fn encode(self) -> Encoded {
-        Ok(serde_json::json!(self))
-    }
-}
-
 /// How much a log record matters.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum LogLevel {
@@ -306,26 +243,6 @@ pub(crate) enum LogLevel {
 }
 
 impl Encode for LogLevel {
-    fn encode(self) -> Encoded {
-        Ok(serde_json::json!(self))
-    }
-}
-
-/// What a host does for a job.
-#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
-pub(crate) enum NeedKind {
-    /// Send a request, and reply with its status, its headers and any start of its body.
-    #[serde(rename = "send")]
-    Send,
-    /// Reply with the next piece of the body.
-    #[serde(rename = "read")]
-    Read,
-    /// Abort the request, or drop its body. No reply is expected.
-    #[serde(rename = "close")]
-    Close,
-}
-
-impl Encode for NeedKind {
     fn encode(self) -> Encoded {
         Ok(serde_json::json!(self))
     }

@@ -247,70 +247,9 @@ impl Encode for ValidateOptions {
     }
 }
 
-/// What has happened since a job was last polled.
-#[derive(uniffi::Record)]
-pub(crate) struct PollRequest {
-    /// The seconds since 1970. It must not go back.
-    pub(crate) now: f64,
-    /// The replies to its needs.
-    #[uniffi(default = None)]
-    pub(crate) replies: Option<Vec<Reply>>,
-}
-
-impl Encode for PollRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("now", self.now)?.with_optional("replies", self.replies)?.encode()
-    }
-}
-
-/// The outcome of a `send` or a `read`.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct Reply {
-    /// That of the need.
-    pub(crate) id: i64,
-    /// Of a `send`.
-    #[uniffi(default = None)]
-    pub(crate) status: Option<i64>,
-    /// Of a `send`.
-    #[uniffi(default = None)]
-    pub(crate) headers: Option<Vec<Header>>,
-    /// A piece of the body.
-    #[uniffi(default = None)]
-    pub(crate) bytes: Option<Vec<u8>>,
-    /// A piece of the body, in place of `bytes`.
-    #[uniffi(default = None)]
-    pub(crate) text: Option<String>,
-    /// Whether the body goes on.
-    #[uniffi(default = None)]
-    pub(crate) more: Option<bool>,
-    /// Why there is no response, or no next piece.
-    #[uniffi(default = None)]
-    pub(crate) error: Option<TransportError>,
-}
-
-impl Encode for Reply {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("id", self.id)?
-            .with_optional("status", self.status)?
-            .with_optional("headers", self.headers)?
-            .with_optional("bytes", self.bytes)?
-            .with_optional("text", self.text)?
-            .with_optional("more", self.more)?
-            .with_optional("error", self.error)?
-            .encode()
-    }
-}
-
-impl fmt::Debug for Reply {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Reply").finish_non_exhaustive()
-    }
-}
-
 /// One HTTP header.
-#[derive(uniffi::Record)]
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
 pub(crate) struct Header {
     /// Its name.
     pub(crate) name: String,
@@ -324,38 +263,9 @@ impl Encode for Header {
     }
 }
 
-/// Why there is no response, or only part of one.
-#[derive(uniffi::Record)]
-pub(crate) struct TransportError {
-    /// Decides whether the request is tried again.
-    pub(crate) kind: TransportErrorKind,
-    /// One line, with no credential in it.
-    pub(crate) message: String,
-}
-
-impl Encode for TransportError {
-    fn encode(self) -> Encoded {
-        Fields::default().with("kind", self.kind)?.with("message", self.message)?.encode()
-    }
-}
-
-/// Which cluster to use. With neither field, every request is a need for the host language to meet.
-#[derive(uniffi::Record)]
-pub(crate) struct ConnectionRequest {
-    /// A new cluster in memory.
-    #[uniffi(default = None)]
-    pub(crate) memory: Option<MemorySettings>,
-    /// A real cluster.
-    #[uniffi(default = None)]
-    pub(crate) credentials: Option<Credentials>,
-}
-
-impl Encode for ConnectionRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with_optional("memory", self.memory)?
-            .with_optional("credentials", self.credentials)?
-            .encode()
+impl fmt::Debug for Header {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Header").finish_non_exhaustive()
     }
 }
 
@@ -542,115 +452,9 @@ impl Encode for RetryOptions {
     }
 }
 
-/// Takes nothing.
-#[derive(uniffi::Record)]
-pub(crate) struct EmptyRequest {}
-
-impl Encode for EmptyRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().encode()
-    }
-}
-
-/// A kind.
-#[derive(uniffi::Record)]
-pub(crate) struct KindRequest {
-    /// Such as `apps/v1`, or a group for the version that the server prefers.
-    #[uniffi(default = None)]
-    pub(crate) api_version: Option<String>,
-    /// Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`.
-    pub(crate) kind: String,
-}
-
-impl Encode for KindRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with_optional("apiVersion", self.api_version)?.with("kind", self.kind)?.encode()
-    }
-}
-
-/// Where to write.
-#[derive(uniffi::Record)]
-pub(crate) struct WriteKubeconfigRequest {
-    /// The file.
-    pub(crate) path: String,
-}
-
-impl Encode for WriteKubeconfigRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("path", self.path)?.encode()
-    }
-}
-
-/// A kind that takes any fields.
-#[derive(uniffi::Record)]
-pub(crate) struct RegisterKindRequest {
-    /// With its group, such as `example.com/v1`.
-    pub(crate) api_version: String,
-    /// Such as `Widget`.
-    pub(crate) kind: String,
-    /// Its name in URLs, such as `widgets`.
-    pub(crate) plural: String,
-    /// Whether its objects live in a namespace: yes.
-    #[uniffi(default = None)]
-    pub(crate) namespaced: Option<bool>,
-}
-
-impl Encode for RegisterKindRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("apiVersion", self.api_version)?
-            .with("kind", self.kind)?
-            .with("plural", self.plural)?
-            .with_optional("namespaced", self.namespaced)?
-            .encode()
-    }
-}
-
-/// Any request.
-#[derive(uniffi::Record)]
-pub(crate) struct RawRequest {
-    /// Such as `GET`.
-    pub(crate) method: String,
-    /// The escaped path and query, from the first `/`.
-    pub(crate) path: String,
-    /// Its body.
-    #[uniffi(default = None)]
-    pub(crate) text: Option<String>,
-    /// With a body, `content-type` is `application/json` by default.
-    #[uniffi(default = None)]
-    pub(crate) headers: Option<Vec<Header>>,
-}
-
-impl Encode for RawRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("method", self.method)?
-            .with("path", self.path)?
-            .with_optional("text", self.text)?
-            .with_optional("headers", self.headers)?
-            .encode()
-    }
-}
-
-/// What to get.
-#[derive(uniffi::Record)]
-pub(crate) struct GetRequest {
-    /// The object.
-    pub(crate) target: Target,
-    /// Fails if it does not exist.
-    #[uniffi(default = None)]
-    pub(crate) required: Option<bool>,
-}
-
-impl Encode for GetRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("target", self.target)?.with_optional("required", self.required)?.encode()
-    }
-}
-
 /// One object of a cluster.
 #[derive(uniffi::Record)]
-pub(crate) struct Target {
+pub(crate) struct ObjectRef {
     /// Such as `apps/v1`, or a group for the version that the server prefers.
     #[uniffi(default = None)]
     pub(crate) api_version: Option<String>,
@@ -664,7 +468,7 @@ pub(crate) struct Target {
     pub(crate) name: Option<String>,
 }
 
-impl Encode for Target {
+impl Encode for ObjectRef {
     fn encode(self) -> Encoded {
         Fields::default()
             .with_optional("apiVersion", self.api_version)?
@@ -672,19 +476,6 @@ impl Encode for Target {
             .with_optional("namespace", self.namespace)?
             .with_optional("name", self.name)?
             .encode()
-    }
-}
-
-/// What to list.
-#[derive(uniffi::Record)]
-pub(crate) struct ListRequest {
-    /// The objects.
-    pub(crate) selection: Selection,
-}
-
-impl Encode for ListRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("selection", self.selection)?.encode()
     }
 }
 
@@ -731,49 +522,6 @@ impl Encode for Selection {
     }
 }
 
-/// Where to look.
-#[derive(uniffi::Record)]
-pub(crate) struct EverythingRequest {
-    /// The whole cluster by default.
-    #[uniffi(default = None)]
-    pub(crate) namespace: Option<String>,
-    /// Such as `app=shop`.
-    #[uniffi(default = None)]
-    pub(crate) label_selector: Option<String>,
-}
-
-impl Encode for EverythingRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with_optional("namespace", self.namespace)?
-            .with_optional("labelSelector", self.label_selector)?
-            .encode()
-    }
-}
-
-/// What to write.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct WriteRequest {
-    /// The manifest.
-    pub(crate) object: Json,
-    /// How to write it.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<WriteOptions>,
-}
-
-impl Encode for WriteRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("object", self.object)?.with_optional("options", self.options)?.encode()
-    }
-}
-
-impl fmt::Debug for WriteRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("WriteRequest").finish_non_exhaustive()
-    }
-}
-
 /// How to write an object.
 #[derive(uniffi::Record)]
 pub(crate) struct WriteOptions {
@@ -799,55 +547,6 @@ impl Encode for WriteOptions {
             .with_optional("fieldManager", self.field_manager)?
             .with_optional("subresource", self.subresource)?
             .encode()
-    }
-}
-
-/// What to patch.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct PatchObjectRequest {
-    /// The object.
-    pub(crate) target: Target,
-    /// The patch.
-    pub(crate) patch: Json,
-    /// A JSON merge patch by default, or a JSON Patch if it is a list.
-    #[uniffi(default = None)]
-    pub(crate) patch_type: Option<PatchType>,
-    /// How to write it.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<WriteOptions>,
-}
-
-impl Encode for PatchObjectRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("target", self.target)?
-            .with("patch", self.patch)?
-            .with_optional("patchType", self.patch_type)?
-            .with_optional("options", self.options)?
-            .encode()
-    }
-}
-
-impl fmt::Debug for PatchObjectRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("PatchObjectRequest").finish_non_exhaustive()
-    }
-}
-
-/// What to delete.
-#[derive(uniffi::Record)]
-pub(crate) struct DeleteRequest {
-    /// The object.
-    pub(crate) target: Target,
-    /// How to delete it.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<DeleteOptions>,
-}
-
-impl Encode for DeleteRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("target", self.target)?.with_optional("options", self.options)?.encode()
     }
 }
 
@@ -883,35 +582,6 @@ impl Encode for DeleteOptions {
     }
 }
 
-/// One object.
-#[derive(uniffi::Record)]
-pub(crate) struct TargetRequest {
-    /// The object.
-    pub(crate) target: Target,
-}
-
-impl Encode for TargetRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("target", self.target)?.encode()
-    }
-}
-
-/// Whose log to read.
-#[derive(uniffi::Record)]
-pub(crate) struct LogsRequest {
-    /// The Pod.
-    pub(crate) target: Target,
-    /// Which part of it.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<LogOptions>,
-}
-
-impl Encode for LogsRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("target", self.target)?.with_optional("options", self.options)?.encode()
-    }
-}
-
 /// Which part of a Pod's log to read.
 #[derive(uniffi::Record)]
 pub(crate) struct LogOptions {
@@ -941,22 +611,6 @@ impl Encode for LogOptions {
             .with_optional("sinceSeconds", self.since_seconds)?
             .with_optional("timestamps", self.timestamps)?
             .encode()
-    }
-}
-
-/// A wait for one object.
-#[derive(uniffi::Record)]
-pub(crate) struct WaitRequest {
-    /// The object.
-    pub(crate) target: Target,
-    /// What to wait for.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<WaitFor>,
-}
-
-impl Encode for WaitRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("target", self.target)?.with_optional("options", self.options)?.encode()
     }
 }
 
@@ -1042,91 +696,6 @@ impl Encode for ConditionMatch {
     }
 }
 
-/// A wait for many objects.
-#[derive(uniffi::Record)]
-pub(crate) struct WaitAllRequest {
-    /// Their manifests.
-    pub(crate) inputs: Vec<Input>,
-    /// What to wait for. They share the timeout.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<WaitFor>,
-    /// How inputs are read.
-    #[uniffi(default = None)]
-    pub(crate) reading: Option<Reading>,
-}
-
-impl Encode for WaitAllRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("inputs", self.inputs)?
-            .with_optional("options", self.options)?
-            .with_optional("reading", self.reading)?
-            .encode()
-    }
-}
-
-/// What to watch.
-#[derive(uniffi::Record)]
-pub(crate) struct WatchRequest {
-    /// The objects.
-    pub(crate) selection: Selection,
-    /// Starts after this version. By default, it starts with an `ADDED` for each object that exists.
-    #[uniffi(default = None)]
-    pub(crate) resource_version: Option<String>,
-    /// The seconds after which it ends. By default, it never does.
-    #[uniffi(default = None)]
-    pub(crate) timeout: Option<f64>,
-}
-
-impl Encode for WatchRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("selection", self.selection)?
-            .with_optional("resourceVersion", self.resource_version)?
-            .with_optional("timeout", self.timeout)?
-            .encode()
-    }
-}
-
-/// Whose Events to watch.
-#[derive(uniffi::Record)]
-pub(crate) struct WatchEventsRequest {
-    /// The object.
-    pub(crate) target: Target,
-    /// The seconds after which it ends. By default, it never does.
-    #[uniffi(default = None)]
-    pub(crate) timeout: Option<f64>,
-}
-
-impl Encode for WatchEventsRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("target", self.target)?.with_optional("timeout", self.timeout)?.encode()
-    }
-}
-
-/// What to apply.
-#[derive(uniffi::Record)]
-pub(crate) struct ApplyRequest {
-    /// The manifests.
-    pub(crate) inputs: Vec<Input>,
-    /// How to apply them.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<ApplyOptions>,
-    /// How inputs are read.
-    #[uniffi(default = None)]
-    pub(crate) reading: Option<Reading>,
-}
-
-impl Encode for ApplyRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("inputs", self.inputs)?
-            .with_optional("options", self.options)?
-            .with_optional("reading", self.reading)?
-            .encode()
-    }
-}
-
 /// How to apply manifests. The field manager and what is masked are settings of the client.
 #[derive(uniffi::Record)]
 #[uniffi::export(Debug)]
@@ -1199,288 +768,5 @@ impl Encode for ApplyOptions {
 impl fmt::Debug for ApplyOptions {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("ApplyOptions").finish_non_exhaustive()
-    }
-}
-
-/// What to delete.
-#[derive(uniffi::Record)]
-pub(crate) struct DeleteAllRequest {
-    /// The manifests.
-    pub(crate) inputs: Vec<Input>,
-    /// How to delete each object.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<DeleteOptions>,
-    /// Waits until each object is gone before those that it depends on are deleted.
-    #[uniffi(default = None)]
-    pub(crate) wait: Option<bool>,
-    /// The seconds for each such wait: 240.
-    #[uniffi(default = None)]
-    pub(crate) timeout: Option<f64>,
-    /// How inputs are read.
-    #[uniffi(default = None)]
-    pub(crate) reading: Option<Reading>,
-}
-
-impl Encode for DeleteAllRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("inputs", self.inputs)?
-            .with_optional("options", self.options)?
-            .with_optional("wait", self.wait)?
-            .with_optional("timeout", self.timeout)?
-            .with_optional("reading", self.reading)?
-            .encode()
-    }
-}
-
-/// Manifests.
-#[derive(uniffi::Record)]
-pub(crate) struct InputsRequest {
-    /// The manifests.
-    pub(crate) inputs: Vec<Input>,
-    /// How inputs are read.
-    #[uniffi(default = None)]
-    pub(crate) reading: Option<Reading>,
-}
-
-impl Encode for InputsRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("inputs", self.inputs)?.with_optional("reading", self.reading)?.encode()
-    }
-}
-
-/// A tracked object.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct RefreshRequest {
-    /// What its apply gave.
-    pub(crate) record: Json,
-    /// The one manifest that was applied.
-    pub(crate) desired: Vec<Input>,
-    /// `ignore` and `recordKey` count.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<ApplyOptions>,
-}
-
-impl Encode for RefreshRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("record", self.record)?
-            .with("desired", self.desired)?
-            .with_optional("options", self.options)?
-            .encode()
-    }
-}
-
-impl fmt::Debug for RefreshRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("RefreshRequest").finish_non_exhaustive()
-    }
-}
-
-/// Where an object is, and where it is to be.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct PlanRequest {
-    /// A new object has none yet.
-    #[uniffi(default = None)]
-    pub(crate) record: Option<Json>,
-    /// Its one manifest, or none if it is no longer wanted.
-    #[uniffi(default = None)]
-    pub(crate) desired: Option<Vec<Input>>,
-    /// How it would be applied.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<ApplyOptions>,
-}
-
-impl Encode for PlanRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with_optional("record", self.record)?
-            .with_optional("desired", self.desired)?
-            .with_optional("options", self.options)?
-            .encode()
-    }
-}
-
-impl fmt::Debug for PlanRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("PlanRequest").finish_non_exhaustive()
-    }
-}
-
-/// What to import.
-#[derive(uniffi::Record)]
-pub(crate) struct ImportRequest {
-    /// `apiVersion//kind//name[//namespace]`.
-    pub(crate) id: String,
-    /// `ignore` and `recordKey` count.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<ApplyOptions>,
-}
-
-impl Encode for ImportRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("id", self.id)?.with_optional("options", self.options)?.encode()
-    }
-}
-
-/// What a handle is to create.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct SetUpRequest {
-    /// Its manifest.
-    pub(crate) object: Json,
-    /// Checks it against the cluster's schemas first.
-    #[uniffi(default = None)]
-    pub(crate) validate: Option<bool>,
-    /// Has the server check and answer, but store nothing.
-    #[uniffi(default = None)]
-    pub(crate) dry_run: Option<bool>,
-    /// The value of `KMANIFEST_REUSE_EXISTING`.
-    #[uniffi(default = None)]
-    pub(crate) reuse_existing: Option<String>,
-    /// The value of `KMANIFEST_SKIP_TEARDOWN`, so that a mistake in it shows before anything is created.
-    #[uniffi(default = None)]
-    pub(crate) skip_teardown: Option<String>,
-}
-
-impl Encode for SetUpRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("object", self.object)?
-            .with_optional("validate", self.validate)?
-            .with_optional("dryRun", self.dry_run)?
-            .with_optional("reuseExisting", self.reuse_existing)?
-            .with_optional("skipTeardown", self.skip_teardown)?
-            .encode()
-    }
-}
-
-impl fmt::Debug for SetUpRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("SetUpRequest").finish_non_exhaustive()
-    }
-}
-
-/// What a handle is to apply.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct ApplyOneRequest {
-    /// Its manifest.
-    pub(crate) object: Json,
-    /// How to apply it. Wait with a job of its own, so that an interruption cannot lose what was created.
-    #[uniffi(default = None)]
-    pub(crate) options: Option<ApplyOptions>,
-}
-
-impl Encode for ApplyOneRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("object", self.object)?.with_optional("options", self.options)?.encode()
-    }
-}
-
-impl fmt::Debug for ApplyOneRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("ApplyOneRequest").finish_non_exhaustive()
-    }
-}
-
-/// What a handle has created.
-#[derive(uniffi::Record)]
-pub(crate) struct TearDownRequest {
-    /// The object.
-    pub(crate) target: Target,
-    /// Its uid. Another object of the same name is left alone.
-    pub(crate) uid: String,
-    /// What becomes of the objects that it owns.
-    #[uniffi(default = None)]
-    pub(crate) propagation: Option<Propagation>,
-    /// Waits until it is gone.
-    #[uniffi(default = None)]
-    pub(crate) wait: Option<bool>,
-    /// The seconds for that wait: 240.
-    #[uniffi(default = None)]
-    pub(crate) timeout: Option<f64>,
-    /// The value of `KMANIFEST_SKIP_TEARDOWN`.
-    #[uniffi(default = None)]
-    pub(crate) skip_teardown: Option<String>,
-}
-
-impl Encode for TearDownRequest {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("target", self.target)?
-            .with("uid", self.uid)?
-            .with_optional("propagation", self.propagation)?
-            .with_optional("wait", self.wait)?
-            .with_optional("timeout", self.timeout)?
-            .with_optional("skipTeardown", self.skip_teardown)?
-            .encode()
-    }
-}
-
-/// What to change.
-#[derive(uniffi::Record)]
-pub(crate) struct EditRequest {
-    /// The changes, in order.
-    pub(crate) edits: Vec<ObjectEdit>,
-    /// How the patches are meant.
-    #[uniffi(default = None)]
-    pub(crate) action: Option<EditAction>,
-}
-
-impl Encode for EditRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("edits", self.edits)?.with_optional("action", self.action)?.encode()
-    }
-}
-
-/// One change of a temporary edit.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct ObjectEdit {
-    /// The object.
-    pub(crate) target: Target,
-    /// A JSON merge patch, or for `replace` the whole object.
-    pub(crate) patch: Json,
-    /// What is sent to restore it. By default, whatever undoes the change and keeps those of others.
-    #[uniffi(default = None)]
-    pub(crate) backup: Option<Json>,
-}
-
-impl Encode for ObjectEdit {
-    fn encode(self) -> Encoded {
-        Fields::default()
-            .with("target", self.target)?
-            .with("patch", self.patch)?
-            .with_optional("backup", self.backup)?
-            .encode()
-    }
-}
-
-impl fmt::Debug for ObjectEdit {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("ObjectEdit").finish_non_exhaustive()
-    }
-}
-
-/// What to restore.
-#[derive(uniffi::Record)]
-#[uniffi::export(Debug)]
-pub(crate) struct RestoreRequest {
-    /// What `edit` gave.
-    pub(crate) undos: Vec<Json>,
-}
-
-impl Encode for RestoreRequest {
-    fn encode(self) -> Encoded {
-        Fields::default().with("undos", self.undos)?.encode()
-    }
-}
-
-impl fmt::Debug for RestoreRequest {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("RestoreRequest").finish_non_exhaustive()
     }
 }

@@ -1,0 +1,55 @@
+//! Which jobs, records and enums Kotlin, Swift and Ruby get, and under which names.
+
+use std::collections::HashSet;
+
+use crate::generate::model::{Model, Operation, Type};
+
+/// The jobs after it serve resource handles and edits, which these languages do not have.
+const LAST_JOB: &str = "import";
+
+/// What the handwritten code takes and gives.
+const ROOTS: [&str; 6] =
+    ["SchemasRequest", "ClientOptions", "Credentials", "MemorySettings", "Diagnostic", "LogLevel"];
+
+pub(super) fn jobs(model: &Model) -> &[Operation] {
+    model.jobs.split_inclusive(|job| job.name == LAST_JOB).next().unwrap_or_default()
+}
+
+/// The names of the records and enums that a caller meets.
+pub(super) fn types(model: &Model) -> HashSet<&str> {
+    let calls = || model.operations.iter().chain(jobs(model));
+    let mut pending = ROOTS.to_vec();
+    pending.extend(calls().flat_map(|call| name_in(&call.answer).into_iter().chain([call.request.as_str()])));
+    let mut reached = HashSet::new();
+    while let Some(name) = pending.pop() {
+        if reached.insert(name) {
+            let records = model.requests.iter().chain(&model.answers).filter(|record| record.name == name);
+            pending
+                .extend(records.flat_map(|record| &record.fields).filter_map(|field| name_in(&field.value)));
+        }
+    }
+    // The fields of a whole request are the parameters of its function, and `Found` is an optional object.
+    for name in calls().map(|call| call.request.as_str()).chain(["SchemasRequest", "Found"]) {
+        reached.remove(name);
+    }
+    reached
+}
+
+fn name_in(value: &Type) -> Option<&str> {
+    match value {
+        Type::List(item) | Type::Map(item) => name_in(item),
+        Type::Record(name) | Type::Enum(name) => Some(name),
+        _ => None,
+    }
+}
+
+/// Avoids the names that the target languages have a use for.
+pub(super) fn public_name(name: &str) -> &str {
+    match name {
+        // `import kmanifest.*` would hide Kotlin's annotation.
+        "Target" => "ObjectRef",
+        // A keyword of Java and Swift.
+        "import" => "importObject",
+        _ => name,
+    }
+}
