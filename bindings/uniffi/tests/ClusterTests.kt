@@ -6,6 +6,7 @@ import java.security.KeyStore
 import java.security.cert.CertificateFactory
 import java.util.concurrent.CompletableFuture
 import java.util.concurrent.ConcurrentLinkedQueue
+import java.util.concurrent.CountDownLatch
 import java.util.concurrent.TimeUnit.SECONDS
 import javax.net.ssl.SSLContext
 import javax.net.ssl.TrustManagerFactory
@@ -117,6 +118,23 @@ private fun onRealServer() =
         suite("from credentials") { Client(Credentials(kubeconfig), logger = it) } +
         Test("a wrong token is a refused login") {
             fails<KmanifestException.Login> { Client.withTransport(realTransport("wrong")).list(Selection(kind = "cm")) }
+        } +
+        Test("cancelling a watch ends the read that blocks") {
+            val (http, ended) = realTransport() to CountDownLatch(1)
+            val observed = object : Transport {
+                override fun perform(request: TransportRequest) = http.perform(request).let { response ->
+                    val stream = response.stream!!
+                    val body = object : BodyStream by stream {
+                        override fun read() = runCatching(stream::read).getOrNull().also { if (it == null) ended.countDown() }
+                    }
+                    if ("watch=" in request.path) response.copy(stream = body) else response
+                }
+            }
+            val watch = Client.withTransport(observed).watch(Selection(kind = "ns", name = "absent"))
+            val blocked = inBackground { watch.next() }
+            check(!ended.await(1, SECONDS))
+            watch.cancel()
+            check(blocked.get(10, SECONDS) == null && ended.await(10, SECONDS))
         }
 
 val clusterTests = suite("in memory") { Client.inMemory(logger = it) } + kubeconfig?.let { onRealServer() }.orEmpty()
