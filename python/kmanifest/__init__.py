@@ -10,15 +10,29 @@ A `str` or `bytes` is content, a `pathlib.Path` is read, and objects are plain d
 from . import _results
 from ._drift import diff, diff_manifests, fingerprint, fingerprints, flatten
 from ._errors import (
+    AccessDeniedError,
+    AlreadyExistsError,
     ArgumentError,
+    ClusterError,
+    ClusterTimeoutError,
+    ConflictError,
+    CredentialsError,
     Error,
     InputError,
     InternalError,
+    InvalidObjectError,
     LimitError,
+    LoginError,
     ManifestWarning,
+    MissingNameError,
+    MissingNamespaceError,
+    NotFoundError,
     PatchError,
     ReadError,
     SchemaError,
+    UnknownKindError,
+    UnreachableError,
+    WaitFailedError,
 )
 from ._inputs import Named, Url
 from ._load import load, load_report, read_yaml, select, write_yaml
@@ -39,19 +53,96 @@ from ._validate import validate
 
 __version__ = _VERSION
 
+# What talks to clusters is loaded on first use.
+_LAZY = {
+    "AsyncClient": "_async.client",
+    "AsyncEdit": "_async.edits",
+    "AsyncResourceGroup": "_async.groups",
+    "AsyncResource": "_async.resource",
+    "Instance": "_jobs.instance",
+    "Instances": "_jobs.instance",
+    "WatchEvent": "_jobs.instance",
+    "HttpRequest": "_jobs.transport",
+    "HttpResponse": "_jobs.transport",
+    "RawResponse": "_jobs.transport",
+    "TransportError": "_jobs.transport",
+    "Client": "_sync.client",
+    "Edit": "_sync.edits",
+    "ResourceGroup": "_sync.groups",
+    "Resource": "_sync.resource",
+}
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import async_kinds as async_kinds
+    from . import kinds as kinds
+    from ._async.client import AsyncClient
+    from ._async.edits import AsyncEdit
+    from ._async.groups import AsyncResourceGroup
+    from ._async.resource import AsyncResource
+    from ._jobs.instance import Instance, Instances, WatchEvent
+    from ._jobs.transport import HttpRequest, HttpResponse, RawResponse, TransportError
+    from ._sync.client import Client
+    from ._sync.edits import Edit
+    from ._sync.groups import ResourceGroup
+    from ._sync.resource import Resource
+else:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        if name in ("kinds", "async_kinds"):
+            return import_module(f".{name}", __name__)
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals().setdefault(name, getattr(import_module(f".{_LAZY[name]}", __name__), name))
+
+    def __dir__():
+        return sorted({*globals(), *_LAZY})
+
+
 __all__ = [
+    "AccessDeniedError",
+    "AlreadyExistsError",
     "ArgumentError",
+    "AsyncClient",
+    "AsyncEdit",
+    "AsyncResource",
+    "AsyncResourceGroup",
+    "Client",
+    "ClusterError",
+    "ClusterTimeoutError",
+    "ConflictError",
+    "CredentialsError",
+    "Edit",
     "Error",
+    "HttpRequest",
+    "HttpResponse",
     "InputError",
+    "Instance",
+    "Instances",
     "InternalError",
+    "InvalidObjectError",
     "LimitError",
+    "LoginError",
     "ManifestWarning",
+    "MissingNameError",
+    "MissingNamespaceError",
     "Named",
+    "NotFoundError",
     "PatchError",
+    "RawResponse",
     "ReadError",
+    "Resource",
+    "ResourceGroup",
     "SchemaError",
     "Schemas",
+    "TransportError",
+    "UnknownKindError",
+    "UnreachableError",
     "Url",
+    "WaitFailedError",
+    "WatchEvent",
     "about",
     "apply_instructions",
     "apply_patch",

@@ -44,6 +44,16 @@ class DiffReport(Record):
         return f"{self._data['unified']}{_totals(self._data, *self._data['summary'])}"
 
 
+class ClusterReport(Record):
+    def __bool__(self) -> bool:
+        return bool(self._data["ok"])
+
+    def __str__(self) -> str:
+        rows = ([f"{_name(row)} {row['status']}", *_findings(row)] for row in self._data["resources"])
+        notes = _findings({"diagnostics": self._data["notes"]})
+        return "\n".join([*(line for lines in rows for line in lines), *notes])
+
+
 class FingerprintReport(Record):
     def __str__(self) -> str:
         return "\n".join(

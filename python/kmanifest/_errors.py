@@ -64,6 +64,62 @@ class InternalError(Error):
     """A fault in kmanifest."""
 
 
+class ClusterError(Error):
+    """The cluster failed or refused. It is the base of the errors about clusters."""
+
+
+class UnreachableError(ClusterError):
+    """The cluster cannot be reached."""
+
+
+class CredentialsError(ClusterError):
+    """There is no usable kubeconfig, or its credentials cannot be obtained."""
+
+
+class LoginError(ClusterError):
+    """The server does not take the credentials."""
+
+
+class AccessDeniedError(ClusterError):
+    """The user lacks the right."""
+
+
+class UnknownKindError(ClusterError):
+    """The cluster does not serve the kind."""
+
+
+class MissingNameError(ClusterError):
+    """The call needs the name of an object."""
+
+
+class MissingNamespaceError(ClusterError):
+    """The object's namespace does not exist."""
+
+
+class NotFoundError(ClusterError):
+    """The object does not exist."""
+
+
+class AlreadyExistsError(ClusterError):
+    """An object of this name exists."""
+
+
+class ConflictError(ClusterError):
+    """The object has changed, or another manager has set the field."""
+
+
+class InvalidObjectError(ClusterError):
+    """The object is invalid."""
+
+
+class ClusterTimeoutError(ClusterError, TimeoutError):
+    """A call or a wait ran out of time."""
+
+
+class WaitFailedError(ClusterError):
+    """The object will not reach the state that was waited for."""
+
+
 class ManifestWarning(UserWarning):
     """A document loaded, but probably not as its author meant. `diagnostic` has the code and the place."""
 
@@ -82,6 +138,20 @@ CLASSES: dict[str, type[Error]] = {
     "patch": PatchError,
     "io": ReadError,
     "internal": InternalError,
+    "cluster": ClusterError,
+    "unreachable": UnreachableError,
+    "credentials": CredentialsError,
+    "login": LoginError,
+    "denied": AccessDeniedError,
+    "unknownKind": UnknownKindError,
+    "missingName": MissingNameError,
+    "missingNamespace": MissingNamespaceError,
+    "notFound": NotFoundError,
+    "alreadyExists": AlreadyExistsError,
+    "conflict": ConflictError,
+    "invalid": InvalidObjectError,
+    "timeout": ClusterTimeoutError,
+    "waitFailed": WaitFailedError,
 }
 
 

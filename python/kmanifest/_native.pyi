@@ -1,12 +1,42 @@
 from collections.abc import Sequence
+from socket import socket
 from typing import Any, final
 
-__all__ = ["VERSION", "PreparedSchemas", "call", "prepare_schemas", "run_command"]
+__all__ = [
+    "VERSION",
+    "Bell",
+    "Connection",
+    "Job",
+    "PreparedSchemas",
+    "call",
+    "prepare_schemas",
+    "run_command",
+]
 
 VERSION: str
 
 @final
 class PreparedSchemas: ...
+
+@final
+class Bell:
+    def __new__(cls, socket: socket) -> Bell: ...
+    def take(self) -> list[int]: ...
+
+@final
+class Connection:
+    def __new__(cls, request: object, schemas: PreparedSchemas | None) -> Connection: ...
+    def start(
+        self, settings: object, operation: str, request: object, ring: tuple[Bell, int] | None
+    ) -> Job: ...
+
+@final
+class Job:
+    def poll(self, request: object) -> Any: ...
+    def reset(self) -> None: ...
+    def wake(self) -> None: ...
+    def sleep(self, seconds: float | None) -> None: ...
+    def close(self) -> None: ...
 
 def call(operation: str, request: object, schemas: PreparedSchemas | None = None) -> Any: ...
 def prepare_schemas(request: object) -> PreparedSchemas: ...

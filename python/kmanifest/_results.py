@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 __all__ = [
     "About",
     "Applied",
-    "AppliedOne",
     "Change",
     "ClusterReport",
     "ClusterRow",
@@ -26,35 +25,24 @@ __all__ = [
     "DiffReport",
     "DiffSummary",
     "Discovery",
-    "Edited",
     "Everything",
     "Extracted",
     "FingerprintReport",
-    "Found",
-    "Header",
     "Imported",
     "LoadReport",
-    "LogRecord",
-    "Need",
     "ObjectId",
-    "ObjectList",
     "Patch",
     "Plan",
     "PulledSchemas",
-    "RawResponse",
     "Readiness",
     "Refreshed",
     "ResourceDiff",
     "ResourceFingerprint",
     "Selected",
     "ServedKind",
-    "SetUp",
-    "Step",
     "ValidationReport",
     "ValidationSummary",
     "Verdict",
-    "WatchEvent",
-    "Written",
 ]
 
 
@@ -78,19 +66,6 @@ class Applied(Record):
     """One note for each instruction that found nothing to act on."""
 
 
-class AppliedOne(Record):
-    """What became of a handle's manifest."""
-
-    status: types.RowStatus = field("status")
-    """Whether it was created, configured or unchanged."""
-    diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
-    """The warnings about it."""
-    object: dict[str, Any] | None = field("object", secret=True)
-    """The object as the server holds it, if it does."""
-    created_uid: str | None = field("createdUid")
-    """Its uid, if this job has stored it, and so the handle may delete it."""
-
-
 class Change(Record):
     """One difference. Between two manifests, `desired` is the new one and `live` the old."""
 
@@ -112,7 +87,7 @@ class Change(Record):
     """The column in the manifest, from 1."""
 
 
-class ClusterReport(Record):
+class ClusterReport(_behaviour.ClusterReport):
     """The results of an apply, a delete or a wait."""
 
     ok: bool = field("ok")
@@ -217,15 +192,6 @@ class Discovery(Record):
     """One for each API version that did not answer."""
 
 
-class Edited(Record):
-    """The outcome of an edit or a restore."""
-
-    undos: list[Any] = field("undos", secret=True)
-    """What is still to be restored, also after a failure. They hold whole objects, secrets included."""
-    failure: Failure | None = field("failure", lambda value: Failure(value))
-    """The first failure, if there was one. Its findings tell of every object that was not restored."""
-
-
 class Everything(Record):
     """All that a cluster holds."""
 
@@ -251,22 +217,6 @@ class FingerprintReport(_behaviour.FingerprintReport):
     """One row for each manifest, in input order."""
 
 
-class Found(Record):
-    """An object, if there is one."""
-
-    object: dict[str, Any] | None = field("object", secret=True)
-    """The object."""
-
-
-class Header(Record):
-    """One HTTP header."""
-
-    name: str = field("name")
-    """Its name."""
-    value: str = field("value")
-    """Its value."""
-
-
 class Imported(Record):
     """The answer of `Client::import`."""
 
@@ -289,32 +239,6 @@ class LoadReport(_behaviour.LoadReport):
     """Every error, warning and note."""
 
 
-class LogRecord(Record):
-    """One line for a log. It holds no secret."""
-
-    level: types.LogLevel = field("level")
-    """How much it matters."""
-    message: str = field("message")
-    """Plain text, and no format string."""
-
-
-class Need(Record):
-    """Something that the host is to do for a job."""
-
-    kind: types.NeedKind = field("kind")
-    """What is to be done."""
-    id: int = field("id")
-    """The request that it is about. A reply repeats it."""
-    method: str = field("method")
-    """Of a `send`, such as `GET`."""
-    path: str = field("path")
-    """Of a `send`: the escaped path and query."""
-    headers: list[Header] = field("headers", lambda value: [Header(item) for item in value])
-    """Of a `send`, with names in lowercase."""
-    text: str = field("text", secret=True)
-    """Of a `send`. It is empty if there is none."""
-
-
 class ObjectId(_behaviour.ObjectId):
     """An object's place and name, as far as they are known."""
 
@@ -330,15 +254,6 @@ class ObjectId(_behaviour.ObjectId):
     """Its `metadata.namespace`."""
     name: str | None = field("name")
     """Its `metadata.name`."""
-
-
-class ObjectList(Record):
-    """The objects that a query selected at one moment."""
-
-    items: list[dict[str, Any]] = field("items", secret=True)
-    """Each has its `apiVersion` and `kind`."""
-    resource_version: str = field("resourceVersion")
-    """That moment, from which a watch can go on."""
 
 
 class Patch(Record):
@@ -368,17 +283,6 @@ class PulledSchemas(Record):
     """The content of the file, which `Schemas::add` reads."""
     warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
     """One for each part that is left out."""
-
-
-class RawResponse(Record):
-    """The answer to any request."""
-
-    status: int = field("status")
-    """Such as 200."""
-    headers: list[Header] = field("headers", lambda value: [Header(item) for item in value])
-    """Names may be in any letter case."""
-    text: str = field("text", secret=True)
-    """Its body."""
 
 
 class Readiness(Record):
@@ -475,32 +379,6 @@ class ServedKind(Record):
     """False for an alpha or beta API that a cluster has to switch on, and for a CRD's unserved version."""
 
 
-class SetUp(Record):
-    """A handle's object."""
-
-    object: dict[str, Any] = field("object", secret=True)
-    """As the server holds it."""
-    created_uid: str | None = field("createdUid")
-    """Its uid, if this job has stored it, and so the handle may delete it."""
-
-
-class Step(Record):
-    """How far one poll has brought a job."""
-
-    state: types.JobState = field("state")
-    """What the host is to do next."""
-    answer: Any = field("answer", secret=True)
-    """The answer, or the next item of a stream."""
-    failure: Failure | None = field("failure", lambda value: Failure(value))
-    """Why it failed."""
-    logs: list[LogRecord] = field("logs", lambda value: [LogRecord(item) for item in value])
-    """For the host's own logging. None holds a secret."""
-    needs: list[Need] = field("needs", lambda value: [Need(item) for item in value])
-    """What the host is to start, in this order."""
-    sleep_seconds: float | None = field("sleepSeconds")
-    """After so many seconds it is to be polled even if nothing has happened."""
-
-
 class ValidationReport(_behaviour.ValidationReport):
     """The verdicts on many objects."""
 
@@ -552,23 +430,3 @@ class Verdict(Record):
     """Whether the server would take it."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
     """Its errors, warnings and notes, in the order of the text."""
-
-
-class WatchEvent(Record):
-    """One change of an object."""
-
-    type: types.WatchEventType = field("type")
-    """What has happened."""
-    object: dict[str, Any] = field("object", secret=True)
-    """The object. If the watch missed the moment of its deletion, only its identity."""
-
-
-class Written(Record):
-    """The server's answer to a write."""
-
-    object: dict[str, Any] = field("object", secret=True)
-    """The object as the server now holds it."""
-    created: bool = field("created")
-    """Whether it is new."""
-    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
-    """The server's warnings."""

@@ -175,14 +175,6 @@ ValidationStatus = Literal[
 ]
 """Whether the server would take an object."""
 
-JobState = Literal[
-    "waiting",
-    "item",
-    "done",
-    "failed",
-]
-"""The state of a job after a poll."""
-
 FailureClass = Literal[
     "argument",
     "input",
@@ -207,20 +199,6 @@ FailureClass = Literal[
     "waitFailed",
 ]
 """The sorts of failure that callers handle differently."""
-
-LogLevel = Literal[
-    "debug",
-    "info",
-    "warning",
-]
-"""How much a log record matters."""
-
-NeedKind = Literal[
-    "send",
-    "read",
-    "close",
-]
-"""What a host does for a job."""
 
 ReadinessState = Literal[
     "ready",
@@ -358,89 +336,6 @@ class ValidateOptions(TypedDict, total=False):
     """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""
 
 
-class Reply(TypedDict, total=False):
-    """The outcome of a `send` or a `read`."""
-
-    id: int
-    """That of the need."""
-    status: int
-    """Of a `send`."""
-    headers: Sequence[Header]
-    """Of a `send`."""
-    bytes: bytes | None
-    """A piece of the body."""
-    text: str | None
-    """A piece of the body, in place of `bytes`."""
-    more: bool
-    """Whether the body goes on."""
-    error: TransportError | None
-    """Why there is no response, or no next piece."""
-
-
-class Header(TypedDict, total=False):
-    """One HTTP header."""
-
-    name: str
-    """Its name."""
-    value: str
-    """Its value."""
-
-
-class TransportError(TypedDict, total=False):
-    """Why there is no response, or only part of one."""
-
-    kind: TransportErrorKind
-    """Decides whether the request is tried again."""
-    message: str
-    """One line, with no credential in it."""
-
-
-class MemorySettings(TypedDict, total=False):
-    """The settings of a cluster in memory."""
-
-    ready_at_once: bool
-    """Gives workloads, Jobs, Pods and claims the status of a ready object at once."""
-    history: int | None
-    """How many changes it remembers for watches and paged lists: 1,000."""
-
-
-class Credentials(TypedDict, total=False):
-    """Which cluster to connect to, and as whom. By default, that of kubectl's current context."""
-
-    kubeconfig: str | None
-    """A kubeconfig file, in place of `KUBECONFIG` and `~/.kube/config`."""
-    kubeconfig_value: object
-    """The content of a kubeconfig, in place of any file."""
-    context: str | None
-    """A context, in place of the current one."""
-    in_cluster: bool
-    """Uses the Pod's service account even if there is a kubeconfig."""
-    service_account_folder: str | None
-    """Where that account is mounted."""
-    server: str | None
-    """The server's address. With it, a kubeconfig is read only if one, or a context, is named."""
-    token: str | None
-    """A bearer token, in place of the context's user."""
-    client_certificate: str | None
-    """A PEM file with a client certificate, in place of the context's user."""
-    client_key: str | None
-    """A PEM file with that certificate's key."""
-    username: str | None
-    """The user of an OpenShift login."""
-    password: str | None
-    """That user's password."""
-    certificate_authority: str | None
-    """A PEM file with the authorities to trust, in place of the context's or the system's."""
-    insecure_skip_tls_verify: bool
-    """Accepts any certificate, so that anyone on the way can read the credentials."""
-    proxy: str | None
-    """A proxy, in place of the context's and of `HTTPS_PROXY`. The empty text means none."""
-    connect_timeout: float | None
-    """The seconds to open a connection: 10."""
-    environment: Mapping[str, str] | None
-    """Variables such as `KUBECONFIG`, `HOME` and `HTTPS_PROXY`, to read in place of the process's own."""
-
-
 class ClientOptions(TypedDict, total=False):
     """The settings of a `Client`."""
 
@@ -477,40 +372,6 @@ class RetryOptions(TypedDict, total=False):
     """The longest first pause, which doubles each time: 0.2 seconds. A `Retry-After` header wins."""
     max_delay: float
     """The cap on that doubling: 5 seconds."""
-
-
-class Target(TypedDict, total=False):
-    """One object of a cluster."""
-
-    api_version: str | None
-    """Such as `apps/v1`, or a group for the version that the server prefers."""
-    kind: str
-    """Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`."""
-    namespace: str | None
-    """The client's by default."""
-    name: str | None
-    """Its name."""
-
-
-class Selection(TypedDict, total=False):
-    """The objects of one kind that a list or a watch is about."""
-
-    api_version: str | None
-    """Such as `apps/v1`, or a group for the version that the server prefers."""
-    kind: str
-    """Such as `Deployment`. With no `apiVersion`, any word that kubectl takes, such as `deploy`."""
-    namespace: str | None
-    """The client's by default."""
-    all_namespaces: bool
-    """Looks in every namespace."""
-    name: str | None
-    """Only the object of this name."""
-    label_selector: str | None
-    """Such as `app=shop,tier!=cache`."""
-    field_selector: str | None
-    """Such as `status.phase=Running`."""
-    page_size: int | None
-    """How many objects to ask for at once: 500."""
 
 
 class WriteOptions(TypedDict, total=False):
@@ -565,9 +426,9 @@ class WaitFor(TypedDict, total=False):
     """A `status.phase`, such as `Running`."""
     stop_phase: str | None
     """The phase that makes the wait for another fail: `Failed`. The empty text means none."""
-    condition: ConditionMatch | None
+    condition: ConditionMatch | str | None
     """A condition."""
-    stop_condition: ConditionMatch | None
+    stop_condition: ConditionMatch | str | None
     """A condition that makes the wait for another fail."""
     path: str | None
     """JSONPath or one of our paths, at which there is to be a value."""
@@ -623,14 +484,3 @@ class ApplyOptions(TypedDict, total=False):
     """Gives the row of each applied object a `Record`. A dry run gives none."""
     record_key: bytes | None
     """The key of the fingerprints in records."""
-
-
-class ObjectEdit(TypedDict, total=False):
-    """One change of a temporary edit."""
-
-    target: Target
-    """The object."""
-    patch: Mapping[str, object]
-    """A JSON merge patch, or for `replace` the whole object."""
-    backup: Mapping[str, object] | None
-    """What is sent to restore it. By default, whatever undoes the change and keeps those of others."""

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::features::SHARED_BY_WHEEL;
 use crate::shell::{Run, command};
 
-const BUILD_TOOLS: &str = "maturin==1.16.0 mypy==2.5.0 ruff==0.17.8";
+const BUILD_TOOLS: &str = "maturin==1.16.0 mypy==2.5.0 ruff==0.17.8 pytest==9.2.0";
 const TEST_TOOLS: &str = "pytest==9.2.0 PyYAML==6.0.5";
 
 const MAIN_JOB: &str = "

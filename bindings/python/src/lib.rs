@@ -1,7 +1,9 @@
 //! `kmanifest._native`: converts values and errors between Python and the core's table of operations.
 
 mod from_python;
+mod jobs;
 mod to_python;
+mod waking;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -108,6 +110,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     }));
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<PreparedSchemas>()?;
+    module.add_class::<jobs::Connection>()?;
+    module.add_class::<jobs::Job>()?;
+    module.add_class::<waking::Bell>()?;
     module.add_function(wrap_pyfunction!(call, module)?)?;
     module.add_function(wrap_pyfunction!(prepare_schemas, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)

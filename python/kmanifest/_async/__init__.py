@@ -1,0 +1,1 @@
+"""The asyncio client and handles. `cargo xtask generate` makes `_sync` of all but `driver.py`."""

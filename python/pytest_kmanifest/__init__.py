@@ -1,0 +1,130 @@
+"""Fixtures for a cluster and a throw-away namespace. pytest loads this in every run, so it imports late."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from kmanifest import AsyncClient, Client
+
+_SETTINGS = {
+    "cluster": "`memory` (the default), `current` for kubectl's cluster, or a kubeconfig file",
+    "context": "a context of that kubeconfig, in place of the current one",
+    "crds": "a file or a folder with CRDs to install first",
+    "ready_at_once": "in memory, give workloads a ready status at once",
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("kmanifest")
+    group.addoption("--kmanifest-cluster", metavar="CLUSTER", help=_SETTINGS["cluster"])
+    group.addoption("--kmanifest-context", metavar="NAME", help=_SETTINGS["context"])
+    group.addoption("--kmanifest-crds", metavar="PATH", action="append", help=_SETTINGS["crds"])
+    group.addoption("--kmanifest-ready-at-once", action="store_true", help=_SETTINGS["ready_at_once"])
+    parser.addini("kmanifest_cluster", _SETTINGS["cluster"], default="memory")
+    parser.addini("kmanifest_context", _SETTINGS["context"])
+    parser.addini("kmanifest_crds", _SETTINGS["crds"], type="paths")
+    parser.addini("kmanifest_ready_at_once", _SETTINGS["ready_at_once"], type="bool")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", f"kmanifest(ready_at_once=True): {_SETTINGS['ready_at_once']}")
+
+
+@pytest.fixture(scope="session")
+def kube_crds(pytestconfig: pytest.Config) -> Any:
+    """The inputs whose CRDs are installed first. Override it in a `conftest.py` to give any others."""
+    return [pytestconfig.invocation_params.dir / path for path in _setting(pytestconfig, "crds")]
+
+
+@pytest.fixture(scope="session")
+def _kube_definitions(kube_crds: Any) -> list[dict[str, Any]]:
+    import kmanifest
+
+    objects = kmanifest.load(kube_crds) if kube_crds else []
+    return [object for object in objects if object["kind"] == "CustomResourceDefinition"]
+
+
+@pytest.fixture(scope="session")
+def _kube_real(
+    pytestconfig: pytest.Config, _kube_definitions: list[dict[str, Any]]
+) -> Iterator[Client | None]:
+    import kmanifest
+
+    cluster = _setting(pytestconfig, "cluster")
+    if cluster == "memory":
+        yield None
+        return
+    kubeconfig = None if cluster == "current" else _folder(pytestconfig) / Path(cluster).expanduser()
+    with ExitStack() as stack:
+        client = stack.enter_context(
+            kmanifest.Client(kubeconfig, context=_setting(pytestconfig, "context") or None)
+        )
+        for definition in _kube_definitions:
+            crd = kmanifest.Resource(client, manifest=definition)
+            # Other workers of pytest-xdist may still be using it.
+            if not hasattr(pytestconfig, "workerinput"):
+                stack.callback(crd.clean_up)
+            crd.apply(wait=True)
+        yield client
+
+
+@pytest.fixture
+def kube_cluster(
+    request: pytest.FixtureRequest, _kube_real: Client | None, _kube_definitions: list[dict[str, Any]]
+) -> Iterator[Client]:
+    """A client with no namespace of its own. In memory, each test has a new cluster."""
+    import kmanifest
+
+    if _kube_real:
+        yield _kube_real.with_options()
+        return
+    marker = request.node.get_closest_marker("kmanifest")
+    ready = (marker.kwargs if marker else {}).get("ready_at_once", _setting(request.config, "ready_at_once"))
+    with kmanifest.Client.in_memory(ready_at_once=bool(ready)) as client:
+        for definition in _kube_definitions:
+            client.create(definition)
+        yield client
+
+
+@pytest.fixture
+def kube_namespace(kube_cluster: Client) -> Iterator[str]:
+    """The name of a new namespace, which is deleted after the test."""
+    import kmanifest
+
+    labels = {"app.kubernetes.io/managed-by": "kmanifest-pytest"}
+    namespace = kmanifest.Resource(kube_cluster, kind="Namespace", generate_name="test-", labels=labels)
+    try:
+        yield namespace.create().metadata.name
+    finally:
+        # With no namespace controller, as in envtest, the deletion never finishes.
+        namespace.clean_up(wait=False)
+
+
+@pytest.fixture
+def kube_client(kube_cluster: Client, kube_namespace: str) -> Client:
+    """A client whose default namespace is `kube_namespace`."""
+    return kube_cluster.with_options(namespace=kube_namespace)
+
+
+@pytest.fixture
+def async_kube_client(kube_client: Client) -> AsyncClient:
+    """`kube_client` for asyncio. It works on any event loop."""
+    import kmanifest
+
+    return kmanifest.AsyncClient.sharing(kube_client)
+
+
+def _setting(config: pytest.Config, name: str) -> Any:
+    return config.getoption(f"kmanifest_{name}") or config.getini(f"kmanifest_{name}")
+
+
+def _folder(config: pytest.Config) -> Path:
+    """Where a relative kubeconfig starts from."""
+    is_from_file = config.inipath and not config.getoption("kmanifest_cluster")
+    return config.inipath.parent if config.inipath and is_from_file else config.invocation_params.dir
