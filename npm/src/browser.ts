@@ -1,5 +1,5 @@
 // Loads a wasm module where there is no file system.
-import { offerEngine } from "./engine.js";
+import { offerEngine, wasmEngine } from "./engine.js";
 import { fault, InitError, KmanifestError } from "./errors.js";
 import { type Bytes, isBytes } from "./values.js";
 import type * as glue from "./wasm/kmanifest.js";
@@ -14,10 +14,7 @@ export function initializer(wasm: typeof glue, isLite: boolean): (source: WasmSo
   let pending: Promise<void> | undefined;
   const start = async (source: WasmSource) => {
     await wasm.default({ module_or_path: await read(await source) });
-    offerEngine({
-      isLite,
-      load: () => ({ name: "wasm", Session: wasm.Session, reset: wasm.__wbg_reset_state }),
-    });
+    offerEngine({ isLite, load: () => wasmEngine(wasm) });
   };
   return (source) => {
     pending ??= start(source).catch((cause) => {

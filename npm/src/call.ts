@@ -13,23 +13,29 @@ export function call<Name extends keyof Operations>(
 ): Operations[Name]["answer"] {
   const { schemas, kubernetesVersion, ...rest } = checkOptions(options) as SchemaChoice;
   const request = toRequest(GROUPS[operation], positional, rest);
-  const answer = withSchemas({ schemas, kubernetesVersion }, (chosen) => chosen.call(operation, request));
+  const answer = withSchemas({ schemas, kubernetesVersion }, (chosen) =>
+    chosen.session.call(operation, request),
+  );
   return answer as Operations[Name]["answer"];
 }
 
-function withSchemas<T>({ schemas, kubernetesVersion }: SchemaChoice, work: (schemas: Schemas) => T): T {
+function withSchemas<T>(choice: SchemaChoice, work: (schemas: Schemas) => T): T {
+  const chosen = chooseSchemas(choice);
+  try {
+    return work(chosen);
+  } finally {
+    if (chosen !== choice.schemas && chosen !== defaultSchemas) chosen.dispose();
+  }
+}
+
+/** The caller's prepared schemas, the default ones, or new ones. */
+export function chooseSchemas({ schemas, kubernetesVersion }: SchemaChoice): Schemas {
   if (schemas instanceof Schemas) {
-    if (kubernetesVersion === undefined) return work(schemas);
+    if (kubernetesVersion === undefined) return schemas;
     throw invalidArgument("prepared `schemas` have their own `kubernetesVersion`: pass it to `new Schemas`");
   }
-  if (schemas === undefined && kubernetesVersion === undefined) {
-    defaultSchemas ??= new Schemas();
-    return work(defaultSchemas);
-  }
-  const temporary = new Schemas(schemas, { kubernetesVersion });
-  try {
-    return work(temporary);
-  } finally {
-    temporary.dispose();
-  }
+  if (schemas !== undefined || kubernetesVersion !== undefined)
+    return new Schemas(schemas, { kubernetesVersion });
+  defaultSchemas ??= new Schemas();
+  return defaultSchemas;
 }

@@ -1,6 +1,7 @@
 // The addon or wasm module that does the work. All entry points share it.
 import { parseReply } from "./decode.js";
 import { errorOf, fault, InitError, InternalError } from "./errors.js";
+import type * as glue from "./wasm/kmanifest.js";
 
 /** A set of schemas inside an engine. Requests and replies are JSON text. */
 export interface Session {
@@ -11,9 +12,34 @@ export interface Session {
 
 export type SessionClass = new () => Session;
 
+/** The way to one cluster. */
+export interface RawConnection {
+  open(session: Session, request: string): string;
+  free(): void;
+}
+
+/** An operation that takes time. The addon calls its waker; wasm lists its number in `woken`. */
+export interface RawJob {
+  start(
+    connection: RawConnection,
+    settings: string,
+    operation: string,
+    request: string,
+    waker: number | (() => void),
+  ): string;
+  poll(request: string): string;
+  free(): void;
+}
+
+export type ConnectionClass = new () => RawConnection;
+export type JobClass = { new (): RawJob; woken?(): Uint32Array };
+
 export interface Engine {
   readonly name: "addon" | "wasm";
   readonly Session: SessionClass;
+  /** The lite module has none. */
+  readonly Connection?: ConnectionClass;
+  readonly Job?: JobClass;
   /** Starts afresh after a trap, which leaves the memory of a wasm instance in an unknown state. */
   readonly reset?: () => void;
   /** Reads a file for an engine that cannot. Gives nothing for a folder. */
@@ -26,6 +52,9 @@ interface Offer {
   readonly isLite: boolean;
   readonly load: () => Engine;
 }
+
+/** Each is called after a trap, when all that the engine held is gone. */
+export const resetListeners = new Set<() => void>();
 
 let offered: Offer | undefined;
 let loaded: Engine | undefined;
@@ -47,6 +76,12 @@ export function currentEngine(): Engine {
   return loaded;
 }
 
+/** The engine that a loaded wasm module is. */
+export function wasmEngine(wasm: typeof glue): Engine {
+  const { Session, Connection, Job, __wbg_reset_state: reset } = wasm;
+  return { name: "wasm", Session, Connection, Job, reset };
+}
+
 /** Runs a call into an engine, and gives its answer or throws its failure. */
 export function ask(engine: Engine, send: () => string): unknown {
   const [answer, failure] = survive(engine, () => parseReply(send()));
@@ -61,6 +96,7 @@ function survive<T>(engine: Engine, work: () => T): T {
     if (engine.reset !== undefined) {
       engine.reset();
       loaded = { ...engine };
+      for (const listener of resetListeners) listener();
     }
     throw fault(InternalError, "internal", "the library failed, perhaps for lack of memory or stack", cause);
   }

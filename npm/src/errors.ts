@@ -77,7 +77,8 @@ export class InitError extends KmanifestError {
   override name = "InitError";
 }
 
-const CLASSES: Record<FailureClass, typeof KmanifestError> = {
+/** @internal The full build adds those of clusters. */
+export const CLASSES: Partial<Record<FailureClass, typeof KmanifestError>> = {
   argument: ArgumentError,
   input: InputError,
   limit: LimitError,
@@ -89,7 +90,7 @@ const CLASSES: Record<FailureClass, typeof KmanifestError> = {
 
 /** @internal */
 export function errorOf(failure: Failure): KmanifestError {
-  return new CLASSES[failure.class](failure.error, failure.diagnostics);
+  return new (CLASSES[failure.class] ?? KmanifestError)(failure.error, failure.diagnostics);
 }
 
 /** @internal An error that arises on this side of the border. */

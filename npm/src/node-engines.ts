@@ -2,24 +2,19 @@
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import type { Engine } from "./engine.js";
+import { type Engine, wasmEngine } from "./engine.js";
 import { fault, InitError, IoError } from "./errors.js";
 import type * as glue from "./wasm/kmanifest.js";
 
 export function loadAddon(): Engine {
   const file = `./native/kmanifest.${process.platform}-${process.arch}.node`;
-  return { name: "addon", Session: createRequire(import.meta.url)(file).Session, pathOf: fileURLToPath };
+  const { Session, Connection, Job } = createRequire(import.meta.url)(file);
+  return { name: "addon", Session, Connection, Job, pathOf: fileURLToPath };
 }
 
 export function loadWasm(wasm: typeof glue, file: URL): Engine {
   wasm.initSync({ module: readFileSync(file) });
-  return {
-    name: "wasm",
-    Session: wasm.Session,
-    reset: wasm.__wbg_reset_state,
-    readFile,
-    pathOf: fileURLToPath,
-  };
+  return { ...wasmEngine(wasm), readFile, pathOf: fileURLToPath };
 }
 
 /** The first engine that loads. If none does, the error has every reason as its cause. */

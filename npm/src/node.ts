@@ -1,3 +1,5 @@
+import { debuglog } from "node:util";
+import { platform } from "./cluster/platform.js";
 import { currentEngine, type Engine, offerEngine } from "./engine.js";
 import { fault, InitError } from "./errors.js";
 import { firstEngine, loadAddon, loadWasm } from "./node-engines.js";
@@ -17,6 +19,8 @@ function load(): Engine {
   throw fault(InitError, "invalid-argument", "`KMANIFEST_ENGINE` must be `addon` or `wasm`");
 }
 
+platform.process = process;
+platform.debug = debuglog("kmanifest");
 offerEngine({ isLite: false, load });
 
 /** Loads the engine now, which otherwise the first call does. */

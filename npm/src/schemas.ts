@@ -4,6 +4,7 @@ import type { Reading } from "./generated.js";
 import { type Inputs, toInputs } from "./inputs.js";
 import { toRequest } from "./request.js";
 import { PreparedSession } from "./session.js";
+import { DISPOSE } from "./values.js";
 
 /** How to prepare schemas. */
 export interface SchemasOptions extends Reading {
@@ -18,9 +19,6 @@ export interface SchemaChoice {
   /** Such as `"1.32"`; the newest that is bundled by default. Prepared schemas have their own. */
   kubernetesVersion?: string | undefined;
 }
-
-// Some browsers lack the symbol; compilers that lower `using` look for this one there.
-const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("Symbol.dispose");
 
 /** The schemas of one Kubernetes version and of any CRDs, prepared once for many calls. */
 export class Schemas {
@@ -50,8 +48,8 @@ export class Schemas {
   }
 
   /** @internal */
-  call(operation: string, request: object): unknown {
+  get session(): PreparedSession {
     if (this.#session === undefined) throw invalidArgument("`schemas` has been disposed of");
-    return this.#session.call(operation, request);
+    return this.#session;
   }
 }

@@ -15,12 +15,17 @@ export class PreparedSession {
 
   call(operation: string, request: object): unknown {
     const text = encode(request);
+    const [engine, session] = this.current();
+    return ask(engine, () => session.call(operation, text));
+  }
+
+  current(): [Engine, Session] {
     const engine = currentEngine();
     if (engine !== this.#engine) {
       this.#session = prepare(engine, this.#request);
       this.#engine = engine;
     }
-    return ask(engine, () => this.#session.call(operation, text));
+    return [engine, this.#session];
   }
 
   free(): void {

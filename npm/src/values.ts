@@ -4,6 +4,12 @@ import { invalidArgument } from "./errors.js";
 /** Bytes in any of their forms, a Node `Buffer` included. */
 export type Bytes = Uint8Array | ArrayBuffer;
 
+// Some browsers lack these symbols; compilers that lower `using` look for the registered ones there.
+/** @internal */
+export const DISPOSE: symbol = Symbol.dispose ?? Symbol.for("Symbol.dispose");
+/** @internal */
+export const ASYNC_DISPOSE: symbol = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
+
 const BYTES_PER_CALL = 8192;
 
 /** Such as `Object`, `Map` or `Null`. */

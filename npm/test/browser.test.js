@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
+import { noServer, realServer } from "./cluster/server.js";
 import { expected, parseCases, stringifyResults } from "./support/conformance.js";
 import { caseFiles, importTool, project } from "./support/repository.js";
 
@@ -19,6 +20,8 @@ async function respond(request, response) {
   const { pathname, searchParams } = new URL(request.url, "http://localhost");
   response.setHeader("Content-Security-Policy", searchParams.get("policy") ?? POLICY);
   if (pathname === "/cases") return response.end(JSON.stringify(caseFiles()));
+  if (pathname.startsWith("/cluster/")) return realServer().forward(request, response, "/cluster");
+  if (pathname.startsWith("/moved/")) return response.writeHead(307, { location: "/cluster/version" }).end();
   const body = await readFile(join(project, pathname)).catch(() => undefined);
   response.setHeader("Content-Type", body ? TYPES[extname(pathname)] : TYPES[".html"]);
   response.end(body ?? BLANK);
@@ -81,6 +84,51 @@ describe("Chromium", { skip: !executablePath && "KMANIFEST_CHROMIUM is not set" 
     assert.match(early, /^InitError: .*`await init\(\)`/);
     assert.match(html, /^InitError: .*absent\.wasm` is an HTML page/);
     assert.deepEqual(read, [false]);
+  });
+
+  test("a client lists, applies and watches through a proxy", { skip: noServer }, async () => {
+    const { token, watches } = realServer();
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${server.address().port}/blank`);
+    const start = async ({ url, token, namespace }) => {
+      const { Client, init } = await import(url);
+      await init();
+      const client = new Client({ server: "/cluster", token, namespace });
+      const settings = (a) => ({
+        apiVersion: "v1",
+        kind: "ConfigMap",
+        metadata: { name: "web" },
+        data: { a },
+      });
+      const manifests = [
+        { apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } },
+        settings("1"),
+      ];
+      const applied = (await client.apply(manifests)).resources.map(({ status }) => status);
+      const { items, resourceVersion } = await client.list("cm", { name: "web" });
+      const controller = new AbortController();
+      const watch = client.watch("cm", { name: "web", resourceVersion, signal: controller.signal });
+      const [{ value }] = await Promise.all([watch.next(), client.apply(settings("2"))]);
+      const moved = await new Client({ server: "/moved" }).version().catch(String);
+      globalThis.finish = async () => {
+        const pending = watch.next().catch(({ name }) => name);
+        controller.abort();
+        await client.delete("ns", namespace);
+        return pending;
+      };
+      return { applied, listed: items[0].data.a, seen: [value.type, value.object.data.a], moved };
+    };
+    const { moved, ...results } = await page.evaluate(start, {
+      url: LIBRARY,
+      token,
+      namespace: `web-${Date.now()}`,
+    });
+    assert.deepEqual(results, { applied: ["created", "created"], listed: "1", seen: ["MODIFIED", "2"] });
+    assert.match(moved, /redirect, which is not followed/);
+    assert.equal(watches.size, 1);
+    const closed = once([...watches][0], "close");
+    assert.equal(await page.evaluate(() => globalThis.finish()), "AbortError");
+    await closed;
   });
 
   test("the policy needs its wasm keyword", async () => {

@@ -3,9 +3,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { importTool, project } from "./support/repository.js";
+import { compile, project } from "./support/repository.js";
 
-const { transformWithOxc } = await importTool("vite");
 const pages = ["README.md", ...readdirSync("docs").map((file) => `docs/${file}`)].filter((file) =>
   file.endsWith(".md"),
 );
@@ -19,9 +18,10 @@ const examples = pages.flatMap((page) => {
 test("the docs have examples", () => assert.notEqual(examples.length, 0));
 
 for (const [number, { place, language, code }] of examples.entries()) {
-  test(`the example at ${place} runs`, async () => {
-    const file = join(project, `example-${number}.js`);
-    writeFileSync(file, language === "ts" ? (await transformWithOxc(code, "example.ts")).code : code);
+  test(`the example at ${place} runs`, () => {
+    const source = join(project, `example-${number}.${language}`);
+    writeFileSync(source, code);
+    const file = language === "ts" ? compile(source, project) : source;
     const { status, stderr } = spawnSync(process.execPath, [file], { encoding: "utf8" });
     assert.equal(status, 0, stderr);
   });

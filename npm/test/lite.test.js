@@ -6,6 +6,13 @@ import { engineTests } from "./support/suite.js";
 
 engineTests(lite, "wasm");
 
+test("it has no names about clusters", () => {
+  assert.deepEqual(
+    Object.keys(lite).filter((name) => /Client|Cluster|Resource|Transport/.test(name)),
+    [],
+  );
+});
+
 test("schemas from lite work with the full build, once that is imported too", async () => {
   const schemas = new lite.Schemas();
   assert.equal(lite.validate, undefined);

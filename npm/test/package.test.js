@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { about } from "kmanifest";
-import { project } from "./support/repository.js";
+import { importTool, project } from "./support/repository.js";
 
 const installed = join(project, "node_modules/kmanifest");
 
@@ -54,6 +54,20 @@ test("Node and browsers get the same names", async () => {
 
 test("the package has the version of the crates", () => {
   assert.equal(JSON.parse(readFileSync(join(installed, "package.json"))).version, about().version);
+});
+
+test("a bundle has only the kinds that it imports", async () => {
+  const input = join(project, "one-kind.js");
+  writeFileSync(input, 'import { StatefulSet } from "kmanifest/kinds"; console.log(StatefulSet);');
+  const build = { write: false, rollupOptions: { input } };
+  const { output } = await (await importTool("vite")).build({
+    root: project,
+    configFile: false,
+    logLevel: "error",
+    build,
+  });
+  assert.match(output[0].code, /StatefulSet/);
+  assert.doesNotMatch(output[0].code, /DaemonSet/);
 });
 
 test("a consumer type-checks", () => {

@@ -21,3 +21,18 @@ test("after a trap the instance is replaced, and prepared schemas still work", (
   assert.equal(k.about({ schemas }).kubernetesVersion, "1.31");
   assert.deepEqual(k.readYaml("a: yes"), [{ a: true }]);
 });
+
+test("after a trap, running jobs and their clients fail, and new clients work", async (t) => {
+  const client = k.Client.inMemory();
+  const wait = client.wait("cm", "never", { until: "exists" });
+  await client.version();
+  const trap = () => {
+    throw new WebAssembly.RuntimeError("unreachable");
+  };
+  t.mock.method(Session.prototype, "call", trap, { times: 1 });
+  assert.throws(() => k.about(), k.InternalError);
+  await assert.rejects(wait, /InternalError: .*make a new client/);
+  await assert.rejects(client.version(), /InternalError: .*make a new client/);
+  client.close();
+  assert.equal(await k.Client.inMemory().namespace(), "default");
+});

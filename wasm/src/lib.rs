@@ -1,5 +1,8 @@
 //! The wasm module. It has the same exports as the Node addon.
 
+#[cfg(feature = "full")]
+pub mod jobs;
+
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// A set of schemas, and the calls that use it.

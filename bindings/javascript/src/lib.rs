@@ -5,6 +5,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "cluster")]
+mod jobs;
 mod reply;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,6 +15,9 @@ use kmanifest::api::{self, Context, Failure, Files};
 use kmanifest::diagnostic::ColumnUnit;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Error};
+
+#[cfg(feature = "cluster")]
+pub use jobs::{Connection, Job};
 
 /// A set of schemas, and the calls that use it.
 pub struct Session {

@@ -1,5 +1,7 @@
 //! The Node addon. It has the same exports as the wasm module, and also reads files and URLs.
 
+pub mod jobs;
+
 use kmanifest_host::NativeFiles;
 use napi_derive::napi;
 

@@ -1,7 +1,9 @@
 // What wasm-bindgen writes into `dist/wasm`.
-import type { SessionClass } from "../engine.js";
+import type { ConnectionClass, JobClass, SessionClass } from "../engine.js";
 
 export const Session: SessionClass;
+export const Connection: ConnectionClass;
+export const Job: JobClass;
 export function initSync(options: { module: BufferSource }): unknown;
 export function __wbg_reset_state(): void;
 export default function instantiate(options: {

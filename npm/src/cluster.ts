@@ -1,0 +1,43 @@
+// What the full build exports about clusters.
+export { Client } from "./cluster/client.js";
+export type { EditOptions, ObjectEdit } from "./cluster/edit.js";
+export { TemporaryEdit } from "./cluster/edit.js";
+export * from "./cluster/errors.js";
+export type {
+  ClusterReport,
+  ClusterRow,
+  ConditionMatch,
+  Discovery,
+  Everything,
+  Imported,
+  ObjectList,
+  Plan,
+  PulledSchemas,
+  Readiness,
+  Refreshed,
+  RowStatus,
+  ServedKind,
+  WatchEvent,
+  Written,
+} from "./cluster/generated.js";
+export { ResourceGroup } from "./cluster/group.js";
+export type {
+  Abortable,
+  ApplyOptions,
+  ClientOptions,
+  ClientSettings,
+  DeleteOptions,
+  ListOptions,
+  Logger,
+  LogOptions,
+  MemoryOptions,
+  PatchObjectOptions,
+  RawResponse,
+  ResourceOptions,
+  WaitOptions,
+  WatchOptions,
+  WriteOptions,
+} from "./cluster/options.js";
+export { Resource } from "./cluster/resource.js";
+export type { Transport, TransportRequest, TransportResponse } from "./cluster/transport.js";
+export { TransportError } from "./cluster/transport.js";

@@ -1,0 +1,172 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { invalidArgument } from "../errors.js";
+import type { JsonObject } from "../json.js";
+import { checkOptions } from "../request.js";
+import { ASYNC_DISPOSE } from "../values.js";
+import { applyOptions } from "./arguments.js";
+import { Queue, rollBack } from "./clean-up.js";
+import type { Client } from "./client.js";
+import { InvalidError } from "./errors.js";
+import type * as wire from "./generated.js";
+import { removeDuty } from "./interrupt.js";
+import type * as o from "./options.js";
+import { switches } from "./platform.js";
+import { callerOf, ResourceReader } from "./reader.js";
+
+type Behaviour = Pick<
+  o.ResourceOptions,
+  "teardown" | "dryRun" | "ensureExists" | "validate" | "wait" | "deleteTimeout"
+>;
+type ResourceClass<T> = (new (client: Client, options: never) => T) & Pick<typeof Resource, "group" | "kind">;
+
+/** A handle of one object. It cleans up only what it has created. */
+export class Resource extends ResourceReader {
+  readonly #behaviour: Behaviour;
+  readonly #queue = new Queue();
+  #created: { target: wire.Target; uid: string } | undefined;
+
+  /** Calls {@link cleanUp}, unless `teardown` is `false`. */
+  declare [Symbol.asyncDispose]: () => Promise<void>;
+
+  static {
+    Object.defineProperty(Resource.prototype, ASYNC_DISPOSE, { value: Resource.prototype.dispose });
+  }
+
+  /** Sends nothing yet. */
+  constructor(client: Client, options: o.ResourceOptions = {}) {
+    const { teardown, dryRun, ensureExists, validate, wait, deleteTimeout, ...rest } = checkOptions(options);
+    super(client, rest);
+    this.#behaviour = { teardown, dryRun, ensureExists, validate, wait, deleteTimeout };
+    // Found any later, this mistake would leave the object behind.
+    if (deleteTimeout !== undefined && !(Number.isFinite(deleteTimeout) && deleteTimeout >= 0)) {
+      throw invalidArgument("`deleteTimeout` must be a number of seconds");
+    }
+  }
+
+  /** Gives a handle for each object of this class's kind. Its constructor gets just a name and a namespace. */
+  static async list<T>(this: ResourceClass<T>, client: Client, options: o.ListOptions = {}): Promise<T[]> {
+    // biome-ignore lint/complexity/noThisInStatic: it is the subclass
+    const [type, { group, kind }] = [this, this];
+    if (kind === undefined) throw invalidArgument("only a class with a `kind` can list; use `client.list`");
+    callerOf(client);
+    const { items } = await client.list(kind, {
+      apiVersion: group === "" ? "v1" : group,
+      ...checkOptions(options),
+    });
+    return items.map(
+      ({ apiVersion, metadata: { name, namespace } }) =>
+        new type(client, { apiVersion, name, namespace } as never),
+    );
+  }
+
+  /** Creates the object and waits as the option `wait` says. If that fails or is aborted, it cleans up. */
+  async deploy(options: o.Abortable = {}): Promise<this> {
+    const { ensureExists, wait, dryRun } = this.#behaviour;
+    const before = this.#created;
+    try {
+      if (ensureExists) this.adopt(await this.instance(options), false);
+      else await this.create(options);
+      if (wait && !dryRun) await this.wait({ ...(wait === true ? {} : wait), ...options });
+      return this;
+    } catch (error) {
+      if (this.#created === before) throw error;
+      return rollBack(error, () => this.dispose());
+    }
+  }
+
+  /** Deletes the object if this handle has created it, and waits until it is gone unless `wait` is `false`. */
+  async cleanUp(options: o.UntilGone & Pick<o.DeleteOptions, "propagation"> = {}): Promise<void> {
+    const { wait = true, timeout = this.#behaviour.deleteTimeout, ...rest } = checkOptions(options);
+    await this.#queue.run(async () => {
+      if (this.#created === undefined) return;
+      const request = { ...this.#created, wait, timeout, skipTeardown: switches().skipTeardown };
+      await this.client.caller.run("tearDown", request, rest).catch((error) => {
+        this.client.caller.log({
+          level: "warning",
+          message: `${this} was not cleaned up: ${error?.message}`,
+        });
+        throw error;
+      });
+      this.#created = undefined;
+      removeDuty(this);
+    });
+  }
+
+  /** Creates the object, or takes the one that exists if `KMANIFEST_REUSE_EXISTING` says so. */
+  async create(options: o.Abortable = {}): Promise<JsonObject> {
+    const { signal, ...rest } = checkOptions(options);
+    const { validate, dryRun } = this.#behaviour;
+    const request = { object: this.toDict(), validate, dryRun, ...switches() };
+    return this.#shielded(signal, async () => {
+      const { object, createdUid } = await this.client.caller.run("setUp", request, rest);
+      this.#record(object, createdUid);
+      return this.client.caller.masked(object);
+    });
+  }
+
+  /** Applies its manifest, and tells whether that has created, configured or not changed the object. */
+  async apply(
+    options: Omit<o.ApplyOptions, "set" | "prune" | "records" | "recordKey"> = {},
+  ): Promise<wire.RowStatus> {
+    const { signal, wait, ...rest } = this.#writing(options);
+    const request = { object: this.toDict() };
+    const status = await this.#shielded(signal, async () => {
+      const applied = await this.client.caller.run("applyOne", request, applyOptions(rest));
+      const isOursAnew =
+        this.#created && !rest.dryRun && applied.diagnostics.some(({ code }) => code === "recreated");
+      if (applied.object)
+        this.#record(applied.object, isOursAnew ? applied.object.metadata.uid : applied.createdUid);
+      return applied.status;
+    });
+    if (wait && !rest.dryRun) await this.wait({ timeout: rest.timeout, signal });
+    return status;
+  }
+
+  /** Sends a patch, by default a JSON merge patch, and gives the object. */
+  async update(patch: object, options?: o.PatchObjectOptions): Promise<JsonObject> {
+    const [kind, name, place] = this.locate(this.#writing(options));
+    return (await this.client.patch(kind, name, patch, place)).object;
+  }
+
+  /** Replaces the object with `object`, by default with its own manifest, and gives the result. */
+  async replace(object: object = this.toDict(), options: o.WriteOptions = {}): Promise<JsonObject> {
+    const [{ apiVersion, kind, name, namespace }, { signal }] = [this.target, checkOptions(options)];
+    const metadata = { ...(object as JsonObject).metadata, name, namespace: namespace ?? undefined };
+    const whole = await this.versioned({ apiVersion, kind, ...object, metadata }, { signal });
+    if (this.#behaviour.validate) {
+      const { diagnostics } = await this.client.validate(whole, { signal });
+      const cause = diagnostics.find(({ severity }) => severity === "error");
+      if (cause) throw new InvalidError(cause, diagnostics);
+    }
+    return (await this.client.replace(whole, this.#writing(options))).object;
+  }
+
+  /** Deletes the object, whoever has created it, and tells whether it was there. */
+  async delete(options?: o.DeleteOptions & o.UntilGone): Promise<boolean> {
+    const { wait, timeout, ...rest } = this.#writing(options);
+    const wasThere = await this.client.delete(...this.locate(rest));
+    if (wasThere && wait && !rest.dryRun) await this.wait({ until: "deleted", timeout, signal: rest.signal });
+    return wasThere;
+  }
+
+  /** @internal */
+  async dispose(): Promise<void> {
+    if (this.#behaviour.teardown !== false) await this.cleanUp();
+  }
+
+  #shielded<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    return this.client.caller.shielded(signal, () => this.#queue.run(work));
+  }
+
+  #writing<T extends { dryRun?: boolean | undefined }>(options: T = {} as T): T {
+    return { ...options, dryRun: checkOptions(options).dryRun ?? this.#behaviour.dryRun };
+  }
+
+  #record(object: JsonObject, uid: string | null): void {
+    this.adopt(object, uid !== null);
+    if (uid === null) return;
+    const { apiVersion, kind, metadata } = object;
+    this.#created = { target: { apiVersion, kind, namespace: metadata.namespace, name: metadata.name }, uid };
+    if (this.#behaviour.teardown !== false) this.client.caller.cleanUpOnInterrupt(this, () => this.dispose());
+  }
+}

@@ -1,0 +1,3 @@
+import { clusterTests } from "./cluster/suite.js";
+
+await clusterTests("addon");
