@@ -75,12 +75,16 @@ export class ResourceGroup<T extends Resource = Resource> implements Iterable<T>
   }
 }
 
-async function inReverse<T>(members: readonly T[], work: (member: T) => Promise<void>): Promise<void> {
+async function inReverse<T extends Resource>(
+  members: readonly T[],
+  work: (member: T) => Promise<void>,
+): Promise<void> {
   const failures: unknown[] = [];
   for (const member of [...members].reverse()) {
     try {
       await work(member);
     } catch (error) {
+      member.logFailure(error);
       failures.push(error);
     }
   }

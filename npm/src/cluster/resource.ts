@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { invalidArgument } from "../errors.js";
+import { invalidArgument, KmanifestError } from "../errors.js";
 import type { JsonObject } from "../json.js";
 import { checkOptions } from "../request.js";
 import { ASYNC_DISPOSE } from "../values.js";
@@ -23,6 +23,7 @@ type ResourceClass<T> = (new (client: Client, options: never) => T) & Pick<typeo
 export class Resource extends ResourceReader {
   readonly #behaviour: Behaviour;
   readonly #queue = new Queue();
+  #lastFailure: unknown;
   #created: { target: wire.Target; uid: string } | undefined;
 
   /** Calls {@link cleanUp}, unless `teardown` is `false`. */
@@ -81,10 +82,7 @@ export class Resource extends ResourceReader {
       if (this.#created === undefined) return;
       const request = { ...this.#created, wait, timeout, skipTeardown: switches().skipTeardown };
       await this.client.caller.run("tearDown", request, rest).catch((error) => {
-        this.client.caller.log({
-          level: "warning",
-          message: `${this} was not cleaned up: ${error?.message}`,
-        });
+        this.logFailure(error);
         throw error;
       });
       this.#created = undefined;
@@ -154,6 +152,14 @@ export class Resource extends ResourceReader {
     if (this.#behaviour.teardown !== false) await this.cleanUp();
   }
 
+  /** @internal Logs a failed clean-up once. Of a subclass's own exception, which is not masked, only the type. */
+  logFailure(error: unknown): void {
+    if (error === this.#lastFailure) return;
+    this.#lastFailure = error;
+    const reason = error instanceof KmanifestError ? error.message : (error as Error | undefined)?.name;
+    this.client.caller.log({ level: "warning", message: `${this} was not cleaned up: ${reason}` });
+  }
+
   #shielded<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
     return this.client.caller.shielded(signal, () => this.#queue.run(work));
   }
@@ -167,6 +173,9 @@ export class Resource extends ResourceReader {
     if (uid === null) return;
     const { apiVersion, kind, metadata } = object;
     this.#created = { target: { apiVersion, kind, namespace: metadata.namespace, name: metadata.name }, uid };
-    if (this.#behaviour.teardown !== false) this.client.caller.cleanUpOnInterrupt(this, () => this.dispose());
+    if (this.#behaviour.teardown !== false)
+      this.client.caller.cleanUpOnInterrupt(this, () =>
+        this.dispose().catch((error) => this.logFailure(error)),
+      );
   }
 }

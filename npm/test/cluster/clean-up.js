@@ -62,7 +62,7 @@ export function cleanUpTests(it, withEverything) {
     );
   });
 
-  leavesNothing("a group in which one clean-up fails", async ({ client }) => {
+  leavesNothing("a group in which one clean-up fails", async ({ client, lines }) => {
     const order = [];
     class Failing extends ConfigMap {
       async cleanUp() {
@@ -73,6 +73,19 @@ export function cleanUpTests(it, withEverything) {
     const group = await k.ResourceGroup.copies("a", 3, (name) => new Failing(client, { name })).deploy();
     await assert.rejects(group.cleanUp(), RangeError);
     assert.deepEqual(order, ["a-3", "a-2", "a-1"]);
+    assert.ok(lines.some((line) => line.endsWith("a-3 was not cleaned up: RangeError")));
+  });
+
+  leavesNothing("a replacing edit, and an edit with a backup", async ({ client }) => {
+    const target = new ConfigMap(client, { name: "standing" });
+    const replacing = [{ target, patch: settings("standing", { b: "2" }) }];
+    const edit = await new k.TemporaryEdit(client, replacing, { action: "replace" }).update();
+    assert.deepEqual(await snapshot(client), { standing: { b: "2" } });
+    await edit.restore();
+    assert.deepEqual(await snapshot(client), BEFORE);
+    await target.update({ data: { a: "other" } });
+    const backup = { data: { a: "1", b: null } };
+    await (await new k.TemporaryEdit(client, [{ ...change("standing"), backup }]).update()).restore();
   });
 
   leavesNothing("a failed clean-up, which keeps the body's exception", async ({ client, lines }) => {

@@ -2,9 +2,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import * as k from "kmanifest";
+import { project } from "../support/repository.js";
 import { settings, snapshot } from "./objects.js";
 
 export function processTests(it, { way, token, scopes }) {
@@ -44,6 +46,16 @@ export function processTests(it, { way, token, scopes }) {
       signal: null,
       stdout: "TimeoutError 0\n",
     });
+  });
+
+  it("a written kubeconfig serves another client", async ({ client, namespace }) => {
+    const path = join(project, `${namespace}.yaml`);
+    if (!way.kubeconfig) return assert.rejects(client.writeKubeconfig(path), { code: "unsupported" });
+    await client.writeKubeconfig(path);
+    for (const kubeconfig of [path, k.readYaml(k.fromPath(path))[0]]) {
+      const { resources } = await new k.Client({ kubeconfig }).discovery();
+      assert.ok(resources.some(({ kind }) => kind === "Pod"));
+    }
   });
 
   it("a refused login and a missing kubeconfig say what to do", async ({ client }) => {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use kmanifest_testkit::control_plane::{ControlPlane, Options};
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
@@ -57,6 +58,9 @@ pub(crate) fn test() -> Result<()> {
     if let Some(chromium) = chromium {
         node.env("KMANIFEST_CHROMIUM", chromium);
     }
+    let plane =
+        tools::or_skip(ControlPlane::start_with(&Options { controllers: true, ..Options::default() }));
+    node.envs(plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig())));
     node.run()
 }
 
