@@ -55,6 +55,7 @@ def test_status_waits_and_watches(client):
         web.wait_for_status("Running", timeout=10)
         web.wait_for_condition("Ready", "False", reason="Slow", message="warming", timeout=10)
         assert (web.status, web.condition_message("Ready")) == ("Running", "still warming")
+        assert web.wait(path="status.conditions[0]", timeout=0)
         assert web.condition_message("Ready", "True") == ""
         assert web.raw("GET", "status").json()["status"]["phase"] == "Running"
         assert [event.type for event in islice(web.watch(timeout=10), 1)] == ["MODIFIED"]

@@ -1,12 +1,13 @@
 """The pytest plugin."""
 
+import re
 import subprocess
 import sys
 import uuid
 
 import pytest
 from cluster_support import POD
-from support import CRD
+from support import CRD, REPOSITORY
 
 TESTS = """
 import asyncio, pathlib
@@ -68,3 +69,13 @@ def test_ready_at_once(pytester):
 def test_loading_it_does_not_load_kmanifest():
     program = "import sys, pytest_kmanifest; sys.exit('kmanifest' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_the_guide(pytester):
+    guide = (REPOSITORY / "docs/python-testing.md").read_text("utf-8")
+    pytester.makepyfile(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1])
+    crd = CRD.replace("Cluster", "Namespaced").replace(
+        "object", "object, x-kubernetes-preserve-unknown-fields: true"
+    )
+    pytester.makefile(".yaml", crd=crd)
+    pytester.runpytest("--kmanifest-crds=crd.yaml").assert_outcomes(passed=1)

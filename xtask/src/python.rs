@@ -5,6 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use kmanifest_testkit::control_plane::{ControlPlane, Options};
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
@@ -36,7 +37,11 @@ pub(crate) fn test() -> Result<()> {
     user.install(TEST_TOOLS).arg(wheel).run()?;
     user.run_main_job()?;
     let tests = repository().join("python/tests");
-    user.program("python", "-B -m pytest -q -p no:cacheprovider").arg(tests).current_dir(&folder).run()?;
+    let plane =
+        tools::or_skip(ControlPlane::start_with(&Options { controllers: true, ..Options::default() }));
+    let server = plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig()));
+    let mut pytest = user.program("python", "-B -m pytest -q -p no:cacheprovider");
+    pytest.arg(tests).envs(server).current_dir(&folder).run()?;
 
     // stubtest imports the module that it checks, so it is shown the installed package.
     let packages =
