@@ -74,3 +74,13 @@ async def test_cancelling_a_create_loses_nothing(client):
     with pytest.raises(asyncio.CancelledError):
         await task
     assert names(client) == []
+
+
+@in_asyncio
+async def test_a_blocking_call_does_not_wait_for_a_task(kubeconfig):
+    async with AsyncClient(kubeconfig, timeout=10) as aclient:
+        task = asyncio.create_task(aclient.list("namespaces"))
+        for _ in range(3):
+            await asyncio.sleep(0)
+        assert kmanifest.Client.sharing(aclient).list("namespaces")
+        assert await task

@@ -27,9 +27,13 @@ class Link:
         self.schemas, self.send = schemas, send
         self.jobs: set[_native.Job] = set()
         try:
-            self._connection: _native.Connection | None = _native.Connection(request, schemas)
+            blocking = _native.Connection(request, schemas)
         except Error as error:
             raise _reworded(error, request) from None
+        # A blocking call on a loop's thread must not wait for a discovery that one of its tasks has begun.
+        # A connection costs nothing until it is used. In memory, no discovery is ever left half-way.
+        on_loops = blocking if "memory" in request else _native.Connection(request, schemas)
+        self._connections: tuple[_native.Connection, _native.Connection] | None = blocking, on_loops
 
     def start(
         self,
@@ -38,15 +42,15 @@ class Link:
         request: dict[str, Any],
         ring: tuple[_native.Bell, int] | None = None,
     ) -> _native.Job:
-        if (connection := self._connection) is None:
+        if (connections := self._connections) is None:
             raise bad_argument("the client is closed", "make a new one")
         try:
-            return connection.start(settings, operation, request, ring)
+            return connections[ring is not None].start(settings, operation, request, ring)
         except Error as error:
             raise _reworded(error, settings | request) from None
 
     def close(self) -> None:
-        self._connection = None
+        self._connections = None
         for job in self.jobs.copy():
             job.close()
             job.wake()
@@ -74,7 +78,8 @@ class Running:
 
     def fail(self, id: int, error: BaseException) -> None:
         """Tells the job only the type of a transport's exception, as its text may hold a token."""
-        self._cause = error
+        if isinstance(error, Exception):
+            self._cause = error
         kind, message = "broken", type(error).__name__
         if isinstance(error, TransportError):
             kind = error.kind
