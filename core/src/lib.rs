@@ -38,6 +38,9 @@ pub mod validate;
 #[cfg(feature = "cluster")]
 pub mod cluster;
 
+#[cfg(feature = "render")]
+pub mod render;
+
 #[doc(hidden)]
 pub mod api;
 

@@ -10,6 +10,7 @@ mod merge;
 mod path;
 mod readiness;
 mod redact;
+mod render;
 mod schema;
 mod support;
 mod validate;

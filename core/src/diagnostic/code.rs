@@ -116,6 +116,15 @@ codes! {
     NotPruned "not-pruned" "Something was left in place that would otherwise be deleted.",
     InvalidRecord "invalid-record" "A stored record of an object is malformed, or in a later format.",
     Interrupted "interrupted" "The work was stopped before its end.",
+
+    // Rendering
+    InvalidComposition "invalid-composition" "The XR, its Composition and the other inputs of a render do not fit together.",
+    UnknownFunction "unknown-function" "A step's function is neither built in nor supplied.",
+    FunctionFailed "function-failed" "A function could not be called, or its answer makes no sense.",
+    FatalResult "fatal-result" "A step of the pipeline returned a fatal result.",
+    FunctionWarning "function-warning" "A step of the pipeline returned a warning.",
+    UnsettledRequirements "unsettled-requirements" "A function asks for something else each time that it is called.",
+    InvalidComposed "invalid-composed" "A function asks for an object that Crossplane would refuse to compose.",
 }
 
 impl fmt::Display for Code {

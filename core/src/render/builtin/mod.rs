@@ -1,0 +1,50 @@
+//! The functions that need no container.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Fault;
+use super::protocol::{FunctionRequest, FunctionResponse, ResultSeverity};
+
+/// What a function would otherwise take from its container.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    /// Since 1970.
+    pub(super) now: Duration,
+    /// It differs from step to step.
+    pub(super) seed: u64,
+    /// The texts of files by their paths, for a template whose source is `FileSystem`.
+    pub(super) files: &'a BTreeMap<String, String>,
+    /// The major and minor version in the tag of the function's package, if it has one.
+    pub(super) version: Option<(u32, u32)>,
+}
+
+/// Changes a response that starts as a copy of the request. A fault becomes its fatal result.
+type Run = fn(&FunctionRequest, &mut FunctionResponse, Surroundings) -> Result<(), Fault>;
+
+pub(super) struct Builtin {
+    /// The last part of its package's name.
+    pub(super) name: &'static str,
+    /// The API group of its input.
+    pub(super) group: &'static str,
+    run: Run,
+}
+
+pub(super) const BUILTINS: &[Builtin] = &[];
+
+impl Builtin {
+    pub(super) fn call(&self, request: &FunctionRequest, around: Surroundings) -> FunctionResponse {
+        let mut response = FunctionResponse::to(request);
+        if let Err(fault) = (self.run)(request, &mut response, around) {
+            report(&mut response, ResultSeverity::Fatal, fault);
+        }
+        response
+    }
+}
+
+fn report(response: &mut FunctionResponse, severity: ResultSeverity, fault: Fault) {
+    response.report(severity, &fault.message);
+    if let Some(result) = response.results.last_mut() {
+        result.fault = Some(fault);
+    }
+}
