@@ -3,6 +3,7 @@
 mod builtin;
 mod fault;
 mod function;
+mod go;
 pub mod protocol;
 
 #[doc(hidden)]
