@@ -55,7 +55,7 @@ impl Target {
         let (api_version, kind) = type_of(client, self.api_version, self.kind).await?;
         let target =
             ObjectRef { api_version, kind, namespace: self.namespace, name: self.name.unwrap_or_default() };
-        target.require_name()?;
+        target.require_name().map_err(|error| error.with_help("give the name of the object"))?;
         Ok(target)
     }
 
