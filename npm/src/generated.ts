@@ -72,7 +72,14 @@ export type Code =
   | "set-conflict"
   | "not-pruned"
   | "invalid-record"
-  | "interrupted";
+  | "interrupted"
+  | "invalid-composition"
+  | "unknown-function"
+  | "function-failed"
+  | "fatal-result"
+  | "function-warning"
+  | "unsettled-requirements"
+  | "invalid-composed";
 
 /** The patch formats of `kubectl patch --type`. */
 export type PatchType =
@@ -90,6 +97,11 @@ export type ReportFormat =
   | "sarif"
   | "junit"
   | "github";
+
+/** Which releases of `crossplane render` to agree with. */
+export type Profile =
+  | "current"
+  | "classic";
 
 /** How much a finding matters. Only errors change a verdict. */
 export type Severity =
@@ -118,6 +130,18 @@ export type ValidationStatus =
   | "invalid"
   | "skipped";
 
+/** What runs a function. */
+export type Runner =
+  | "builtIn"
+  | "supplied"
+  | "development";
+
+/** What a step has done to something. */
+export type StepChangeKind =
+  | "added"
+  | "changed"
+  | "removed";
+
 /** The sorts of failure that callers handle differently. */
 export type FailureClass =
   | "argument"
@@ -140,7 +164,8 @@ export type FailureClass =
   | "conflict"
   | "invalid"
   | "timeout"
-  | "waitFailed";
+  | "waitFailed"
+  | "render";
 
 /** What to load. */
 export interface LoadRequest {
@@ -426,6 +451,70 @@ export interface ValidateOptions {
   silence?: ReadonlyArray<Code> | undefined;
 }
 
+/** What to render. */
+export interface RenderRequest {
+  /** The XR. */
+  composite: ReadonlyArray<Input>;
+  /** The first that fits the XR is its Composition. The others render the XRs among the composed resources. */
+  compositions?: ReadonlyArray<Input> | undefined;
+  /** What else is read. */
+  sources?: RenderSources | undefined;
+  /** How to render. */
+  options?: RenderOptions | undefined;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
+/** What a render reads besides the XR and its Composition. */
+export interface RenderSources {
+  /** The Functions that steps refer to. With none, a step's input or name tells which is meant. */
+  functions?: ReadonlyArray<Input> | undefined;
+  /** The composed resources that exist. */
+  observed?: ReadonlyArray<Input> | undefined;
+  /** Objects that functions may ask for. */
+  required?: ReadonlyArray<Input> | undefined;
+  /** Secrets for the credentials of steps. */
+  credentials?: ReadonlyArray<Input> | undefined;
+  /** OpenAPI v3 documents with the schemas that functions may ask for. */
+  requiredSchemas?: ReadonlyArray<Input> | undefined;
+  /** XRDs, for the defaults and the layout of XRs. */
+  xrds?: ReadonlyArray<Input> | undefined;
+  /** The context of the first step. */
+  context?: object | undefined;
+  /** The texts of files by their paths, for templates whose source is `FileSystem`. */
+  templateFiles?: Record<string, string> | undefined;
+}
+
+/** How to render. */
+export interface RenderOptions {
+  /** Which releases of `crossplane render` to agree with. */
+  profile?: Profile | undefined;
+  /** Gives the XR's document the input's spec and metadata. */
+  includeFullXr?: boolean | undefined;
+  /** Adds a document of the kind `Result` for each result. */
+  includeFunctionResults?: boolean | undefined;
+  /** Adds a document of the kind `Context`. */
+  includeContext?: boolean | undefined;
+  /** Adds a document of the kind `Connection`, with the XR's connection details as plain text. */
+  includeConnectionXr?: boolean | undefined;
+  /** Checks the XR and the composed resources against their schemas. */
+  validate?: boolean | undefined;
+  /** Records what each step does. */
+  trace?: boolean | undefined;
+  /** The time that templates see, in seconds since 1970: the start of 2024, so that output can be compared. */
+  now?: number | undefined;
+  /** Decides every random value. */
+  seed?: number | undefined;
+  /** How many levels of XRs may be nested in the first: 10. */
+  maxDepth?: number | undefined;
+  /** How many resources may be composed in all: 10,000. */
+  maxResources?: number | undefined;
+  /** Values that traces and errors must not show, besides credentials, connection details and those of Secrets. */
+  sensitive?: ReadonlyArray<string> | undefined;
+  /** Lets traces and errors show sensitive values. */
+  showSecrets?: boolean | undefined;
+}
+
 /** @internal */
 export interface ManifestOfRequest {
   /** With none, the parameters in `options` make the object. */
@@ -693,6 +782,94 @@ export interface ValidationSummary {
   warnings: number;
 }
 
+/** What a render gives. Its objects are whole, secrets included. */
+export interface Rendered {
+  /** Whether validation, if it was asked for, has found no error. */
+  ok: boolean;
+  /** What `crossplane render` prints: the XR, the composed resources, and whatever the options include. */
+  documents: JsonObject[];
+  /** Those documents as YAML. */
+  text: string;
+  /** The XR, which is the first document. */
+  composite: JsonObject;
+  /** Whether it is ready. */
+  ready: boolean;
+  /** The composed resources by their keys, then those of nested XRs. */
+  resources: ComposedResource[];
+  /** The context after the last step. */
+  context: JsonObject;
+  /** Those of functions, and of Crossplane. */
+  warnings: Diagnostic[];
+  /** If it was asked for: each step, in the order in which they ran. */
+  trace: StepTrace[];
+  /** If it was asked for: a row for the XR, then one for each of `resources`. */
+  validation: ValidationReport | null;
+}
+
+/** One composed resource. */
+export interface ComposedResource {
+  /** Its name in the Composition. */
+  key: string;
+  /** The object. */
+  object: JsonObject;
+  /** Whether the functions have found it ready. */
+  ready: boolean;
+  /** Whether it was among the observed resources. */
+  observed: boolean;
+  /** If a nested XR composes it, the position of that XR among the resources. */
+  parent: number | null;
+}
+
+/** What one step has done. It holds no credential. */
+export interface StepTrace {
+  /** The XR, as `Kind namespace/name`. */
+  composite: string;
+  /** The step's name. */
+  step: string;
+  /** Such as `function-go-templating`. */
+  function: string;
+  /** What ran it. */
+  runner: Runner;
+  /** How often it was called until its requirements had settled. */
+  calls: number;
+  /** The objects that it was given on request. */
+  requirements: RequirementTrace[];
+  /** What it has changed of the desired state and the context. */
+  changes: StepChange[];
+  /** What it has said. */
+  results: StepResult[];
+}
+
+/** The answer to one requirement. */
+export interface RequirementTrace {
+  /** The requirement's name. */
+  name: string;
+  /** How many objects or schemas matched. */
+  found: number;
+}
+
+/** One change by a step. */
+export interface StepChange {
+  /** `composite`, `resource KEY` or `context KEY`. */
+  subject: string;
+  /** What happened to it. */
+  kind: StepChangeKind;
+  /** Its new readiness, if the step has changed that. */
+  ready: boolean | null;
+  /** The fields that differ in what was changed. */
+  paths: string[];
+  /** The hunks of a unified diff, masked. There are none once a function has been handed a secret. */
+  diff: string | null;
+}
+
+/** A function's result. */
+export interface StepResult {
+  /** A fatal result is an error, and a normal one a note. */
+  severity: Severity;
+  /** Its message. */
+  message: string;
+}
+
 /** Facts about the library. */
 export interface About {
   /** Its version. */
@@ -755,6 +932,8 @@ export interface Operations {
   fingerprints: { request: FingerprintsRequest; answer: FingerprintReport };
   /** Checks manifests as the API server would. Not in the lite build. */
   validate: { request: ValidateRequest; answer: ValidationReport };
+  /** Renders a Crossplane Composition with the built-in functions. Not in the lite build. */
+  render: { request: RenderRequest; answer: Rendered };
   /** Gives the manifest of exactly one object, from an input, from parameters, or from both. Not in the lite build. */
   manifestOf: { request: ManifestOfRequest; answer: JsonObject };
   /** Tells the library's version and the Kubernetes versions that it knows. */
@@ -783,6 +962,7 @@ export const GROUPS = {
   fingerprint: ["options"],
   fingerprints: ["options", "reading"],
   validate: ["options", "reading"],
+  render: ["options", "reading"],
   manifestOf: ["options", "reading"],
   about: [],
 } as const;

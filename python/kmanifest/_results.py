@@ -20,6 +20,7 @@ __all__ = [
     "Change",
     "ClusterReport",
     "ClusterRow",
+    "ComposedResource",
     "Connected",
     "Diagnostic",
     "DiffReport",
@@ -36,10 +37,16 @@ __all__ = [
     "PulledSchemas",
     "Readiness",
     "Refreshed",
+    "RenderOutcome",
+    "Rendered",
+    "RequirementTrace",
     "ResourceDiff",
     "ResourceFingerprint",
     "Selected",
     "ServedKind",
+    "StepChange",
+    "StepResult",
+    "StepTrace",
     "ValidationReport",
     "ValidationSummary",
     "Verdict",
@@ -119,6 +126,21 @@ class ClusterRow(Record):
     """Why it failed, and the warnings about it."""
     record: dict[str, Any] | None = field("record", secret=True)
     """If an apply was asked for records and wrote the object, even one that then failed to become ready."""
+
+
+class ComposedResource(Record):
+    """One composed resource."""
+
+    key: str = field("key")
+    """Its name in the Composition."""
+    object: dict[str, Any] = field("object", secret=True)
+    """The object."""
+    ready: bool = field("ready")
+    """Whether the functions have found it ready."""
+    observed: bool = field("observed")
+    """Whether it was among the observed resources."""
+    parent: int | None = field("parent")
+    """If a nested XR composes it, the position of that XR among the resources."""
 
 
 class Connected(Record):
@@ -305,6 +327,51 @@ class Refreshed(Record):
     """Warnings and notes on how it was compared."""
 
 
+class RenderOutcome(Record):
+    """A render, or its failure."""
+
+    rendered: Rendered | None = field("rendered", lambda value: Rendered(value))
+    """What it has given."""
+    failure: Failure | None = field("failure", lambda value: Failure(value))
+    """Why it has given nothing."""
+    trace: list[StepTrace] = field("trace", lambda value: [StepTrace(item) for item in value])
+    """The traced steps up to that failure."""
+
+
+class Rendered(Record):
+    """What a render gives. Its objects are whole, secrets included."""
+
+    ok: bool = field("ok")
+    """Whether validation, if it was asked for, has found no error."""
+    documents: list[dict[str, Any]] = field("documents", secret=True)
+    """What `crossplane render` prints: the XR, the composed resources, and whatever the options include."""
+    text: str = field("text", secret=True)
+    """Those documents as YAML."""
+    composite: dict[str, Any] = field("composite", secret=True)
+    """The XR, which is the first document."""
+    ready: bool = field("ready")
+    """Whether it is ready."""
+    resources: list[ComposedResource] = field("resources", lambda value: [ComposedResource(item) for item in value])
+    """The composed resources by their keys, then those of nested XRs."""
+    context: dict[str, Any] = field("context", secret=True)
+    """The context after the last step."""
+    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
+    """Those of functions, and of Crossplane."""
+    trace: list[StepTrace] = field("trace", lambda value: [StepTrace(item) for item in value])
+    """If it was asked for: each step, in the order in which they ran."""
+    validation: ValidationReport | None = field("validation", lambda value: ValidationReport(value))
+    """If it was asked for: a row for the XR, then one for each of `resources`."""
+
+
+class RequirementTrace(Record):
+    """The answer to one requirement."""
+
+    name: str = field("name")
+    """The requirement's name."""
+    found: int = field("found")
+    """How many objects or schemas matched."""
+
+
 class ResourceDiff(Record):
     """The differences of one object."""
 
@@ -377,6 +444,51 @@ class ServedKind(Record):
     """Such as `scale` and `status`."""
     served: bool = field("served")
     """False for an alpha or beta API that a cluster has to switch on, and for a CRD's unserved version."""
+
+
+class StepChange(Record):
+    """One change by a step."""
+
+    subject: str = field("subject")
+    """`composite`, `resource KEY` or `context KEY`."""
+    kind: types.StepChangeKind = field("kind")
+    """What happened to it."""
+    ready: bool | None = field("ready")
+    """Its new readiness, if the step has changed that."""
+    paths: list[str] = field("paths")
+    """The fields that differ in what was changed."""
+    diff: str | None = field("diff")
+    """The hunks of a unified diff, masked. There are none once a function has been handed a secret."""
+
+
+class StepResult(Record):
+    """A function's result."""
+
+    severity: types.Severity = field("severity")
+    """A fatal result is an error, and a normal one a note."""
+    message: str = field("message")
+    """Its message."""
+
+
+class StepTrace(Record):
+    """What one step has done. It holds no credential."""
+
+    composite: str = field("composite")
+    """The XR, as `Kind namespace/name`."""
+    step: str = field("step")
+    """The step's name."""
+    function: str = field("function")
+    """Such as `function-go-templating`."""
+    runner: types.Runner = field("runner")
+    """What ran it."""
+    calls: int = field("calls")
+    """How often it was called until its requirements had settled."""
+    requirements: list[RequirementTrace] = field("requirements", lambda value: [RequirementTrace(item) for item in value])
+    """The objects that it was given on request."""
+    changes: list[StepChange] = field("changes", lambda value: [StepChange(item) for item in value])
+    """What it has changed of the desired state and the context."""
+    results: list[StepResult] = field("results", lambda value: [StepResult(item) for item in value])
+    """What it has said."""
 
 
 class ValidationReport(_behaviour.ValidationReport):

@@ -99,8 +99,21 @@ Code = Literal[
     "not-pruned",
     "invalid-record",
     "interrupted",
+    "invalid-composition",
+    "unknown-function",
+    "function-failed",
+    "fatal-result",
+    "function-warning",
+    "unsettled-requirements",
+    "invalid-composed",
 ]
 """The stable name of a kind of finding or failure."""
+
+Profile = Literal[
+    "current",
+    "classic",
+]
+"""Which releases of `crossplane render` to agree with."""
 
 TransportErrorKind = Literal[
     "notSent",
@@ -175,6 +188,20 @@ ValidationStatus = Literal[
 ]
 """Whether the server would take an object."""
 
+Runner = Literal[
+    "builtIn",
+    "supplied",
+    "development",
+]
+"""What runs a function."""
+
+StepChangeKind = Literal[
+    "added",
+    "changed",
+    "removed",
+]
+"""What a step has done to something."""
+
 FailureClass = Literal[
     "argument",
     "input",
@@ -197,6 +224,7 @@ FailureClass = Literal[
     "invalid",
     "timeout",
     "waitFailed",
+    "render",
 ]
 """The sorts of failure that callers handle differently."""
 
@@ -334,6 +362,58 @@ class ValidateOptions(TypedDict, total=False):
     """Lets messages show sensitive values."""
     silence: Sequence[Code]
     """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""
+
+
+class RenderSources(TypedDict, total=False):
+    """What a render reads besides the XR and its Composition."""
+
+    functions: Sequence[Input]
+    """The Functions that steps refer to. With none, a step's input or name tells which is meant."""
+    observed: Sequence[Input]
+    """The composed resources that exist."""
+    required: Sequence[Input]
+    """Objects that functions may ask for."""
+    credentials: Sequence[Input]
+    """Secrets for the credentials of steps."""
+    required_schemas: Sequence[Input]
+    """OpenAPI v3 documents with the schemas that functions may ask for."""
+    xrds: Sequence[Input]
+    """XRDs, for the defaults and the layout of XRs."""
+    context: Mapping[str, object]
+    """The context of the first step."""
+    template_files: Mapping[str, str]
+    """The texts of files by their paths, for templates whose source is `FileSystem`."""
+
+
+class RenderOptions(TypedDict, total=False):
+    """How to render."""
+
+    profile: Profile
+    """Which releases of `crossplane render` to agree with."""
+    include_full_xr: bool
+    """Gives the XR's document the input's spec and metadata."""
+    include_function_results: bool
+    """Adds a document of the kind `Result` for each result."""
+    include_context: bool
+    """Adds a document of the kind `Context`."""
+    include_connection_xr: bool
+    """Adds a document of the kind `Connection`, with the XR's connection details as plain text."""
+    validate: bool
+    """Checks the XR and the composed resources against their schemas."""
+    trace: bool
+    """Records what each step does."""
+    now: float
+    """The time that templates see, in seconds since 1970: the start of 2024, so that output can be compared."""
+    seed: int
+    """Decides every random value."""
+    max_depth: int
+    """How many levels of XRs may be nested in the first: 10."""
+    max_resources: int
+    """How many resources may be composed in all: 10,000."""
+    sensitive: Sequence[str]
+    """Values that traces and errors must not show, besides credentials, connection details and those of Secrets."""
+    show_secrets: bool
+    """Lets traces and errors show sensitive values."""
 
 
 class ClientOptions(TypedDict, total=False):

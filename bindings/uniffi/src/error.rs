@@ -77,6 +77,8 @@ errors! {
     Timeout,
     /// The object will not reach the state that was waited for.
     WaitFailed,
+    /// A Composition cannot be rendered.
+    Render,
 }
 
 #[uniffi::export]

@@ -77,6 +77,9 @@ pub enum FailureClass {
     /// The object will not reach the state that was waited for.
     #[cfg(feature = "cluster")]
     WaitFailed,
+    /// A Composition cannot be rendered.
+    #[cfg(feature = "render")]
+    Render,
 }
 
 impl FailureClass {
@@ -90,6 +93,13 @@ impl FailureClass {
             Code::InvalidPatch => Self::Patch,
             Code::Unreadable | Code::Unwritable => Self::Io,
             Code::Internal => Self::Internal,
+            #[cfg(feature = "render")]
+            Code::InvalidComposition
+            | Code::UnknownFunction
+            | Code::FunctionFailed
+            | Code::FatalResult
+            | Code::UnsettledRequirements
+            | Code::InvalidComposed => Self::Render,
             _ => Self::Input,
         }
     }

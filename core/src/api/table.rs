@@ -5,6 +5,8 @@ use serde_json::Value;
 
 #[cfg(feature = "cluster")]
 use super::operations::manifest;
+#[cfg(feature = "render")]
+use super::operations::render;
 #[cfg(feature = "validate")]
 use super::operations::validate;
 use super::operations::{drift, load, merge, redact, schemas};
@@ -90,6 +92,10 @@ operations! {
     /// Checks manifests as the API server would.
     #[cfg(feature = "validate")]
     "validate" Validate => validate::validate, validate::ValidationReport;
+
+    /// Renders a Crossplane Composition with the built-in functions.
+    #[cfg(feature = "render")]
+    "render" Render => render::render, render::Rendered;
 
     /// Gives the manifest of exactly one object, from an input, from parameters, or from both.
     #[cfg(feature = "cluster")]

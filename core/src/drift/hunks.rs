@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
-pub(super) fn hunks(before: &str, after: &str, context: u32) -> String {
+pub(crate) fn hunks(before: &str, after: &str, context: u32) -> String {
     let input = InternedInput::new(before, after);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_no_heuristic(&input);

@@ -44,5 +44,7 @@ pub use fingerprint::{
     FingerprintFormat, FingerprintOptions, FingerprintReport, ResourceFingerprint, fingerprint, fingerprints,
 };
 pub use flatten::flatten;
+#[cfg(feature = "render")]
+pub(crate) use hunks::hunks;
 pub use report::{Change, ChangeKind, DiffReport, DiffStatus, DiffSummary, ResourceDiff};
 pub use terraform::terraform_fields;

@@ -23,6 +23,7 @@ use sha2::Sha256;
 use crate::diagnostic::{Code, Error};
 use crate::path::{Path, PathRule};
 
+pub(crate) use scrub::scrub;
 pub(crate) use sensitive::Sensitive;
 pub use snippet::{Snippet, Snippets};
 
@@ -61,7 +62,7 @@ impl Redactor {
 
     /// Removes the sensitive values of `objects`, plain and base64, from text such as a server's error.
     pub fn scrub(&self, text: &str, objects: &[&Value]) -> String {
-        scrub::scrub(text, objects.iter().flat_map(|object| self.sensitive(object).secrets(object)))
+        scrub(text, objects.iter().flat_map(|object| self.sensitive(object).secrets(object)))
     }
 
     /// Whether objects of this one's kind may have sensitive values, be there none in this one.

@@ -13,7 +13,7 @@ const SHORTEST_INSIDE_A_WORD: usize = 4;
 /// Shorter lines of a secret file, such as `}`, say nothing of it.
 const SHORTEST_LINE: usize = 8;
 
-pub(super) fn scrub(text: &str, secrets: impl Iterator<Item = Vec<u8>>) -> String {
+pub(crate) fn scrub(text: &str, secrets: impl Iterator<Item = Vec<u8>>) -> String {
     let needles: HashSet<String> = secrets.flat_map(|secret| spellings(&secret)).collect();
     let in_word = |c: char| c.is_ascii_alphanumeric();
     // Marking first, so that overlapping secrets leave no part of each other behind.

@@ -81,7 +81,7 @@ impl<'a> Sensitive<'a> {
     }
 
     /// The bytes of every sensitive value of `object`; of a base64 one, also what it decodes to.
-    pub(super) fn secrets(&self, object: &Value) -> Vec<Vec<u8>> {
+    pub(crate) fn secrets(&self, object: &Value) -> Vec<Vec<u8>> {
         let mut secrets = Vec::new();
         for (value, place) in self.places.iter().filter_map(|(path, place)| Some((path.get(object)?, place)))
         {

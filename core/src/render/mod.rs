@@ -1,14 +1,62 @@
-//! Renders Crossplane Compositions, with no container.
+//! Renders Crossplane Compositions as `crossplane render` does, with no container.
+//!
+//! ```
+//! use kmanifest::render::protocol::{FunctionRequest, FunctionResponse};
+//! use kmanifest::render::{RenderInputs, RenderOptions, Renderer};
+//! use serde_json::json;
+//!
+//! let xr = json!({"apiVersion": "example.com/v1", "kind": "App", "metadata": {"name": "shop"}});
+//! let composition = json!({
+//!     "apiVersion": "apiextensions.crossplane.io/v1",
+//!     "kind": "Composition",
+//!     "metadata": {"name": "app"},
+//!     "spec": {
+//!         "compositeTypeRef": {"apiVersion": "example.com/v1", "kind": "App"},
+//!         "pipeline": [{"step": "settings", "functionRef": {"name": "mine"}}],
+//!     },
+//! });
+//! let mine = |request: &FunctionRequest| {
+//!     let mut response = FunctionResponse::to(request);
+//!     let settings = response.desired.resources.entry("settings".into()).or_default();
+//!     settings.resource = json!({"apiVersion": "v1", "kind": "ConfigMap"}).as_object().cloned();
+//!     response
+//! };
+//! let renderer = Renderer::default().with_function("mine", mine);
+//! let rendered = renderer.render_now(&RenderInputs::new(xr, composition), &RenderOptions::default())?;
+//! assert_eq!(rendered.resources[0].object["metadata"]["generateName"], "shop-");
+//! # Ok::<(), kmanifest::Error>(())
+//! ```
 
 mod builtin;
+mod check;
+mod composed;
+mod composite;
+mod composition;
+mod conditions;
 mod fault;
 mod function;
 mod go;
+mod inputs;
+mod objects;
+mod observed;
+mod output;
+mod pipeline;
+mod place;
 pub mod protocol;
+mod renderer;
+mod resolve;
+mod schema;
+mod secrets;
+mod store;
+mod trace;
 
 #[doc(hidden)]
 pub use fault::Fault;
 pub use function::Function;
+pub use inputs::{Profile, RenderInputs, RenderOptions};
+pub use output::{Composed, Rendered};
+pub use renderer::Renderer;
+pub use trace::{RequirementTrace, Runner, StepChange, StepChangeKind, StepResult, StepTrace};
 
 /// One call of a built-in function, for the tests of recorded calls. `None` if there is none of that name.
 #[doc(hidden)]
@@ -17,11 +65,6 @@ pub fn call_builtin(
     request: &protocol::FunctionRequest,
     files: &std::collections::BTreeMap<String, String>,
 ) -> Option<protocol::FunctionResponse> {
-    let around = builtin::Surroundings {
-        now: std::time::Duration::from_secs(1_704_067_200),
-        seed: 0,
-        files,
-        version: None,
-    };
+    let around = builtin::Surroundings { now: RenderOptions::default().now, seed: 0, files, version: None };
     Some(builtin::BUILTINS.iter().find(|known| known.name == name)?.call(request, around))
 }

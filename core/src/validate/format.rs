@@ -110,7 +110,7 @@ pub(super) fn is_dns_label(text: &str) -> bool {
 }
 
 /// Unlike DNS itself, the server does not limit the length of each part.
-pub(super) fn is_dns_subdomain(text: &str) -> bool {
+pub(crate) fn is_dns_subdomain(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_dns_word)
 }
 

@@ -56,6 +56,9 @@ use findings::{Findings, Subject};
 use kind::Kind;
 use old::OldObjects;
 
+#[cfg(feature = "render")]
+pub(crate) use {custom::with_defaults, format::is_dns_subdomain};
+
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
 

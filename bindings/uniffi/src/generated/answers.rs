@@ -355,6 +355,134 @@ pub(crate) struct ValidationSummary {
     pub(crate) warnings: i64,
 }
 
+/// What a render gives. Its objects are whole, secrets included.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Rendered {
+    /// Whether validation, if it was asked for, has found no error.
+    pub(crate) ok: bool,
+    /// What `crossplane render` prints: the XR, the composed resources, and whatever the options include.
+    pub(crate) documents: Vec<Json>,
+    /// Those documents as YAML.
+    pub(crate) text: String,
+    /// The XR, which is the first document.
+    pub(crate) composite: Json,
+    /// Whether it is ready.
+    pub(crate) ready: bool,
+    /// The composed resources by their keys, then those of nested XRs.
+    pub(crate) resources: Vec<ComposedResource>,
+    /// The context after the last step.
+    pub(crate) context: Json,
+    /// Those of functions, and of Crossplane.
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// If it was asked for: each step, in the order in which they ran.
+    pub(crate) trace: Vec<StepTrace>,
+    /// If it was asked for: a row for the XR, then one for each of `resources`.
+    pub(crate) validation: Option<ValidationReport>,
+}
+
+impl fmt::Debug for Rendered {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Rendered")
+            .field("ok", &self.ok)
+            .field("ready", &self.ready)
+            .field("resources", &self.resources)
+            .field("warnings", &self.warnings)
+            .field("trace", &self.trace)
+            .field("validation", &self.validation)
+            .finish_non_exhaustive()
+    }
+}
+
+/// One composed resource.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ComposedResource {
+    /// Its name in the Composition.
+    pub(crate) key: String,
+    /// The object.
+    pub(crate) object: Json,
+    /// Whether the functions have found it ready.
+    pub(crate) ready: bool,
+    /// Whether it was among the observed resources.
+    pub(crate) observed: bool,
+    /// If a nested XR composes it, the position of that XR among the resources.
+    pub(crate) parent: Option<i64>,
+}
+
+impl fmt::Debug for ComposedResource {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("ComposedResource")
+            .field("key", &self.key)
+            .field("ready", &self.ready)
+            .field("observed", &self.observed)
+            .field("parent", &self.parent)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What one step has done. It holds no credential.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StepTrace {
+    /// The XR, as `Kind namespace/name`.
+    pub(crate) composite: String,
+    /// The step's name.
+    pub(crate) step: String,
+    /// Such as `function-go-templating`.
+    pub(crate) function: String,
+    /// What ran it.
+    pub(crate) runner: Runner,
+    /// How often it was called until its requirements had settled.
+    pub(crate) calls: i64,
+    /// The objects that it was given on request.
+    pub(crate) requirements: Vec<RequirementTrace>,
+    /// What it has changed of the desired state and the context.
+    pub(crate) changes: Vec<StepChange>,
+    /// What it has said.
+    pub(crate) results: Vec<StepResult>,
+}
+
+/// The answer to one requirement.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RequirementTrace {
+    /// The requirement's name.
+    pub(crate) name: String,
+    /// How many objects or schemas matched.
+    pub(crate) found: i64,
+}
+
+/// One change by a step.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StepChange {
+    /// `composite`, `resource KEY` or `context KEY`.
+    pub(crate) subject: String,
+    /// What happened to it.
+    pub(crate) kind: StepChangeKind,
+    /// Its new readiness, if the step has changed that.
+    pub(crate) ready: Option<bool>,
+    /// The fields that differ in what was changed.
+    pub(crate) paths: Vec<String>,
+    /// The hunks of a unified diff, masked. There are none once a function has been handed a secret.
+    pub(crate) diff: Option<String>,
+}
+
+/// A function's result.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StepResult {
+    /// A fatal result is an error, and a normal one a note.
+    pub(crate) severity: Severity,
+    /// Its message.
+    pub(crate) message: String,
+}
+
 /// Facts about the library.
 #[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
 #[serde(rename_all = "camelCase")]

@@ -59,6 +59,23 @@ impl Encode for ReportFormat {
     }
 }
 
+/// Which releases of `crossplane render` to agree with.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum Profile {
+    /// 2.3 and later, which run Crossplane's own controller.
+    #[serde(rename = "current")]
+    Current,
+    /// Up to 2.2.
+    #[serde(rename = "classic")]
+    Classic,
+}
+
+impl Encode for Profile {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
 /// What the server does about unknown and duplicate fields.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum FieldValidation {
@@ -223,6 +240,46 @@ pub(crate) enum ValidationStatus {
 }
 
 impl Encode for ValidationStatus {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What runs a function.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum Runner {
+    /// This library.
+    #[serde(rename = "builtIn")]
+    BuiltIn,
+    /// The caller's code, or an address that the caller gave.
+    #[serde(rename = "supplied")]
+    Supplied,
+    /// The address in a Function's `Development` annotation.
+    #[serde(rename = "development")]
+    Development,
+}
+
+impl Encode for Runner {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What a step has done to something.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum StepChangeKind {
+    /// It is new.
+    #[serde(rename = "added")]
+    Added,
+    /// Its fields or its readiness differ.
+    #[serde(rename = "changed")]
+    Changed,
+    /// It is no longer wanted.
+    #[serde(rename = "removed")]
+    Removed,
+}
+
+impl Encode for StepChangeKind {
     fn encode(self) -> Encoded {
         Ok(serde_json::json!(self))
     }

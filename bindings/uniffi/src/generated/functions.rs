@@ -340,6 +340,32 @@ fn validate(
     })
 }
 
+/// Renders a Crossplane Composition with the built-in functions.
+///
+/// - `composite`: The XR.
+/// - `compositions`: The first that fits the XR is its Composition. The others render the XRs among the composed resources.
+/// - `sources`: What else is read.
+/// - `options`: How to render.
+/// - `reading`: How inputs are read.
+#[uniffi::export(default(compositions = None, sources = None, options = None, reading = None))]
+fn render(
+    composite: Vec<Input>,
+    compositions: Option<Vec<Input>>,
+    sources: Option<RenderSources>,
+    options: Option<RenderOptions>,
+    reading: Option<Reading>,
+) -> Result<Rendered, KmanifestError> {
+    call("render", &BUNDLED, || {
+        Fields::default()
+            .with("composite", composite)?
+            .with_optional("compositions", compositions)?
+            .with_optional("sources", sources)?
+            .with_optional("options", options)?
+            .with_optional("reading", reading)?
+            .encode()
+    })
+}
+
 /// Gives the manifest of exactly one object, from an input, from parameters, or from both.
 ///
 /// - `inputs`: With none, the parameters in `options` make the object.

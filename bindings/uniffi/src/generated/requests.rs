@@ -247,6 +247,121 @@ impl Encode for ValidateOptions {
     }
 }
 
+/// What a render reads besides the XR and its Composition.
+#[derive(uniffi::Record)]
+#[uniffi::export(Debug)]
+pub(crate) struct RenderSources {
+    /// The Functions that steps refer to. With none, a step's input or name tells which is meant.
+    #[uniffi(default = None)]
+    pub(crate) functions: Option<Vec<Input>>,
+    /// The composed resources that exist.
+    #[uniffi(default = None)]
+    pub(crate) observed: Option<Vec<Input>>,
+    /// Objects that functions may ask for.
+    #[uniffi(default = None)]
+    pub(crate) required: Option<Vec<Input>>,
+    /// Secrets for the credentials of steps.
+    #[uniffi(default = None)]
+    pub(crate) credentials: Option<Vec<Input>>,
+    /// OpenAPI v3 documents with the schemas that functions may ask for.
+    #[uniffi(default = None)]
+    pub(crate) required_schemas: Option<Vec<Input>>,
+    /// XRDs, for the defaults and the layout of XRs.
+    #[uniffi(default = None)]
+    pub(crate) xrds: Option<Vec<Input>>,
+    /// The context of the first step.
+    #[uniffi(default = None)]
+    pub(crate) context: Option<Json>,
+    /// The texts of files by their paths, for templates whose source is `FileSystem`.
+    #[uniffi(default = None)]
+    pub(crate) template_files: Option<std::collections::HashMap<String, String>>,
+}
+
+impl Encode for RenderSources {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("functions", self.functions)?
+            .with_optional("observed", self.observed)?
+            .with_optional("required", self.required)?
+            .with_optional("credentials", self.credentials)?
+            .with_optional("requiredSchemas", self.required_schemas)?
+            .with_optional("xrds", self.xrds)?
+            .with_optional("context", self.context)?
+            .with_optional("templateFiles", self.template_files)?
+            .encode()
+    }
+}
+
+impl fmt::Debug for RenderSources {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("RenderSources").finish_non_exhaustive()
+    }
+}
+
+/// How to render.
+#[derive(uniffi::Record)]
+pub(crate) struct RenderOptions {
+    /// Which releases of `crossplane render` to agree with.
+    #[uniffi(default = None)]
+    pub(crate) profile: Option<Profile>,
+    /// Gives the XR's document the input's spec and metadata.
+    #[uniffi(default = None)]
+    pub(crate) include_full_xr: Option<bool>,
+    /// Adds a document of the kind `Result` for each result.
+    #[uniffi(default = None)]
+    pub(crate) include_function_results: Option<bool>,
+    /// Adds a document of the kind `Context`.
+    #[uniffi(default = None)]
+    pub(crate) include_context: Option<bool>,
+    /// Adds a document of the kind `Connection`, with the XR's connection details as plain text.
+    #[uniffi(default = None)]
+    pub(crate) include_connection_xr: Option<bool>,
+    /// Checks the XR and the composed resources against their schemas.
+    #[uniffi(default = None)]
+    pub(crate) validate: Option<bool>,
+    /// Records what each step does.
+    #[uniffi(default = None)]
+    pub(crate) trace: Option<bool>,
+    /// The time that templates see, in seconds since 1970: the start of 2024, so that output can be compared.
+    #[uniffi(default = None)]
+    pub(crate) now: Option<f64>,
+    /// Decides every random value.
+    #[uniffi(default = None)]
+    pub(crate) seed: Option<i64>,
+    /// How many levels of XRs may be nested in the first: 10.
+    #[uniffi(default = None)]
+    pub(crate) max_depth: Option<i64>,
+    /// How many resources may be composed in all: 10,000.
+    #[uniffi(default = None)]
+    pub(crate) max_resources: Option<i64>,
+    /// Values that traces and errors must not show, besides credentials, connection details and those of Secrets.
+    #[uniffi(default = None)]
+    pub(crate) sensitive: Option<Vec<String>>,
+    /// Lets traces and errors show sensitive values.
+    #[uniffi(default = None)]
+    pub(crate) show_secrets: Option<bool>,
+}
+
+impl Encode for RenderOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("profile", self.profile)?
+            .with_optional("includeFullXr", self.include_full_xr)?
+            .with_optional("includeFunctionResults", self.include_function_results)?
+            .with_optional("includeContext", self.include_context)?
+            .with_optional("includeConnectionXr", self.include_connection_xr)?
+            .with_optional("validate", self.validate)?
+            .with_optional("trace", self.trace)?
+            .with_optional("now", self.now)?
+            .with_optional("seed", self.seed)?
+            .with_optional("maxDepth", self.max_depth)?
+            .with_optional("maxResources", self.max_resources)?
+            .with_optional("sensitive", self.sensitive)?
+            .with_optional("showSecrets", self.show_secrets)?
+            .encode()
+    }
+}
+
 /// One HTTP header.
 #[derive(Clone, serde::Deserialize, uniffi::Record)]
 #[uniffi::export(Debug)]

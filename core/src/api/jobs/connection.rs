@@ -84,6 +84,12 @@ pub struct Credentials {
 pub trait Network: Sync {
     /// Finds the cluster and obtains the credentials.
     fn connect(&self, credentials: Credentials) -> BoxFuture<'static, Result<Arc<dyn Link>, Error>>;
+
+    /// The composition function at a gRPC address. It connects when it is first called.
+    #[cfg(feature = "render")]
+    fn dial(&self, _address: &str) -> Result<Arc<dyn crate::render::Function>, Error> {
+        Err(Error::new(Code::Unsupported, "this build cannot call functions over gRPC"))
+    }
 }
 
 /// An open way to a real cluster.

@@ -44,6 +44,8 @@ pub enum NeedKind {
     Read,
     /// Abort the request, or drop its body. No reply is expected.
     Close,
+    /// Call the function that `path` names with the JSON in `text`, and reply with its JSON or with what it raised.
+    Call,
 }
 
 /// One HTTP header.
@@ -159,6 +161,17 @@ impl Exchange {
 /// The host as a clock and a transport.
 #[derive(Clone)]
 pub(super) struct ViaHost(pub(super) Arc<Exchange>);
+
+#[cfg(feature = "render")]
+impl ViaHost {
+    pub(super) async fn call(&self, function: &str, body: Vec<u8>) -> Result<Vec<u8>, TransportError> {
+        let mut open = Open { exchange: Arc::clone(&self.0), id: self.0.next_id(), has_more: true };
+        Ok(open
+            .ask(NeedKind::Call, Request { path: function.to_owned(), body, ..Request::default() })
+            .await?
+            .piece())
+    }
+}
 
 impl Clock for ViaHost {
     fn now(&self) -> Duration {

@@ -28,6 +28,16 @@ impl Scope {
         Ok(client.observed_by(move |event| LogRecord::of(event).into_iter().for_each(|it| exchange.log(it))))
     }
 
+    /// Gives `None`, and drops `work`, if that takes longer than `limit`. It needs no cluster.
+    #[cfg(feature = "render")]
+    pub(super) async fn within<T>(
+        &self,
+        limit: std::time::Duration,
+        work: impl Future<Output = T>,
+    ) -> Option<T> {
+        Client::new(ViaHost(Arc::clone(&self.exchange)), ClientOptions::default()).within(limit, work).await
+    }
+
     pub(super) fn load(&self, inputs: Vec<Input>, reading: &Reading) -> Result<Loaded, Failure> {
         if inputs.is_empty() {
             return Ok(Loaded::default());

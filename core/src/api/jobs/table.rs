@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+#[cfg(feature = "render")]
+use super::operations::render;
 use super::operations::{batches, cluster, edits, handles, objects, state, streams, waits};
 use super::scope::{Scope, encode};
 use crate::api::operations::drift::DiffReport;
@@ -18,10 +20,10 @@ use crate::schema::Resource;
 type Work = BoxFuture<'static, Result<Value, Failure>>;
 
 macro_rules! jobs {
-    ($(#[doc = $doc:literal] $name:literal $run:ident::$function:ident($request:ty) -> $sort:ident $answer:ty;)*) => {
+    ($(#[doc = $doc:literal] $(#[cfg(feature = $feature:literal)])? $name:literal $run:ident::$function:ident($request:ty) -> $sort:ident $answer:ty;)*) => {
         pub(super) fn start(operation: &str, request: Value, scope: Scope) -> Result<Work, Failure> {
             match operation {
-                $($name => {
+                $($(#[cfg(feature = $feature)])? $name => {
                     let request: $request = request::decode(request)?;
                     Ok(Box::pin(async move { encode($run::$function(request, &scope).await?) }))
                 })*
@@ -31,11 +33,11 @@ macro_rules! jobs {
 
         #[cfg(feature = "describe")]
         pub(super) fn describe(description: &mut crate::api::description::Description) {
-            $(description.add_job::<$request, $answer>($name, $doc, stringify!($sort) == "many");)*
+            $($(#[cfg(feature = $feature)])? description.add_job::<$request, $answer>($name, $doc, stringify!($sort) == "many");)*
         }
 
         // Keeps the answers' types in use where they are not described.
-        const _: fn() = || { $(let _: Option<$answer> = None;)* };
+        const _: fn() = || { $($(#[cfg(feature = $feature)])? let _: Option<$answer> = None;)* };
     };
 }
 
@@ -116,4 +118,8 @@ jobs! {
     "edit" edits::edit(edits::EditRequest) -> one edits::Edited;
     /// Undoes edits, last first, and goes on after a failure.
     "restore" edits::restore(edits::RestoreRequest) -> one edits::Edited;
+
+    /// Renders a Crossplane Composition.
+    #[cfg(feature = "render")]
+    "render" render::render(render::RenderJobRequest) -> one render::RenderOutcome;
 }

@@ -6,6 +6,8 @@ pub(super) mod load;
 pub(super) mod manifest;
 pub(super) mod merge;
 pub(super) mod redact;
+#[cfg(feature = "render")]
+pub(super) mod render;
 pub(super) mod schemas;
 #[cfg(feature = "validate")]
 pub(super) mod validate;

@@ -93,7 +93,7 @@ impl Client {
     }
 
     /// The OpenAPI v3 document of one API version.
-    pub(in crate::cluster) async fn openapi(&self, api_version: &str) -> Result<Value, Error> {
+    pub(crate) async fn openapi(&self, api_version: &str) -> Result<Value, Error> {
         self.read(Url::api(api_version)?.under("/openapi/v3")).await
     }
 }

@@ -77,6 +77,12 @@ pub(super) fn check_default(default: Field, schema: &Value) {
     words::report(default, faults);
 }
 
+/// An object as the server would default it. `None` if the defaults are too large.
+#[cfg(feature = "render")]
+pub(crate) fn with_defaults(object: Value, schema: &Value) -> Option<Value> {
+    prepare::prepared(Cow::Owned(object), &Schema::compile(schema)).map(Cow::into_owned)
+}
+
 /// What the server does with the objects of one kind.
 struct Stages<'s> {
     schema: &'s Schema,

@@ -5,6 +5,8 @@ pub(super) mod cluster;
 pub(super) mod edits;
 pub(super) mod handles;
 pub(super) mod objects;
+#[cfg(feature = "render")]
+pub(super) mod render;
 pub(super) mod state;
 pub(super) mod streams;
 mod switch;

@@ -1,0 +1,107 @@
+//! What Crossplane adds to each object that the functions ask for.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::Profile;
+use super::composite::{Composite, hex};
+use super::objects::{
+    COMPOSITE_LABEL, RESOURCE_NAME, controller, items, name, namespace, place, set_metadata, text,
+};
+use crate::diagnostic::{Code, Error, quote};
+use crate::schema::group;
+use crate::validate::is_dns_subdomain;
+
+const CLAIM_LABELS: [&str; 2] = ["crossplane.io/claim-name", "crossplane.io/claim-namespace"];
+const LONGEST_NAME: usize = 63;
+const HASH_BYTES: usize = 6;
+
+/// Gives the namespace that the object had, if the XR's has taken its place.
+pub(super) fn complete(
+    object: &mut Value,
+    key: &str,
+    xr: &Composite,
+    observed: Option<&Value>,
+    profile: Profile,
+) -> Result<Option<String>, Error> {
+    let refuse = |fault: &str| {
+        Error::new(Code::InvalidComposed, format!("the composed resource {} {fault}", quote(key)))
+    };
+    if text(&object["kind"]).is_empty()
+        || (profile == Profile::Current && text(&object["apiVersion"]).is_empty())
+    {
+        return Err(refuse("needs an `apiVersion` and a `kind`"));
+    }
+    for (field, observed) in
+        ["name", "namespace", "generateName"].into_iter().zip(observed.into_iter().cycle())
+    {
+        set_metadata(object, field, text(&observed["metadata"][field]));
+    }
+    if name(object).is_empty() && text(&object["metadata"]["generateName"]).is_empty() {
+        set_metadata(object, "generateName", &format!("{}-", xr.root_name()));
+    }
+    let (home, asked) = (namespace(&xr.given), namespace(object).to_owned());
+    if !home.is_empty() {
+        set_metadata(object, "namespace", home);
+    }
+    label(object, key, xr);
+    let uid =
+        if profile == Profile::Current { xr.uid() } else { text(&xr.given["metadata"]["uid"]).to_owned() };
+    if controller(object).is_some_and(|owner| text(&owner["uid"]) != uid) {
+        return Err(refuse("names another controller than the XR in its `ownerReferences`"));
+    }
+    own(object, &xr.given, &uid);
+    if profile == Profile::Current {
+        give_name(object, key, xr);
+        if !has_valid_name(object) {
+            return Err(refuse(&format!("has the name {}, which is no DNS subdomain", quote(name(object))))
+                .with_help("use at most 253 lowercase letters, digits, `-` and `.`, with a letter or digit at each end"));
+        }
+    }
+    Ok(Some(asked).filter(|asked| !home.is_empty() && !asked.is_empty() && asked != home))
+}
+
+fn label(object: &mut Value, key: &str, xr: &Composite) {
+    *place(object, &["metadata", "annotations", RESOURCE_NAME]) = key.into();
+    *place(object, &["metadata", "labels", COMPOSITE_LABEL]) = xr.root_name().into();
+    let claim = CLAIM_LABELS.map(|label| (label, text(&xr.given["metadata"]["labels"][label])));
+    if claim.iter().all(|(_, value)| !value.is_empty()) {
+        for (label, value) in claim {
+            *place(object, &["metadata", "labels", label]) = value.into();
+        }
+    }
+}
+
+fn own(object: &mut Value, xr: &Value, uid: &str) {
+    let owner = json!({
+        "apiVersion": xr["apiVersion"],
+        "kind": xr["kind"],
+        "name": name(xr),
+        "uid": uid,
+        "controller": true,
+        "blockOwnerDeletion": true,
+    });
+    let mut owners = items(&object["metadata"]["ownerReferences"]).to_vec();
+    match owners.iter_mut().find(|known| text(&known["uid"]) == uid) {
+        Some(known) => *known = owner,
+        None => owners.push(owner),
+    }
+    *place(object, &["metadata", "ownerReferences"]) = owners.into();
+}
+
+/// One that has none gets a name from its `generateName`, which is the same in every render.
+pub(super) fn give_name(object: &mut Value, key: &str, xr: &Composite) {
+    if !name(object).is_empty() {
+        return;
+    }
+    let hash = hex(&Sha256::new().chain_update(xr.uid()).chain_update(key).finalize()[..HASH_BYTES]);
+    let prefix = text(&object["metadata"]["generateName"]);
+    let stem = prefix.strip_suffix('-').unwrap_or(prefix);
+    let name = format!("{}-{hash}", &stem[..stem.floor_char_boundary(LONGEST_NAME - hash.len() - 1)]);
+    set_metadata(object, "name", &name);
+}
+
+fn has_valid_name(object: &Value) -> bool {
+    let takes_colons = group(text(&object["apiVersion"])) == "rbac.authorization.k8s.io";
+    is_dns_subdomain(&if takes_colons { name(object).replace(':', "") } else { name(object).to_owned() })
+}

@@ -1,0 +1,115 @@
+//! The observed state of one XR.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Profile;
+use super::composite::Composite;
+use super::composition::{machinery, misfit};
+use super::objects::{RESOURCE_NAME, controller, items, name, namespace, on_wire, text};
+use super::protocol::{Resource, SecretBytes, State};
+use super::store::Store;
+use crate::bytes::bytes;
+use crate::diagnostic::{Error, quote};
+use crate::manifest::{Manifest, ObjectId};
+use crate::path::Path;
+
+/// The composed resources that exist, by their keys.
+pub(super) type Observed = BTreeMap<String, Value>;
+
+/// Those that are given, and those of the cluster that the XR refers to.
+pub(super) async fn gather(
+    xr: &Composite,
+    given: &[&Manifest],
+    store: &Store<'_>,
+) -> Result<Observed, Error> {
+    let mut observed = Observed::new();
+    for manifest in given {
+        let is_checked = store.profile == Profile::Current;
+        if is_checked && name(manifest.object()).is_empty() {
+            continue;
+        }
+        if is_checked {
+            check(manifest, xr)?;
+        }
+        observed.extend(key_of(manifest.object()).map(|key| (key, manifest.object().clone())));
+    }
+    for reference in items(machinery(&xr.given, "resourceRefs")) {
+        let [api_version, kind, name] = ["apiVersion", "kind", "name"].map(|field| text(&reference[field]));
+        let namespace = reference["namespace"].as_str().unwrap_or(namespace(&xr.given));
+        if let Some(live) = store.fetch(api_version, kind, namespace, name).await?
+            && let Some(key) = key_of(&live)
+        {
+            observed.entry(key).or_insert(live);
+        }
+    }
+    Ok(observed)
+}
+
+fn key_of(object: &Value) -> Option<String> {
+    object["metadata"]["annotations"][RESOURCE_NAME].as_str().filter(|key| !key.is_empty()).map(str::to_owned)
+}
+
+fn check(manifest: &Manifest, xr: &Composite) -> Result<(), Error> {
+    let (object, home) = (manifest.object(), namespace(&xr.given));
+    let refuse = |field, fault: String, help: String| {
+        let message = format!("the observed {} {fault}", ObjectId::of(object));
+        Err(misfit(manifest, Path::of_keys(&["metadata", field]), message).with_help(help))
+    };
+    if key_of(object).is_none() {
+        let help =
+            "set it to the resource's name in the Composition, or give the object as a required resource";
+        return refuse("annotations", format!("lacks the annotation `{RESOURCE_NAME}`"), help.to_owned());
+    }
+    if controller(object).is_some_and(|owner| owner["uid"] != xr.uid()) {
+        let help =
+            format!("the XR's uid is {}; use that, or give the XR the one that is meant", quote(&xr.uid()));
+        return refuse(
+            "ownerReferences",
+            "is controlled by an owner with another uid than the XR".to_owned(),
+            help,
+        );
+    }
+    if !home.is_empty() && namespace(object) != home {
+        return refuse(
+            "namespace",
+            "is outside the XR's namespace".to_owned(),
+            format!("set it to {}", quote(home)),
+        );
+    }
+    Ok(())
+}
+
+/// `seen` is the XR as functions see it.
+pub(super) async fn state(
+    xr: &Composite,
+    seen: &Value,
+    observed: &Observed,
+    store: &Store<'_>,
+) -> Result<State, Error> {
+    let has_details = store.profile == Profile::Current;
+    let mut state =
+        State { composite: resource(seen, has_details && xr.is_legacy, store).await?, ..State::default() };
+    for (key, object) in observed {
+        state.resources.insert(key.clone(), resource(object, has_details, store).await?);
+    }
+    Ok(state)
+}
+
+async fn resource(object: &Value, has_details: bool, store: &Store<'_>) -> Result<Resource, Error> {
+    let reference = &object["spec"]["writeConnectionSecretToRef"];
+    let home = Some(namespace(object)).filter(|it| !it.is_empty()).unwrap_or(text(&reference["namespace"]));
+    let secret = match text(&reference["name"]) {
+        name if has_details && !name.is_empty() => store.secret(home, name).await?,
+        _ => None,
+    };
+    let connection_details = secret.as_ref().map(secret_data).unwrap_or_default();
+    Ok(Resource { resource: Some(on_wire(object)), connection_details, ..Resource::default() })
+}
+
+/// `stringData` does not count, as no server has moved it.
+pub(super) fn secret_data(secret: &Value) -> BTreeMap<String, SecretBytes> {
+    let data = secret["data"].as_object().into_iter().flatten();
+    data.filter_map(|(key, value)| Some((key.clone(), SecretBytes(bytes(value)?)))).collect()
+}

@@ -1,0 +1,131 @@
+//! Which function a step calls.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::builtin::{BUILTINS, Builtin};
+use super::composition::misfit;
+use super::objects::{name, text};
+use super::store::Store;
+use super::{Function, Renderer, Runner};
+use crate::diagnostic::{Code, Error, quote};
+use crate::manifest::{Manifest, ObjectId};
+use crate::path::Path;
+use crate::schema::group;
+
+pub(super) const PYTHONIC: &str = "function-pythonic";
+const RUNTIME: &str = "render.crossplane.io/runtime";
+
+pub(super) struct Resolved {
+    /// The last part of its package's name, as far as that is known.
+    pub(super) identity: String,
+    pub(super) callee: Callee,
+}
+
+pub(super) enum Callee {
+    /// With the major and minor version of its package.
+    Builtin(&'static Builtin, Option<(u32, u32)>),
+    Supplied(Arc<dyn Function>),
+    Development(Arc<dyn Function>),
+}
+
+impl Callee {
+    pub(super) fn runner(&self) -> Runner {
+        match self {
+            Self::Builtin(..) => Runner::BuiltIn,
+            Self::Supplied(_) => Runner::Supplied,
+            Self::Development(_) => Runner::Development,
+        }
+    }
+}
+
+pub(super) fn check_function(function: &Manifest) -> Result<(), Error> {
+    let object = function.object();
+    if object["kind"] != "Function" || group(text(&object["apiVersion"])) != "pkg.crossplane.io" {
+        let message = format!("expected a Function of `pkg.crossplane.io`, found {}", ObjectId::of(object));
+        return Err(misfit(function, Path::of_keys(&["kind"]), message));
+    }
+    match text(&object["metadata"]["annotations"][RUNTIME]) {
+        "" | "Docker" | "Development" => Ok(()),
+        _ => Err(misfit(
+            function,
+            Path::of_keys(&["metadata", "annotations", RUNTIME]),
+            "expected `Docker` or `Development`",
+        )),
+    }
+}
+
+impl Renderer {
+    pub(super) async fn resolve(&self, step: &Value, store: &Store<'_>) -> Result<Resolved, Error> {
+        let wanted = text(&step["functionRef"]["name"]);
+        let given = store.inputs.functions.iter().map(Manifest::object).find(|it| name(it) == wanted);
+        // The cluster only tells which package it is, so a user who may not read Functions loses little.
+        let live = match given {
+            None => store.fetch("pkg.crossplane.io/v1", "Function", "", wanted).await.unwrap_or_default(),
+            Some(_) => None,
+        };
+        let (identity, version) = given.or(live.as_ref()).map_or_else(|| (guess(step), None), package);
+        let supplied = [wanted, &identity].into_iter().find_map(|name| self.functions.get(name));
+        let annotations = given.map_or(&Value::Null, |function| &function["metadata"]["annotations"]);
+        let is_development = annotations[RUNTIME] == "Development";
+        let is_listed = given.or(live.as_ref()).is_some() || store.inputs.functions.is_empty();
+
+        let callee = match (supplied, &self.dial, BUILTINS.iter().find(|known| known.name == identity)) {
+            (Some(function), ..) => Callee::Supplied(Arc::clone(function)),
+            (_, Some(dial), _) if is_development => {
+                let target = annotations["render.crossplane.io/runtime-development-target"].as_str();
+                Callee::Development(dial(target.unwrap_or("localhost:9443"))?)
+            }
+            _ if !is_listed => {
+                let message = format!("there is no {} among the Functions", quote(wanted));
+                return Err(Error::new(Code::UnknownFunction, message)
+                    .with_help("add it, or leave the Functions out"));
+            }
+            (.., Some(builtin)) => Callee::Builtin(builtin, version),
+            _ => return Err(lacking(&identity, is_development)),
+        };
+        Ok(Resolved { identity, callee })
+    }
+}
+
+/// The name and the version in `[REGISTRY/]PATH[:TAG][@DIGEST]`.
+fn package(function: &Value) -> (String, Option<(u32, u32)>) {
+    let image = function["metadata"]["annotations"]["render.crossplane.io/runtime-docker-image"].as_str();
+    let reference = image.unwrap_or(text(&function["spec"]["package"])).split('@').next().unwrap_or_default();
+    let last = reference.rsplit('/').next().unwrap_or_default();
+    let (stem, tag) = last.split_once(':').unwrap_or((last, ""));
+    let mut numbers = tag.trim_start_matches('v').split('.').map(|number| number.parse().ok());
+    let stem = if stem.is_empty() { name(function) } else { stem };
+    (by_ending(stem).unwrap_or(stem).to_owned(), numbers.next().flatten().zip(numbers.next().flatten()))
+}
+
+fn guess(step: &Value) -> String {
+    let (wanted, of_input) = (text(&step["functionRef"]["name"]), group(text(&step["input"]["apiVersion"])));
+    let by_input = known().find(|(_, group)| *group == of_input).map(|(name, _)| name);
+    by_input.or(by_ending(wanted)).unwrap_or(wanted).to_owned()
+}
+
+fn by_ending(name: &str) -> Option<&'static str> {
+    known()
+        .map(|(known, _)| known)
+        .find(|known| name.ends_with(known) || known.strip_prefix("function-") == Some(name))
+}
+
+/// Each name, with the API group of its input.
+fn known() -> impl Iterator<Item = (&'static str, &'static str)> {
+    BUILTINS.iter().map(|it| (it.name, it.group)).chain([(PYTHONIC, "pythonic.fn.crossplane.io")])
+}
+
+fn lacking(identity: &str, is_development: bool) -> Error {
+    let help = match identity {
+        PYTHONIC => "it runs the Composition's Python code: allow that in the Python package, or give its gRPC address".to_owned(),
+        _ if is_development => "allow the `Development` annotation, or give its gRPC address".to_owned(),
+        _ => {
+            let names: Vec<_> = BUILTINS.iter().map(|it| it.name).collect();
+            format!("run it and give its gRPC address, or supply it as code; built in are {}", names.join(", "))
+        }
+    };
+    Error::new(Code::UnknownFunction, format!("the function {} is not built in", quote(identity)))
+        .with_help(help)
+}

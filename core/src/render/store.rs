@@ -1,0 +1,152 @@
+//! Finds the objects and schemas that a render needs: among its inputs, or else in the cluster.
+
+use serde_json::Value;
+
+use super::objects::{is_type, name, namespace, on_wire, text};
+use super::protocol::{Resource, ResourceSelector, Resources, Schema, SchemaSelector};
+use super::{Profile, RenderInputs, schema};
+use crate::cluster::{Client, ObjectRef, Query};
+use crate::diagnostic::{Code, Error};
+use crate::manifest::Manifest;
+use crate::schema::group;
+
+pub(super) struct Store<'a> {
+    pub(super) inputs: &'a RenderInputs,
+    pub(super) client: Option<&'a Client>,
+    pub(super) profile: Profile,
+}
+
+impl Store<'_> {
+    pub(super) fn has_cluster(&self) -> bool {
+        self.client.is_some()
+    }
+
+    /// One object of the cluster. With no namespace, only a cluster-scoped one is found.
+    pub(super) async fn fetch(
+        &self,
+        api_version: &str,
+        kind: &str,
+        namespace: &str,
+        name: &str,
+    ) -> Result<Option<Value>, Error> {
+        let Some(client) = self.client.filter(|_| !name.is_empty()) else { return Ok(None) };
+        match unless_unknown(client.resource(api_version, kind).await)? {
+            Some(served) if !(served.namespaced && namespace.is_empty()) => {
+                client.get(&ObjectRef::new(api_version, kind, name).in_namespace(namespace)).await
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) async fn secret(&self, in_namespace: &str, named: &str) -> Result<Option<Value>, Error> {
+        let RenderInputs { credentials, required, observed, .. } = self.inputs;
+        let is_meant =
+            |it: &&Value| is_type(it, "v1", "Secret") && namespace(it) == in_namespace && name(it) == named;
+        match credentials.iter().chain(required).chain(observed).map(Manifest::object).find(is_meant) {
+            Some(given) => Ok(Some(given.clone())),
+            None => self.fetch("v1", "Secret", in_namespace, named).await,
+        }
+    }
+
+    pub(super) async fn select(&self, selector: &ResourceSelector, xr: &Value) -> Result<Resources, Error> {
+        let RenderInputs { credentials, required, observed, .. } = self.inputs;
+        let is_current = self.profile == Profile::Current;
+        let others =
+            observed.iter().chain(credentials).map(Manifest::object).chain([xr]).filter(|_| is_current);
+        let given = required.iter().map(Manifest::object).chain(others);
+        let given: Vec<_> = given.filter(|object| is_of_kind(selector, object)).collect();
+        let mut found: Vec<_> =
+            given.iter().copied().filter(|object| self.matches(selector, object)).collect();
+
+        let is_settled = selector.match_name.is_some() && !found.is_empty();
+        let live = if is_settled { Vec::new() } else { self.select_live(selector).await? };
+        let given: std::collections::HashSet<_> = given.into_iter().map(identity).collect();
+        found.extend(live.iter().filter(|object| !given.contains(&identity(object))));
+        match self.profile {
+            Profile::Current => {
+                found.sort_by_cached_key(|object| format!("{}/{}", namespace(object), name(object)))
+            }
+            Profile::Classic => found.sort_by_key(|object| name(object)),
+        }
+        found.dedup_by_key(|object| identity(object));
+        found.truncate(if selector.match_name.is_some() { 1 } else { found.len() });
+        let item = |object| Resource { resource: Some(on_wire(object)), ..Resource::default() };
+        Ok(Resources { items: found.into_iter().map(item).collect() })
+    }
+
+    fn matches(&self, selector: &ResourceSelector, object: &Value) -> bool {
+        let wanted = selector.namespace.as_deref().unwrap_or_default();
+        let is_there = self.profile == Profile::Classic || wanted == namespace(object);
+        match &selector.match_name {
+            Some(named) => is_there && named == name(object),
+            None => {
+                let mut labels = selector.match_labels.iter().flat_map(|it| &it.labels);
+                (is_there || wanted.is_empty())
+                    && labels.all(|(key, value)| object["metadata"]["labels"][key] == *value)
+            }
+        }
+    }
+
+    async fn select_live(&self, selector: &ResourceSelector) -> Result<Vec<Value>, Error> {
+        let ResourceSelector { api_version, kind, match_name, match_labels, namespace } = selector;
+        let (Some(client), namespace) = (self.client, namespace.clone().filter(|it| !it.is_empty())) else {
+            return Ok(Vec::new());
+        };
+        if let Some(name) = match_name {
+            return Ok(Vec::from_iter(
+                self.fetch(api_version, kind, &namespace.unwrap_or_default(), name).await?,
+            ));
+        }
+        let terms: Vec<_> = match_labels
+            .iter()
+            .flat_map(|it| &it.labels)
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        let label_selector = (!terms.is_empty()).then(|| terms.join(","));
+        let query = Query {
+            all_namespaces: namespace.is_none(),
+            namespace,
+            label_selector,
+            ..Query::new(api_version, kind)
+        };
+        Ok(unless_unknown(client.list(&query).await)?.map(|list| list.items).unwrap_or_default())
+    }
+
+    pub(super) async fn schema(&self, selector: &SchemaSelector) -> Result<Schema, Error> {
+        let given =
+            self.inputs.required_schemas.iter().find_map(|document| schema::of_kind(document, selector));
+        let found = match given {
+            Some(found) => Some(found),
+            None => {
+                self.openapi(&selector.api_version).await?.and_then(|live| schema::of_kind(&live, selector))
+            }
+        };
+        Ok(Schema { openapi_v3: found.transpose()?.as_ref().map(on_wire) })
+    }
+
+    /// The cluster's OpenAPI document of one API version.
+    pub(super) async fn openapi(&self, api_version: &str) -> Result<Option<Value>, Error> {
+        let Some(client) = self.client else { return Ok(None) };
+        unless_unknown(client.openapi(api_version).await)
+    }
+}
+
+/// Crossplane serves EnvironmentConfigs in several versions with the same fields.
+fn is_of_kind(selector: &ResourceSelector, object: &Value) -> bool {
+    let is_environment = selector.kind == "EnvironmentConfig"
+        && [&selector.api_version, text(&object["apiVersion"])]
+            .iter()
+            .all(|it| group(it) == "apiextensions.crossplane.io");
+    object["kind"] == selector.kind && (is_environment || object["apiVersion"] == selector.api_version)
+}
+
+fn identity(object: &Value) -> (&str, &str) {
+    (namespace(object), name(object))
+}
+
+fn unless_unknown<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
+    match answer {
+        Err(error) if matches!(error.code(), Code::UnknownKind | Code::NotFound) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
