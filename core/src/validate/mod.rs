@@ -22,9 +22,9 @@
 //! ```
 
 mod builtin;
-mod cel;
+pub(crate) mod cel;
 mod checks;
-mod custom;
+pub(crate) mod custom;
 mod decode;
 pub(crate) mod defaults;
 mod duplicates;
@@ -38,7 +38,7 @@ mod newer;
 mod old;
 mod output;
 mod report;
-mod suggest;
+pub(crate) mod suggest;
 mod trail;
 mod update;
 

@@ -4,7 +4,7 @@
 const LONGEST: usize = 80;
 
 /// The nearest of `known`, if it is near enough to be a slip. Case, `_` and `-` count for nothing.
-pub(super) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let written = letters(written)?;
     let allowed = (written.len() / 3).min(3);
     let near = known.filter_map(|name| {

@@ -1,5 +1,15 @@
 //! The functions that need no container.
 
+mod auto_ready;
+mod budget;
+mod environment_configs;
+mod fieldpath;
+mod input;
+mod merge;
+mod object;
+mod patch;
+mod sequencer;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -30,7 +40,16 @@ pub(super) struct Builtin {
     run: Run,
 }
 
-pub(super) const BUILTINS: &[Builtin] = &[];
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin { name: "function-auto-ready", group: "autoready.fn.crossplane.io", run: auto_ready::run },
+    Builtin {
+        name: "function-environment-configs",
+        group: "environmentconfigs.fn.crossplane.io",
+        run: environment_configs::run,
+    },
+    Builtin { name: "function-patch-and-transform", group: "pt.fn.crossplane.io", run: patch::run },
+    Builtin { name: "function-sequencer", group: "sequencer.fn.crossplane.io", run: sequencer::run },
+];
 
 impl Builtin {
     pub(super) fn call(&self, request: &FunctionRequest, around: Surroundings) -> FunctionResponse {

@@ -9,6 +9,8 @@ mod library;
 mod loops;
 mod operators;
 mod parse;
+#[cfg(feature = "render")]
+pub(crate) mod questions;
 mod syntax;
 mod token;
 mod value;

@@ -8,7 +8,7 @@ mod prepare;
 mod rules;
 mod scale;
 mod schema;
-pub(super) mod text;
+pub(crate) mod text;
 mod values;
 mod words;
 

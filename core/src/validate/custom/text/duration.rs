@@ -18,7 +18,7 @@ const UNITS: [(&[&str], &[&str], &str, i64); 8] = [
 ];
 
 /// Such as `1h30m` or `-1.5s`.
-pub(in crate::validate) fn of_go(text: &str) -> Option<i64> {
+pub(crate) fn of_go(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
     if rest.is_empty() || rest == "0" {
         return rest.parse().ok();

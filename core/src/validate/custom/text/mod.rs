@@ -1,6 +1,6 @@
 //! Text that schemas and CEL rules both look into, read exactly as the server reads it.
 
-pub(in crate::validate) mod duration;
+pub(crate) mod duration;
 mod email;
 mod formats;
 mod pattern;
@@ -9,7 +9,7 @@ mod time;
 mod url;
 
 pub(in crate::validate) use formats::format_named;
-pub(in crate::validate) use pattern::{Pattern, is_go_regex};
+pub(crate) use pattern::{Pattern, is_go_regex};
 pub(in crate::validate) use time::{NANOS_PER_SECOND, Time};
 pub(in crate::validate) use url::Url;
 

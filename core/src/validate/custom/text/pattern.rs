@@ -10,8 +10,8 @@ use super::rewrite::rewritten;
 const MOST_COMPILED_BYTES: usize = 32 << 20;
 
 /// Compiled when it is first used.
-pub(in crate::validate) struct Pattern {
-    pub(in crate::validate) source: String,
+pub(crate) struct Pattern {
+    pub(crate) source: String,
     most_bytes: usize,
     has_unicode_classes: bool,
     /// With its Unicode classes cut down to ASCII, a pattern is far quicker to compile.
@@ -20,19 +20,19 @@ pub(in crate::validate) struct Pattern {
 }
 
 impl Pattern {
-    pub(in crate::validate) fn new(source: &str) -> Self {
+    pub(crate) fn new(source: &str) -> Self {
         Self::within(source, MOST_COMPILED_BYTES)
     }
 
     /// One that may take only so much memory, and so only so long to compile.
-    pub(in crate::validate) fn within(source: &str, most_bytes: usize) -> Self {
+    pub(crate) fn within(source: &str, most_bytes: usize) -> Self {
         let has_unicode_classes = source.contains(r"\p") || source.contains(r"\P");
         let (narrow, wide) = Default::default();
         Self { source: source.to_owned(), most_bytes, has_unicode_classes, narrow, wide }
     }
 
     /// `None` if Go refuses the pattern, or if it is beyond the limits of our engine.
-    pub(in crate::validate) fn regex_for(&self, text: &str) -> Option<&Regex> {
+    pub(crate) fn regex_for(&self, text: &str) -> Option<&Regex> {
         let is_narrow = !self.has_unicode_classes || text.is_ascii();
         let compile = || {
             RegexBuilder::new(&rewritten(&self.source, is_narrow)?).size_limit(self.most_bytes).build().ok()
@@ -41,13 +41,13 @@ impl Pattern {
     }
 
     /// `None` as for [`Pattern::regex_for`].
-    pub(in crate::validate) fn is_in(&self, text: &str) -> Option<bool> {
+    pub(crate) fn is_in(&self, text: &str) -> Option<bool> {
         Some(self.regex_for(text)?.is_match(text))
     }
 }
 
 /// False only if Go certainly refuses the pattern.
-pub(in crate::validate) fn is_go_regex(pattern: &str) -> bool {
+pub(crate) fn is_go_regex(pattern: &str) -> bool {
     rewritten(pattern, true).is_some()
 }
 

@@ -1,0 +1,100 @@
+//! function-auto-ready: marks a desired resource as ready when the observed one is.
+
+use serde_json::Value;
+
+use super::Surroundings;
+use super::input::{Fields, Input, Shape};
+use super::object::{Object, body, condition, conditions, field, set_ttl, text};
+use crate::render::Fault;
+use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready};
+use crate::time::instant;
+
+/// The release that first knows Kubernetes' own kinds. Earlier ones do not read their input.
+const KNOWS_KINDS: (u32, u32) = (0, 6);
+
+/// The checks in CEL do nothing unless the function's container is started with a feature gate.
+const INPUT: Fields = &[
+    ("ttl", Shape::Text),
+    ("celHealthCheckCustomization", Shape::Map(&Shape::Text)),
+    ("celHealthCheckCustomizationFrom", Shape::Text),
+];
+
+pub(super) fn run(
+    request: &FunctionRequest,
+    response: &mut FunctionResponse,
+    around: Surroundings,
+) -> Result<(), Fault> {
+    let knows_kinds = around.version.is_none_or(|version| version >= KNOWS_KINDS);
+    if knows_kinds {
+        set_ttl(response, &Input::read(request.input.as_ref(), INPUT)?.root().get("ttl"))?;
+    }
+    for (name, desired) in &mut response.desired.resources {
+        let Some(observed) = request.observed.resources.get(name).map(body) else { continue };
+        let is_ready = (knows_kinds && is_healthy(observed)) || condition(observed, "Ready") == "True";
+        if desired.ready == Ready::Unspecified && is_ready {
+            desired.ready = Ready::True;
+        }
+    }
+    Ok(())
+}
+
+fn is_healthy(object: &Object) -> bool {
+    let count = |keys: &str| field(object, keys).as_f64().map(|count| count as i64);
+    let status = |key: &str| count(&format!("status.{key}"));
+    let wanted = count("spec.replicas").unwrap_or(1);
+    let all_are = |number: i64, keys: &[&str]| keys.iter().all(|key| status(key) == Some(number));
+    let holds = |name: &str| first_true(object, &[name]).is_some();
+    let has_address = has_items(field(object, "status.loadBalancer.ingress"));
+    let phase = text(object, "status.phase");
+    match (text(object, "apiVersion"), text(object, "kind")) {
+        ("v1", "ConfigMap" | "Namespace" | "Secret" | "ServiceAccount") => true,
+        ("v1", "Service") => text(object, "spec.type") != "LoadBalancer" || has_address,
+        ("networking.k8s.io/v1", "Ingress") => has_address,
+        ("v1", "PersistentVolumeClaim") => phase == "Bound",
+        ("v1", "Pod") => {
+            let serves = phase == "Running" && text(object, "spec.restartPolicy") == "Always";
+            phase == "Succeeded" || (serves && holds("Ready"))
+        }
+        ("apps/v1", "Deployment") => {
+            all_are(wanted, &["updatedReplicas", "availableReplicas"]) && holds("Available")
+        }
+        ("apps/v1", "StatefulSet") => {
+            let current = field(object, "status.currentRevision");
+            let is_updated = current.is_string() && current == field(object, "status.updateRevision");
+            all_are(wanted, &["readyReplicas", "currentReplicas"]) && is_updated
+        }
+        ("apps/v1", "DaemonSet") => status("desiredNumberScheduled").is_some_and(|nodes| {
+            all_are(nodes, &["numberReady", "updatedNumberScheduled", "numberAvailable"])
+        }),
+        ("apps/v1", "ReplicaSet") => {
+            status("observedGeneration").unwrap_or(0) >= count("metadata.generation").unwrap_or(0)
+                && !holds("ReplicaFailure")
+                && status("availableReplicas").unwrap_or(0) >= wanted
+        }
+        ("batch/v1", "Job") => first_true(object, &["Failed", "Suspended", "Complete"]) == Some("Complete"),
+        ("batch/v1", "CronJob") => field(object, "spec.suspend") == true || has_run(object),
+        ("autoscaling/v2", "HorizontalPodAutoscaler") => is_scaling(object),
+        _ => false,
+    }
+}
+
+fn has_run(cron_job: &Object) -> bool {
+    let Some(scheduled) = instant(text(cron_job, "status.lastScheduleTime")) else { return false };
+    has_items(field(cron_job, "status.active"))
+        || instant(text(cron_job, "status.lastSuccessfulTime")).is_some_and(|done| done >= scheduled)
+}
+
+fn is_scaling(autoscaler: &Object) -> bool {
+    const WORKS: [&str; 2] = ["ScalingActive", "ScalingLimited"];
+    const FAILS: [&str; 4] =
+        ["FailedGetScale", "FailedUpdateScale", "FailedGetResourceMetric", "InvalidSelector"];
+    first_true(autoscaler, &[&WORKS[..], &FAILS].concat()).is_some_and(|name| WORKS.contains(&name))
+}
+
+fn first_true<'a>(object: &'a Object, among: &[&str]) -> Option<&'a str> {
+    conditions(object).find(|(name, status)| *status == "True" && among.contains(name)).map(|(name, _)| name)
+}
+
+fn has_items(list: &Value) -> bool {
+    list.as_array().is_some_and(|items| !items.is_empty())
+}

@@ -1,0 +1,155 @@
+//! Reads a step's input as strictly as the Go functions do, and knows where each value is.
+
+use serde_json::{Map, Value};
+
+use crate::diagnostic::{quote, type_name};
+use crate::path::Path;
+use crate::render::Fault;
+use crate::validate::suggest::nearest;
+
+/// What a value must be, unless it is null.
+pub(super) enum Shape {
+    Any,
+    Flag,
+    Text,
+    Whole,
+    Count,
+    List(&'static Shape),
+    /// With keys of the user's choice.
+    Map(&'static Shape),
+    Fields(Fields),
+}
+
+/// Their names must match in case too.
+pub(super) type Fields = &'static [(&'static str, Shape)];
+
+/// Every input may have them, and none is looked at.
+const HEADER: Fields =
+    &[("apiVersion", Shape::Text), ("kind", Shape::Text), ("metadata", Shape::Map(&Shape::Any))];
+
+/// A step's input, whose fields are all known and of the right types.
+pub(super) struct Input(Value);
+
+impl Input {
+    pub(super) fn read(input: Option<&Map<String, Value>>, fields: Fields) -> Result<Self, Fault> {
+        let input = Self(Value::Object(input.cloned().unwrap_or_default()));
+        input.root().check_fields(fields, HEADER)?;
+        Ok(input)
+    }
+
+    pub(super) fn root(&self) -> Node<'_> {
+        Node { value: &self.0, path: Path::root() }
+    }
+}
+
+/// A place in an input. What is not there is null.
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    pub(super) value: &'a Value,
+    pub(super) path: Path,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn get(&self, key: &str) -> Self {
+        Self { value: self.value.get(key).unwrap_or(&Value::Null), path: self.path.key(key) }
+    }
+
+    pub(super) fn items(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let path = self.path.clone();
+        let items = self.value.as_array().into_iter().flatten().enumerate();
+        items.map(move |(index, value)| Self { value, path: path.index(index) })
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        !self.value.is_null()
+    }
+
+    pub(super) fn is_true(&self) -> bool {
+        self.value == true
+    }
+
+    /// Empty if it is not set.
+    pub(super) fn text(&self) -> &'a str {
+        self.value.as_str().unwrap_or_default()
+    }
+
+    pub(super) fn text_or(&self, default: &'a str) -> &'a str {
+        if self.text().is_empty() { default } else { self.text() }
+    }
+
+    pub(super) fn whole(&self) -> i64 {
+        self.value.as_i64().unwrap_or_default()
+    }
+
+    pub(super) fn need(&self, key: &str) -> Result<Self, Fault> {
+        Some(self.get(key)).filter(Self::is_set).ok_or_else(|| self.fault(format!("`{key}` is required")))
+    }
+
+    /// As [`Node::need`], for what must not be empty either.
+    pub(super) fn need_filled(&self, key: &str) -> Result<Self, Fault> {
+        let field = self.need(key)?;
+        match crate::value::is_zero(field.value) {
+            true => Err(field.fault(format!("`{key}` must not be empty"))),
+            false => Ok(field),
+        }
+    }
+
+    /// What a table has for the word that is here.
+    pub(super) fn choice<T: Copy>(&self, default: &'a str, table: &[(&str, T)]) -> Result<T, Fault> {
+        let word = self.text_or(default);
+        let found = table.iter().find(|(known, _)| *known == word).map(|(_, meaning)| *meaning);
+        found.ok_or_else(|| self.none_of(&table.iter().map(|(known, _)| *known).collect::<Vec<_>>()))
+    }
+
+    pub(super) fn none_of(&self, words: &[&str]) -> Fault {
+        let listed = words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(", ");
+        let message = format!("expected one of {listed}, found {}", quote(self.text()));
+        Fault { help: suggestion(self.text(), words.iter().copied()), ..self.fault(message) }
+    }
+
+    pub(super) fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault::new(self.path.clone(), message)
+    }
+
+    fn check(&self, shape: &Shape) -> Result<(), Fault> {
+        let expected = match (shape, self.value) {
+            (Shape::Any, _) | (_, Value::Null) => return Ok(()),
+            (Shape::Flag, Value::Bool(_)) | (Shape::Text, Value::String(_)) => return Ok(()),
+            (Shape::Whole, value) if value.is_i64() => return Ok(()),
+            (Shape::Count, value) if value.is_u64() => return Ok(()),
+            (Shape::List(shape), Value::Array(_)) => return self.items().try_for_each(|it| it.check(shape)),
+            (Shape::Map(shape), Value::Object(map)) => {
+                return map.keys().try_for_each(|key| self.get(key).check(shape));
+            }
+            (Shape::Fields(fields), Value::Object(_)) => return self.check_fields(fields, &[]),
+            (Shape::Flag, _) => "a boolean",
+            (Shape::Text, _) => "a string",
+            (Shape::Whole, _) => "a whole number",
+            (Shape::Count, _) => "a whole number from 0 up",
+            (Shape::List(_), _) => "a list",
+            (Shape::Map(_) | Shape::Fields(_), _) => "a map",
+        };
+        let found = match (shape, self.value) {
+            (Shape::Whole | Shape::Count, Value::Number(_)) => "another number",
+            (_, value) => type_name(value),
+        };
+        Err(self.fault(format!("expected {expected}, found {found}")))
+    }
+
+    fn check_fields(&self, fields: Fields, more: Fields) -> Result<(), Fault> {
+        let known = || fields.iter().chain(more);
+        for key in self.value.as_object().into_iter().flat_map(Map::keys) {
+            let field = self.get(key);
+            let Some((_, shape)) = known().find(|(name, _)| name == key) else {
+                let help = suggestion(key, known().map(|(name, _)| *name));
+                return Err(Fault { help, ..field.fault(format!("unknown field {}", quote(key))) });
+            };
+            field.check(shape)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn suggestion<'k>(written: &str, known: impl Iterator<Item = &'k str>) -> Option<String> {
+    nearest(written, known).map(|meant| format!("did you mean {}?", quote(meant)))
+}
