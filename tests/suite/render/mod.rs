@@ -1,1 +1,3 @@
 //! Rendering Compositions.
+
+mod functions;
