@@ -10,6 +10,9 @@ use anyhow::{Context, Result, ensure};
 /// The Kubernetes release that the tests compare with.
 pub const KUBERNETES: &str = "1.34.3";
 
+/// The release of function-pythonic that the tests and the benchmark run.
+pub const PYTHONIC: &str = "0.6.3";
+
 /// Where installed tools are kept: `KMANIFEST_TOOLS`, else `target/tools`.
 pub fn folder() -> PathBuf {
     env::var_os("KMANIFEST_TOOLS").map_or_else(|| crate::repository().join("target/tools"), PathBuf::from)
@@ -64,6 +67,32 @@ pub fn kubernetes(program: &str) -> Result<PathBuf> {
             kubernetes_release(KUBERNETES).map(|bin| bin.join(program)).or_else(|e| on_path(program).ok_or(e))
         }
     }
+}
+
+/// The folder with `function-pythonic` and the `python` that it runs in.
+///
+/// `KMANIFEST_PYTHONIC` may name a prefix that has it already.
+pub fn pythonic() -> Result<PathBuf> {
+    if let Some(prefix) = env::var_os("KMANIFEST_PYTHONIC") {
+        return Ok(PathBuf::from(prefix).join("bin"));
+    }
+    let prefix = conda(&format!("pythonic-{PYTHONIC}"), &["python=3.12", "pip"])?;
+    let lock = File::create(prefix.join("pip.lock"))?;
+    lock.lock()?;
+    let receipt = prefix.join("installed-pythonic");
+    if !receipt.is_file() {
+        let wanted = format!("crossplane-function-pythonic=={PYTHONIC}");
+        let output = Command::new(prefix.join("bin/python"))
+            .args(["-m", "pip", "install", "--quiet", &wanted])
+            .output()?;
+        ensure!(
+            output.status.success(),
+            "installing {wanted} failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        fs::write(receipt, wanted)?;
+    }
+    Ok(prefix.join("bin"))
 }
 
 /// Turns a missing tool into a reported skip, or into a failure when `CI` is set.
