@@ -65,6 +65,11 @@ impl Budget {
 pub(super) struct Regex(Pattern);
 
 impl Regex {
+    pub(super) fn with_groups(mut self) -> Self {
+        self.0.captures = true;
+        self
+    }
+
     /// Pays for one search of the text.
     pub(super) fn on(&self, text: &str, budget: &mut Budget, at: &Node) -> Result<&regex::Regex, Fault> {
         budget.spend((text.len() + 1).saturating_mul(1 + self.0.source.len() / STEP), at)?;

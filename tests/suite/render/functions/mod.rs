@@ -1,6 +1,7 @@
 //! The built-in functions, but for go-templating.
 
 mod patches;
+mod places;
 mod recorded;
 mod small;
 mod transforms;

@@ -1,6 +1,5 @@
 //! The rows of the upstream projects' tests.
 
-use kmanifest::path::Path;
 use kmanifest::render::protocol::FunctionResponse;
 use kmanifest_testkit::recorded;
 use serde_json::{Value, json};
@@ -86,7 +85,7 @@ fn recorded_field_paths_agree() {
             }
         };
         for hit in case["result"].as_array().filter(|_| case["op"] == "expand").into_iter().flatten() {
-            mark(&mut theirs, &hit.as_str().unwrap().parse().unwrap());
+            mark(&mut theirs, hit.as_str().unwrap());
         }
         let agrees = match case["error"].as_str() {
             Some(error) if error.ends_with("not found") => ours == Ok(untouched),
@@ -100,14 +99,11 @@ fn recorded_field_paths_agree() {
     }
 }
 
-fn mark(object: &mut Value, path: &Path) {
-    fn copy(value: &Value, hit: &Value) -> Value {
-        match value {
-            _ if std::ptr::eq(value, hit) => json!("hit"),
-            Value::Array(items) => items.iter().map(|it| copy(it, hit)).collect(),
-            Value::Object(map) => map.iter().map(|(key, it)| (key.clone(), copy(it, hit))).collect(),
-            other => other.clone(),
-        }
-    }
-    *object = copy(object, path.get(object).unwrap());
+fn mark(object: &mut Value, path: &str) {
+    let parts = path.split_inclusive(']').flat_map(|part| {
+        let (keys, bracket) = part.split_once('[').unwrap_or((part, ""));
+        keys.split('.').chain([bracket.trim_end_matches(']')])
+    });
+    let pointer: String = parts.filter(|part| !part.is_empty()).map(|part| format!("/{part}")).collect();
+    *object.pointer_mut(&pointer).unwrap() = json!("hit");
 }

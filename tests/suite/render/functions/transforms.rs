@@ -68,6 +68,7 @@ fn strings_are_edited() {
         aab | {type: TrimPrefix, trim: a} | ab
         abb | {type: TrimSuffix, trim: b} | ab
         a-12 | {type: Regexp, regexp: {match: '-(\d)', group: 1}} | '1'
+        aBc | {type: Regexp, regexp: {match: '(?:a)(?P<n>(?i:b))(c)', group: 2}} | c
         a | {type: Regexp, regexp: {match: '(b)?a', group: 1}} | ''
         a | {type: Regexp, regexp: {match: a, group: -1}} | fails: no group
         a | {type: Regexp, regexp: {match: b}} | fails: does not match
@@ -104,6 +105,7 @@ fn what_would_grow_without_end_meets_a_limit() {
         (json!("a"), json!({"type": "Format", "fmt": "%[1]s%[1]s%[1]s%[1]s"}), 40),
         (json!(long), json!({"type": "Replace", "replace": {"search": "a", "replace": long}}), 1),
         (json!(vec![0; 1000]), json!({"type": "Join", "join": {"separator": long}}), 1),
+        (json!("a"), json!({"type": "Regexp", "regexp": {"match": "(a?)".repeat(101)}}), 1),
         (json!("é"), json!({"type": "Regexp", "regexp": {"match": r"\pL{900}"}}), 1),
     ] {
         let transforms: Value = vec![json!({"type": "string", "string": settings}); times].into();

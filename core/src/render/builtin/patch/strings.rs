@@ -7,9 +7,12 @@ use sha2::{Digest, Sha256, Sha512};
 
 use crate::bytes::{BASE64, bytes};
 use crate::diagnostic::type_name;
-use crate::render::builtin::budget::{Budget, Regex};
+use crate::render::builtin::budget::{Budget, Regex, beyond};
 use crate::render::builtin::input::Node;
 use crate::render::{Fault, go};
+
+/// A search takes memory for every group in every state.
+const MOST_GROUPS: usize = 100;
 
 pub(super) enum Edit<'a> {
     Format(Node<'a>),
@@ -34,7 +37,7 @@ impl<'a> Edit<'a> {
             "TrimSuffix" => Self::TrimSuffix(settings.need("trim")?.text()),
             "Regexp" => {
                 let source = settings.need("regexp")?.need_filled("match")?;
-                Self::Regexp(budget.regex(source.text(), &source)?, settings.get("regexp"))
+                Self::Regexp(budget.regex(source.text(), &source)?.with_groups(), settings.get("regexp"))
             }
             "Join" => Self::Join(settings.need("join")?),
             "Replace" => {
@@ -106,7 +109,14 @@ fn adler32(bytes: &[u8]) -> u32 {
 
 fn group(regex: &Regex, text: &str, settings: &Node, budget: &mut Budget) -> Result<String, Fault> {
     let (source, number) = (settings.get("match"), settings.get("group"));
-    let groups = regex.on(text, budget, &source)?.captures(text);
+    let regex = regex.on(text, budget, &source)?;
+    if regex.captures_len() > MOST_GROUPS + 1 {
+        return Err(beyond(
+            &source,
+            format!("the regular expression has more than the limit of {MOST_GROUPS} groups"),
+        ));
+    }
+    let groups = regex.captures(text);
     let groups = groups.ok_or_else(|| source.fault("the regular expression does not match the value"))?;
     let index = usize::try_from(number.whole()).ok().filter(|index| *index < groups.len());
     let missing = || number.fault(format!("the regular expression has no group {}", number.whole()));

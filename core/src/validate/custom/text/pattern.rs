@@ -14,6 +14,8 @@ pub(crate) struct Pattern {
     pub(crate) source: String,
     most_bytes: usize,
     has_unicode_classes: bool,
+    /// Whether its groups can be read by their numbers. To be set before it is used.
+    pub(crate) captures: bool,
     /// With its Unicode classes cut down to ASCII, a pattern is far quicker to compile.
     narrow: OnceLock<Option<Regex>>,
     wide: OnceLock<Option<Regex>>,
@@ -28,14 +30,17 @@ impl Pattern {
     pub(crate) fn within(source: &str, most_bytes: usize) -> Self {
         let has_unicode_classes = source.contains(r"\p") || source.contains(r"\P");
         let (narrow, wide) = Default::default();
-        Self { source: source.to_owned(), most_bytes, has_unicode_classes, narrow, wide }
+        Self { source: source.to_owned(), most_bytes, has_unicode_classes, captures: false, narrow, wide }
     }
 
     /// `None` if Go refuses the pattern, or if it is beyond the limits of our engine.
     pub(crate) fn regex_for(&self, text: &str) -> Option<&Regex> {
         let is_narrow = !self.has_unicode_classes || text.is_ascii();
         let compile = || {
-            RegexBuilder::new(&rewritten(&self.source, is_narrow)?).size_limit(self.most_bytes).build().ok()
+            RegexBuilder::new(&rewritten(&self.source, is_narrow, self.captures)?)
+                .size_limit(self.most_bytes)
+                .build()
+                .ok()
         };
         if is_narrow { &self.narrow } else { &self.wide }.get_or_init(compile).as_ref()
     }
@@ -48,7 +53,7 @@ impl Pattern {
 
 /// False only if Go certainly refuses the pattern.
 pub(crate) fn is_go_regex(pattern: &str) -> bool {
-    rewritten(pattern, true).is_some()
+    rewritten(pattern, true, false).is_some()
 }
 
 #[cfg(test)]

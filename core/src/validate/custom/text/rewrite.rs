@@ -8,9 +8,9 @@ const POSIX_CLASSES: &str =
     "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 
 /// `None` if Go refuses the pattern. A narrow one is right only for ASCII text.
-pub(super) fn rewritten(pattern: &str, is_narrow: bool) -> Option<String> {
+pub(super) fn rewritten(pattern: &str, is_narrow: bool, captures: bool) -> Option<String> {
     let plain_tail = pattern.rsplit(":]").next().map_or(0, str::len);
-    let mut rewriter = Rewriter { rest: pattern, plain_tail, is_narrow, ..Rewriter::default() };
+    let mut rewriter = Rewriter { rest: pattern, plain_tail, is_narrow, captures, ..Rewriter::default() };
     while let Some(next) = rewriter.next() {
         rewriter.piece(next)?;
     }
@@ -23,6 +23,8 @@ struct Rewriter<'p> {
     /// The length of the end of the pattern in which no POSIX class closes.
     plain_tail: usize,
     is_narrow: bool,
+    /// Whether groups keep their numbers.
+    captures: bool,
     out: String,
     /// How often the innermost part of the last atom is repeated; `None` if there is nothing to repeat.
     atom: Option<u32>,
@@ -91,7 +93,7 @@ impl Rewriter<'_> {
     }
 
     fn group(&mut self, before: Option<u32>) -> Option<()> {
-        let mut flags = "";
+        let (mut flags, mut captures) = ("", self.captures);
         if self.take("?P<") || self.take("?<") {
             let (name, rest) = self.rest.split_once('>')?;
             let is_name = !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
@@ -106,10 +108,11 @@ impl Rewriter<'_> {
                 return if flags.is_empty() { Some(()) } else { write!(self.out, "(?{flags})").ok() };
             }
             self.take(":").then_some(())?;
+            captures = false;
         }
         self.atom = None;
         self.outer.push(std::mem::take(&mut self.most));
-        write!(self.out, "(?{flags}:").ok()
+        if captures { self.out.write_char('(') } else { write!(self.out, "(?{flags}:") }.ok()
     }
 
     fn escape(&mut self) -> Option<()> {
