@@ -97,8 +97,8 @@ fn selector(source: &Node, composite: &Object) -> Result<Option<ResourceSelector
     for label in source.need("selector")?.get("matchLabels").items() {
         labels.extend(label_value(&label, composite)?.map(|it| (label.get("key").text().to_owned(), it)));
     }
-    Ok((!labels.is_empty())
-        .then(|| ResourceSelector { match_labels: Some(MatchLabels { labels }), ..selector }))
+    selector.match_labels = (!labels.is_empty()).then_some(MatchLabels { labels });
+    Ok(selector.match_labels.is_some().then_some(selector))
 }
 
 fn label_value(label: &Node, composite: &Object) -> Result<Option<String>, Fault> {
