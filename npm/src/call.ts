@@ -19,7 +19,8 @@ export function call<Name extends keyof Operations>(
   return answer as Operations[Name]["answer"];
 }
 
-function withSchemas<T>(choice: SchemaChoice, work: (schemas: Schemas) => T): T {
+/** Schemas that were prepared for `work` alone are freed after it. */
+export function withSchemas<T>(choice: SchemaChoice, work: (schemas: Schemas) => T): T {
   const chosen = chooseSchemas(choice);
   try {
     return work(chosen);

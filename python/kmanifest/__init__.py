@@ -29,6 +29,7 @@ from ._errors import (
     NotFoundError,
     PatchError,
     ReadError,
+    RenderError,
     SchemaError,
     UnknownKindError,
     UnreachableError,
@@ -53,7 +54,7 @@ from ._validate import validate
 
 __version__ = _VERSION
 
-# What talks to clusters is loaded on first use.
+# What talks to clusters or renders is loaded on first use.
 _LAZY = {
     "AsyncClient": "_async.client",
     "AsyncEdit": "_async.edits",
@@ -66,6 +67,9 @@ _LAZY = {
     "HttpResponse": "_jobs.transport",
     "RawResponse": "_jobs.transport",
     "TransportError": "_jobs.transport",
+    "render": "_render.blocking",
+    "async_render": "_render.on_loop",
+    "respond_to": "protocol",
     "Client": "_sync.client",
     "Edit": "_sync.edits",
     "ResourceGroup": "_sync.groups",
@@ -76,22 +80,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import async_kinds as async_kinds
     from . import kinds as kinds
+    from . import protocol as protocol
     from ._async.client import AsyncClient
     from ._async.edits import AsyncEdit
     from ._async.groups import AsyncResourceGroup
     from ._async.resource import AsyncResource
     from ._jobs.instance import Instance, Instances, WatchEvent
     from ._jobs.transport import HttpRequest, HttpResponse, RawResponse, TransportError
+    from ._render.blocking import render
+    from ._render.on_loop import async_render
     from ._sync.client import Client
     from ._sync.edits import Edit
     from ._sync.groups import ResourceGroup
     from ._sync.resource import Resource
+    from .protocol import respond_to
 else:
 
     def __getattr__(name):
         from importlib import import_module
 
-        if name in ("kinds", "async_kinds"):
+        if name in ("kinds", "async_kinds", "protocol"):
             return import_module(f".{name}", __name__)
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -133,6 +141,7 @@ __all__ = [
     "PatchError",
     "RawResponse",
     "ReadError",
+    "RenderError",
     "Resource",
     "ResourceGroup",
     "SchemaError",
@@ -146,6 +155,7 @@ __all__ = [
     "about",
     "apply_instructions",
     "apply_patch",
+    "async_render",
     "create_patch",
     "diff",
     "diff_manifests",
@@ -158,6 +168,8 @@ __all__ = [
     "merge",
     "read_yaml",
     "redact",
+    "render",
+    "respond_to",
     "reverse_patch",
     "scrub",
     "select",

@@ -54,6 +54,11 @@ class ClusterReport(Record):
         return "\n".join([*(line for lines in rows for line in lines), *notes])
 
 
+class Rendered(Record):
+    def __bool__(self) -> bool:
+        return bool(self._data["ok"])
+
+
 class FingerprintReport(Record):
     def __str__(self) -> str:
         return "\n".join(

@@ -51,7 +51,10 @@ def _with_keyword_names(message: str, request: dict[str, Any]) -> str:
     start = re.match(r"`(\w+)", message)
     if not start or start[1] not in request:
         return message
-    place = re.match(r"`(?:options\.|reading\.)?((?:limits\.)?\w+)(?:(\[\d+\])\.(?:object|text)\b)?", message)
+    place = re.match(
+        r"`(?:render\.)?(?:options\.|reading\.|sources\.)?((?:limits\.)?\w+)(?:(\[\d+\])\.(?:object|text)\b)?",
+        message,
+    )
     if not place:
         return message
     rest = message[place.end() :]
@@ -62,7 +65,9 @@ def _with_keyword_names(message: str, request: dict[str, Any]) -> str:
 
 def _advise(findings: list[dict[str, Any]], request: dict[str, Any]) -> None:
     """Adds help to the finding on a `str` that was meant as an address."""
-    inputs = (item for value in request.values() if isinstance(value, list) for item in value)
+    render = request.get("render", {})
+    parts = (*request.values(), *render.values(), *render.get("sources", {}).values())
+    inputs = (item for value in parts if isinstance(value, list) for item in value)
     texts = (item.get("text") for item in inputs if isinstance(item, dict))
     advice = {len(text) + 1: help for text in texts if isinstance(text, str) and (help := _advice(text))}
     for found in findings if advice else ():

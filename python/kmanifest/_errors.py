@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from ._results import StepTrace
+
 
 class Error(Exception):
     """The job could not be done. The message never holds a sensitive value.
@@ -120,6 +122,12 @@ class WaitFailedError(ClusterError):
     """The object will not reach the state that was waited for."""
 
 
+class RenderError(Error):
+    """A Composition cannot be rendered. With `trace=True`, `trace` has the steps up to the failure."""
+
+    trace: Sequence[StepTrace] = ()
+
+
 class ManifestWarning(UserWarning):
     """A document loaded, but probably not as its author meant. `diagnostic` has the code and the place."""
 
@@ -152,6 +160,7 @@ CLASSES: dict[str, type[Error]] = {
     "invalid": InvalidObjectError,
     "timeout": ClusterTimeoutError,
     "waitFailed": WaitFailedError,
+    "render": RenderError,
 }
 
 
@@ -161,7 +170,11 @@ def from_failure(failure: dict[str, Any]) -> Error:
     return CLASSES.get(failure["class"], Error)(Diagnostic(failure["error"]), findings)
 
 
-def bad_argument(message: str, help: str | None = None) -> ArgumentError:
+def fault(error: type[Error], code: str, message: str, help: str | None = None) -> Error:
+    """An error that arises on this side of the border."""
     place = dict.fromkeys(("path", "file", "line", "column", "endLine", "endColumn"))
-    cause = {"severity": "error", "code": "invalid-argument", "message": message, "help": help}
-    return ArgumentError(Diagnostic(cause | place))
+    return error(Diagnostic({"severity": "error", "code": code, "message": message, "help": help} | place))
+
+
+def bad_argument(message: str, help: str | None = None) -> Error:
+    return fault(ArgumentError, "invalid-argument", message, help)

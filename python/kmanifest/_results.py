@@ -37,7 +37,6 @@ __all__ = [
     "PulledSchemas",
     "Readiness",
     "Refreshed",
-    "RenderOutcome",
     "Rendered",
     "RequirementTrace",
     "ResourceDiff",
@@ -327,18 +326,7 @@ class Refreshed(Record):
     """Warnings and notes on how it was compared."""
 
 
-class RenderOutcome(Record):
-    """A render, or its failure."""
-
-    rendered: Rendered | None = field("rendered", lambda value: Rendered(value))
-    """What it has given."""
-    failure: Failure | None = field("failure", lambda value: Failure(value))
-    """Why it has given nothing."""
-    trace: list[StepTrace] = field("trace", lambda value: [StepTrace(item) for item in value])
-    """The traced steps up to that failure."""
-
-
-class Rendered(Record):
+class Rendered(_behaviour.Rendered):
     """What a render gives. Its objects are whole, secrets included."""
 
     ok: bool = field("ok")

@@ -364,27 +364,6 @@ class ValidateOptions(TypedDict, total=False):
     """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""
 
 
-class RenderSources(TypedDict, total=False):
-    """What a render reads besides the XR and its Composition."""
-
-    functions: Sequence[Input]
-    """The Functions that steps refer to. With none, a step's input or name tells which is meant."""
-    observed: Sequence[Input]
-    """The composed resources that exist."""
-    required: Sequence[Input]
-    """Objects that functions may ask for."""
-    credentials: Sequence[Input]
-    """Secrets for the credentials of steps."""
-    required_schemas: Sequence[Input]
-    """OpenAPI v3 documents with the schemas that functions may ask for."""
-    xrds: Sequence[Input]
-    """XRDs, for the defaults and the layout of XRs."""
-    context: Mapping[str, object]
-    """The context of the first step."""
-    template_files: Mapping[str, str]
-    """The texts of files by their paths, for templates whose source is `FileSystem`."""
-
-
 class RenderOptions(TypedDict, total=False):
     """How to render."""
 

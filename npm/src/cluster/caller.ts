@@ -6,6 +6,7 @@ import { checkSignal, partition } from "./arguments.js";
 import { type Connection, refuseAllBut } from "./connection.js";
 import { type ClientOptions, JOB_GROUPS, type Jobs, type LogRecord, SETTING_FIELDS } from "./generated.js";
 import { addDuty, holdBack, interruptible, shield, throwIfInterrupted } from "./interrupt.js";
+import type { MoreNeeds } from "./job.js";
 import type { Abortable, ClientSettings, Logger } from "./options.js";
 import { INSPECT, platform } from "./platform.js";
 
@@ -57,8 +58,9 @@ export class Caller {
     name: Name,
     request: Request<Name>,
     options?: object,
+    extend?: MoreNeeds,
   ): Promise<Answer<Name>> {
-    return (await this.stream(name, request, options).next()).value;
+    return (await this.stream(name, request, options, extend).next()).value;
   }
 
   /** Gives the items of a job, and returns its answer. */
@@ -66,11 +68,12 @@ export class Caller {
     name: Name,
     request: Request<Name>,
     options: object = {},
+    extend?: MoreNeeds,
   ): AsyncGenerator<Answer<Name>, Answer<Name>> {
     const { signal, ...rest } = checkOptions(options) as Abortable;
     checkSignal(signal);
     const whole = toRequest(JOB_GROUPS[name], request, rest);
-    const job = this.connection.start(this.settings, name, whole, (record) => this.log(record));
+    const job = this.connection.start(this.settings, name, whole, (record) => this.log(record), extend);
     const abort = () => job.stop(signal?.reason);
     signal?.addEventListener("abort", abort);
     if (!SHIELDED.includes(name)) interruptible.add(job);

@@ -6,7 +6,7 @@ import { partition } from "./arguments.js";
 import { overFetch } from "./fetch.js";
 import type { ConnectionRequest, LogRecord } from "./generated.js";
 import { interruptible } from "./interrupt.js";
-import { Job, lostInReset } from "./job.js";
+import { Job, lostInReset, type MoreNeeds } from "./job.js";
 import type { ClientOptions } from "./options.js";
 import { Requests } from "./requests.js";
 import type { Transport } from "./transport.js";
@@ -65,7 +65,13 @@ export class Connection {
     this.#raw = raw;
   }
 
-  start(settings: object, operation: string, request: object, log: (record: LogRecord) => void): Job {
+  start(
+    settings: object,
+    operation: string,
+    request: object,
+    log: (record: LogRecord) => void,
+    extend: MoreNeeds = (requests) => requests,
+  ): Job {
     const texts = [encode(settings), operation, encode(request)] as const;
     const [raw, transport] = [this.#raw, this.#transport];
     if (raw === undefined) throw closed();
@@ -74,7 +80,7 @@ export class Connection {
       engine: this.#engine,
       Job: this.#Job,
       start: (job, waker) => job.start(raw, ...texts, waker),
-      needs: (deliver) => transport && new Requests(transport, deliver),
+      needs: (deliver) => extend(transport && new Requests(transport, deliver), deliver),
       log,
       onEnd: (job) => {
         this.#jobs.delete(job);

@@ -16,6 +16,9 @@ export interface Needs {
   closeAll(): void;
 }
 
+/** Adds to what meets a job's requests. */
+export type MoreNeeds = (requests: Needs | undefined, deliver: (reply: Reply) => void) => Needs | undefined;
+
 /** What a job runs on. */
 export interface Surroundings {
   readonly engine: Engine;
@@ -144,7 +147,7 @@ async function giveWay(): Promise<void> {
 }
 
 /** As a getter, the cause is not printed along with the error. Its text may hold a token. */
-function withCause(error: Error, cause: unknown): Error {
+export function withCause(error: Error, cause: unknown): Error {
   return cause === undefined
     ? error
     : Object.defineProperty(error, "cause", { get: () => cause, configurable: true });

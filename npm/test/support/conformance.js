@@ -2,7 +2,7 @@
 import { PreparedSession } from "../../node_modules/kmanifest/npm/dist/session.js";
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
-const NOT_IN_LITE = ["validate", "manifestOf"];
+const NOT_IN_LITE = ["validate", "manifestOf", "render"];
 
 /** Keeps large integers exact. */
 export function parseCases(files, { isLite = false } = {}) {

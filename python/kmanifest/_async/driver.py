@@ -7,19 +7,25 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import closing
 from typing import Any
 
-from .._jobs.link import Link, Running
+from .._jobs.link import Link, MeetCall, Running
 from .bell import Bell
 from .sending import Requests, on_thread
 
 # A job with one of these reads or writes files, or may compute for long, so its polls go to a thread.
-_SLOW_PARTS = ("inputs", "desired", "path")
+_SLOW_PARTS = ("inputs", "desired", "path", "render")
 
 
-async def run(link: Link, settings: dict[str, Any], operation: str, request: dict[str, Any]) -> Any:
+async def run(
+    link: Link,
+    settings: dict[str, Any],
+    operation: str,
+    request: dict[str, Any],
+    meet_call: MeetCall | None = None,
+) -> Any:
     # A cluster in memory answers at once, and a loop of such calls would starve the other tasks.
     await asyncio.sleep(0)
     with closing(_Driver(link, settings, operation, request)) as driver:
-        return (await driver.advance())["answer"]
+        return (await driver.advance(meet_call))["answer"]
 
 
 async def run_shielded(
@@ -63,7 +69,7 @@ class _Driver:
         self._requests = Requests(self._running, link.send)
         self._is_slow = any(part in request for part in _SLOW_PARTS)
 
-    async def advance(self) -> dict[str, Any]:
+    async def advance(self, meet_call: MeetCall | None = None) -> dict[str, Any]:
         """Goes on to the next item, or to the end."""
         while True:
             self._woken.clear()
@@ -71,7 +77,10 @@ class _Driver:
                 await on_thread(self._running.poll) if self._is_slow else self._running.poll()
             )
             for need in step["needs"]:
-                self._requests.meet(need)
+                if meet_call and need["kind"] == "call":
+                    meet_call(self._running, need)
+                else:
+                    self._requests.meet(need)
             if step["state"] != "waiting":
                 return step
             await self._sleep(step["sleepSeconds"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import inspect
 import threading
-from collections.abc import AsyncIterable, Callable
+from collections.abc import AsyncIterable, Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
@@ -15,6 +15,13 @@ from .._jobs.transport import Send, head_reply, piece_reply, request_of
 
 # A loop holds its tasks only weakly.
 _tasks: set[asyncio.Task[None]] = set()
+
+
+def start_task(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    task = asyncio.create_task(work)
+    _tasks.add(task)
+    task.add_done_callback(_tasks.discard)
+    return task
 
 
 class Requests:
@@ -28,10 +35,8 @@ class Requests:
         id = need["id"]
         if need["kind"] == "send" and self._send:
             reads = asyncio.Semaphore(0)
-            task = asyncio.create_task(self._serve(self._send, need, reads))
+            task = start_task(self._serve(self._send, need, reads))
             self._open[id] = task, reads
-            _tasks.add(task)
-            task.add_done_callback(_tasks.discard)
             task.add_done_callback(lambda _: self._open.pop(id))
         elif id in self._open:
             task, reads = self._open[id]

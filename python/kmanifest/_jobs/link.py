@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import time
 from collections import deque
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias
 
 from .. import _native
 from .._call import _reworded
@@ -103,3 +104,7 @@ class Running:
     def close(self) -> None:
         self._link.jobs.discard(self.job)
         self.job.close()
+
+
+# Starts the call of a user's function that a need asks for.
+MeetCall: TypeAlias = Callable[[Running, dict[str, Any]], None]

@@ -12,16 +12,22 @@ from types import FrameType
 from typing import Any
 
 from .._errors import bad_argument
-from .._jobs.link import Link, Running
+from .._jobs.link import Link, MeetCall, Running
 from .._jobs.transport import Send, head_reply, piece_reply, request_of
 
 # Their handlers commonly raise: Ctrl-C, an orderly exit, and a test's timeout.
 _HELD = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)]
 
 
-def run(link: Link, settings: dict[str, Any], operation: str, request: dict[str, Any]) -> Any:
+def run(
+    link: Link,
+    settings: dict[str, Any],
+    operation: str,
+    request: dict[str, Any],
+    meet_call: MeetCall | None = None,
+) -> Any:
     with closing(_Driver(link, settings, operation, request)) as driver:
-        return driver.advance()["answer"]
+        return driver.advance(meet_call)["answer"]
 
 
 def run_shielded(
@@ -77,12 +83,15 @@ class _Driver:
         # For each open request: true to read a piece, false to stop.
         self._orders: dict[int, SimpleQueue[bool]] = {}
 
-    def advance(self) -> dict[str, Any]:
+    def advance(self, meet_call: MeetCall | None = None) -> dict[str, Any]:
         """Goes on to the next item, or to the end."""
         while True:
             step = self._running.poll()
             for need in step["needs"]:
-                self._meet(need)
+                if meet_call and need["kind"] == "call":
+                    meet_call(self._running, need)
+                else:
+                    self._meet(need)
             if step["state"] != "waiting":
                 return step
             self._running.job.sleep(step["sleepSeconds"])

@@ -20,6 +20,7 @@ const WITH_BEHAVIOUR: &[&str] = &[
     "FingerprintReport",
     "LoadReport",
     "ObjectId",
+    "Rendered",
     "ValidationReport",
 ];
 /// Answers that the hand-written layer turns into lists, dicts and exceptions.
@@ -35,6 +36,7 @@ const UNWRAPPED: &[&str] = &[
     "Need",
     "ObjectList",
     "RawResponse",
+    "RenderOutcome",
     "SetUp",
     "Step",
     "WatchEvent",
@@ -50,6 +52,7 @@ const INTERNAL: &[&str] = &[
     "MemorySettings",
     "NeedKind",
     "ObjectEdit",
+    "RenderSources",
     "Reply",
     "Selection",
     "Target",
