@@ -1,3 +1,8 @@
 //! Rendering Compositions.
 
 mod functions;
+mod documents;
+mod failures;
+mod recorded;
+mod requests;
+mod stage;
