@@ -38,7 +38,11 @@ fn a_fault_names_its_step_and_its_line() {
         let line = text.lines().position(|line| line.contains(old)).unwrap() + 1;
         for text in [text.replace(old, new), text.replace(old, new).replace('\n', "\r\n")] {
             let failure = failure_of(&text);
-            assert_eq!((failure.file.as_deref(), failure.line), (Some("composition.yaml"), Some(line)), "{failure}");
+            assert_eq!(
+                (failure.file.as_deref(), failure.line),
+                (Some("composition.yaml"), Some(line)),
+                "{failure}"
+            );
             assert!(failure.message.contains(step), "{failure}");
         }
     }
@@ -56,13 +60,23 @@ fn no_credential_reaches_a_trace_or_an_error() {
         .answering("results: [{severity: SEVERITY_FATAL, message: refused hunter2}]");
     let trace = Arc::new(Mutex::new(String::new()));
     let shown = Arc::clone(&trace);
-    stage.renderer = stage.renderer.observed_by(move |step| *shown.lock().unwrap() += &format!("{step}\n{}\n", json!(step)));
+    stage.renderer = stage
+        .renderer
+        .observed_by(move |step| *shown.lock().unwrap() += &format!("{step}\n{}\n", json!(step)));
     (stage.inputs.credentials, stage.options.trace) = (manifests(secret), true);
 
     let failure = stage.failure();
-    assert_eq!(failure.diagnostic().message, r#"pipeline step "step3" returned a fatal result: refused *******"#);
+    assert_eq!(
+        failure.diagnostic().message,
+        r#"pipeline step "step3" returned a fatal result: refused *******"#
+    );
     let trace = trace.lock().unwrap();
-    assert!(trace.contains("+  key: plain") && trace.contains("changed resource a: data.key") && trace.contains("step step3"), "{trace}");
+    assert!(
+        trace.contains("+  key: plain")
+            && trace.contains("changed resource a: data.key")
+            && trace.contains("step step3"),
+        "{trace}"
+    );
     assert!(!["hunter2", "2retnuh", "eyJrZXk"].iter().any(|it| trace.contains(it)), "{trace}");
 }
 
@@ -86,10 +100,13 @@ fn a_function_is_known_by_its_package_and_dialled_only_if_allowed() {
             metadata: {{name: any, annotations: {{render.crossplane.io/runtime: Development}}}}}}"
         ))
     };
-    let mut inputs = RenderInputs::new(data(XR), composition("App", data("[{step: only, functionRef: {name: any}}]")));
+    let mut inputs =
+        RenderInputs::new(data(XR), composition("App", data("[{step: only, functionRef: {name: any}}]")));
     let mut options = RenderOptions::default();
     options.trace = true;
-    let runner = |renderer: &Renderer, inputs: &RenderInputs| renderer.render_now(inputs, &options).map(|it| it.trace[0].runner).map_err(|it| it.code());
+    let runner = |renderer: &Renderer, inputs: &RenderInputs| {
+        renderer.render_now(inputs, &options).map(|it| it.trace[0].runner).map_err(|it| it.code())
+    };
     let idle = |request: &FunctionRequest| FunctionResponse::to(request);
     let plain = Renderer::default();
     let dialling = plain.clone().with_development(move |address| {
@@ -101,7 +118,10 @@ fn a_function_is_known_by_its_package_and_dialled_only_if_allowed() {
     inputs.functions = function("registry.example.com:5000/contrib/function-auto-ready:v0.7.0@sha256:00");
     assert_eq!(runner(&plain, &inputs), Ok(Runner::BuiltIn));
     assert_eq!(runner(&dialling, &inputs), Ok(Runner::Development));
-    assert_eq!(runner(&dialling.clone().with_function("function-auto-ready", idle), &inputs), Ok(Runner::Supplied));
+    assert_eq!(
+        runner(&dialling.clone().with_function("function-auto-ready", idle), &inputs),
+        Ok(Runner::Supplied)
+    );
     inputs.functions = function("registry.example.com/function-kcl:v1");
     assert_eq!(runner(&plain, &inputs), Err(Code::UnknownFunction));
 }
@@ -114,7 +134,10 @@ fn tree(size: u64, width: usize) -> Stage {
         let children: serde_json::Value = (0..width).filter_map(|key| Some((format!("k{key}"), child(smaller?)))).collect();
         json!({"desired": {"resources": children}})
     });
-    stage.inputs.compositions.push(composition("App", data("[{step: again, functionRef: {name: step1}}]")).into());
+    stage
+        .inputs
+        .compositions
+        .push(composition("App", data("[{step: again, functionRef: {name: step1}}]")).into());
     stage
 }
 
@@ -126,7 +149,9 @@ fn nested_xrs_are_rendered_within_limits() {
         assert_eq!(parents, [None, None, Some(0), Some(0), Some(1), Some(1)]);
         let owner = |position: usize| &resources[position].object["metadata"]["ownerReferences"][0]["name"];
         assert_ne!(owner(2), owner(4));
-        assert!(resources.iter().all(|it| it.object["metadata"]["labels"]["crossplane.io/composite"] == "shop"));
+        assert!(
+            resources.iter().all(|it| it.object["metadata"]["labels"]["crossplane.io/composite"] == "shop")
+        );
     }
     let mut flat = tree(2, 2);
     flat.inputs.compositions.clear();
@@ -143,10 +168,14 @@ fn nested_xrs_are_rendered_within_limits() {
 fn an_observed_resource_goes_to_the_nested_xr_that_controls_it() {
     let mut stage = tree(2, 1);
     let observed = |name: &str, owner: &str| {
-        format!("{{apiVersion: example.com/v1, kind: App, metadata: {{name: {name}, uid: {name}, annotations: {{crossplane.io/composition-resource-name: k0}}, ownerReferences: [{owner}]}}}}")
+        format!(
+            "{{apiVersion: example.com/v1, kind: App, metadata: {{name: {name}, uid: {name}, annotations: {{crossplane.io/composition-resource-name: k0}}, ownerReferences: [{owner}]}}}}"
+        )
     };
     let owner = "{apiVersion: example.com/v1, kind: App, name: child, uid: child, controller: true}";
-    stage.inputs.observed = manifests(&[observed("child", ""), observed("grandchild", owner)].join("\n---\n"));
-    let names: Vec<_> = stage.render().resources.iter().map(|it| it.object["metadata"]["name"].clone()).collect();
+    stage.inputs.observed =
+        manifests(&[observed("child", ""), observed("grandchild", owner)].join("\n---\n"));
+    let names: Vec<_> =
+        stage.render().resources.iter().map(|it| it.object["metadata"]["name"].clone()).collect();
     assert_eq!(names, ["child", "grandchild"]);
 }

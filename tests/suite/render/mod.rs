@@ -1,8 +1,8 @@
 //! Rendering Compositions.
 
-mod functions;
 mod documents;
 mod failures;
+mod functions;
 mod recorded;
 mod requests;
 mod stage;

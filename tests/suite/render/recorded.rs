@@ -65,7 +65,8 @@ fn is_part(part: &Value, whole: &Value) -> bool {
 
 fn agree(rule: &str, mut ours: Vec<Value>, mut theirs: Vec<Value>) -> bool {
     if rule.starts_with("subset") {
-        return ours.len() == theirs.len() && theirs.iter().all(|part| ours.iter().any(|it| is_part(part, it)));
+        return ours.len() == theirs.len()
+            && theirs.iter().all(|part| ours.iter().any(|it| is_part(part, it)));
     }
     for documents in [&mut ours, &mut theirs] {
         if rule.contains("ignoring status.conditions") {
@@ -105,8 +106,10 @@ fn recorded_cases_agree() {
 #[test]
 fn inputs_with_no_recorded_output_render() {
     let renders = folders("inputs-only").into_iter().flat_map(|folder| {
-        [Profile::Current, Profile::Classic].map(|profile| (render(&folder, profile).err(), profile, folder.clone()))
+        [Profile::Current, Profile::Classic]
+            .map(|profile| (render(&folder, profile).err(), profile, folder.clone()))
     });
-    let failures = renders.filter_map(|(error, profile, folder)| Some(format!("{folder:?} {profile:?}: {}", error?)));
+    let failures =
+        renders.filter_map(|(error, profile, folder)| Some(format!("{folder:?} {profile:?}: {}", error?)));
     assert_eq!(failures.collect::<Vec<_>>().join("\n"), "");
 }

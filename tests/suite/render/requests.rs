@@ -18,11 +18,18 @@ const POOL: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: b, namesp
 
 fn found(stage: Stage, selector: &str) -> String {
     let selector = data(&format!("{{apiVersion: v1, kind: ConfigMap, {selector}}}"));
-    let mut stage = stage.step(move |request| json!({"requirements": {"resources": {"it": selector}}, "context": {"seen": request}}));
+    let mut stage = stage.step(
+        move |request| json!({"requirements": {"resources": {"it": selector}}, "context": {"seen": request}}),
+    );
     stage.inputs.required = manifests(POOL);
     let answer = &stage.seen()["requiredResources"]["it"];
     assert!(answer.is_object(), "a requirement that nothing matches is still answered");
-    answer["items"].as_array().into_iter().flatten().map(|it| it["resource"]["metadata"]["name"].as_str().unwrap()).collect()
+    answer["items"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|it| it["resource"]["metadata"]["name"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -35,7 +42,11 @@ fn selectors_match_as_each_profile_has_it() {
         ("matchLabels: {labels: {tier: gold}}, namespace: one", "b", "ab"),
         ("namespace: two", "ac", "abc"),
     ] {
-        assert_eq!((found(Stage::new(XR), selector), found(Stage::new(XR).classic(), selector)), (current.into(), classic.into()), "{selector}");
+        assert_eq!(
+            (found(Stage::new(XR), selector), found(Stage::new(XR).classic(), selector)),
+            (current.into(), classic.into()),
+            "{selector}"
+        );
     }
 }
 
@@ -50,7 +61,12 @@ fn the_xr_is_seen_as_the_controller_leaves_it() {
     let xr = &seen["composite"]["resource"];
     // As Python's `uuid.uuid5` gives it.
     assert_eq!(xr["metadata"]["uid"], "6af771ef-1339-54e4-9643-30a2334735c3");
-    assert_eq!(xr["spec"], data("{big: 9007199254740992, crossplane: {compositionRef: {name: app}, resourceRefs: [{apiVersion: v1, kind: Db, name: there}]}}"));
+    assert_eq!(
+        xr["spec"],
+        data(
+            "{big: 9007199254740992, crossplane: {compositionRef: {name: app}, resourceRefs: [{apiVersion: v1, kind: Db, name: there}]}}"
+        )
+    );
     assert_eq!(seen["resources"]["db"]["connectionDetails"], json!({"password": "aHVudGVyMg=="}));
 
     let seen = stage.classic().seen()["observed"].take();
@@ -64,10 +80,14 @@ fn an_observed_resource_that_is_not_the_xrs_is_refused_at_its_place() {
     for (metadata, path) in [
         ("namespace: team".to_owned(), "metadata.annotations"),
         (format!("namespace: other, {key}"), "metadata.namespace"),
-        (format!("namespace: team, {key}, ownerReferences: [{{uid: other, controller: true}}]"), "metadata.ownerReferences"),
+        (
+            format!("namespace: team, {key}, ownerReferences: [{{uid: other, controller: true}}]"),
+            "metadata.ownerReferences",
+        ),
     ] {
         let mut stage = Stage::new(&XR.replace("shop", "shop, namespace: team")).spying("{}");
-        stage.inputs.observed = manifests(&format!("\n{{apiVersion: v1, kind: Db, metadata: {{name: db, {metadata}}}}}"));
+        stage.inputs.observed =
+            manifests(&format!("\n{{apiVersion: v1, kind: Db, metadata: {{name: db, {metadata}}}}}"));
         let failure = stage.failure().diagnostic().clone();
         assert_eq!((failure.path.unwrap().to_string(), failure.line), (path.to_owned(), Some(2)));
         assert!(stage.classic().try_render().is_ok());
@@ -80,7 +100,10 @@ fn a_step_brings_its_credentials_and_requirements() {
         requirements: {requiredResources: [{requirementName: gold, apiVersion: v1, kind: ConfigMap, matchLabels: {tier: gold}}],
         requiredSchemas: [{requirementName: tree, apiVersion: example.com/v1, kind: Tree}, {requirementName: none, apiVersion: v1, kind: Nope}]}}";
     let mut stage = Stage::new(XR).spying(settings);
-    assert_eq!(stage.failure().diagnostic().path.as_ref().unwrap().to_string(), "spec.pipeline[0].credentials[0].secretRef");
+    assert_eq!(
+        stage.failure().diagnostic().path.as_ref().unwrap().to_string(),
+        "spec.pipeline[0].credentials[0].secretRef"
+    );
 
     stage.inputs.required = manifests(POOL);
     stage.inputs.required_schemas = vec![data(
@@ -90,7 +113,10 @@ fn a_step_brings_its_credentials_and_requirements() {
     let seen = stage.seen();
     assert_eq!(seen["credentials"], data("{db: {credentialData: {data: {password: aHVudGVyMg==}}}}"));
     assert_eq!(seen["requiredResources"]["gold"]["items"].as_array().unwrap().len(), 2);
-    assert_eq!(seen["requiredSchemas"]["tree"]["openapiV3"]["properties"], data("{name: {type: string, description: own}, left: {type: object}}"));
+    assert_eq!(
+        seen["requiredSchemas"]["tree"]["openapiV3"]["properties"],
+        data("{name: {type: string, description: own}, left: {type: object}}")
+    );
     assert_eq!(seen["requiredSchemas"]["none"], json!({}));
 }
 
@@ -120,7 +146,10 @@ fn a_function_is_called_until_its_requirements_settle() {
 
 #[test]
 fn a_response_replaces_what_came_before() {
-    let mut stage = Stage::new(XR).answering("{desired: {resources: {a: {}}}, context: {first: 1}}").answering("{desired: {}, context: {second: 2}}").spying("{}");
+    let mut stage = Stage::new(XR)
+        .answering("{desired: {resources: {a: {}}}, context: {first: 1}}")
+        .answering("{desired: {}, context: {second: 2}}")
+        .spying("{}");
     stage.inputs.context.insert("given".into(), 0.into());
     let seen = stage.seen();
     assert_eq!((&seen["desired"], &seen["context"]), (&Value::Null, &json!({"second": 2})));

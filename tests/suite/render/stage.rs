@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::support::load;
 
-pub(super) const XR: &str = "{apiVersion: example.com/v1, kind: App, metadata: {name: shop}, spec: {size: 2}}";
+pub(super) const XR: &str =
+    "{apiVersion: example.com/v1, kind: App, metadata: {name: shop}, spec: {size: 2}}";
 
 pub(super) fn data(text: &str) -> Value {
     kmanifest::yaml::read(text).unwrap().remove(0)
@@ -47,7 +48,11 @@ impl Stage {
     }
 
     /// A step with these further settings. It sees the request as JSON, and gives the fields of the response that it sets.
-    pub(super) fn step_with(mut self, settings: &str, run: impl Fn(&Value) -> Value + Send + Sync + 'static) -> Self {
+    pub(super) fn step_with(
+        mut self,
+        settings: &str,
+        run: impl Fn(&Value) -> Value + Send + Sync + 'static,
+    ) -> Self {
         let (name, mut step) = (format!("step{}", self.steps.len() + 1), data(settings));
         (step["step"], step["functionRef"]) = (json!(name), json!({"name": name}));
         self.steps.push(step);
