@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::objects::{is_type, items, name, text};
 use super::store::Store;
-use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::diagnostic::{Code, Diagnostic, Error, Severity, quote};
 use crate::manifest::{Manifest, ObjectId};
 use crate::path::Path;
 
@@ -15,6 +15,16 @@ const PYTHONIC_VERSIONS: [&str; 2] = ["pythonic.crossplane.io/v1alpha1", "python
 
 pub(super) fn misfit(manifest: &Manifest, path: Path, message: impl Into<String>) -> Error {
     manifest.place(Diagnostic::error(Code::InvalidComposition, message).with_path(path)).into()
+}
+
+/// A fault that does not change what is rendered.
+pub(super) fn tolerated(fault: Error) -> Diagnostic {
+    let fault = Diagnostic::from(fault);
+    Diagnostic {
+        severity: Severity::Warning,
+        message: format!("{}, which `crossplane render` refuses", fault.message),
+        ..fault
+    }
 }
 
 /// A field that Crossplane keeps under `spec.crossplane`, and in a legacy XR under `spec`.

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::Profile;
 use super::composite::Composite;
-use super::composition::{machinery, misfit};
+use super::composition::{machinery, misfit, tolerated};
 use super::objects::{RESOURCE_NAME, controller, items, name, namespace, on_wire, text};
 use super::protocol::{Resource, SecretBytes, State};
 use super::store::Store;
 use crate::bytes::bytes;
-use crate::diagnostic::{Error, quote};
+use crate::diagnostic::{Diagnostic, Error, quote};
 use crate::manifest::{Manifest, ObjectId};
 use crate::path::Path;
 
@@ -23,18 +23,20 @@ pub(super) async fn gather(
     xr: &Composite,
     given: &[&Manifest],
     store: &Store<'_>,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Observed, Error> {
-    let mut observed = Observed::new();
+    let (mut observed, mut doubt) = (Observed::new(), None);
     for manifest in given {
         let is_checked = store.profile == Profile::Current;
         if is_checked && name(manifest.object()).is_empty() {
             continue;
         }
         if is_checked {
-            check(manifest, xr)?;
+            doubt = doubt.or(check(manifest, xr)?);
         }
         observed.extend(key_of(manifest.object()).map(|key| (key, manifest.object().clone())));
     }
+    warnings.extend(doubt);
     for reference in items(machinery(&xr.given, "resourceRefs")) {
         let [api_version, kind, name] = ["apiVersion", "kind", "name"].map(|field| text(&reference[field]));
         let namespace = reference["namespace"].as_str().unwrap_or(namespace(&xr.given));
@@ -51,34 +53,34 @@ fn key_of(object: &Value) -> Option<String> {
     object["metadata"]["annotations"][RESOURCE_NAME].as_str().filter(|key| !key.is_empty()).map(str::to_owned)
 }
 
-fn check(manifest: &Manifest, xr: &Composite) -> Result<(), Error> {
+fn check(manifest: &Manifest, xr: &Composite) -> Result<Option<Diagnostic>, Error> {
     let (object, home) = (manifest.object(), namespace(&xr.given));
-    let refuse = |field, fault: String, help: String| {
+    let refusal = |field, fault: &str, help: &str| {
         let message = format!("the observed {} {fault}", ObjectId::of(object));
-        Err(misfit(manifest, Path::of_keys(&["metadata", field]), message).with_help(help))
+        misfit(manifest, Path::of_keys(&["metadata", field]), message).with_help(help)
     };
     if key_of(object).is_none() {
         let help =
             "set it to the resource's name in the Composition, or give the object as a required resource";
-        return refuse("annotations", format!("lacks the annotation `{RESOURCE_NAME}`"), help.to_owned());
-    }
-    if controller(object).is_some_and(|owner| owner["uid"] != xr.uid()) {
-        let help =
-            format!("the XR's uid is {}; use that, or give the XR the one that is meant", quote(&xr.uid()));
-        return refuse(
-            "ownerReferences",
-            "is controlled by an owner with another uid than the XR".to_owned(),
-            help,
-        );
+        return Err(refusal("annotations", &format!("lacks the annotation `{RESOURCE_NAME}`"), help));
     }
     if !home.is_empty() && namespace(object) != home {
-        return refuse(
+        return Err(refusal(
             "namespace",
-            "is outside the XR's namespace".to_owned(),
-            format!("set it to {}", quote(home)),
-        );
+            "is outside the XR's namespace",
+            &format!("set it to {}", quote(home)),
+        ));
     }
-    Ok(())
+    let Some(owner) = controller(object).filter(|owner| owner["uid"] != xr.uid()) else { return Ok(None) };
+    let help =
+        format!("the XR's uid is {}; use that, or give the XR the one that is meant", quote(&xr.uid()));
+    let refusal = refusal("ownerReferences", "is controlled by an owner with another uid than the XR", &help);
+    // An object that was copied from a cluster cannot have a uid that the render has made up.
+    let is_made_up = text(&xr.given["metadata"]["uid"]).is_empty();
+    match is_made_up && owner["kind"] == xr.given["kind"] && owner["name"] == name(&xr.given) {
+        true => Ok(Some(tolerated(refusal))),
+        false => Err(refusal),
+    }
 }
 
 /// `seen` is the XR as functions see it.

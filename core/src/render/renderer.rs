@@ -123,7 +123,7 @@ impl Run<'_> {
     async fn all(mut self) -> Result<Rendered, Error> {
         let inputs = self.store.inputs;
         inputs.compositions.iter().try_for_each(composition::check_type)?;
-        inputs.functions.iter().try_for_each(resolve::check_function)?;
+        self.warnings = resolve::check_functions(&inputs.functions)?;
         let xr = self.composite().await?;
         let xrd = definition(xr.object(), &inputs.xrds);
         if let (None, [other]) = (xrd, inputs.xrds.as_slice())
@@ -195,7 +195,7 @@ impl Run<'_> {
         let xr = Composite::new(xr, xrd, self.store.has_cluster())?;
         let given: Vec<_> =
             inputs.observed.iter().filter(|it| belongs(it.object(), &xr.given, depth, nested)).collect();
-        let observed = observed::gather(&xr, &given, &self.store).await?;
+        let observed = observed::gather(&xr, &given, &self.store, &mut self.warnings).await?;
 
         let composition_name = name(composition.object()).to_owned();
         let mut work =

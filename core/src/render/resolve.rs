@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::builtin::{BUILTINS, Builtin};
-use super::composition::misfit;
+use super::composition::{misfit, tolerated};
 use super::objects::{name, text};
 use super::store::Store;
 use super::{Function, Renderer, Runner};
-use crate::diagnostic::{Code, Error, quote};
+use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::manifest::{Manifest, ObjectId};
 use crate::path::Path;
 use crate::schema::group;
@@ -40,26 +40,40 @@ impl Callee {
     }
 }
 
-pub(super) fn check_function(function: &Manifest) -> Result<(), Error> {
-    let object = function.object();
-    if object["kind"] != "Function" || group(text(&object["apiVersion"])) != "pkg.crossplane.io" {
-        let message = format!("expected a Function of `pkg.crossplane.io`, found {}", ObjectId::of(object));
-        return Err(misfit(function, Path::of_keys(&["kind"]), message));
+/// Gives a warning for each other object among the Functions, unless all are.
+pub(super) fn check_functions(given: &[Manifest]) -> Result<Vec<Diagnostic>, Error> {
+    let (functions, strays): (Vec<_>, Vec<_>) = given.iter().partition(|it| is_function(it.object()));
+    let stray = |other: &Manifest| {
+        let message =
+            format!("expected a Function of `pkg.crossplane.io`, found {}", ObjectId::of(other.object()));
+        misfit(other, Path::of_keys(&["kind"]), message)
+    };
+    let has_runtime = |it: &&Manifest| {
+        ["", "Docker", "Development"].contains(&text(&it.object()["metadata"]["annotations"][RUNTIME]))
+    };
+    if let Some(faulty) = functions.iter().copied().find(|it| !has_runtime(it)) {
+        let path = Path::of_keys(&["metadata", "annotations", RUNTIME]);
+        return Err(misfit(faulty, path, "expected `Docker` or `Development`"));
     }
-    match text(&object["metadata"]["annotations"][RUNTIME]) {
-        "" | "Docker" | "Development" => Ok(()),
-        _ => Err(misfit(
-            function,
-            Path::of_keys(&["metadata", "annotations", RUNTIME]),
-            "expected `Docker` or `Development`",
-        )),
+    match strays.first() {
+        Some(first) if functions.is_empty() => Err(stray(first)),
+        _ => Ok(strays.into_iter().map(|it| tolerated(stray(it))).collect()),
     }
+}
+
+fn is_function(object: &Value) -> bool {
+    object["kind"] == "Function" && group(text(&object["apiVersion"])) == "pkg.crossplane.io"
 }
 
 impl Renderer {
     pub(super) async fn resolve(&self, step: &Value, store: &Store<'_>) -> Result<Resolved, Error> {
         let wanted = text(&step["functionRef"]["name"]);
-        let given = store.inputs.functions.iter().map(Manifest::object).find(|it| name(it) == wanted);
+        let given = store
+            .inputs
+            .functions
+            .iter()
+            .map(Manifest::object)
+            .find(|it| is_function(it) && name(it) == wanted);
         // The cluster only tells which package it is, so a user who may not read Functions loses little.
         let live = match given {
             None => store.fetch("pkg.crossplane.io/v1", "Function", "", wanted).await.unwrap_or_default(),

@@ -105,11 +105,15 @@ fn recorded_cases_agree() {
 
 #[test]
 fn inputs_with_no_recorded_output_render() {
-    let renders = folders("inputs-only").into_iter().flat_map(|folder| {
-        [Profile::Current, Profile::Classic]
-            .map(|profile| (render(&folder, profile).err(), profile, folder.clone()))
-    });
-    let failures =
-        renders.filter_map(|(error, profile, folder)| Some(format!("{folder:?} {profile:?}: {}", error?)));
-    assert_eq!(failures.collect::<Vec<_>>().join("\n"), "");
+    for folder in folders("inputs-only") {
+        for profile in [Profile::Current, Profile::Classic] {
+            let failure = render(&folder, profile).err().map(|error| error.to_string());
+            // Its condition reads a field that its XR lacks, which is fatal in function-sequencer too.
+            if folder.ends_with("sequencer-conditional") {
+                assert!(failure.unwrap().contains("it reads `enableOptional`, which is not set"));
+            } else {
+                assert_eq!(failure, None, "{folder:?}, {profile:?}");
+            }
+        }
+    }
 }

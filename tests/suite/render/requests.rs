@@ -95,6 +95,17 @@ fn an_observed_resource_that_is_not_the_xrs_is_refused_at_its_place() {
 }
 
 #[test]
+fn a_copy_from_a_cluster_counts_as_the_xrs_unless_that_has_a_uid() {
+    let observed = "{apiVersion: v1, kind: Db, metadata: {name: db, annotations: {crossplane.io/composition-resource-name: a},
+        ownerReferences: [{kind: App, name: shop, uid: live, controller: true}]}}";
+    let [mut bare, mut other] =
+        [XR, &XR.replace("shop", "shop, uid: other")].map(|xr| Stage::new(xr).spying("{}"));
+    (bare.inputs.observed, other.inputs.observed) = (manifests(observed), manifests(observed));
+    assert!(bare.seen()["observed"]["resources"]["a"].is_object() && bare.render().warnings.len() == 1);
+    assert_eq!(other.failure().code(), Code::InvalidComposition);
+}
+
+#[test]
 fn a_step_brings_its_credentials_and_requirements() {
     let settings = "{credentials: [{name: db, source: Secret, secretRef: {namespace: one, name: db}}, {name: other, source: None}],
         requirements: {requiredResources: [{requirementName: gold, apiVersion: v1, kind: ConfigMap, matchLabels: {tier: gold}}],
