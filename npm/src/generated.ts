@@ -459,6 +459,8 @@ export interface RenderRequest {
   compositions?: ReadonlyArray<Input> | undefined;
   /** What else is read. */
   sources?: RenderSources | undefined;
+  /** The documents that the render is expected to give. */
+  expect?: ReadonlyArray<Input> | null | undefined;
   /** How to render. */
   options?: RenderOptions | undefined;
   /** How inputs are read. */
@@ -784,7 +786,7 @@ export interface ValidationSummary {
 
 /** What a render gives. Its objects are whole, secrets included. */
 export interface Rendered {
-  /** Whether validation, if it was asked for, has found no error. */
+  /** Whether validation has found no error, and the documents are as expected, where either was asked for. */
   ok: boolean;
   /** What `crossplane render` prints: the XR, the composed resources, and whatever the options include. */
   documents: JsonObject[];
@@ -804,6 +806,8 @@ export interface Rendered {
   trace: StepTrace[];
   /** If it was asked for: a row for the XR, then one for each of `resources`. */
   validation: ValidationReport | null;
+  /** If the documents are not as expected: a unified diff, masked. */
+  differences: string | null;
 }
 
 /** One composed resource. */

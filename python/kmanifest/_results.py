@@ -330,7 +330,7 @@ class Rendered(_behaviour.Rendered):
     """What a render gives. Its objects are whole, secrets included."""
 
     ok: bool = field("ok")
-    """Whether validation, if it was asked for, has found no error."""
+    """Whether validation has found no error, and the documents are as expected, where either was asked for."""
     documents: list[dict[str, Any]] = field("documents", secret=True)
     """What `crossplane render` prints: the XR, the composed resources, and whatever the options include."""
     text: str = field("text", secret=True)
@@ -349,6 +349,8 @@ class Rendered(_behaviour.Rendered):
     """If it was asked for: each step, in the order in which they ran."""
     validation: ValidationReport | None = field("validation", lambda value: ValidationReport(value))
     """If it was asked for: a row for the XR, then one for each of `resources`."""
+    differences: str | None = field("differences")
+    """If the documents are not as expected: a unified diff, masked."""
 
 
 class RequirementTrace(Record):

@@ -95,6 +95,11 @@ impl Console {
         self.raise(Status::Failed);
     }
 
+    /// Whether nothing has gone wrong so far.
+    pub(crate) fn is_clean(&self) -> bool {
+        self.status == Status::Success
+    }
+
     pub(crate) fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }

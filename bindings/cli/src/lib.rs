@@ -6,6 +6,7 @@ mod arguments;
 mod cluster;
 mod commands;
 mod console;
+mod extensions;
 mod finding;
 mod outcome;
 mod progress;
@@ -16,8 +17,9 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use console::Console;
+pub use extensions::{Extensions, PythonicOptions};
 
-/// Check, mask, merge, compare and apply Kubernetes manifests, with the API server's answers
+/// Check, mask, merge, compare, render and apply Kubernetes manifests, with the API server's answers
 #[derive(Parser)]
 #[command(name = "kmanifest", bin_name = "kmanifest", version, after_help = EXAMPLES)]
 struct Cli {
@@ -35,11 +37,20 @@ Examples:
   helm template shop ./chart | kmanifest validate -
   kmanifest diff deploy/
   kmanifest apply deploy/ --wait
+  kmanifest render xr.yaml composition.yaml
 
-Exit status: 0 success, 1 the input is invalid, differs or failed to apply, 2 the job could not be done.";
+Exit status: 0 success, 1 the input is invalid, differs or failed to apply or render, 2 the job could not be done.";
 
 /// Runs the command, and gives its exit status. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    run_with(arguments, Extensions::default())
+}
+
+/// As [`run`], with what the program around it adds.
+pub fn run_with(
+    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    extensions: Extensions,
+) -> u8 {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -49,7 +60,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let mut console = Console::new(cli.color);
-    if let Err(error) = cli.command.run(&mut console) {
+    if let Err(error) = cli.command.run(extensions, &mut console) {
         console.fail(&error);
     }
     console.finish() as u8

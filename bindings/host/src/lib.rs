@@ -1,4 +1,4 @@
-//! The I/O that the pure `kmanifest` core leaves to its host: files, folders, standard input, URLs and clusters.
+//! The I/O that the pure `kmanifest` core leaves to its host: files, folders, standard input, URLs, clusters and gRPC.
 //!
 //! ```
 //! use kmanifest::{manifest::LoadOptions, schema::Schemas};
@@ -15,20 +15,26 @@
 
 #[cfg(feature = "cluster")]
 mod cluster;
+#[cfg(feature = "render")]
+mod driver;
 mod files;
+#[cfg(feature = "render")]
+mod grpc;
 mod load;
 mod schemas;
 mod source;
 mod url;
 mod walk;
 
-#[cfg(feature = "cluster")]
+#[cfg(feature = "render")]
 #[doc(hidden)]
 pub use cluster::NativeNetwork;
 #[cfg(feature = "cluster")]
 pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
 #[doc(hidden)]
 pub use files::NativeFiles;
+#[cfg(feature = "render")]
+pub use grpc::GrpcFunction;
 pub use load::{load, load_data};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};

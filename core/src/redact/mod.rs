@@ -24,6 +24,8 @@ use crate::diagnostic::{Code, Error};
 use crate::path::{Path, PathRule};
 
 pub(crate) use scrub::scrub;
+#[cfg(feature = "render")]
+pub(crate) use scrub::scrubber;
 pub(crate) use sensitive::Sensitive;
 pub use snippet::{Snippet, Snippets};
 

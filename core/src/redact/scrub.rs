@@ -14,7 +14,16 @@ const SHORTEST_INSIDE_A_WORD: usize = 4;
 const SHORTEST_LINE: usize = 8;
 
 pub(crate) fn scrub(text: &str, secrets: impl Iterator<Item = Vec<u8>>) -> String {
+    scrubber(secrets)(text)
+}
+
+/// For many texts, as it spells the secrets out only once.
+pub(crate) fn scrubber(secrets: impl Iterator<Item = Vec<u8>>) -> impl Fn(&str) -> String {
     let needles: HashSet<String> = secrets.flat_map(|secret| spellings(&secret)).collect();
+    move |text| without(text, &needles)
+}
+
+fn without(text: &str, needles: &HashSet<String>) -> String {
     let in_word = |c: char| c.is_ascii_alphanumeric();
     // Marking first, so that overlapping secrets leave no part of each other behind.
     let mut hidden = vec![false; text.len()];

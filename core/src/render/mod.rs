@@ -33,6 +33,7 @@ mod composed;
 mod composite;
 mod composition;
 mod conditions;
+mod expect;
 mod fault;
 mod function;
 mod go;

@@ -11,12 +11,13 @@ use super::conditions::{self, Conditions};
 use super::objects::{name, namespace, overlay, place, set_metadata};
 use super::pipeline::Outcome;
 use super::protocol::{FunctionResult, ResultSeverity, Target};
+use super::secrets::Secrets;
 use super::{Profile, RenderOptions, StepTrace};
 use crate::diagnostic::Diagnostic;
 use crate::manifest::ObjectId;
 use crate::{validate, yaml};
 
-const API_VERSION: &str = "render.crossplane.io/v1beta1";
+pub(super) const API_VERSION: &str = "render.crossplane.io/v1beta1";
 
 /// What a render gives. Its objects are whole, secrets included.
 #[derive(Clone, PartialEq)]
@@ -38,6 +39,7 @@ pub struct Rendered {
     pub trace: Vec<StepTrace>,
     /// If it was asked for: a row for the XR, then one for each of `resources`.
     pub validation: Option<validate::Report>,
+    pub(super) secrets: Secrets,
 }
 
 impl Rendered {

@@ -298,6 +298,7 @@ impl Run<'_> {
             warnings: self.warnings,
             trace: self.trace,
             validation: None,
+            secrets: self.secrets,
         }
     }
 }

@@ -12,12 +12,19 @@ use crate::redact::{Redactor, scrub};
 /// A shorter part of a credentials file, such as `true`, says nothing of it.
 const SHORTEST_PART: usize = 6;
 
+#[derive(Clone)]
 pub(super) struct Secrets {
     /// `None` if nothing is to be hidden.
     redactor: Option<Redactor>,
     values: BTreeSet<Vec<u8>>,
     /// Whether a function has been handed one. It may have put it anywhere, in any form.
     handed_out: bool,
+}
+
+impl PartialEq for Secrets {
+    fn eq(&self, other: &Self) -> bool {
+        self.values == other.values
+    }
 }
 
 impl Secrets {
@@ -56,6 +63,11 @@ impl Secrets {
         (!self.handed_out).then_some(object)
     }
 
+    /// `None` if nothing is to be hidden.
+    pub(super) fn known(&self) -> Option<(&Redactor, impl Iterator<Item = Vec<u8>>)> {
+        Some((self.redactor.as_ref()?, self.values.iter().cloned()))
+    }
+
     fn values_of(&self, resource: &Resource) -> Vec<Vec<u8>> {
         let mut values: Vec<_> = resource.connection_details.values().map(|it| it.0.clone()).collect();
         if let Some((redactor, object)) = self.redactor.as_ref().zip(resource.resource.clone()) {
@@ -84,7 +96,7 @@ fn resources(state: &State) -> impl Iterator<Item = &Resource> {
 }
 
 /// Also those that are wrapped in another, as provider-kubernetes has them.
-fn each_object(value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
+pub(super) fn each_object(value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
     if value["kind"].is_string() {
         visit(value);
     }

@@ -178,7 +178,7 @@ fn print_change(change: &Change, file: &str, [old, new]: [&str; 2], console: &mu
     console.say(format_args!("    {NEW}+ {new} {}{NEW:#}", shown(&change.desired)));
 }
 
-fn print_unified(text: &str, console: &mut Console) {
+pub(super) fn print_unified(text: &str, console: &mut Console) {
     for line in text.lines() {
         let style = match line.as_bytes() {
             [b'-', b'-', b'-', ..] | [b'+', b'+', b'+', ..] => HEADING,

@@ -10,6 +10,7 @@ mod live;
 mod load;
 mod merge;
 mod redact;
+mod render;
 mod schemas;
 mod validate;
 mod wait;
@@ -17,6 +18,7 @@ mod wait;
 use clap::Subcommand;
 use kmanifest::Error;
 
+use crate::Extensions;
 use crate::console::Console;
 
 #[derive(Subcommand)]
@@ -35,6 +37,8 @@ pub(crate) enum Command {
     Get(get::Arguments),
     /// Print manifests of live objects, and records to track them by
     Import(import::Arguments),
+    /// Print what a Crossplane Composition composes for an XR
+    Render(Box<render::Arguments>),
     /// Pull a cluster's schemas, to check manifests without it
     Schemas(schemas::Arguments),
     /// Print manifests as kubectl reads them, with Lists flattened
@@ -48,7 +52,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, console: &mut Console) -> Result<(), Error> {
+    pub(crate) fn run(self, extensions: Extensions, console: &mut Console) -> Result<(), Error> {
         match self {
             Self::Validate(arguments) => validate::run(arguments, console),
             Self::Diff(arguments) => diff::run(arguments, console),
@@ -57,6 +61,7 @@ impl Command {
             Self::Delete(arguments) => delete::run(arguments, console),
             Self::Get(arguments) => get::run(arguments, console),
             Self::Import(arguments) => import::run(arguments, console),
+            Self::Render(arguments) => render::run(&arguments, extensions, console),
             Self::Schemas(arguments) => schemas::run(arguments, console),
             Self::Load(arguments) => load::run(arguments, console),
             Self::Redact(arguments) => redact::run(arguments, console),

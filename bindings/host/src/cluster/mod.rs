@@ -5,6 +5,7 @@ mod connection;
 mod exec;
 mod failure;
 mod kubeconfig;
+#[cfg(feature = "render")]
 mod network;
 mod openshift;
 mod options;
@@ -25,6 +26,7 @@ use profile::Profile;
 use session::Session;
 
 pub use clock::SystemClock;
+#[cfg(feature = "render")]
 pub use network::NativeNetwork;
 pub use options::ConnectOptions;
 

@@ -1,17 +1,17 @@
 //! Real clusters for the bindings' jobs, which are polled outside any runtime.
 
-use std::future::poll_fn;
 use std::path::{Path, PathBuf};
-use std::pin::pin;
 use std::sync::Arc;
 
 use futures_util::stream;
+use kmanifest::Error;
 use kmanifest::api::jobs::{Credentials, Link, Network};
 use kmanifest::cluster::{Body, BoxFuture, Request, Response, Transport, TransportError, TransportErrorKind};
-use kmanifest::{Code, Error};
-use tokio::runtime::{Builder, Runtime};
+use kmanifest::render::Function;
 
 use super::{ConnectOptions, HttpsTransport};
+use crate::GrpcFunction;
+use crate::driver::Driver;
 
 /// Connects over HTTPS. Each connection has one thread, which drives its sockets.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +24,10 @@ impl Network for NativeNetwork {
             let transport = driver.run(HttpsTransport::connect(&options(credentials))).await?;
             Ok(Arc::new(NativeLink { transport, driver }) as Arc<dyn Link>)
         })
+    }
+
+    fn dial(&self, address: &str) -> Result<Arc<dyn Function>, Error> {
+        Ok(Arc::new(GrpcFunction::new(address)?))
     }
 }
 
@@ -59,45 +63,6 @@ impl Link for NativeLink {
 
     fn write_kubeconfig(&self, path: &str) -> Result<(), Error> {
         self.transport.write_kubeconfig(Path::new(path))
-    }
-}
-
-struct Driver {
-    /// `None` only while it is dropped.
-    runtime: Option<Runtime>,
-    process: u32,
-}
-
-impl Driver {
-    fn start() -> Result<Self, Error> {
-        let runtime =
-            Builder::new_multi_thread().worker_threads(1).thread_name("kmanifest").enable_all().build();
-        let runtime = runtime
-            .map_err(|error| Error::new(Code::Internal, format!("no runtime can be started: {error}")))?;
-        Ok(Self { runtime: Some(runtime), process: std::process::id() })
-    }
-
-    /// A forked process has the runtime's memory, but not its thread.
-    fn is_inherited(&self) -> bool {
-        self.process != std::process::id()
-    }
-
-    async fn run<T>(&self, work: impl Future<Output = T>) -> T {
-        let mut work = pin!(work);
-        poll_fn(|context| {
-            let _inside = self.runtime.as_ref().map(Runtime::enter);
-            work.as_mut().poll(context)
-        })
-        .await
-    }
-}
-
-impl Drop for Driver {
-    fn drop(&mut self) {
-        match self.runtime.take() {
-            inherited if self.is_inherited() => std::mem::forget(inherited),
-            own => own.into_iter().for_each(Runtime::shutdown_background),
-        }
     }
 }
 

@@ -360,7 +360,7 @@ pub(crate) struct ValidationSummary {
 #[uniffi::export(Debug)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Rendered {
-    /// Whether validation, if it was asked for, has found no error.
+    /// Whether validation has found no error, and the documents are as expected, where either was asked for.
     pub(crate) ok: bool,
     /// What `crossplane render` prints: the XR, the composed resources, and whatever the options include.
     pub(crate) documents: Vec<Json>,
@@ -380,6 +380,8 @@ pub(crate) struct Rendered {
     pub(crate) trace: Vec<StepTrace>,
     /// If it was asked for: a row for the XR, then one for each of `resources`.
     pub(crate) validation: Option<ValidationReport>,
+    /// If the documents are not as expected: a unified diff, masked.
+    pub(crate) differences: Option<String>,
 }
 
 impl fmt::Debug for Rendered {
@@ -392,6 +394,7 @@ impl fmt::Debug for Rendered {
             .field("warnings", &self.warnings)
             .field("trace", &self.trace)
             .field("validation", &self.validation)
+            .field("differences", &self.differences)
             .finish_non_exhaustive()
     }
 }

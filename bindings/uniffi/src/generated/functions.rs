@@ -345,13 +345,15 @@ fn validate(
 /// - `composite`: The XR.
 /// - `compositions`: The first that fits the XR is its Composition. The others render the XRs among the composed resources.
 /// - `sources`: What else is read.
+/// - `expect`: The documents that the render is expected to give.
 /// - `options`: How to render.
 /// - `reading`: How inputs are read.
-#[uniffi::export(default(compositions = None, sources = None, options = None, reading = None))]
+#[uniffi::export(default(compositions = None, sources = None, expect = None, options = None, reading = None))]
 fn render(
     composite: Vec<Input>,
     compositions: Option<Vec<Input>>,
     sources: Option<RenderSources>,
+    expect: Option<Vec<Input>>,
     options: Option<RenderOptions>,
     reading: Option<Reading>,
 ) -> Result<Rendered, KmanifestError> {
@@ -360,6 +362,7 @@ fn render(
             .with("composite", composite)?
             .with_optional("compositions", compositions)?
             .with_optional("sources", sources)?
+            .with_optional("expect", expect)?
             .with_optional("options", options)?
             .with_optional("reading", reading)?
             .encode()

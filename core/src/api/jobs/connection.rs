@@ -87,9 +87,7 @@ pub trait Network: Sync {
 
     /// The composition function at a gRPC address. It connects when it is first called.
     #[cfg(feature = "render")]
-    fn dial(&self, _address: &str) -> Result<Arc<dyn crate::render::Function>, Error> {
-        Err(Error::new(Code::Unsupported, "this build cannot call functions over gRPC"))
-    }
+    fn dial(&self, address: &str) -> Result<Arc<dyn crate::render::Function>, Error>;
 }
 
 /// An open way to a real cluster.

@@ -45,6 +45,9 @@ requests! {
         /// What else is read.
         #[serde(default)]
         sources: RenderSources,
+        /// The documents that the render is expected to give.
+        #[serde(default)]
+        expect: Option<Vec<Input>>,
         /// How to render.
         #[serde(default)]
         options: RenderOptions,
@@ -57,7 +60,7 @@ requests! {
 answers! {
     /// What a render gives. Its objects are whole, secrets included.
     struct Rendered {
-        /// Whether validation, if it was asked for, has found no error.
+        /// Whether validation has found no error, and the documents are as expected, where either was asked for.
         ok: bool,
         /// What `crossplane render` prints: the XR, the composed resources, and whatever the options include.
         #[cfg_attr(feature = "describe", schemars(with = "Vec<Object>"))]
@@ -79,23 +82,50 @@ answers! {
         trace: Vec<StepTrace>,
         /// If it was asked for: a row for the XR, then one for each of `resources`.
         validation: Option<ValidationReport>,
+        /// If the documents are not as expected: a unified diff, masked.
+        differences: Option<String>,
     }
 }
 
-impl From<render::Rendered> for Rendered {
-    fn from(rendered: render::Rendered) -> Self {
+impl Rendered {
+    pub(in crate::api) fn of(rendered: render::Rendered, expected: Option<&[Value]>) -> Self {
+        let differences = expected.and_then(|expected| rendered.differences(expected));
         let text = rendered.to_yaml();
-        let render::Rendered { documents, composite, ready, resources, context, warnings, trace, validation } =
-            rendered;
-        let ok = validation.as_ref().is_none_or(|report| report.ok);
+        let render::Rendered {
+            documents,
+            composite,
+            ready,
+            resources,
+            context,
+            warnings,
+            trace,
+            validation,
+            ..
+        } = rendered;
+        let ok = differences.is_none() && validation.as_ref().is_none_or(|report| report.ok);
         let validation = validation.map(|report| ValidationReport::of(report, None));
-        Self { ok, documents, text, composite, ready, resources, context, warnings, trace, validation }
+        Self {
+            ok,
+            documents,
+            text,
+            composite,
+            ready,
+            resources,
+            context,
+            warnings,
+            trace,
+            validation,
+            differences,
+        }
     }
 }
+
+/// With the expected documents, if there are any.
+type LoadedRender = (RenderInputs, RenderOptions, Option<Vec<Value>>);
 
 impl RenderRequest {
-    pub(in crate::api) fn load(self, context: &Context) -> Result<(RenderInputs, RenderOptions), Failure> {
-        let Self { composite, compositions, sources, options, reading } = self;
+    pub(in crate::api) fn load(self, context: &Context) -> Result<LoadedRender, Failure> {
+        let Self { composite, compositions, sources, expect, options, reading } = self;
         let read = |inputs: Vec<Input>, shape| match inputs.is_empty() {
             true => Ok(Vec::new()),
             false => context.load_whole(inputs, shape, &reading),
@@ -122,11 +152,13 @@ impl RenderRequest {
             template_files: sources.template_files,
             ..RenderInputs::default()
         };
-        Ok((inputs, options))
+        let expected = expect.map(|inputs| read(inputs, Shape::Data)).transpose()?;
+        Ok((inputs, options, expected.map(|all| all.into_iter().map(Manifest::into_object).collect())))
     }
 }
 
 pub(in crate::api) fn render(request: RenderRequest, context: &Context) -> Result<Rendered, Failure> {
-    let (inputs, options) = request.load(context)?;
-    Ok(Renderer::default().with_schemas(context.schemas.clone()).render_now(&inputs, &options)?.into())
+    let (inputs, options, expected) = request.load(context)?;
+    let rendered = Renderer::default().with_schemas(context.schemas.clone()).render_now(&inputs, &options)?;
+    Ok(Rendered::of(rendered, expected.as_deref()))
 }

@@ -65,7 +65,7 @@ pub(in crate::api::jobs) async fn render(
     scope: &Scope,
 ) -> Result<RenderOutcome, Failure> {
     let mut renderer = functions(&request, scope)?.with_schemas(scope.host.schemas.clone());
-    let (mut inputs, options) = request.render.load(&scope.host.context())?;
+    let (mut inputs, options, expected) = request.render.load(&scope.host.context())?;
     inputs.python = request.python;
     if request.use_cluster {
         let client = scope.client().await?;
@@ -87,7 +87,11 @@ pub(in crate::api::jobs) async fn render(
         )
     };
     Ok(match scope.within(timeout, renderer.render(&inputs, &options)).await.unwrap_or_else(|| Err(late())) {
-        Ok(rendered) => RenderOutcome { rendered: Some(rendered.into()), failure: None, trace: Vec::new() },
+        Ok(rendered) => RenderOutcome {
+            rendered: Some(Rendered::of(rendered, expected.as_deref())),
+            failure: None,
+            trace: Vec::new(),
+        },
         Err(error) => {
             let trace = std::mem::take(&mut *trace.lock().unwrap_or_else(PoisonError::into_inner));
             RenderOutcome { rendered: None, failure: Some(Failure::from(error).on_cluster()), trace }
