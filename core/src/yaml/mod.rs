@@ -31,6 +31,8 @@ use crate::diagnostic::{ColumnUnit, Error};
 
 pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline};
 pub use limits::Limits;
+#[cfg(feature = "render")]
+pub(crate) use scalar::is_text_when_plain;
 pub(crate) use scalar::number_from_float;
 pub(crate) use spans::{Children, Spans};
 pub(crate) use split::Splitter;

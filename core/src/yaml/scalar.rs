@@ -55,6 +55,11 @@ pub(crate) fn number_from_float(float: f64) -> Option<Number> {
     whole.flatten().map(Number::from).or_else(|| Number::from_f64(float))
 }
 
+#[cfg(feature = "render")]
+pub(crate) fn is_text_when_plain(text: &str) -> bool {
+    matches!(plain(text), Scalar::Text(_))
+}
+
 fn resolve(text: &str, typing: Typing) -> Result<Scalar<'_>, &'static str> {
     match typing {
         Typing::Text => Ok(Scalar::Text(text.into())),

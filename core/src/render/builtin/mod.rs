@@ -4,6 +4,7 @@ mod auto_ready;
 mod budget;
 mod environment_configs;
 mod fieldpath;
+mod go_templating;
 mod input;
 mod merge;
 mod object;
@@ -46,6 +47,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         name: "function-environment-configs",
         group: "environmentconfigs.fn.crossplane.io",
         run: environment_configs::run,
+    },
+    Builtin {
+        name: "function-go-templating",
+        group: "gotemplating.fn.crossplane.io",
+        run: go_templating::run,
     },
     Builtin { name: "function-patch-and-transform", group: "pt.fn.crossplane.io", run: patch::run },
     Builtin { name: "function-sequencer", group: "sequencer.fn.crossplane.io", run: sequencer::run },

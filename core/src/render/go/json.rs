@@ -8,7 +8,7 @@ use super::value::{Outcome, Val, fault, within_limits};
 use crate::bytes::BASE64;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Style {
+pub(super) enum Style {
     Compact,
     /// Indented by two spaces.
     Pretty,
@@ -16,7 +16,7 @@ pub enum Style {
     Raw,
 }
 
-pub fn write(out: &mut Vec<u8>, value: &Val, style: Style) -> Outcome<()> {
+pub(super) fn write(out: &mut Vec<u8>, value: &Val, style: Style) -> Outcome<()> {
     Writer { out, style }.value(value, 0)
 }
 

@@ -2,12 +2,17 @@
 
 mod format;
 mod json;
+mod library;
 mod number;
 mod quote;
+pub(super) mod template;
+mod types;
 mod value;
+mod yaml;
 
 use serde_json::Value;
 
+pub(super) use library::decode_base64;
 use value::Val;
 
 /// Go's `fmt.Sprintf`. A number is an `int64` or a `float64` as serde holds it. The text ends at 16 MiB.

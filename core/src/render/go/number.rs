@@ -2,7 +2,7 @@
 
 use super::value::{IntType, Val};
 
-pub const MONTHS: [&str; 12] = [
+pub(super) const MONTHS: [&str; 12] = [
     "January",
     "February",
     "March",
@@ -16,11 +16,11 @@ pub const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-pub const WEEKDAYS: [&str; 7] =
+pub(super) const WEEKDAYS: [&str; 7] =
     ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 /// A finite number without its sign, for the verb `e`, `f` or `g`. No precision means the fewest digits.
-pub fn float(number: f64, verb: char, precision: Option<usize>) -> String {
+pub(super) fn float(number: f64, verb: char, precision: Option<usize>) -> String {
     let number = number.abs();
     match (verb, precision) {
         ('f', Some(places)) => format!("{number:.places$}"),
@@ -57,7 +57,7 @@ fn with_exponent(digits: &str, exponent: i64) -> String {
 }
 
 /// The fewest digits for the verb `f` or `g`, with the sign.
-pub fn shortest(number: f64, verb: char) -> String {
+pub(super) fn shortest(number: f64, verb: char) -> String {
     match number {
         _ if number.is_nan() => "NaN".to_owned(),
         f64::INFINITY => "+Inf".to_owned(),
@@ -67,7 +67,7 @@ pub fn shortest(number: f64, verb: char) -> String {
 }
 
 /// What the `String` method of a value gives, if it has one.
-pub fn own_text(value: &Val) -> Option<String> {
+pub(super) fn own_text(value: &Val) -> Option<String> {
     let name = |names: &[&str], at: i64| Some((*names.get(usize::try_from(at).ok()?)?).to_owned());
     match value {
         Val::Int(nanos, IntType::Duration) => Some(duration(*nanos)),
@@ -79,7 +79,7 @@ pub fn own_text(value: &Val) -> Option<String> {
 }
 
 /// Such as `1h2m3.5s`.
-pub fn duration(nanos: i64) -> String {
+pub(super) fn duration(nanos: i64) -> String {
     const MINUTE: u64 = 60_000_000_000;
     let decimal = |count: u64, places: u32| {
         let (unit, places) = (10_u64.pow(places), places as usize);
@@ -99,4 +99,30 @@ pub fn duration(nanos: i64) -> String {
         _ if minutes < 60 => format!("{sign}{minutes}m{seconds}s"),
         _ => format!("{sign}{}h{}m{seconds}s", minutes / 60, minutes % 60),
     }
+}
+
+/// An integer as Go's source has it: `0x1f`, `0o17`, `017`, `0b1` or `1_000`.
+pub(super) fn parse_int(text: &str) -> Option<i64> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text).to_ascii_lowercase();
+    let prefixed = |(prefix, radix): (&str, u32)| Some((unsigned.strip_prefix(prefix)?, radix));
+    let (digits, radix) = [("0x", 16), ("0o", 8), ("0b", 2)]
+        .into_iter()
+        .find_map(prefixed)
+        .unwrap_or((&unsigned, if unsigned.starts_with('0') { 8 } else { 10 }));
+    if unsigned.starts_with('_')
+        || digits.ends_with('_')
+        || digits.contains("__")
+        || digits.contains(['+', '-'])
+    {
+        return None;
+    }
+    let size = i128::from_str_radix(&digits.replace('_', ""), radix).ok()?;
+    (if text.starts_with('-') { -size } else { size }).try_into().ok()
+}
+
+/// Digits that overflow are no number, though `Inf` is.
+pub(super) fn parse_float(text: &str) -> Option<f64> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() || !text.contains(|one: char| one.is_ascii_digit()))
 }

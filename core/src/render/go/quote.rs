@@ -1,7 +1,7 @@
 //! Go's strings as characters, and in quotes.
 
 /// Each character with its bytes. A byte that is not UTF-8 counts as U+FFFD.
-pub fn runes(text: &[u8]) -> impl Iterator<Item = (char, &[u8])> {
+pub(super) fn runes(text: &[u8]) -> impl Iterator<Item = (char, &[u8])> {
     text.utf8_chunks().flat_map(|chunk| {
         let valid = chunk.valid().split_inclusive(|_| true);
         let valid = valid.map(|one| (one.chars().next().unwrap_or_default(), one.as_bytes()));
@@ -9,11 +9,11 @@ pub fn runes(text: &[u8]) -> impl Iterator<Item = (char, &[u8])> {
     })
 }
 
-pub fn is_invalid(rune: char, bytes: &[u8]) -> bool {
+pub(super) fn is_invalid(rune: char, bytes: &[u8]) -> bool {
     rune == char::REPLACEMENT_CHARACTER && bytes.len() == 1
 }
 
-pub fn is_printable(rune: char) -> bool {
+pub(super) fn is_printable(rune: char) -> bool {
     if rune.is_ascii() {
         return !rune.is_ascii_control();
     }
@@ -22,7 +22,7 @@ pub fn is_printable(rune: char) -> bool {
 }
 
 /// Go's `strconv.Quote`, between two of `mark`.
-pub fn quoted(text: &[u8], mark: char, ascii_only: bool) -> String {
+pub(super) fn quoted(text: &[u8], mark: char, ascii_only: bool) -> String {
     let mut out = String::from(mark);
     for (rune, bytes) in runes(text) {
         match (rune, bytes) {
@@ -41,7 +41,7 @@ pub fn quoted(text: &[u8], mark: char, ascii_only: bool) -> String {
     out
 }
 
-pub fn hex(bytes: &[u8]) -> String {
+pub(super) fn hex(bytes: &[u8]) -> String {
     bytes
         .iter()
         .flat_map(|byte| [byte >> 4, byte & 15])

@@ -6,29 +6,29 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-pub const MAX_TEXT: usize = 16 << 20;
-pub const MAX_DEPTH: usize = 200;
-pub const ANY_LIST: &str = "[]interface {}";
-pub const ANY_MAP: &str = "map[string]interface {}";
+pub(super) const MAX_TEXT: usize = 16 << 20;
+pub(super) const MAX_DEPTH: usize = 200;
+pub(super) const ANY_LIST: &str = "[]interface {}";
+pub(super) const ANY_MAP: &str = "map[string]interface {}";
 
 /// Go's strings are bytes.
-pub type Text = Rc<[u8]>;
-pub type Entries = BTreeMap<Text, Val>;
-pub type Outcome<T = Val> = Result<T, Stop>;
+pub(super) type Text = Rc<[u8]>;
+pub(super) type Entries = BTreeMap<Text, Val>;
+pub(super) type Outcome<T = Val> = Result<T, Stop>;
 
 /// Why a template cannot go on.
 #[derive(Debug)]
-pub enum Stop {
+pub(super) enum Stop {
     Fault(String),
     Limit(String),
 }
 
-pub fn fault<T>(message: impl Into<String>) -> Outcome<T> {
+pub(super) fn fault<T>(message: impl Into<String>) -> Outcome<T> {
     Err(Stop::Fault(message.into()))
 }
 
 /// Guards each level of a walk through a value, which may hold itself.
-pub fn within_limits(written: usize, depth: usize) -> Outcome<()> {
+pub(super) fn within_limits(written: usize, depth: usize) -> Outcome<()> {
     if depth > MAX_DEPTH {
         return Err(Stop::Limit(format!("a value holds itself, or passes the limit of {MAX_DEPTH} levels")));
     }
@@ -39,7 +39,7 @@ pub fn within_limits(written: usize, depth: usize) -> Outcome<()> {
 }
 
 #[derive(Clone)]
-pub enum Val {
+pub(super) enum Val {
     /// What an absent key gives. Unlike nil it has fields, all missing.
     Missing,
     Nil,
@@ -54,7 +54,7 @@ pub enum Val {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum IntType {
+pub(super) enum IntType {
     Int,
     Int64,
     Uint8,
@@ -64,56 +64,56 @@ pub enum IntType {
     Weekday,
 }
 
-pub struct List {
-    pub items: Vec<Val>,
-    pub type_name: &'static str,
-    pub is_nil: bool,
+pub(super) struct List {
+    pub(super) items: Vec<Val>,
+    pub(super) type_name: &'static str,
+    pub(super) is_nil: bool,
 }
 
-pub struct Map {
-    pub entries: RefCell<Entries>,
-    pub type_name: &'static str,
-    pub is_nil: bool,
+pub(super) struct Map {
+    pub(super) entries: RefCell<Entries>,
+    pub(super) type_name: &'static str,
+    pub(super) is_nil: bool,
 }
 
-pub struct Struct {
-    pub type_name: &'static str,
-    pub fields: Vec<(&'static str, Val)>,
+pub(super) struct Struct {
+    pub(super) type_name: &'static str,
+    pub(super) fields: Vec<(&'static str, Val)>,
     /// What its `String` method gives.
-    pub text: Option<String>,
-    pub json: Val,
+    pub(super) text: Option<String>,
+    pub(super) json: Val,
 }
 
 impl Val {
-    pub fn str(text: impl AsRef<[u8]>) -> Self {
+    pub(super) fn str(text: impl AsRef<[u8]>) -> Self {
         Self::Str(text.as_ref().into())
     }
 
-    pub fn int(number: impl TryInto<i64>) -> Self {
+    pub(super) fn int(number: impl TryInto<i64>) -> Self {
         Self::Int(number.try_into().unwrap_or(i64::MAX), IntType::Int)
     }
 
-    pub fn int64(number: i64) -> Self {
+    pub(super) fn int64(number: i64) -> Self {
         Self::Int(number, IntType::Int64)
     }
 
-    pub fn list_of(type_name: &'static str, items: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn byte(byte: &u8) -> Self {
+        Self::Int((*byte).into(), IntType::Uint8)
+    }
+
+    pub(super) fn list_of(type_name: &'static str, items: impl IntoIterator<Item = Self>) -> Self {
         Self::List(Rc::new(List { items: items.into_iter().collect(), type_name, is_nil: false }))
     }
 
-    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
         Self::list_of(ANY_LIST, items)
     }
 
-    pub fn strings(items: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        Self::list_of("[]string", items.into_iter().map(Self::str))
-    }
-
-    pub fn nil_list(type_name: &'static str) -> Self {
+    pub(super) fn nil_list(type_name: &'static str) -> Self {
         Self::List(Rc::new(List { items: Vec::new(), type_name, is_nil: true }))
     }
 
-    pub fn map_of(type_name: &'static str, entries: impl IntoIterator<Item = (Text, Self)>) -> Self {
+    pub(super) fn map_of(type_name: &'static str, entries: impl IntoIterator<Item = (Text, Self)>) -> Self {
         Self::Map(Rc::new(Map {
             entries: RefCell::new(entries.into_iter().collect()),
             type_name,
@@ -121,21 +121,21 @@ impl Val {
         }))
     }
 
-    pub fn map(entries: impl IntoIterator<Item = (Text, Self)>) -> Self {
+    pub(super) fn map(entries: impl IntoIterator<Item = (Text, Self)>) -> Self {
         Self::map_of(ANY_MAP, entries)
     }
 
-    pub fn nil_map(type_name: &'static str) -> Self {
+    pub(super) fn nil_map(type_name: &'static str) -> Self {
         Self::Map(Rc::new(Map { entries: RefCell::default(), type_name, is_nil: true }))
     }
 
-    pub fn from_json(value: &Value) -> Self {
+    pub(super) fn from_json(value: &Value) -> Self {
         Self::with_numbers(value, &|number| {
             number.as_i64().map_or_else(|| Self::Float(number.as_f64().unwrap_or_default()), Self::int64)
         })
     }
 
-    pub fn with_numbers(value: &Value, convert: &dyn Fn(&serde_json::Number) -> Self) -> Self {
+    pub(super) fn with_numbers(value: &Value, convert: &dyn Fn(&serde_json::Number) -> Self) -> Self {
         match value {
             Value::Null => Self::Nil,
             Value::Bool(flag) => Self::Bool(*flag),
@@ -149,16 +149,22 @@ impl Val {
     }
 
     /// The entry of a map.
-    pub fn get(&self, key: impl AsRef<[u8]>) -> Option<Self> {
+    pub(super) fn get(&self, key: impl AsRef<[u8]>) -> Option<Self> {
         let Self::Map(map) = self else { return None };
         map.entries.borrow().get(key.as_ref()).cloned()
     }
 
-    pub fn is_nil(&self) -> bool {
+    /// The field of a structure.
+    pub(super) fn field(&self, name: &str) -> Option<Self> {
+        let Self::Struct(object) = self else { return None };
+        object.fields.iter().find(|field| field.0 == name).map(|field| field.1.clone())
+    }
+
+    pub(super) fn is_nil(&self) -> bool {
         matches!(self, Self::Missing | Self::Nil)
     }
 
-    pub fn is_true(&self) -> bool {
+    pub(super) fn is_true(&self) -> bool {
         match self {
             Self::Missing | Self::Nil => false,
             Self::Bool(flag) => *flag,
@@ -170,42 +176,15 @@ impl Val {
             Self::Struct(_) => true,
         }
     }
+}
 
-    pub fn type_name(&self) -> &'static str {
-        match self {
-            Self::Missing | Self::Nil => "<nil>",
-            Self::Bool(_) => "bool",
-            Self::Int(_, IntType::Int) => "int",
-            Self::Int(_, IntType::Int64) => "int64",
-            Self::Int(_, IntType::Uint8) => "uint8",
-            Self::Int(_, IntType::Uint64) => "uint64",
-            Self::Int(_, IntType::Duration) => "time.Duration",
-            Self::Int(_, IntType::Month) => "time.Month",
-            Self::Int(_, IntType::Weekday) => "time.Weekday",
-            Self::Float(_) => "float64",
-            Self::Str(_) => "string",
-            Self::Bytes(_) => "[]uint8",
-            Self::List(list) => list.type_name,
-            Self::Map(map) => map.type_name,
-            Self::Struct(object) => object.type_name,
-        }
-    }
-
-    /// For messages.
-    pub fn described(&self) -> &'static str {
-        match self {
-            Self::Missing => "a missing value",
-            Self::Nil => "null",
-            Self::Bool(_) => "a boolean",
-            Self::Int(_, IntType::Int) => "an integer",
-            Self::Int(..) => "a sized integer",
-            Self::Float(_) => "a floating-point number",
-            Self::Str(_) => "a string",
-            Self::Bytes(_) => "bytes",
-            Self::List(_) => "a list",
-            Self::Map(map) if map.type_name == ANY_MAP => "a map",
-            Self::Map(_) => "a map of one type of value",
-            Self::Struct(_) => "a structure",
+impl Map {
+    /// What Go gives for a key that is not there.
+    pub(super) fn zero(&self) -> Val {
+        match self.type_name {
+            "map[string]string" => Val::str(""),
+            "map[string][]uint8" => Val::Bytes(Text::default()),
+            _ => Val::Nil,
         }
     }
 }

@@ -10,11 +10,11 @@ use verb::Spec;
 const MAX_WIDTH: usize = 1_000_000;
 
 /// `%v`.
-pub fn print(out: &mut Vec<u8>, value: &Val) -> Outcome<()> {
+pub(super) fn print(out: &mut Vec<u8>, value: &Val) -> Outcome<()> {
     Spec::default().write(out, 'v', value, 0)
 }
 
-pub fn printf(out: &mut Vec<u8>, format: &[u8], arguments: &[Val]) -> Outcome<()> {
+pub(super) fn printf(out: &mut Vec<u8>, format: &[u8], arguments: &[Val]) -> Outcome<()> {
     let mut reader = Reader { rest: format, arguments, next: 0, reordered: false, bad_index: false };
     while let Some((&byte, rest)) = reader.rest.split_first() {
         reader.rest = rest;

@@ -2,7 +2,7 @@
 
 use crate::render::go::number::{float, own_text};
 use crate::render::go::quote::{hex, is_invalid, quoted, runes};
-use crate::render::go::value::{IntType, Outcome, Val, within_limits};
+use crate::render::go::value::{Outcome, Val, within_limits};
 
 /// A double has no more digits than this, and Rust refuses far greater precisions.
 const MAX_PLACES: usize = 2_000;
@@ -37,8 +37,8 @@ impl Spec {
         }
         match value {
             Val::Bytes(bytes) => {
-                let bytes = bytes.iter().map(|&byte| (None, Val::Int(byte.into(), IntType::Uint8)));
-                self.members(out, verb, (value, "[", "]"), &mut bytes.into_iter(), depth)
+                let mut bytes = bytes.iter().map(|byte| (None, Val::byte(byte)));
+                self.members(out, verb, (value, "[", "]"), &mut bytes, depth)
             }
             Val::List(list) => {
                 let mut items = list.items.iter().map(|item| (None, item.clone()));

@@ -10,7 +10,7 @@ mod url;
 
 pub(in crate::validate) use formats::format_named;
 pub(crate) use pattern::{Pattern, is_go_regex};
-pub(in crate::validate) use time::{NANOS_PER_SECOND, Time};
+pub(crate) use time::{NANOS_PER_SECOND, Time};
 pub(in crate::validate) use url::Url;
 
 pub(in crate::validate) fn split_while(text: &str, goes_on: impl Fn(char) -> bool) -> (&str, &str) {

@@ -4,22 +4,22 @@ use std::fmt;
 
 use super::{has_shape, split_digits};
 
-pub(in crate::validate) const NANOS_PER_SECOND: i64 = 1_000_000_000;
+pub(crate) const NANOS_PER_SECOND: i64 = 1_000_000_000;
 const SECONDS_PER_DAY: i64 = 86_400;
 
 /// An instant, and the offset with which it was written.
 #[derive(Clone, Copy, Default)]
-pub(in crate::validate) struct Time {
+pub(crate) struct Time {
     /// Since 1970.
-    pub(in crate::validate) seconds: i64,
-    pub(in crate::validate) nanos: u32,
+    pub(crate) seconds: i64,
+    pub(crate) nanos: u32,
     /// In seconds east of UTC.
-    pub(in crate::validate) offset: i32,
+    pub(crate) offset: i32,
 }
 
 impl Time {
     /// Such as `2030-01-31`.
-    pub(in crate::validate) fn of_date(text: &str) -> Option<Self> {
+    pub(crate) fn of_date(text: &str) -> Option<Self> {
         let [year, month, day] = numbers(text, "0000-00-00")?;
         let days = days_before(year, month) + day - 1;
         let exists = (1..=12).contains(&month) && day > 0 && days < days_before(year, month + 1);
@@ -27,7 +27,7 @@ impl Time {
     }
 
     /// RFC 3339 as Go parses it: also with an hour of one digit, a decimal comma or an offset up to `24:60`.
-    pub(in crate::validate) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let (date, rest) = text.split_once('T')?;
         let (clock, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
         let (clock, decimals) = clock.split_once(['.', ',']).unwrap_or((clock, "0"));
@@ -47,23 +47,23 @@ impl Time {
     }
 
     /// Since 1970.
-    pub(in crate::validate) fn total_nanos(self) -> i128 {
+    pub(crate) fn total_nanos(self) -> i128 {
         i128::from(self.seconds) * i128::from(NANOS_PER_SECOND) + i128::from(self.nanos)
     }
 
     /// Since 1970, at the offset.
-    pub(in crate::validate) fn days(self) -> i64 {
+    pub(crate) fn days(self) -> i64 {
         (self.seconds + i64::from(self.offset)).div_euclid(SECONDS_PER_DAY)
     }
 
     /// Hour, minute and second, at the offset.
-    pub(in crate::validate) fn clock(self) -> [i64; 3] {
+    pub(crate) fn clock(self) -> [i64; 3] {
         let seconds = (self.seconds + i64::from(self.offset)).rem_euclid(SECONDS_PER_DAY);
         [seconds / 3600, seconds / 60 % 60, seconds % 60]
     }
 
     /// Year, month, day of the month and day of the year, at the offset and counted from one.
-    pub(in crate::validate) fn date(self) -> [i64; 4] {
+    pub(crate) fn date(self) -> [i64; 4] {
         let days = self.days();
         let guess = 1970 + (days * 400).div_euclid(146_097);
         let year =

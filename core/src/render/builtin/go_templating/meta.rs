@@ -1,0 +1,133 @@
+//! The documents that are instructions to the function.
+
+use serde_json::Value;
+
+use super::input::Shape;
+use crate::diagnostic::quote;
+use crate::path::Path;
+use crate::render::Fault;
+use crate::render::builtin::merge::force_merge;
+use crate::render::go::decode_base64;
+use crate::render::protocol::{
+    Condition, ConditionStatus, FunctionRequest, FunctionResponse, MatchLabels, ResourceSelector,
+    SecretBytes, Target,
+};
+
+pub(super) const API_VERSION: &str = "meta.gotemplating.fn.crossplane.io/v1alpha1";
+
+const CONDITIONS: Shape = Shape::List(&Shape::Open(&[
+    ("type", Shape::Text),
+    ("status", Shape::Text),
+    ("reason", Shape::Text),
+    ("message", Shape::Text),
+    ("target", Shape::Text),
+]));
+
+const REQUIREMENTS: Shape = Shape::Map(&Shape::Open(&[
+    ("apiVersion", Shape::Text),
+    ("kind", Shape::Text),
+    ("matchName", Shape::Text),
+    ("matchLabels", Shape::Map(&Shape::Text)),
+    ("namespace", Shape::Text),
+]));
+
+/// A fault's path is one in the document.
+pub(super) fn apply(
+    kind: &str,
+    document: &Value,
+    request: &FunctionRequest,
+    response: &mut FunctionResponse,
+) -> Result<(), Fault> {
+    let field = |key: &str, shape: &Shape| {
+        let path = Path::of_keys(&[key]);
+        let Some(value) = document.get(key) else {
+            return Err(Fault::new(path, format!("`{kind}` needs `{key}`")));
+        };
+        shape.check(value, &path).map(|()| value)
+    };
+    match kind {
+        "CompositeConnectionDetails" => set_connection_details(document, response),
+        "Context" => set_context(field("data", &Shape::Map(&Shape::Any))?, request, response),
+        "ClaimConditions" => add_conditions(field("conditions", &CONDITIONS)?, response)?,
+        "ExtraResources" => add_requirements(field("requirements", &REQUIREMENTS)?, response)?,
+        _ => {
+            let message = "expected the kind `ClaimConditions`, `CompositeConnectionDetails`, `Context` or `ExtraResources`";
+            return Err(Fault::new(Path::of_keys(&["kind"]), message));
+        }
+    }
+    Ok(())
+}
+
+/// As upstream, one value that is no string leaves out all, and bad base64 ends a value early.
+fn set_connection_details(document: &Value, response: &mut FunctionResponse) {
+    let data = document.get("data").and_then(Value::as_object).into_iter().flatten();
+    let details = data.map(|(key, value)| Some((key.clone(), SecretBytes(decode_base64(value.as_str()?)))));
+    response
+        .desired
+        .composite
+        .connection_details
+        .extend(details.collect::<Option<Vec<_>>>().unwrap_or_default());
+}
+
+/// As upstream, each document is merged with the request's context, not with what an earlier one made of it.
+fn set_context(data: &Value, request: &FunctionRequest, response: &mut FunctionResponse) {
+    let mut merged = request.context.clone().unwrap_or_default();
+    if let Some(data) = data.as_object() {
+        force_merge(&mut merged, data.clone());
+    }
+    if !merged.is_empty() {
+        response.context.get_or_insert_default().extend(merged);
+    }
+}
+
+fn text(object: &Value, key: &str) -> Option<String> {
+    object.get(key)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+fn add_conditions(conditions: &Value, response: &mut FunctionResponse) -> Result<(), Fault> {
+    for (at, condition) in conditions.as_array().into_iter().flatten().enumerate() {
+        let r#type = text(condition, "type").unwrap_or_default();
+        if ["Ready", "Synced", "Healthy", "UpToDate"].contains(&r#type.as_str()) {
+            let path = Path::of_keys(&["conditions"]).index(at).key("type");
+            return Err(Fault::new(path, format!("only Crossplane may set the condition `{type}`")));
+        }
+        let status = match text(condition, "status").as_deref() {
+            Some("True") => ConditionStatus::True,
+            Some("False") => ConditionStatus::False,
+            _ => ConditionStatus::Unknown,
+        };
+        let target = match text(condition, "target").as_deref() {
+            Some("CompositeAndClaim") => Target::CompositeAndClaim,
+            _ => Target::Composite,
+        };
+        let (reason, message) = (text(condition, "reason").unwrap_or_default(), text(condition, "message"));
+        response.conditions.push(Condition { r#type, status, reason, message, target: Some(target) });
+    }
+    Ok(())
+}
+
+fn add_requirements(requirements: &Value, response: &mut FunctionResponse) -> Result<(), Fault> {
+    for (key, wanted) in requirements.as_object().into_iter().flatten() {
+        if response.requirements.extra_resources.contains_key(key) {
+            let path = Path::of_keys(&["requirements", key]);
+            return Err(Fault::new(path, format!("the requirement {} is given twice", quote(key))));
+        }
+        let (match_name, namespace) = (text(wanted, "matchName"), text(wanted, "namespace"));
+        let labels = wanted.get("matchLabels").and_then(Value::as_object).into_iter().flatten();
+        let labels =
+            labels.map(|(key, value)| (key.clone(), value.as_str().unwrap_or_default().to_owned())).collect();
+        let selector = ResourceSelector {
+            api_version: text(wanted, "apiVersion").unwrap_or_default(),
+            kind: text(wanted, "kind").unwrap_or_default(),
+            match_labels: match_name.is_none().then_some(MatchLabels { labels }),
+            // Upstream drops the namespace of a selector by labels.
+            namespace: namespace.clone().filter(|_| match_name.is_some()),
+            match_name,
+        };
+        if namespace.is_none() {
+            response.requirements.extra_resources.insert(key.clone(), selector.clone());
+        }
+        response.requirements.resources.insert(key.clone(), selector);
+    }
+    Ok(())
+}
