@@ -7,6 +7,7 @@ import { extname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { noServer, realServer } from "./cluster/server.js";
 import { expected, parseCases, stringifyResults } from "./support/conformance.js";
+import { OWN_RENDER } from "./support/render.js";
 import { caseFiles, importTool, project } from "./support/repository.js";
 
 const executablePath = process.env.KMANIFEST_CHROMIUM;
@@ -84,6 +85,15 @@ describe("Chromium", { skip: !executablePath && "KMANIFEST_CHROMIUM is not set" 
     assert.match(early, /^InitError: .*`await init\(\)`/);
     assert.match(html, /^InitError: .*absent\.wasm` is an HTML page/);
     assert.deepEqual(read, [false]);
+  });
+
+  test("own functions render an XR of a cluster in memory", async () => {
+    const script = async (url) => {
+      const [library, { renderOwn }] = await Promise.all([import(url), import("/test/support/render.js")]);
+      await library.init();
+      return renderOwn(library, library.Client.inMemory());
+    };
+    assert.deepEqual(await evaluate("/blank", script, LIBRARY), OWN_RENDER);
   });
 
   test("a client lists, applies and watches through a proxy", { skip: noServer }, async () => {

@@ -6,9 +6,9 @@ import { engineTests } from "./support/suite.js";
 
 engineTests(lite, "wasm");
 
-test("it has no names about clusters", () => {
+test("it has no names about clusters or rendering", () => {
   assert.deepEqual(
-    Object.keys(lite).filter((name) => /Client|Cluster|Resource|Transport/.test(name)),
+    Object.keys(lite).filter((name) => /Client|Cluster|Resource|Transport|[Rr]ender|respond/.test(name)),
     [],
   );
 });

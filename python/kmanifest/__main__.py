@@ -1,5 +1,6 @@
 """The `kmanifest` command."""
 
+import os
 import signal
 import sys
 
@@ -11,7 +12,18 @@ def main() -> int:
     # Python's handler only sets a flag, which nothing reads while the command runs.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return run_command(["kmanifest", *sys.argv[1:]])
+    arguments = ["kmanifest", *sys.argv[1:]]
+    return _run_with_python(arguments) if "--allow-python" in arguments else run_command(arguments)
+
+
+def _run_with_python(arguments: list[str]) -> int:
+    # Up to Python 3.12, the thread that imports this first counts as the main one.
+    import threading  # noqa: F401
+
+    if status := run_command(arguments):
+        # After a timeout the code runs on, and would crash an interpreter that is shutting down.
+        os._exit(status)
+    return status
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ use crate::features::SHARED_BY_WHEEL;
 use crate::shell::{Run, command};
 
 const BUILD_TOOLS: &str = "maturin==1.16.0 mypy==2.5.0 ruff==0.17.8 pytest==9.2.0";
-const TEST_TOOLS: &str = "pytest==9.2.0 PyYAML==6.0.5";
+const TEST_RUNNER: &str = "pytest==9.2.0";
+const YAML_READER: &str = "PyYAML==6.0.5";
+const PYTEST: &str = "-B -m pytest -q -p no:cacheprovider";
 
 const MAIN_JOB: &str = "
 import kmanifest, pathlib, sys
@@ -34,19 +36,30 @@ pub(crate) fn test() -> Result<()> {
     let folder = TempDir::new()?;
     let wheel = tools.build(&format!("build --locked --profile dev {SHARED_BY_WHEEL}"), folder.path())?;
     let user = Environment::create(folder.path().join("venv"))?;
-    user.install(TEST_TOOLS).arg(wheel).run()?;
+    user.install(TEST_RUNNER).arg(YAML_READER).arg(&wheel).run()?;
     user.run_main_job()?;
     let tests = repository().join("python/tests");
     let plane =
         tools::or_skip(ControlPlane::start_with(&Options { controllers: true, ..Options::default() }));
     let server = plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig()));
-    let mut pytest = user.program("python", "-B -m pytest -q -p no:cacheprovider");
-    pytest.arg(tests).envs(server).current_dir(&folder).run()?;
+    let mut pytest = user.program("python", PYTEST);
+    pytest.arg(&tests).arg("--ignore").arg(tests.join("pythonic")).envs(server).current_dir(&folder).run()?;
+    test_pythonic(&wheel, &tests.join("pythonic"), folder.path())?;
 
     // stubtest imports the module that it checks, so it is shown the installed package.
     let packages =
         user.program("python", "-c").arg("import sysconfig; print(sysconfig.get_path('platlib'))").read()?;
     tools.program("stubtest", "kmanifest._native").env("PYTHONPATH", packages).current_dir(&folder).run()
+}
+
+/// The same wheel with its extra, on the newer Python that has function-pythonic already.
+fn test_pythonic(wheel: &Path, tests: &Path, folder: &Path) -> Result<()> {
+    let Some(programs) = tools::or_skip(tools::pythonic()) else { return Ok(()) };
+    let user = Environment(folder.join("pythonic"));
+    command(programs.join("python"), "-m venv --without-pip --system-site-packages").arg(&user.0).run()?;
+    // function-pythonic brings its own release of PyYAML.
+    user.install(TEST_RUNNER).arg(format!("{}[pythonic]", wheel.display())).run()?;
+    user.program("python", PYTEST).arg(tests).current_dir(folder).run()
 }
 
 /// The sdist, and a git URL.

@@ -2,6 +2,7 @@
 
 mod from_python;
 mod jobs;
+mod pythonic;
 mod to_python;
 mod waking;
 
@@ -14,6 +15,7 @@ use kmanifest::api::{self, Context, Failure};
 use kmanifest::diagnostic::ColumnUnit;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Error};
+use kmanifest_cli::Extensions;
 use kmanifest_host::NativeFiles;
 use pyo3::prelude::*;
 
@@ -56,7 +58,8 @@ fn prepare_schemas(request: &Bound<'_, PyAny>) -> PyResult<PreparedSchemas> {
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     guarded(py, || {
-        let status = py.detach(|| kmanifest_cli::run(arguments));
+        let extensions = Extensions::default().with_pythonic(pythonic::start);
+        let status = py.detach(|| kmanifest_cli::run_with(arguments, extensions));
         // Python's exit does not flush Rust's buffer. With the pipe closed there is nobody to tell.
         let _ = io::stdout().flush();
         Ok(status)

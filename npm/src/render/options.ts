@@ -26,6 +26,8 @@ export interface RenderOptions
     Pick<RenderJobRequest, "addresses" | "allowDevelopment" | "timeout">,
     SchemaChoice,
     Abortable {
+  /** The documents that it should give. If they differ, the result has their `differences`. */
+  expect?: Inputs | undefined;
   /** Your own functions, by the name of a Function or of its package. They win over the built-in ones. */
   callbacks?: Record<string, CompositionFunction> | undefined;
   /** A cluster that fills the gaps in the inputs. It is only read. */
@@ -36,7 +38,7 @@ export interface RenderOptions
 
 /** Sorts the flat options into the request of the job. The engine refuses unknown ones. */
 export function requestOf(xr: Inputs, composition: Inputs, options: object): RenderJobRequest {
-  const [ofTheJob, ofTheRender] = partition(options, OF_THE_JOB);
+  const [ofTheJob, { expect, ...ofTheRender }] = partition(options, OF_THE_JOB);
   const [sources, rest] = partition(ofTheRender, [...INPUTS, "context", "templateFiles"]);
   if (isRecord(sources.functions) && Object.values(sources.functions).some(isFunction)) {
     throw invalidArgument("`functions` takes Function manifests: pass your own functions as `callbacks`");
@@ -45,6 +47,7 @@ export function requestOf(xr: Inputs, composition: Inputs, options: object): Ren
   const inputs = {
     composite: toInputs(xr, "xr"),
     compositions: toInputs(composition, "composition"),
+    expect: expect === undefined ? null : toInputs(expect, "expect"),
     sources,
   };
   return { ...ofTheJob, render: toRequest(["options", "reading"], inputs, rest) as wire.RenderRequest };

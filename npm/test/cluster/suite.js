@@ -1,8 +1,10 @@
+import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { Client } from "kmanifest";
+import { Client, render, respondTo } from "kmanifest";
+import { OWN_RENDER, renderOwn } from "../support/render.js";
 import { compile, project } from "../support/repository.js";
 import { cleanUpTests } from "./clean-up.js";
 import { clientTests } from "./client.js";
@@ -35,6 +37,9 @@ export async function clusterTests(engine) {
     clientTests(it);
     handleTests(it);
     cleanUpTests(it, withEverything);
+    it("a render reads its XR and what its functions require", async ({ client }) => {
+      assert.deepEqual(await renderOwn({ render, respondTo }, client), OWN_RENDER);
+    });
   };
   describe("in memory", () => shared(testing(Client.inMemory)));
   describe("on the real server", { skip: noServer }, () => {

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { badInputTests } from "./bad-input.js";
 import { actual, expected, parseCases } from "./conformance.js";
 import { functionTests } from "./functions.js";
+import { renderTests } from "./render-tests.js";
 import { caseFiles } from "./repository.js";
 
 /** What every engine must pass. A process has one engine, so each has a test file of its own. */
@@ -17,4 +18,5 @@ export function engineTests(library, engine) {
   });
   functionTests(library);
   badInputTests(library);
+  if (library.validate) renderTests(library, engine);
 }

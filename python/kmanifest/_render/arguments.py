@@ -35,6 +35,7 @@ class RenderArguments(RenderOptions, Reading, total=False):
     xrds: Inputs
     context: Mapping[str, object]
     template_files: Mapping[str, str]
+    expect: Inputs | None
     schemas: Schemas | Inputs | None
     kubernetes_version: str | None
     callbacks: Mapping[str, CompositionFunction]
@@ -73,6 +74,7 @@ class Plan:
                 "composite": as_inputs(() if xr is None else xr, "xr"),
                 "compositions": as_inputs(() if composition is None else composition, "composition"),
                 "sources": _sources(rest),
+                "expect": as_inputs(rest.pop("expect"), "expect") if "expect" in rest else None,
                 "reading": as_reading(_take(rest, *Reading.__annotations__)),
                 "options": as_options(rest),
             },

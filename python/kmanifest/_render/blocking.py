@@ -33,6 +33,7 @@ def render(
     Further Compositions in `composition` render the XRs among the composed resources. It also reads
     `functions` (Function manifests), `observed`, `required`, `credentials`, `required_schemas`, `xrds`,
     `context` and `template_files`. `kmanifest.types.RenderOptions` has the keywords that shape the result.
+    If the documents are not those in `expect`, the result is false and has their `differences`.
 
     `callbacks` has your own functions by name, sync or async, and `addresses` those that serve gRPC. A
     `client` fills the gaps in the inputs from its cluster, where `target` may name the XR.

@@ -1,4 +1,4 @@
-"""function-pythonic for `kmanifest render --allow-python`."""
+"""function-pythonic for `kmanifest render --allow-python`. The native module calls this."""
 
 from __future__ import annotations
 
@@ -7,35 +7,33 @@ import json
 import logging
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from .._errors import ArgumentError
 from .calls import describe
 from .logs import scrubbed
-from .pythonic import Pythonic
+from .pythonic import NAME, Pythonic
 
 
-class CommandFunction:
-    """The native module makes and calls this. Standard output is the command's alone from then on."""
+def start(python_path: list[str], render_unknowns: bool, crossplane_v1: bool) -> Callable[[str], str]:
+    """From now on, standard output is the command's alone."""
+    sys.stdout = sys.stderr = _Scrubbing(os.dup(2))
+    logging.basicConfig(level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
+    function = Pythonic(python_path, render_unknowns, crossplane_v1)
 
-    def __init__(self, python_path: list[str], render_unknowns: bool, crossplane_v1: bool) -> None:
-        sys.stdout = sys.stderr = _Scrubbing(os.dup(2))
-        logging.basicConfig(level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
-        self._function = Pythonic(python_path, render_unknowns, crossplane_v1)
+    def call(request: str) -> str:
+        with _output_diverted():
+            return json.dumps(function(json.loads(request)))
 
-    def start(self, request: str, reply: Callable[[bool, str], None]) -> None:
-        """On a thread of its own, code that hangs holds up neither the timeout nor the exit."""
-        threading.Thread(target=self._serve, args=(request, reply), name="kmanifest", daemon=True).start()
+    return call
 
-    def _serve(self, request: str, reply: Callable[[bool, str], None]) -> None:
-        try:
-            with _output_diverted():
-                response = json.dumps(self._function(json.loads(request)))
-        except BaseException as error:
-            reply(False, describe(error))
-        else:
-            reply(True, response)
+
+def explain(error: BaseException) -> tuple[str, str | None]:
+    """Gives a message, and help if the installation is at fault."""
+    if isinstance(error, ArgumentError):
+        return error.message, error.help
+    return f"{NAME} raised {describe(error)}", None
 
 
 class _Scrubbing(io.TextIOWrapper):
