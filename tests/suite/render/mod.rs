@@ -6,3 +6,4 @@ mod functions;
 mod recorded;
 mod requests;
 mod stage;
+mod templates;

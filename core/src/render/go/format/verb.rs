@@ -123,7 +123,7 @@ impl Spec {
         let cut = |length| whole.get(..length).unwrap_or(whole);
         let text = self
             .precision
-            .map_or(whole, |count| cut(runes(whole).take(count).map(|(_, one)| one.len()).sum()));
+            .map_or(whole, |count| cut(runes(cut(count * 4)).take(count).map(|(_, one)| one.len()).sum()));
         let raw = |(rune, bytes): (char, &[u8])| {
             !is_invalid(rune, bytes) && (rune == '\t' || !matches!(rune, ..' ' | '`' | '\x7f' | '\u{feff}'))
         };

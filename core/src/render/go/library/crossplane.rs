@@ -86,8 +86,11 @@ fn condition(call: &mut Call) -> Outcome {
     let found = conditions
         .iter()
         .find(|one| matches!(one.get("type"), Some(Val::Str(name)) if *name == *call.bytes(0)));
-    let field = |key, default| {
-        found.and_then(|found| found.get(key)).filter(|value| !value.is_nil()).unwrap_or(default)
+    let field = |key, default: Val| {
+        found
+            .and_then(|found| found.get(key))
+            .filter(|value| value.kind() == default.kind())
+            .unwrap_or(default)
     };
     let changed =
         Time::parse(&String::from_utf8_lossy(&call.text(&field("lastTransitionTime", Val::str("")))?));

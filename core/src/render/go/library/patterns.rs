@@ -52,7 +52,7 @@ fn pattern(call: &mut Call) -> Outcome<Rc<Pattern>> {
     }
     call.world.work(STEPS_TO_COMPILE + 10 * source.len())?;
     // Few are kept, since each may be large.
-    if call.world.patterns.len() >= 32 {
+    if call.world.patterns.len() >= 64 {
         call.world.patterns.pop_last();
     }
     let mut pattern = Pattern::within(&call.str(0), MOST_COMPILED_BYTES);
