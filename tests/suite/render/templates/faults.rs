@@ -79,10 +79,10 @@ fn each_limit_is_named() {
         {{ $l := list }}{{ range 99 }}{{ $l = list $l $l }}{{ end }}{{ deepCopy $l }} => values made
         {{ $l := list }}{{ range 99999 }}{{ $l = list $l }}{{ end }}{{ $l }} => 200 levels
         {{ $d := dict }}{{ set $d "a" $d | toYaml }} => 200 levels
-        {{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }} => 800 levels
-        {{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }} => 800 levels
-        {{ define "a" }}{{ list (list (list (include "a" .))) }}{{ end }}{{ include "a" . }} => 800 levels
-        {{ define "a" }}{{ if . }}{{ include "a" (sub . 1) }}{{ end }}{{ $d := dict }}{{ set $d "a" $d }}{{ end }}{{ include "a" 260 }} => 200 levels"#;
+        {{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }} => 1500 levels
+        {{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }} => 1500 levels
+        {{ define "a" }}{{ list (list (list (include "a" .))) }}{{ end }}{{ include "a" . }} => 1500 levels
+        {{ define "a" }}{{ if . }}{{ include "a" (sub . 1) }}{{ end }}{{ $d := dict }}{{ set $d "a" $d | toYaml }}{{ end }}{{ include "a" 210 }} => 200 levels"#;
     let parentheses = format!("{{{{ {} }}}}", "(".repeat(9999));
     let rows = table.lines().map(|row| row.trim().split_once(" => ").unwrap());
     for (template, words) in
@@ -99,8 +99,8 @@ fn each_limit_is_named() {
 
 #[test]
 fn real_recursion_and_long_chains_fit() {
-    let recursive = r#"{{ block "a" 120 }}{{ if . }}{{ range list . }}{{ if true }}{{ trim (include "a" (sub . 1)) }}.{{ end }}{{ end }}{{ end }}{{ end }}"#;
-    assert_eq!(written(recursive, json!({})), Ok(".".repeat(120)));
+    let recursive = r#"{{ block "a" 100 }}{{ if . }}{{ range list . }}{{ if true }}{{ trim (include "a" (sub . 1)) }}.{{ end }}{{ end }}{{ end }}{{ end }}"#;
+    assert_eq!(written(recursive, json!({})), Ok(".".repeat(100)));
     let chain = format!("{{{{ if 0 }}}}{}{{{{ else }}}}last{{{{ end }}}}", "{{ else if 0 }}".repeat(20_000));
     assert_eq!(written(&chain, json!({})).as_deref(), Ok("last"));
 }

@@ -6,6 +6,8 @@ use super::tree::{Operand, Pipe, Slot, Term};
 use crate::render::go::library::{self, Function};
 use crate::render::go::value::{Outcome, Val, fault};
 
+const PIPE_LEVELS: usize = 4;
+
 /// What a function or a method is given.
 #[derive(Clone, Copy)]
 struct Given<'a> {
@@ -26,7 +28,7 @@ impl<'a> Given<'a> {
 
 impl Machine<'_> {
     pub(super) fn pipe(&mut self, pipe: &Pipe, dot: &Val) -> Outcome {
-        self.descend()?;
+        self.descend(PIPE_LEVELS)?;
         let mut piped = None;
         for command in &pipe.commands {
             if matches!(command.head.term, Term::Constant(Val::Nil)) {
@@ -40,7 +42,7 @@ impl Machine<'_> {
             });
         }
         let value = piped.unwrap_or(Val::Missing);
-        self.levels -= 1;
+        self.levels -= PIPE_LEVELS;
         pipe.variables.iter().try_for_each(|slot| self.assign(*slot, &value)).map(|()| value)
     }
 

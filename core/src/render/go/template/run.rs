@@ -7,8 +7,8 @@ use crate::render::go::library::World;
 use crate::render::go::value::{Outcome, Stop, Val, fault};
 
 const MAX_OUTPUT: usize = 8 << 20;
-/// Each body and each pipeline is a level. This many fit in the stack of a wasm module.
-const MAX_LEVELS: usize = 800;
+/// A level stands for at most 1 KB of stack in a debug build, so a pipeline counts as several.
+const MAX_LEVELS: usize = 1500;
 
 pub(super) struct Machine<'t> {
     templates: &'t Templates<'t>,
@@ -44,7 +44,9 @@ impl<'t> Machine<'t> {
     pub(super) fn template(&mut self, name: &[u8], dot: &Val) -> Outcome<()> {
         let Some(body) = self.templates.get(name) else { return undefined(name) };
         let outer = std::mem::replace(&mut self.variables, vec![dot.clone()]);
+        self.descend(1)?;
         self.list(body, dot)?;
+        self.levels -= 1;
         self.variables = outer;
         Ok(())
     }
@@ -56,8 +58,8 @@ impl<'t> Machine<'t> {
         Ok(Val::str(std::mem::replace(&mut self.output, outer).text))
     }
 
-    pub(super) fn descend(&mut self) -> Outcome<()> {
-        self.levels += 1;
+    pub(super) fn descend(&mut self, levels: usize) -> Outcome<()> {
+        self.levels += levels;
         if self.levels > MAX_LEVELS {
             return Err(Stop::Limit(format!(
                 "`include`, `template` and the actions in them pass the limit of {MAX_LEVELS} levels"
@@ -79,7 +81,7 @@ impl<'t> Machine<'t> {
     }
 
     fn list(&mut self, nodes: &[Node], dot: &Val) -> Outcome<Flow> {
-        self.descend()?;
+        self.descend(1)?;
         let mut flow = Flow::Next;
         for node in nodes {
             self.at = node.at;
@@ -145,6 +147,7 @@ impl<'t> Machine<'t> {
     fn range(&mut self, arm: &Arm, otherwise: &[Node], dot: &Val) -> Outcome<Flow> {
         let whole = self.pipe(&arm.pipe, dot)?;
         let mut is_empty = true;
+        self.descend(1)?;
         for (key, item) in self.members(&whole, arm.pipe.variables.len())? {
             is_empty = false;
             for (slot, value) in arm.pipe.variables.iter().rev().zip([&item, &key]) {
@@ -154,7 +157,9 @@ impl<'t> Machine<'t> {
                 break;
             }
         }
-        if is_empty { self.list(otherwise, dot) } else { Ok(Flow::Next) }
+        let flow = if is_empty { self.list(otherwise, dot)? } else { Flow::Next };
+        self.levels -= 1;
+        Ok(flow)
     }
 
     fn members<'v>(

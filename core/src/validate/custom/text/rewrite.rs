@@ -23,8 +23,9 @@ struct Rewriter<'p> {
     /// The length of the end of the pattern in which no POSIX class closes.
     plain_tail: usize,
     is_narrow: bool,
-    /// Whether groups keep their numbers.
+    /// Whether groups keep their numbers and names.
     captures: bool,
+    names: std::collections::BTreeSet<&'p str>,
     out: String,
     /// How often the innermost part of the last atom is repeated; `None` if there is nothing to repeat.
     atom: Option<u32>,
@@ -93,11 +94,15 @@ impl Rewriter<'_> {
     }
 
     fn group(&mut self, before: Option<u32>) -> Option<()> {
-        let (mut flags, mut captures) = ("", self.captures);
+        let (mut flags, mut captures, mut label) = ("", self.captures, String::new());
         if self.take("?P<") || self.take("?<") {
             let (name, rest) = self.rest.split_once('>')?;
             let is_name = !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
             self.rest = is_name.then_some(rest)?;
+            // Unlike Go, Rust refuses a name that repeats or starts with a digit.
+            if captures && !name.starts_with(|c: char| c.is_ascii_digit()) && self.names.insert(name) {
+                label = format!("?<{name}>");
+            }
         } else if self.take("?") {
             (flags, self.rest) = self.rest.split_at(self.rest.find(|c| !"imsU-".contains(c))?);
             if flags.ends_with('-') || flags.matches('-').count() > 1 {
@@ -112,7 +117,7 @@ impl Rewriter<'_> {
         }
         self.atom = None;
         self.outer.push(std::mem::take(&mut self.most));
-        if captures { self.out.write_char('(') } else { write!(self.out, "(?{flags}:") }.ok()
+        if captures { write!(self.out, "({label}") } else { write!(self.out, "(?{flags}:") }.ok()
     }
 
     fn escape(&mut self) -> Option<()> {
