@@ -1,7 +1,9 @@
 //! `cargo xtask bench`: times the release build beside its peers, in one run.
 
+mod render;
+
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -17,9 +19,23 @@ const OBJECTS: usize = 500;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
+    /// What to time
+    #[arg(default_value = "apply")]
+    subject: Subject,
+    /// A command that is built already, in place of the release build
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
     /// How often each command is timed; the median counts
     #[arg(long, default_value_t = 5)]
     rounds: usize,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Subject {
+    /// `apply` and `diff`, beside kubectl
+    Apply,
+    /// `render`, beside function-pythonic
+    Render,
 }
 
 /// One job for both programs: its name, the verb, which version of the manifests, and the exit status.
@@ -32,15 +48,27 @@ const JOBS: [(&str, &str, usize, i32); 5] = [
 ];
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    cargo("build --release --locked --package kmanifest-cli").run()?;
-    let ours = repository().join(format!("target/release/kmanifest{}", std::env::consts::EXE_SUFFIX));
+    let ours = match &arguments.binary {
+        Some(binary) => std::path::absolute(binary)?,
+        None => {
+            cargo("build --release --locked --package kmanifest-cli").run()?;
+            repository().join(format!("target/release/kmanifest{}", std::env::consts::EXE_SUFFIX))
+        }
+    };
+    match arguments.subject {
+        Subject::Apply => apply(ours, arguments.rounds.max(1)),
+        Subject::Render => render::run(&ours, arguments.rounds.max(1)),
+    }
+}
+
+fn apply(ours: PathBuf, rounds: usize) -> Result<()> {
     let programs = [(ours, ""), (tools::kubernetes("kubectl")?, "--server-side -f")];
     let (plane, folder) = (ControlPlane::start()?, TempDir::new()?);
     for version in 0..2 {
         fs::write(folder.path().join(format!("{version}.yaml")), config_maps(version))?;
     }
     let mut times = JOBS.map(|_| [Vec::new(), Vec::new()]);
-    for round in 0..arguments.rounds.max(1) {
+    for round in 0..rounds {
         for (side, (program, flags)) in programs.iter().enumerate() {
             let namespace = format!("bench-{round}-{side}");
             plane.post("/api/v1/namespaces", &json!({"metadata": {"name": namespace}}))?;

@@ -3,6 +3,7 @@
 mod apply;
 mod prune;
 mod recorded;
+mod render;
 mod shell;
 mod stopping;
 mod wait;
@@ -51,6 +52,7 @@ fn the_commands_work_on_a_real_server() {
         wait::conditions_values_and_deletion,
         stopping::an_interrupt_says_what_was_done,
         stopping::a_killed_apply_is_completed_by_the_next,
+        render::the_cluster_fills_what_files_lack,
         recorded::the_faults_of_other_tools,
     ]);
 }

@@ -76,6 +76,15 @@ impl<'a> Shell<'a> {
         Run::of(self.start(&format!("{arguments} -o json"), input))
     }
 
+    /// Runs `kmanifest render ARGUMENTS`, which takes no namespace.
+    pub(crate) fn render(&self, arguments: &str, input: &str) -> Run {
+        Run::of(self.spawn_as_given(
+            Path::new(env!("CARGO_BIN_EXE_kmanifest")),
+            &format!("render {arguments}"),
+            input,
+        ))
+    }
+
     pub(crate) fn try_kubectl(&self, arguments: &str, input: &str) -> Run {
         Run::of(self.spawn(&self.kubectl, arguments, input))
     }
@@ -109,8 +118,12 @@ impl<'a> Shell<'a> {
     }
 
     fn spawn(&self, program: &Path, arguments: &str, input: &str) -> Child {
+        self.spawn_as_given(program, &format!("{arguments} -n {}", self.namespace), input)
+    }
+
+    fn spawn_as_given(&self, program: &Path, arguments: &str, input: &str) -> Child {
         let mut command = Command::new(program);
-        command.args(arguments.split(' ')).args(["-n", &self.namespace]).env_clear();
+        command.args(arguments.split(' ')).env_clear();
         command
             .env("KUBECONFIG", self.plane.kubeconfig())
             .env("HOME", self.home.path())

@@ -1,0 +1,7 @@
+//! Runs `kmanifest render` as a user would.
+
+mod expect;
+mod flags;
+mod folder;
+mod grpc;
+mod python;
