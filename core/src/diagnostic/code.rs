@@ -92,7 +92,7 @@ codes! {
     NotChecked "not-checked" "A part of the object could not be checked, so the server may still refuse it.",
 
     // Clusters
-    Unreachable "unreachable" "The cluster cannot be reached, or the connection broke.",
+    Unreachable "unreachable" "The cluster or a function cannot be reached, or the connection broke.",
     InvalidCredentials "invalid-credentials" "There is no usable kubeconfig, or its credentials cannot be obtained.",
     Unauthorized "unauthorized" "The server does not take the credentials.",
     AccessDenied "access-denied" "The user lacks the right, or an admission plugin forbids the request.",

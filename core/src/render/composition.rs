@@ -116,7 +116,7 @@ pub(super) fn check(composition: &Manifest, xr: &Value) -> Result<(), Error> {
 /// The Composition of an XR that was given none.
 pub(super) async fn implied(xr: &Value, python: Option<&str>, store: &Store<'_>) -> Result<Manifest, Error> {
     if python.is_some() || PYTHONIC_VERSIONS.iter().any(|version| is_type(xr, version, "Composite")) {
-        return Ok(pythonic(xr, python.unwrap_or_default()).into());
+        return Ok(pythonic(xr, python).into());
     }
     for (field, kind) in
         [("compositionRevisionRef", "CompositionRevision"), ("compositionRef", "Composition")]
@@ -138,8 +138,11 @@ pub(super) async fn implied(xr: &Value, python: Option<&str>, store: &Store<'_>)
         .with_help("give one, or a cluster in which the XR refers to one"))
 }
 
-fn pythonic(xr: &Value, composite: &str) -> Value {
-    let input = json!({"apiVersion": "pythonic.fn.crossplane.io/v1alpha1", "kind": "Composite", "composite": composite});
+fn pythonic(xr: &Value, python: Option<&str>) -> Value {
+    // The standalone kind has its code in `spec.composite`.
+    let (field, value) = python.map_or(("inlined", "composite"), |code| ("composite", code));
+    let input =
+        json!({"apiVersion": "pythonic.fn.crossplane.io/v1alpha1", "kind": "Composite", field: value});
     json!({
         "apiVersion": API_VERSION,
         "kind": "Composition",

@@ -94,7 +94,7 @@ fn add_composite(inputs: &mut RenderInputs, arguments: &Arguments, files: &mut F
 fn add_composition(inputs: &mut RenderInputs, word: &OsStr, files: &mut Files) -> Result<(), Error> {
     if Path::new(word).extension().is_some_and(|extension| extension == "py") {
         // A line end is what tells source from the path of a class.
-        inputs.python = Some(files.text(Path::new(word))? + "\n");
+        inputs.python = Some(format!("{}\n", files.text(Path::new(word))?.trim_start_matches('\u{feff}')));
     } else if let Some(class) = class_path(word) {
         inputs.python = Some(class.to_owned());
     } else {
