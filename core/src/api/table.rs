@@ -17,6 +17,7 @@ macro_rules! operations {
     ($(#[doc = $doc:literal] $(#[cfg(feature = $feature:literal)])? $name:literal $variant:ident => $run:path, $answer:ty;)*) => {
         #[derive(Serialize)]
         #[serde(untagged)]
+        #[allow(clippy::large_enum_variant, reason = "each call makes one, and serialises it at once")]
         enum Any {
             $($(#[cfg(feature = $feature)])? $variant($answer),)*
         }
