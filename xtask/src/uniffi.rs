@@ -29,9 +29,15 @@ pub(crate) struct Arguments {
     /// Build without optimisation
     #[arg(long)]
     debug: bool,
+    /// Run the Ruby and Kotlin tests, and keep nothing
+    #[arg(long, conflicts_with_all = ["out", "debug"])]
+    test: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.test {
+        return test();
+    }
     let out = arguments.out.clone().unwrap_or_else(|| repository().join("target/uniffi"));
     build(&std::path::absolute(&out)?, if arguments.debug { Profile::Dev } else { Profile::Release })?;
     eprintln!("wrote {}", out.display());

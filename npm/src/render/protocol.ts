@@ -1,5 +1,8 @@
 // The messages of Crossplane's RunFunction protocol, in protobuf's JSON form. Empty maps and lists are absent.
+import { encode } from "../encode.js";
+import { invalidArgument } from "../errors.js";
 import type { JsonObject } from "../json.js";
+import { isRecord } from "../values.js";
 
 /** A composition function. `signal` is aborted once its response is no longer wanted. */
 export type CompositionFunction = (
@@ -95,7 +98,10 @@ export interface FunctionCondition {
 export function respondTo(
   request: FunctionRequest,
 ): Required<FunctionResponse> & { desired: Required<FunctionState> } {
-  const [desired, context] = JSON.parse(JSON.stringify([request.desired ?? {}, request.context ?? {}]));
+  if (!isRecord(request as unknown)) throw invalidArgument("`request` must be the request of a function");
+  const { desired, context = {} } = JSON.parse(
+    encode({ desired: request.desired, context: request.context }),
+  );
   return {
     meta: { tag: request.meta?.tag ?? "", ttl: "60s" },
     desired: { composite: {}, resources: {}, ...desired },

@@ -45,7 +45,7 @@ export function badInputTests(k) {
     });
   }
 
-  test("no function throws anything but a typed error for wrong arguments", () => {
+  test("no function throws anything but a typed error for wrong arguments", async () => {
     const functions = Object.entries(k).filter(([name]) => /^[a-z]/.test(name) && name !== "init");
     const values = [undefined, null, 7, "x", [], [null], {}, configMap(), new Map(), Symbol("s")];
     for (const [name, call] of functions) {
@@ -56,7 +56,7 @@ export function badInputTests(k) {
         ]),
       )) {
         try {
-          call(...args);
+          await call(...args);
         } catch (error) {
           assert.ok(
             error instanceof k.KmanifestError && error.code !== "internal",

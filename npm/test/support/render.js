@@ -28,7 +28,7 @@ export async function renderOwn({ render, respondTo }, client) {
       await new Promise((resume) => setTimeout(resume));
       const response = respondTo(request);
       response.requirements.resources = {
-        source: { ...type, matchName: "source", namespace: source.metadata.namespace },
+        source: { ...type, matchName: "source", namespace: source.object.metadata.namespace },
       };
       const data = request.requiredResources?.source.items[0].resource.data;
       response.desired.resources.copy = { resource: { ...type, data } };
