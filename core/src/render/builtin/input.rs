@@ -18,6 +18,8 @@ pub(super) enum Shape {
     /// With keys of the user's choice.
     Map(&'static Shape),
     Fields(Fields),
+    /// With these fields, and others that mean nothing.
+    Open(Fields),
 }
 
 /// Their names must match in case too.
@@ -111,7 +113,7 @@ impl<'a> Node<'a> {
         Fault::new(self.path.clone(), message)
     }
 
-    fn check(&self, shape: &Shape) -> Result<(), Fault> {
+    pub(super) fn check(&self, shape: &Shape) -> Result<(), Fault> {
         let expected = match (shape, self.value) {
             (Shape::Any, _) | (_, Value::Null) => return Ok(()),
             (Shape::Flag, Value::Bool(_)) | (Shape::Text, Value::String(_)) => return Ok(()),
@@ -122,12 +124,15 @@ impl<'a> Node<'a> {
                 return map.keys().try_for_each(|key| self.get(key).check(shape));
             }
             (Shape::Fields(fields), Value::Object(_)) => return self.check_fields(fields, &[]),
+            (Shape::Open(fields), Value::Object(_)) => {
+                return fields.iter().try_for_each(|(key, shape)| self.get(key).check(shape));
+            }
             (Shape::Flag, _) => "a boolean",
             (Shape::Text, _) => "a string",
             (Shape::Whole, _) => "a whole number",
             (Shape::Count, _) => "a whole number from 0 up",
             (Shape::List(_), _) => "a list",
-            (Shape::Map(_) | Shape::Fields(_), _) => "a map",
+            (Shape::Map(_) | Shape::Fields(_) | Shape::Open(_), _) => "a map",
         };
         let found = match (shape, self.value) {
             (Shape::Whole | Shape::Count, Value::Number(_)) => "another number",

@@ -2,81 +2,30 @@
 
 use serde_json::{Map, Value};
 
-use crate::diagnostic::{quote, type_name};
 use crate::path::Path;
 use crate::render::Fault;
-use crate::render::builtin::input::suggestion;
+use crate::render::builtin::input::{self, Fields, Shape};
 use crate::render::go::template::MissingKey;
 
-pub(super) enum Shape {
-    Any,
-    Text,
-    List(&'static Shape),
-    /// With keys of any name.
-    Map(&'static Shape),
-    /// With these fields and no others.
-    Closed(&'static [(&'static str, Shape)]),
-    /// With these fields, and others that mean nothing.
-    Open(&'static [(&'static str, Shape)]),
-}
-
-const INPUT: Shape = Shape::Closed(&[
-    ("apiVersion", Shape::Text),
-    ("kind", Shape::Text),
-    ("metadata", Shape::Map(&Shape::Any)),
+const FIELDS: Fields = &[
     ("source", Shape::Text),
-    ("inline", Shape::Closed(&[("template", Shape::Text), ("templates", Shape::List(&Shape::Text))])),
-    ("fileSystem", Shape::Closed(&[("dirPath", Shape::Text)])),
-    ("environment", Shape::Closed(&[("key", Shape::Text)])),
-    ("delims", Shape::Closed(&[("left", Shape::Text), ("right", Shape::Text)])),
+    ("inline", Shape::Fields(&[("template", Shape::Text), ("templates", Shape::List(&Shape::Text))])),
+    ("fileSystem", Shape::Fields(&[("dirPath", Shape::Text)])),
+    ("environment", Shape::Fields(&[("key", Shape::Text)])),
+    ("delims", Shape::Fields(&[("left", Shape::Text), ("right", Shape::Text)])),
     ("options", Shape::List(&Shape::Text)),
     ("ttl", Shape::Text),
-]);
+];
 
-impl Shape {
-    /// A null has any shape.
-    pub(super) fn check(&self, value: &Value, path: &Path) -> Result<(), Fault> {
-        let expected = match (self, value) {
-            (Self::Any, _) | (_, Value::Null) | (Self::Text, Value::String(_)) => return Ok(()),
-            (Self::List(shape), Value::Array(items)) => {
-                return items
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(at, item)| shape.check(item, &path.index(at)));
-            }
-            (Self::Map(shape), Value::Object(fields)) => {
-                return fields.iter().try_for_each(|(key, item)| shape.check(item, &path.key(key)));
-            }
-            (Self::Closed(known) | Self::Open(known), Value::Object(fields)) => {
-                return fields.iter().try_for_each(|(key, item)| {
-                    match known.iter().find(|field| field.0 == key) {
-                        Some((_, shape)) => shape.check(item, &path.key(key)),
-                        None if matches!(self, Self::Open(_)) => Ok(()),
-                        None => Err(Fault {
-                            help: suggestion(key, known.iter().map(|field| field.0)),
-                            ..Fault::new(path.key(key), format!("unknown field {}", quote(key)))
-                        }),
-                    }
-                });
-            }
-            (Self::Text, _) => "a string",
-            (Self::List(_), _) => "a list",
-            _ => "an object",
-        };
-        Err(Fault::new(path.clone(), format!("`{path}` must be {expected}, not {}", type_name(value))))
-    }
-}
-
-pub(super) struct Input(Value);
+pub(super) struct Input(input::Input);
 
 impl Input {
-    pub(super) fn read(input: Option<&Map<String, Value>>) -> Result<Self, Fault> {
-        let input = input.cloned().unwrap_or_default().into();
-        INPUT.check(&input, &Path::root()).map(|()| Self(input))
+    pub(super) fn read(given: Option<&Map<String, Value>>) -> Result<Self, Fault> {
+        input::Input::read(given, FIELDS).map(Self)
     }
 
     fn get(&self, keys: &[&str]) -> Option<&Value> {
-        keys.iter().try_fold(&self.0, |value, key| value.get(key))
+        keys.iter().try_fold(self.0.root().value, |value, key| value.get(key))
     }
 
     /// An empty text counts as none.

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::input::Shape;
 use crate::diagnostic::quote;
 use crate::path::Path;
 use crate::render::Fault;
+use crate::render::builtin::input::{Node, Shape};
 use crate::render::builtin::merge::force_merge;
 use crate::render::go::decode_base64;
 use crate::render::protocol::{
@@ -43,7 +43,8 @@ pub(super) fn apply(
         let Some(value) = document.get(key) else {
             return Err(Fault::new(path, format!("`{kind}` needs `{key}`")));
         };
-        shape.check(value, &path).map(|()| value)
+        let named = |fault: Fault| Fault { message: format!("`{}`: {}", fault.path, fault.message), ..fault };
+        Node { value, path }.check(shape).map(|()| value).map_err(named)
     };
     match kind {
         "CompositeConnectionDetails" => set_connection_details(document, response),
