@@ -127,6 +127,8 @@ impl Driver {
             }
             NeedKind::Read => self.open.get(&need.id).into_iter().for_each(OpenRequest::read),
             NeedKind::Close => drop(self.open.remove(&need.id)),
+            // Only the job `render` has this need, and the client does not offer it.
+            NeedKind::Call => {}
         }
         Ok(())
     }
