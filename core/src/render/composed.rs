@@ -8,7 +8,7 @@ use super::composite::{Composite, hex};
 use super::objects::{
     COMPOSITE_LABEL, RESOURCE_NAME, controller, items, name, namespace, place, set_metadata, text,
 };
-use crate::diagnostic::{Code, Error, quote};
+use crate::diagnostic::{Code, Diagnostic, Error, quote, type_name};
 use crate::schema::group;
 use crate::validate::is_dns_subdomain;
 
@@ -59,6 +59,29 @@ pub(super) fn complete(
         }
     }
     Ok(Some(asked).filter(|asked| !home.is_empty() && !asked.is_empty() && asked != home))
+}
+
+/// Crossplane reads labels and annotations as strings before it adds its own: a null becomes empty,
+/// and one value of another type loses them all. Gives a warning for each such loss.
+pub(super) fn keep_strings(object: &mut Value, key: &str) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for field in ["annotations", "labels"] {
+        let map = object.get_mut("metadata").and_then(|it| it.get_mut(field)?.as_object_mut());
+        let Some(map) = map else { continue };
+        map.values_mut().filter(|value| value.is_null()).for_each(|value| *value = "".into());
+        if let Some((name, value)) = map.iter().find(|(_, value)| !value.is_string()) {
+            let (key, name, found) = (quote(key), quote(name), type_name(value));
+            let message = format!(
+                "the composed resource {key} loses all its {field}, as {name} is {found} and not a string"
+            );
+            warnings.push(
+                Diagnostic::warning(Code::InvalidComposed, message)
+                    .with_help("quote the value, or convert it to a string"),
+            );
+            map.clear();
+        }
+    }
+    warnings
 }
 
 fn label(object: &mut Value, key: &str, xr: &Composite) {

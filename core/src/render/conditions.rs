@@ -1,5 +1,7 @@
 //! The conditions of an XR. Their words are Crossplane's, since golden files hold them.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::objects::{items, text};
@@ -11,7 +13,10 @@ const NAMED_UNREADY: usize = 3;
 
 /// At most one of each type.
 #[derive(Default)]
-pub(super) struct Conditions(Vec<Value>);
+pub(super) struct Conditions {
+    list: Vec<Value>,
+    positions: BTreeMap<String, usize>,
+}
 
 impl Conditions {
     /// Those in an object's status, with the fields that Crossplane knows.
@@ -31,9 +36,10 @@ impl Conditions {
     }
 
     pub(super) fn set(&mut self, condition: Value) {
-        match self.0.iter_mut().find(|known| known["type"] == condition["type"]) {
+        let position = self.positions.entry(text(&condition["type"]).to_owned()).or_insert(self.list.len());
+        match self.list.get_mut(*position) {
             Some(known) => *known = condition,
-            None => self.0.push(condition),
+            None => self.list.push(condition),
         }
     }
 
@@ -42,18 +48,18 @@ impl Conditions {
     }
 
     pub(super) fn with_fixed_times(mut self) -> Self {
-        self.0.iter_mut().for_each(|condition| condition["lastTransitionTime"] = TRANSITION_TIME.into());
+        self.list.iter_mut().for_each(|condition| condition["lastTransitionTime"] = TRANSITION_TIME.into());
         self
     }
 
     pub(super) fn into_list(self) -> Vec<Value> {
-        self.0
+        self.list
     }
 }
 
 impl From<Conditions> for Value {
     fn from(conditions: Conditions) -> Self {
-        conditions.0.into()
+        conditions.list.into()
     }
 }
 

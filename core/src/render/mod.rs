@@ -48,6 +48,7 @@ mod renderer;
 mod resolve;
 mod schema;
 mod secrets;
+mod size;
 mod store;
 mod trace;
 

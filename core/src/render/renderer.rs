@@ -238,6 +238,9 @@ impl Run<'_> {
             work.outcome.as_mut().map(|it| std::mem::take(&mut it.desired.resources)).unwrap_or_default();
         for (key, resource) in desired {
             let (mut object, observed) = (resource.resource.unwrap_or_default().into(), observed.get(&key));
+            for warning in composed::keep_strings(&mut object, &key) {
+                self.warnings.push(Diagnostic { message: self.secrets.scrub(&warning.message), ..warning });
+            }
             if let Some(asked) =
                 composed::complete(&mut object, &key, &work.xr, observed, self.options.profile)?
             {

@@ -1,5 +1,7 @@
 //! Finds the objects and schemas that a render needs: among its inputs, or else in the cluster.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::objects::{is_type, name, namespace, on_wire, text};
@@ -38,30 +40,44 @@ impl Store<'_> {
         }
     }
 
-    pub(super) async fn secret(&self, in_namespace: &str, named: &str) -> Result<Option<Value>, Error> {
+    /// Of two with one identity, the one that counts comes first. The current profile stores one over the other.
+    fn supplied(&self) -> Vec<&Value> {
         let RenderInputs { credentials, required, observed, .. } = self.inputs;
+        match self.profile {
+            Profile::Current => {
+                observed.iter().chain(required).chain(credentials).rev().map(Manifest::object).collect()
+            }
+            Profile::Classic => {
+                credentials.iter().chain(required).chain(observed).map(Manifest::object).collect()
+            }
+        }
+    }
+
+    pub(super) async fn secret(&self, in_namespace: &str, named: &str) -> Result<Option<Value>, Error> {
         let is_meant =
             |it: &&Value| is_type(it, "v1", "Secret") && namespace(it) == in_namespace && name(it) == named;
-        match credentials.iter().chain(required).chain(observed).map(Manifest::object).find(is_meant) {
+        match self.supplied().into_iter().find(is_meant) {
             Some(given) => Ok(Some(given.clone())),
             None => self.fetch("v1", "Secret", in_namespace, named).await,
         }
     }
 
     pub(super) async fn select(&self, selector: &ResourceSelector, xr: &Value) -> Result<Resources, Error> {
-        let RenderInputs { credentials, required, observed, .. } = self.inputs;
-        let is_current = self.profile == Profile::Current;
-        let others =
-            observed.iter().chain(credentials).map(Manifest::object).chain([xr]).filter(|_| is_current);
-        let given = required.iter().map(Manifest::object).chain(others);
-        let given: Vec<_> = given.filter(|object| is_of_kind(selector, object)).collect();
+        let mut given = match self.profile {
+            Profile::Current => [self.supplied(), vec![xr]].concat(),
+            Profile::Classic => self.inputs.required.iter().map(Manifest::object).collect(),
+        };
+        let mut known = HashSet::new();
+        given.retain(|object| {
+            is_of_kind(selector, object)
+                && (known.insert(identity(object)) || self.profile == Profile::Classic)
+        });
         let mut found: Vec<_> =
             given.iter().copied().filter(|object| self.matches(selector, object)).collect();
 
         let is_settled = selector.match_name.is_some() && !found.is_empty();
         let live = if is_settled { Vec::new() } else { self.select_live(selector).await? };
-        let given: std::collections::HashSet<_> = given.into_iter().map(identity).collect();
-        found.extend(live.iter().filter(|object| !given.contains(&identity(object))));
+        found.extend(live.iter().filter(|object| !known.contains(&identity(object))));
         match self.profile {
             Profile::Current => {
                 found.sort_by_cached_key(|object| format!("{}/{}", namespace(object), name(object)))

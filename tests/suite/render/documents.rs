@@ -179,3 +179,19 @@ fn a_paused_or_deleted_xr_runs_no_step() {
         assert_eq!(stage.classic().render().resources.len(), 1);
     }
 }
+
+#[test]
+fn one_label_or_annotation_that_is_no_string_loses_the_rest() {
+    let rendered = composing(XR, "{labels: {a: x, port: 80}, annotations: {a: x, b: null}}").render();
+    let metadata = &rendered.resources[0].object["metadata"];
+    assert_eq!(metadata["labels"], data("{crossplane.io/composite: shop}"));
+    assert_eq!(metadata["annotations"], data("{a: x, b: '', crossplane.io/composition-resource-name: a}"));
+    assert!(matches!(&rendered.warnings[..], [only] if only.message.contains("labels, as `port`")));
+}
+
+#[test]
+fn many_conditions_keep_their_order() {
+    let stated: Value = (0..30_000).map(|at| json!({"type": format!("T{}", at % 20_000)})).collect();
+    let all = conditions(&Stage::new(XR).step(move |_| json!({"conditions": stated})).render().composite);
+    assert_eq!((all.len(), all[20_000].as_str()), (20_003, "T19999 Unknown  -"));
+}

@@ -165,3 +165,24 @@ fn a_response_replaces_what_came_before() {
     let seen = stage.seen();
     assert_eq!((&seen["desired"], &seen["context"]), (&Value::Null, &json!({"second": 2})));
 }
+
+#[test]
+fn of_two_objects_with_one_identity_the_later_counts() {
+    let wanted = "{requirementName: it, apiVersion: v1, kind: ConfigMap, matchLabels: {tier: gold}}";
+    let mut stage = Stage::new(XR).spying(&format!("requirements: {{requiredResources: [{wanted}]}}"));
+    stage.inputs.required = manifests(&format!(
+        "{POOL}\n---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: b, namespace: one}}}}"
+    ));
+    let items = stage.seen()["requiredResources"]["it"]["items"].as_array().unwrap().clone();
+    assert!(matches!(&items[..], [only] if only["resource"]["metadata"]["name"] == "a"));
+}
+
+#[test]
+fn the_answers_to_requirements_are_bounded() {
+    let selector = json!({"apiVersion": "example.com/v1", "kind": "App"});
+    let wanted: Value = (0..9999).map(|at| (at.to_string(), selector.clone())).collect();
+    let stage = Stage::new(&XR.replace("size: 2", &format!("text: {}", "x".repeat(1 << 20))))
+        .step(move |_| json!({"requirements": {"resources": wanted}}));
+    let error = stage.failure();
+    assert!(error.code() == Code::LimitExceeded && error.to_string().contains("128 MiB"), "{error}");
+}

@@ -5,14 +5,14 @@ use serde_json::Value;
 use super::input::Node;
 use crate::diagnostic::Code;
 use crate::render::Fault;
+pub(super) use crate::render::size::STEP;
+use crate::render::size::Size;
 use crate::validate::custom::text::{Pattern, is_go_regex};
 
 const MOST_MIB: usize = 64;
 /// Well below the length at which formatting stops.
 const MOST_MIB_OF_VALUE: usize = 8;
 const DEEPEST: usize = 200;
-/// What a value, or one step of work, counts as.
-pub(super) const STEP: usize = 32;
 /// What compiling a regular expression counts as.
 const REGEX: usize = 16 << 10;
 const MOST_REGEX_BYTES: usize = 2 << 20;
@@ -75,25 +75,6 @@ impl Regex {
         budget.spend((text.len() + 1).saturating_mul(1 + self.0.source.len() / STEP), at)?;
         let too_large = || beyond(at, "the regular expression compiles to more than the limit of 2 MiB");
         self.0.regex_for(text).ok_or_else(too_large)
-    }
-}
-
-struct Size {
-    bytes: usize,
-    depth: usize,
-}
-
-impl Size {
-    fn of(value: &Value) -> Self {
-        let mut size = Self { bytes: STEP + value.as_str().map_or(0, str::len), depth: 0 };
-        let items = value.as_array().into_iter().flatten().map(|item| (0, item));
-        let entries = value.as_object().into_iter().flatten().map(|(key, item)| (STEP + key.len(), item));
-        for (key_bytes, item) in items.chain(entries) {
-            let inner = Self::of(item);
-            size.bytes += key_bytes + inner.bytes;
-            size.depth = size.depth.max(inner.depth + 1);
-        }
-        size
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::Step;
@@ -16,8 +16,11 @@ use crate::render::protocol::{
     CredentialData, Credentials, FunctionRequest, MatchLabels, Requirements, ResourceSelector, SchemaSelector,
 };
 use crate::render::resolve::PYTHONIC;
+use crate::render::size::Size;
 use crate::render::store::Store;
 
+/// Each requirement gets its own copy of what it selects.
+const MOST_MIB_OF_ANSWERS: usize = 128;
 const CAPABILITIES: [&str; 5] =
     ["CAPABILITIES", "REQUIRED_RESOURCES", "CREDENTIALS", "CONDITIONS", "REQUIRED_SCHEMAS"];
 
@@ -96,15 +99,21 @@ pub(super) async fn answer(
     store: &Store<'_>,
 ) -> Result<bool, Error> {
     let (mut required, mut extra, mut schemas) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let mut room = MOST_MIB_OF_ANSWERS << 20;
     for requirements in [bootstrap, asked] {
-        for (name, selector) in &requirements.resources {
-            required.insert(name.clone(), store.select(selector, xr).await?);
-        }
-        for (name, selector) in &requirements.extra_resources {
-            extra.insert(name.clone(), store.select(selector, xr).await?);
+        for (selectors, answers) in
+            [(&requirements.resources, &mut required), (&requirements.extra_resources, &mut extra)]
+        {
+            for (name, selector) in selectors {
+                let found = store.select(selector, xr).await?;
+                found.items.iter().try_for_each(|item| take_room(&mut room, item.resource.as_ref()))?;
+                answers.insert(name.clone(), found);
+            }
         }
         for (name, selector) in &requirements.schemas {
-            schemas.insert(name.clone(), store.schema(selector).await?);
+            let found = store.schema(selector).await?;
+            take_room(&mut room, found.openapi_v3.as_ref())?;
+            schemas.insert(name.clone(), found);
         }
     }
     let differs = (&required, &extra, &schemas)
@@ -112,6 +121,14 @@ pub(super) async fn answer(
     (request.required_resources, request.extra_resources, request.required_schemas) =
         (required, extra, schemas);
     Ok(differs)
+}
+
+fn take_room(room: &mut usize, answer: Option<&Map<String, Value>>) -> Result<(), Error> {
+    *room = room.checked_sub(answer.map_or(0, |it| Size::of_map(it).bytes)).ok_or_else(|| {
+        let message = format!("what it requires is larger than the limit of {MOST_MIB_OF_ANSWERS} MiB");
+        Error::new(Code::LimitExceeded, message).with_help("select fewer objects, by name or by labels")
+    })?;
+    Ok(())
 }
 
 /// A function may cache its response under the tag, so it has to follow from all that the request holds.

@@ -98,3 +98,18 @@ fn files_are_those_of_the_folder_or_else_the_relative_ones() {
     assert_eq!(last(&["./a", "./b", "/other/c"]).unwrap(), "./b");
     assert_eq!(last(&["/other/c"]), None);
 }
+
+#[test]
+fn the_first_step_has_an_empty_desired_state() {
+    let template = r#"{{ toJson .desired }} {{ index .desired "resources" | empty }}"#;
+    assert_eq!(written(template, json!({})).as_deref(), Ok("{} true"));
+}
+
+#[test]
+fn each_context_document_starts_from_the_request() {
+    let template = ["{kept: {b: 2}, first: 1, both: {a: 1}}", "{kept: {c: 3}, both: {b: 2}}"]
+        .map(|data| format!("{META}\nkind: Context\ndata: {data}\n"))
+        .join("---\n");
+    let response = respond(&template, json!({"context": {"kept": {"a": 1}}})).unwrap();
+    assert_eq!(response["context"], json!({"kept": {"a": 1, "c": 3}, "first": 1, "both": {"b": 2}}));
+}

@@ -55,6 +55,8 @@ fn a_fault_is_at_the_line_that_causes_it() {
         ("{{ repeat 9 \"\\n\" }}\nkind: A\nmetadata:\n  annotations:\n    a: {{ 1 }}", 5, "must be a string"),
         ("{{- /* a */ -}}\n\napiVersion: v1\nkind: A", 4, "composition-resource-name"),
         ("\napiVersion: v1", 2, "needs a `kind`"),
+        ("kind: A\n---\n{{- if 1 -}}\nkind: B\n{{ end }}", 2, "follow `---`"),
+        ("--- # a comment\n--- {kind: A}", 2, "follow `---`"),
     ] {
         let (fault, found) = fault(template);
         assert!(
@@ -103,4 +105,16 @@ fn real_recursion_and_long_chains_fit() {
     assert_eq!(written(recursive, json!({})), Ok(".".repeat(100)));
     let chain = format!("{{{{ if 0 }}}}{}{{{{ else }}}}last{{{{ end }}}}", "{{ else if 0 }}".repeat(20_000));
     assert_eq!(written(&chain, json!({})).as_deref(), Ok("last"));
+}
+
+#[test]
+fn aliases_are_bounded_over_all_documents() {
+    let (fault, _) = fault(
+        r#"{{ range 99 }}
+---
+{kind: A, metadata: {annotations: { {{ setResourceNameAnnotation "a" }} }},
+  a: &a {{ repeat 9999 "x" }}, b: &b [{{ repeat 30 "*a," }}], c: [{{ repeat 30 "*b," }}]}
+{{ end }}"#,
+    );
+    assert!(fault.code == Code::LimitExceeded && fault.message.contains("128 MiB"), "{}", fault.message);
 }

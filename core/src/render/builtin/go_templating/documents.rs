@@ -10,10 +10,13 @@ use crate::render::Fault;
 use crate::render::builtin::merge::force_merge;
 use crate::render::go::template::Output;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready, Resource};
+use crate::render::size::Size;
 use crate::yaml::{Document, Limits, Splitter};
 
 const NAME: &str = "gotemplating.fn.crossplane.io/composition-resource-name";
 const READY: &str = "gotemplating.fn.crossplane.io/ready";
+/// The reader bounds what aliases make of one document, not of all.
+const MOST_MIB: usize = 128;
 
 pub(super) fn apply(
     output: &Output,
@@ -21,22 +24,55 @@ pub(super) fn apply(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
 ) -> Result<(), Fault> {
+    check_separators(output, source)?;
+    let (mut room, mut last_context) = (MOST_MIB << 20, None);
     let mut splitter = Splitter::new(None, Limits::default());
     let mut chunks = splitter.push(&output.text);
     chunks.extend(splitter.finish());
     for document in chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default())) {
         let Document { value, origin, .. } = document.map_err(|error| unreadable(*error, output, source))?;
         // Until here the fault's path is one in the document.
-        add(value, request, response).map_err(|fault| {
+        let added =
+            take_room(&mut room, &value).and_then(|()| add(value, request, response, &mut last_context));
+        added.map_err(|fault| {
             let offset =
                 origin.spans().map_or(origin.start, |spans| spans.nearest(&fault.path).0.heading().start);
             let place = origin.source.position(offset);
             Fault {
+                code: fault.code,
                 help: fault.help,
                 ..source.fault(origin_of(output, place.line, place.column), fault.message)
             }
         })?;
     }
+    if let Some(data) = last_context {
+        meta::merge_context(data, request, response);
+    }
+    Ok(())
+}
+
+/// A `-}}` easily joins `---` to the next line. YAML would read that as a key, and two documents as one.
+fn check_separators(output: &Output, source: &Source) -> Result<(), Fault> {
+    let mut start = 0;
+    for line in output.text.split_inclusive(|&byte| byte == b'\n') {
+        let next = line.strip_prefix(b"---").and_then(|rest| rest.trim_ascii_start().first());
+        if next.is_some_and(|&byte| byte != b'#') {
+            let message = "in the template's output, only a comment may follow `---` on its line";
+            return Err(Fault {
+                help: Some("see whether a `{{-` or a `-}}` removes the line break after it".into()),
+                ..source.fault(output.origin(start), message.to_owned())
+            });
+        }
+        start += line.len();
+    }
+    Ok(())
+}
+
+fn take_room(room: &mut usize, document: &Value) -> Result<(), Fault> {
+    *room = room.checked_sub(Size::of(document).bytes).ok_or_else(|| {
+        let message = format!("the template's documents are larger than the limit of {MOST_MIB} MiB");
+        Fault { code: Code::LimitExceeded, ..Fault::new(Path::root(), message) }
+    })?;
     Ok(())
 }
 
@@ -57,7 +93,12 @@ fn origin_of(output: &Output, line: usize, column: usize) -> usize {
     output.origin(start + text.char_indices().take(column).last().map_or(0, |(offset, _)| offset))
 }
 
-fn add(mut document: Value, request: &FunctionRequest, response: &mut FunctionResponse) -> Result<(), Fault> {
+fn add(
+    mut document: Value,
+    request: &FunctionRequest,
+    response: &mut FunctionResponse,
+    last_context: &mut Option<Map<String, Value>>,
+) -> Result<(), Fault> {
     let Some(kind) = document.get("kind").and_then(Value::as_str).filter(|kind| !kind.is_empty()) else {
         return Err(Fault::new(
             Path::of_keys(&["kind"]),
@@ -73,7 +114,7 @@ fn add(mut document: Value, request: &FunctionRequest, response: &mut FunctionRe
         return set_status(&document, response.desired.composite.resource.get_or_insert_default());
     }
     if document.get("apiVersion").and_then(Value::as_str) == Some(meta::API_VERSION) {
-        return meta::apply(&kind, &document, request, response);
+        return meta::apply(&kind, &document, response, last_context);
     }
     let (Some(name), Value::Object(object)) = (name, document) else {
         return Err(Fault {

@@ -1,6 +1,6 @@
 //! The documents that are instructions to the function.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::diagnostic::quote;
 use crate::path::Path;
@@ -31,12 +31,12 @@ const REQUIREMENTS: Shape = Shape::Map(&Shape::Open(&[
     ("namespace", Shape::Text),
 ]));
 
-/// A fault's path is one in the document.
+/// A fault's path is one in the document. `last_context` is for [`merge_context`].
 pub(super) fn apply(
     kind: &str,
     document: &Value,
-    request: &FunctionRequest,
     response: &mut FunctionResponse,
+    last_context: &mut Option<Map<String, Value>>,
 ) -> Result<(), Fault> {
     let field = |key: &str, shape: &Shape| {
         let path = Path::of_keys(&[key]);
@@ -48,7 +48,12 @@ pub(super) fn apply(
     };
     match kind {
         "CompositeConnectionDetails" => set_connection_details(document, response),
-        "Context" => set_context(field("data", &Shape::Map(&Shape::Any))?, request, response),
+        "Context" => {
+            let data = field("data", &Shape::Map(&Shape::Any))?.as_object().cloned().unwrap_or_default();
+            if let Some(earlier) = last_context.replace(data).filter(|it| !it.is_empty()) {
+                response.context.get_or_insert_default().extend(earlier);
+            }
+        }
         "ClaimConditions" => add_conditions(field("conditions", &CONDITIONS)?, response)?,
         "ExtraResources" => add_requirements(field("requirements", &REQUIREMENTS)?, response)?,
         _ => {
@@ -70,12 +75,15 @@ fn set_connection_details(document: &Value, response: &mut FunctionResponse) {
         .extend(details.collect::<Option<Vec<_>>>().unwrap_or_default());
 }
 
-/// As upstream, each document is merged with the request's context, not with what an earlier one made of it.
-fn set_context(data: &Value, request: &FunctionRequest, response: &mut FunctionResponse) {
+/// Upstream merges each document with the request's context, not with what an earlier one made of it.
+/// So only the last needs merging: it decides every key of the request.
+pub(super) fn merge_context(
+    data: Map<String, Value>,
+    request: &FunctionRequest,
+    response: &mut FunctionResponse,
+) {
     let mut merged = request.context.clone().unwrap_or_default();
-    if let Some(data) = data.as_object() {
-        force_merge(&mut merged, data.clone());
-    }
+    force_merge(&mut merged, data);
     if !merged.is_empty() {
         response.context.get_or_insert_default().extend(merged);
     }

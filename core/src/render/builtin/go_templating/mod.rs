@@ -5,7 +5,7 @@ mod input;
 mod meta;
 mod source;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Surroundings;
 use crate::diagnostic::Code;
@@ -52,6 +52,10 @@ pub(super) fn run(
 /// The request as templates see it.
 fn data(request: &FunctionRequest) -> Value {
     let mut data = serde_json::to_value(request).unwrap_or_default();
+    // Crossplane sends a desired state to the first step too, so `index .desired` works there.
+    if let Some(fields) = data.as_object_mut() {
+        fields.entry("desired").or_insert_with(|| Map::new().into());
+    }
     if let (Some(required), Some(fields)) = (data.get("requiredResources").cloned(), data.as_object_mut()) {
         fields.entry("extraResources").or_insert(required);
     }
