@@ -16,7 +16,8 @@ use crate::diagnostic::{quote, type_name};
 use crate::render::Fault;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, MatchLabels, ResourceSelector};
 
-const INPUT: Fields = &[("spec", Shape::Fields(SPEC))];
+// `ttl` says how long Crossplane may keep the response, which a render has no use for.
+const INPUT: Fields = &[("spec", Shape::Fields(SPEC)), ("ttl", Text)];
 const SPEC: Fields = &[
     ("defaultData", Shape::Map(&Any)),
     ("environmentConfigs", List(&Shape::Fields(SOURCE))),
@@ -53,11 +54,16 @@ pub(super) fn run(
     let spec = input.root().get("spec");
     let listed = spec.get("environmentConfigs");
     let sources = || (0..).map(|index: usize| format!("environment-config-{index}")).zip(listed.items());
-    let mut required = BTreeMap::new();
-    for (name, source) in sources() {
-        required.extend(selector(&source, body(&request.observed.composite))?.map(|it| (name, it)));
-    }
-    response.requirements.resources = required;
+    let required = |environment: &Object| {
+        let mut required = BTreeMap::new();
+        for (name, source) in sources() {
+            let selector = selector(&source, body(&request.observed.composite), environment)?;
+            required.extend(selector.map(|it| (name, it)));
+        }
+        Ok::<_, Fault>(required)
+    };
+    let mut held = environment(request);
+    response.requirements.resources = required(&held)?;
     if !listed.is_set() || request.required_resources.is_empty() {
         return Ok(());
     }
@@ -70,10 +76,11 @@ pub(super) fn run(
             force_merge(&mut loaded, data(config, &source, &mut budget)?);
         }
     }
-    let mut held = environment(request);
     force_merge(&mut held, loaded);
     let mut merged = spec.get("defaultData").value.as_object().cloned().unwrap_or_default();
     force_merge(&mut merged, held);
+    // What one entry loaded may be what another selects by.
+    response.requirements.resources = required(&merged)?;
     set_environment(response, typed(merged));
     Ok(())
 }
@@ -83,7 +90,11 @@ fn is_reference(source: &Node) -> Result<bool, Fault> {
 }
 
 /// `None` if no label is left to select by.
-fn selector(source: &Node, composite: &Object) -> Result<Option<ResourceSelector>, Fault> {
+fn selector(
+    source: &Node,
+    composite: &Object,
+    environment: &Object,
+) -> Result<Option<ResourceSelector>, Fault> {
     let mut selector = ResourceSelector {
         api_version: "apiextensions.crossplane.io/v1beta1".to_owned(),
         kind: "EnvironmentConfig".to_owned(),
@@ -95,24 +106,31 @@ fn selector(source: &Node, composite: &Object) -> Result<Option<ResourceSelector
     }
     let mut labels = BTreeMap::new();
     for label in source.need("selector")?.get("matchLabels").items() {
-        labels.extend(label_value(&label, composite)?.map(|it| (label.get("key").text().to_owned(), it)));
+        let value = label_value(&label, composite, environment)?;
+        labels.extend(value.map(|it| (label.get("key").text().to_owned(), it)));
     }
     selector.match_labels = (!labels.is_empty()).then_some(MatchLabels { labels });
     Ok(selector.match_labels.is_some().then_some(selector))
 }
 
-fn label_value(label: &Node, composite: &Object) -> Result<Option<String>, Fault> {
+fn label_value(label: &Node, composite: &Object, environment: &Object) -> Result<Option<String>, Fault> {
     const FROM_COMPOSITE: &str = "FromCompositeFieldPath";
-    if label.get("type").choice(FROM_COMPOSITE, &[(FROM_COMPOSITE, false), ("Value", true)])? {
+    let origins = [
+        (FROM_COMPOSITE, Some((composite, "the XR"))),
+        ("FromEnvironmentFieldPath", Some((environment, "the environment"))),
+        ("Value", None),
+    ];
+    let Some((origin, origin_name)) = label.get("type").choice(FROM_COMPOSITE, &origins)? else {
         return Ok(Some(label.need("value")?.text().to_owned()));
-    }
+    };
     let from = label.need("valueFromFieldPath")?;
-    match FieldPath::at(&from).and_then(|path| path.get(composite)) {
+    match FieldPath::at(&from).and_then(|path| path.get(origin)) {
         Ok(Some(Value::String(value))) => Ok(Some(value.clone())),
         _ if label.get("fromFieldPathPolicy").text() == "Optional" => Ok(None),
         found => {
             let found = found?.map_or("nothing", type_name);
-            Err(from.fault(format!("expected a string at {} of the XR, found {found}", quote(from.text()))))
+            let at = quote(from.text());
+            Err(from.fault(format!("expected a string at {at} of {origin_name}, found {found}")))
         }
     }
 }

@@ -60,10 +60,14 @@ fn environment_configs_are_asked_for() {
         {type: Selector, selector: {matchLabels: [{key: k, valueFromFieldPath: kind}]}} | [null, {k: X}]
         {type: Selector, selector: {matchLabels: [{key: k, valueFromFieldPath: a}]}} | fails: found nothing
         {type: Selector, selector: {matchLabels: [{key: k, valueFromFieldPath: a, fromFieldPathPolicy: Optional}]}} | [null, null]
+        {type: Selector, selector: {matchLabels: [{key: k, type: FromEnvironmentFieldPath, valueFromFieldPath: tier}]}} | [null, {k: gold}]
+        {type: Selector, selector: {matchLabels: [{key: k, type: FromEnvironmentFieldPath, valueFromFieldPath: kind}]}} | fails: of the environment
         {type: Selector} | fails: `selector` is required";
     for [source, expected] in rows(table) {
         let input = json!({"spec": {"environmentConfigs": [yaml(source)]}});
-        let request = json!({"input": input, "observed": {"composite": {"resource": {"kind": "X"}}}});
+        let observed = json!({"composite": {"resource": {"kind": "X"}}});
+        let request =
+            json!({"input": input, "observed": observed, "context": {ENVIRONMENT: {"tier": "gold"}}});
         let asked = outcome("environment-configs", request).map(|response| {
             let selector = &response["requirements"]["resources"]["environment-config-0"];
             json!([selector["matchName"], selector["matchLabels"]["labels"]])
