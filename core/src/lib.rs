@@ -19,6 +19,8 @@ mod value;
 
 pub mod diagnostic;
 
+#[cfg(feature = "query")]
+pub mod query;
 pub mod yaml;
 
 pub mod schema;
@@ -26,6 +28,8 @@ pub mod schema;
 pub mod manifest;
 
 pub mod redact;
+#[cfg(feature = "template")]
+pub mod template;
 
 pub mod merge;
 

@@ -11,6 +11,8 @@ export class KmanifestError extends Error {
   readonly path: string | null;
   /** The name of the input. */
   readonly file: string | null;
+  /** The template that made the document, as the `# Source:` line of `helm template` names it. */
+  readonly source: string | null;
   /** The first line, from 1. */
   readonly line: number | null;
   /** The first column, from 1, in UTF-16 units. */
@@ -29,6 +31,7 @@ export class KmanifestError extends Error {
     this.help = error.help;
     this.path = error.path;
     this.file = error.file;
+    this.source = error.source;
     this.line = error.line;
     this.column = error.column;
     this.endLine = error.endLine;
@@ -96,7 +99,7 @@ export function errorOf(failure: Failure): KmanifestError {
 /** @internal An error that arises on this side of the border. */
 export function fault(type: typeof KmanifestError, code: Code, message: string, cause?: unknown) {
   const place = { path: null, file: null, line: null, column: null, endLine: null, endColumn: null };
-  const error: Diagnostic = { severity: "error", code, message, help: null, ...place };
+  const error: Diagnostic = { severity: "error", code, message, help: null, source: null, ...place };
   return new type(error, [error], cause === undefined ? {} : { cause });
 }
 

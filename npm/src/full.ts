@@ -1,7 +1,10 @@
 // What the full build exports.
 export * from "./cluster.js";
 export * from "./common.js";
-// The two types of options take the place of the generated ones of the same names.
+export * from "./operations/query.js";
+// The three types of options take the place of the generated ones of the same names.
+export type { TemplateOptions } from "./operations/template.js";
+export * from "./operations/template.js";
 export type { ValidateOptions } from "./operations/validate.js";
 export * from "./operations/validate.js";
 export type { RenderOptions } from "./render/options.js";

@@ -47,9 +47,11 @@ from ._merge import (
     three_way_patch,
 )
 from ._native import VERSION as _VERSION
+from ._query import query_all, query_first, query_only
 from ._redact import redact, scrub
 from ._results import *  # noqa: F403
 from ._schemas import Schemas, about
+from ._template import template
 from ._validate import validate
 
 __version__ = _VERSION
@@ -166,6 +168,9 @@ __all__ = [
     "load",
     "load_report",
     "merge",
+    "query_all",
+    "query_first",
+    "query_only",
     "read_yaml",
     "redact",
     "render",
@@ -173,6 +178,7 @@ __all__ = [
     "reverse_patch",
     "scrub",
     "select",
+    "template",
     "three_way_patch",
     "validate",
     "write_yaml",

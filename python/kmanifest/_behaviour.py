@@ -71,6 +71,8 @@ def _finding(found: dict[str, Any]) -> str:
     if line is not None:
         place = f"{place}:{line}:{column}" if place else f"line {line}, column {column}"
     text = ": ".join(filter(None, (place, found["path"], found["message"])))
+    if found["source"]:
+        text += f" (from {found['source']})"
     return f"{text}\n  help: {found['help']}" if found["help"] else text
 
 

@@ -18,6 +18,7 @@ OLD, NEW = config_map(data={"a": "1"}), config_map(data={"a": "2"})
         (kmanifest.load, types.LoadOptions),
         (kmanifest.load_report, types.LoadOptions),
         (kmanifest.validate, types.ValidateOptions),
+        (kmanifest.template, types.TemplateOptions),
         (kmanifest.diff, types.DiffOptions),
         (kmanifest.fingerprint, types.FingerprintOptions),
         (kmanifest.fingerprints, types.FingerprintOptions),
@@ -25,6 +26,23 @@ OLD, NEW = config_map(data={"a": "1"}), config_map(data={"a": "2"})
 )
 def test_every_option_is_a_keyword(function, options):
     assert set(options.__annotations__) <= set(inspect.signature(function).parameters)
+
+
+def test_queries():
+    assert kmanifest.query_all([OLD, NEW], "$[*].data.a") == ["1", "2"]
+    assert (kmanifest.query_first([OLD, NEW], "$..a"), kmanifest.query_first(OLD, "$..b")) == ("1", None)
+    with pytest.raises(kmanifest.InputError, match="found 2"):
+        kmanifest.query_only([OLD, NEW], "$..a")
+
+
+def test_a_folder_of_templates(tmp_path):
+    (tmp_path / "_name.j2").write_text("[[ name ]]")
+    (tmp_path / "a.yaml.j2").write_text("{% include '_name.j2' %} [[ size ]]")
+    options = {"defaults": {"name": "a", "size": 1}, "variable_delimiters": "[[ ]]"}
+    assert kmanifest.template(tmp_path, "name: b", **options) == "b 1"
+    with pytest.raises(kmanifest.InputError) as raised:
+        kmanifest.template(tmp_path, set="size=2", variable_delimiters="[[ ]]")
+    assert (raised.value.code, raised.value.file) == ("undefined-variable", str(tmp_path / "_name.j2"))
 
 
 def test_load_report():

@@ -13,7 +13,7 @@ use crate::features::SHARED;
 use crate::shell::{Run, artifact, cargo, command};
 
 /// The two wasm modules prove the core with no feature and with the default ones.
-const FEATURES: [&str; 2] = ["validate", "cluster"];
+const FEATURES: [&str; 3] = ["query,template", "validate", "cluster"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {

@@ -27,6 +27,9 @@ pub(crate) struct Reading {
     /// In folders, leave out the files and folders that match
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
+    /// Skip named files that hold no manifests, as is done in folders
+    #[arg(long, hide_short_help = true)]
+    skip_other_files: bool,
     /// The time that fetching a URL may take
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = humantime::parse_duration, hide_short_help = true)]
     url_timeout: Duration,
@@ -66,6 +69,7 @@ impl Reading {
         let mut options = self.side_read_options();
         options.include.clone_from(&self.include);
         options.exclude.clone_from(&self.exclude);
+        options.skip_other_files = self.skip_other_files;
         options
     }
 

@@ -41,7 +41,12 @@ pub(crate) fn render(finding: &Diagnostic, object: Option<&ObjectId>, snippets: 
         let _ =
             writeln!(out, "{source}\n{margin}{GUTTER} |{GUTTER:#} {style}{}{style:#}", underline(&snippet));
     }
-    for (name, text) in [("at", subject(finding, object)), ("help", finding.help.clone())] {
+    let remarks = [
+        ("at", subject(finding, object)),
+        ("source", finding.source.clone()),
+        ("help", finding.help.clone()),
+    ];
+    for (name, text) in remarks {
         if let Some(text) = text {
             let _ = writeln!(out, "{margin}{GUTTER} ={GUTTER:#} {BOLD}{name}{BOLD:#}: {}", printable(&text));
         }

@@ -21,24 +21,39 @@ impl Files for NativeFiles {
         options: &LoadOptions,
         parse: Parse,
     ) -> Result<Vec<Entry>, Error> {
-        let invalid = |message| Error::new(Code::InvalidArgument, message);
-        let source = match address {
-            Address::Path(path) => Source::Path(path.into()),
-            Address::Url(url) => match Source::parse(url) {
-                url @ Source::Url(_) => url,
-                _ => return Err(invalid("a URL must start with `http://` or `https://`")),
-            },
-        };
-        let mut read = ReadOptions {
-            include: reading.include.clone(),
-            exclude: reading.exclude.clone(),
-            ..ReadOptions::default()
-        };
-        if let Some(seconds) = reading.url_timeout_seconds {
-            read.url_timeout = Duration::try_from_secs_f64(seconds)
-                .map_err(|_| invalid("the URL timeout is no length of time"))?;
-        }
-        read.max_url_bytes = reading.max_url_bytes.unwrap_or(read.max_url_bytes);
+        let (source, read) = resolve(address, reading)?;
         Ok(Loader { read: &read, options, parse }.sources(&[source])?.entries)
     }
+
+    #[cfg(feature = "template")]
+    fn templates(
+        &self,
+        address: Address,
+        reading: &Reading,
+    ) -> Result<Vec<kmanifest::template::Template>, Error> {
+        let (source, read) = resolve(address, reading)?;
+        crate::load_templates(&[source], &read)
+    }
+}
+
+fn resolve(address: Address, reading: &Reading) -> Result<(Source, ReadOptions), Error> {
+    let invalid = |message| Error::new(Code::InvalidArgument, message);
+    let source = match address {
+        Address::Path(path) => Source::Path(path.into()),
+        Address::Url(url) => match Source::parse(url) {
+            url @ Source::Url(_) => url,
+            _ => return Err(invalid("a URL must start with `http://` or `https://`")),
+        },
+    };
+    let mut read = ReadOptions {
+        include: reading.include.clone(),
+        exclude: reading.exclude.clone(),
+        ..ReadOptions::default()
+    };
+    if let Some(seconds) = reading.url_timeout_seconds {
+        read.url_timeout = Duration::try_from_secs_f64(seconds)
+            .map_err(|_| invalid("the URL timeout is no length of time"))?;
+    }
+    read.max_url_bytes = reading.max_url_bytes.unwrap_or(read.max_url_bytes);
+    Ok((source, read))
 }

@@ -23,6 +23,8 @@ mod grpc;
 mod load;
 mod schemas;
 mod source;
+#[cfg(feature = "template")]
+mod templates;
 mod url;
 mod walk;
 
@@ -38,6 +40,8 @@ pub use grpc::GrpcFunction;
 pub use load::{load, load_data};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};
+#[cfg(feature = "template")]
+pub use templates::load_templates;
 
 /// The version of `kube` whose clients [`HttpsTransport::from_kube_client`] takes.
 #[cfg(feature = "cluster")]

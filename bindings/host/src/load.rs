@@ -9,6 +9,7 @@ use kmanifest::{Code, Diagnostic, Error};
 
 use crate::{ReadOptions, Source, walk};
 
+const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 const BLOCK_BYTES: usize = 64 << 10;
 
 /// Loads the manifests of every source, in order. With no source, the parameters make one object.
@@ -46,8 +47,13 @@ impl Loader<'_> {
             match source {
                 Source::Path(folder) if folder.is_dir() => {
                     loaded.entries.extend(
-                        walk::files(folder, self.read)?.iter().flat_map(|file| self.found_file(file)),
+                        walk::files(folder, self.read, EXTENSIONS)?
+                            .iter()
+                            .flat_map(|file| self.found_file(file)),
                     );
+                }
+                Source::Path(file) if self.read.skip_other_files => {
+                    loaded.entries.extend(self.found_file(file))
                 }
                 _ => loaded.entries.extend(self.source(source)),
             }
@@ -101,7 +107,7 @@ fn stream(mut input: impl Read, mut reader: Reader, mut take: impl FnMut(RawDocu
     Ok(())
 }
 
-fn unreadable(error: &io::Error) -> Diagnostic {
+pub(crate) fn unreadable(error: &io::Error) -> Diagnostic {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
         io::ErrorKind::PermissionDenied => "permission denied".to_owned(),

@@ -29,6 +29,8 @@ pub struct ReadOptions {
     pub include: Vec<String>,
     /// In a folder, files and folders that match one of these globs are left out.
     pub exclude: Vec<String>,
+    /// Skips a named file that holds no manifests, as is always done in a folder.
+    pub skip_other_files: bool,
     /// The time that fetching a URL may take: 30 seconds.
     pub url_timeout: Duration,
     /// The size of a URL's content: 256 MiB.
@@ -40,6 +42,7 @@ impl Default for ReadOptions {
         Self {
             include: Vec::new(),
             exclude: Vec::new(),
+            skip_other_files: false,
             url_timeout: Duration::from_secs(30),
             max_url_bytes: 256 << 20,
         }

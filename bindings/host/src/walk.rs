@@ -8,9 +8,16 @@ use kmanifest::{Code, Error};
 
 use crate::ReadOptions;
 
-/// YAML and JSON files in name order. A file or folder that cannot be looked at is listed too, so that
+/// The files with one of `extensions`, in name order. A file or folder that cannot be looked at is listed too, so that
 /// reading it reports why.
-pub(crate) fn files(folder: &Path, options: &ReadOptions) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn files(
+    folder: &Path,
+    options: &ReadOptions,
+    extensions: &[&str],
+) -> Result<Vec<PathBuf>, Error> {
+    let is_wanted = |path: &Path| {
+        path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
     let walk = WalkBuilder::new(folder)
         .standard_filters(false)
         .follow_links(true)
@@ -19,8 +26,8 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions) -> Result<Vec<PathBuf>
         .sort_by_file_name(Ord::cmp)
         .build();
     let paths = walk.filter_map(|entry| match entry {
-        Ok(entry) => (entry.path().is_file() && is_yaml_or_json(entry.path())).then(|| entry.into_path()),
-        Err(error) => failed_path(error).filter(|path| path.is_dir() || is_yaml_or_json(path)),
+        Ok(entry) => (entry.path().is_file() && is_wanted(entry.path())).then(|| entry.into_path()),
+        Err(error) => failed_path(error).filter(|path| path.is_dir() || is_wanted(path)),
     });
     Ok(paths.collect())
 }
@@ -41,9 +48,4 @@ fn failed_path(error: ignore::Error) -> Option<PathBuf> {
         ignore::Error::WithDepth { err, .. } => failed_path(*err),
         _ => None,
     }
-}
-
-fn is_yaml_or_json(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

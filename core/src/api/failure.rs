@@ -85,9 +85,11 @@ pub enum FailureClass {
 impl FailureClass {
     fn of(code: Code) -> Self {
         match code {
-            Code::InvalidArgument | Code::InvalidPath | Code::InvalidFingerprint | Code::Unsupported => {
-                Self::Argument
-            }
+            Code::InvalidArgument
+            | Code::InvalidPath
+            | Code::InvalidQuery
+            | Code::InvalidFingerprint
+            | Code::Unsupported => Self::Argument,
             Code::LimitExceeded => Self::Limit,
             Code::UnknownVersion | Code::InvalidSchema => Self::Schema,
             Code::InvalidPatch => Self::Patch,

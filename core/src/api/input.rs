@@ -7,6 +7,8 @@ use super::{Context, Failure};
 use crate::bytes::Bytes;
 use crate::diagnostic::{Code, Error};
 use crate::manifest::{self, Entry, LoadOptions, Loaded, Manifest, RawDocument};
+#[cfg(feature = "template")]
+use crate::template::Template;
 use crate::yaml::Limits;
 
 /// Something to load. Exactly one field besides `name` is set.
@@ -26,6 +28,30 @@ pub(super) struct Input {
     path: Option<String>,
     /// An `http` or `https` URL.
     url: Option<String>,
+}
+
+enum Content {
+    Bytes(Vec<u8>),
+    Object(Value),
+    At(Address),
+}
+
+impl Input {
+    /// Its name and its content.
+    fn open(self) -> Result<(Option<String>, Content), Error> {
+        let content = match (self.text, self.bytes, self.object, self.path, self.url) {
+            (Some(text), None, None, None, None) => Content::Bytes(text.into_bytes()),
+            (None, Some(bytes), None, None, None) => Content::Bytes(bytes.0),
+            (None, None, Some(object), None, None) => Content::Object(object),
+            (None, None, None, Some(path), None) => Content::At(Address::Path(path)),
+            (None, None, None, None, Some(url)) => Content::At(Address::Url(url)),
+            _ => {
+                let message = "an input needs exactly one of `text`, `bytes`, `object`, `path` and `url`";
+                return Err(Error::new(Code::InvalidArgument, message));
+            }
+        };
+        Ok((self.name, content))
+    }
 }
 
 /// How inputs are read.
@@ -66,6 +92,12 @@ pub trait Files: Sync {
         options: &LoadOptions,
         parse: Parse,
     ) -> Result<Vec<Entry>, Error>;
+
+    /// Gives the templates at `address`.
+    #[cfg(feature = "template")]
+    fn templates(&self, _address: Address, _reading: &Reading) -> Result<Vec<Template>, Error> {
+        Err(no_files())
+    }
 }
 
 /// What the documents of an input are taken for.
@@ -117,21 +149,11 @@ impl Context<'_> {
         reading: &Reading,
         options: &LoadOptions,
     ) -> Result<Vec<Entry>, Error> {
-        let Input { name, text, bytes, object, path, url } = input;
-        let content: manifest::Input = match (text, bytes, object, path, url) {
-            (Some(text), None, None, None, None) => text.into(),
-            (None, Some(bytes), None, None, None) => bytes.0.into(),
-            (None, None, Some(object), None, None) => object.into(),
-            (None, None, None, Some(path), None) => {
-                return self.fetch(Address::Path(path), shape, reading, options);
-            }
-            (None, None, None, None, Some(url)) => {
-                return self.fetch(Address::Url(url), shape, reading, options);
-            }
-            _ => {
-                let message = "an input needs exactly one of `text`, `bytes`, `object`, `path` and `url`";
-                return Err(Error::new(Code::InvalidArgument, message));
-            }
+        let (name, content) = input.open()?;
+        let content: manifest::Input = match content {
+            Content::Bytes(bytes) => bytes.into(),
+            Content::Object(object) => object.into(),
+            Content::At(address) => return self.fetch(address, shape, reading, options),
         };
         let content = name.iter().fold(content, |content, name| content.named(name));
         Ok(match shape {
@@ -148,10 +170,7 @@ impl Context<'_> {
         reading: &Reading,
         options: &LoadOptions,
     ) -> Result<Vec<Entry>, Error> {
-        let files = self.files.ok_or_else(|| {
-            Error::new(Code::Unsupported, "this build cannot read files or URLs")
-                .with_help("read it yourself, and pass the text")
-        })?;
+        let files = self.files.ok_or_else(no_files)?;
         let parse = match shape {
             Shape::Manifests => RawDocument::load,
             Shape::Data => RawDocument::load_data,
@@ -159,6 +178,33 @@ impl Context<'_> {
         };
         files.read(address, reading, options, parse)
     }
+
+    #[cfg(feature = "template")]
+    pub(super) fn templates(&self, inputs: Vec<Input>, reading: &Reading) -> Result<Vec<Template>, Error> {
+        let (mut templates, is_alone) = (Vec::new(), inputs.len() == 1);
+        for (number, input) in (1..).zip(inputs) {
+            let (name, content) = input.open()?;
+            let unnamed = || if is_alone { "template".to_owned() } else { format!("template-{number}") };
+            match content {
+                Content::Bytes(bytes) => templates.push(Template::new(name.unwrap_or_else(unnamed), bytes)),
+                Content::At(address) => {
+                    templates.extend(self.files.ok_or_else(no_files)?.templates(address, reading)?)
+                }
+                Content::Object(_) => {
+                    return Err(Error::new(
+                        Code::InvalidArgument,
+                        "a template must be text, and not an object",
+                    ));
+                }
+            }
+        }
+        Ok(templates)
+    }
+}
+
+fn no_files() -> Error {
+    Error::new(Code::Unsupported, "this build cannot read files or URLs")
+        .with_help("read it yourself, and pass the text")
 }
 
 /// Fails with the first error whose code is `fatal`, and with every finding beside it.

@@ -5,8 +5,12 @@ use serde_json::Value;
 
 #[cfg(feature = "cluster")]
 use super::operations::manifest;
+#[cfg(feature = "query")]
+use super::operations::query;
 #[cfg(feature = "render")]
 use super::operations::render;
+#[cfg(feature = "template")]
+use super::operations::template;
 #[cfg(feature = "validate")]
 use super::operations::validate;
 use super::operations::{drift, load, merge, redact, schemas};
@@ -58,6 +62,20 @@ operations! {
     "writeYaml" WriteYaml => load::write_yaml, String;
     /// Finds the values at a path.
     "select" Select => load::select, Vec<load::Selected>;
+
+    /// Gives every match of a JSONPath query.
+    #[cfg(feature = "query")]
+    "queryAll" QueryAll => query::all, Vec<Value>;
+    /// Gives the first match of a JSONPath query, or null.
+    #[cfg(feature = "query")]
+    "queryFirst" QueryFirst => query::first, Value;
+    /// Gives the one match of a JSONPath query, and fails if there is none, or several.
+    #[cfg(feature = "query")]
+    "queryOnly" QueryOnly => query::only, Value;
+
+    /// Renders Jinja templates to text.
+    #[cfg(feature = "template")]
+    "template" Template => template::template, String;
 
     /// Gives a copy of an object, a List or a list of objects with its sensitive values masked.
     "redact" Redact => redact::redact, Value;

@@ -53,6 +53,12 @@ codes! {
     InvalidList "invalid-list" "The `items` of a List are not a list of objects.",
     SkippedFile "skipped-file" "A file in a folder holds no manifests and was left out.",
 
+    // Queries and templates
+    InvalidQuery "invalid-query" "The text is not JSONPath.",
+    NotOneMatch "not-one-match" "A query that must have exactly one match has none, or several.",
+    InvalidTemplate "invalid-template" "A template has a syntax error, or an operation in it fails.",
+    UndefinedVariable "undefined-variable" "A template uses a value that it was not given.",
+
     // Schemas
     UnknownVersion "unknown-version" "No schemas are bundled for this Kubernetes version.",
     InvalidSchema "invalid-schema" "A document given as a schema cannot be used as one.",

@@ -47,6 +47,8 @@ pub struct Diagnostic {
     pub path: Option<Path>,
     /// The name of the input.
     pub file: Option<String>,
+    /// The template that made the document, as the `# Source:` line of `helm template` names it.
+    pub source: Option<String>,
     /// The first line, from 1.
     pub line: Option<usize>,
     /// The first column, from 1.
@@ -69,6 +71,7 @@ impl Diagnostic {
             help: None,
             path: None,
             file: None,
+            source: None,
             line: None,
             column: None,
             end_line: None,
@@ -115,6 +118,7 @@ impl Diagnostic {
         let (start, end) = (location.start(), location.end());
         Self {
             file: location.file().map(str::to_owned),
+            source: location.source.template().map(str::to_owned),
             line: Some(start.line),
             column: Some(start.column),
             end_line: Some(end.line),
@@ -137,7 +141,8 @@ impl fmt::Display for Diagnostic {
         if let Some(path) = &self.path {
             write!(out, "{path}: ")?;
         }
-        out.write_str(&self.message)
+        out.write_str(&self.message)?;
+        self.source.iter().try_for_each(|source| write!(out, " (from {source})"))
     }
 }
 

@@ -41,6 +41,15 @@ impl Source {
         Self { file, text, first_line, unit, checkpoints: OnceLock::new() }
     }
 
+    /// The file that a `# Source:` line at the top names. A sentence or a URL there is an ordinary comment.
+    pub(crate) fn template(&self) -> Option<&str> {
+        const LONGEST: usize = 512;
+        let body = self.text.strip_prefix("---\n").unwrap_or(&self.text).strip_prefix("# Source: ")?;
+        let end = body.bytes().take(LONGEST).position(|byte| byte <= b' ' || byte == b':')?;
+        let (name, rest) = body.split_at_checked(end)?;
+        (end > 0 && rest.starts_with('\n')).then_some(name)
+    }
+
     pub(crate) fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
         let start = Position { line: self.first_line, column: 1 };

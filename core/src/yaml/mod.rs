@@ -36,6 +36,8 @@ pub(crate) use scalar::is_text_when_plain;
 pub(crate) use scalar::number_from_float;
 pub(crate) use spans::{Children, Spans};
 pub(crate) use split::Splitter;
+#[cfg(feature = "template")]
+pub(crate) use transcode::decode_text;
 pub use write::{write, write_all};
 
 /// Reads every document of a YAML or JSON text as plain data, leaving out empty ones.

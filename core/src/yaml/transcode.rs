@@ -57,6 +57,16 @@ impl Transcoder {
     }
 }
 
+/// A whole file as text, with no byte order mark and line feeds as its line ends, and where it first is no text.
+#[cfg(feature = "template")]
+pub(crate) fn decode_text(bytes: &[u8]) -> (String, Option<usize>) {
+    let bytes = Transcoder::default().push(bytes, true);
+    let text = String::from_utf8_lossy(&bytes);
+    let clean = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    let invalid_at = clean.find(char::REPLACEMENT_CHARACTER).filter(|_| matches!(text, Cow::Owned(_)));
+    (clean, invalid_at)
+}
+
 /// Without a byte order mark, UTF-16 shows in the zero half of its first ASCII character.
 fn detect(bytes: &[u8], last: bool) -> Option<Encoding> {
     match bytes {

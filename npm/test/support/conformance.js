@@ -2,7 +2,7 @@
 import { PreparedSession } from "../../node_modules/kmanifest/npm/dist/session.js";
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
-const NOT_IN_LITE = ["validate", "manifestOf", "render"];
+const NOT_IN_LITE = ["validate", "manifestOf", "render", "queryAll", "queryFirst", "queryOnly", "template"];
 
 /** Keeps large integers exact. */
 export function parseCases(files, { isLite = false } = {}) {
@@ -26,10 +26,10 @@ export function actual({ operation, request, schemas = {} }) {
   try {
     return { answer: new PreparedSession(schemas).call(operation, request) };
   } catch (thrown) {
-    const { name, code, help, path, file, line, column, endLine, endColumn, diagnostics } = thrown;
+    const { name, code, help, path, file, source, line, column, endLine, endColumn, diagnostics } = thrown;
     if (!diagnostics) throw thrown;
     const { severity, message } = diagnostics.find((found) => thrown.message.endsWith(found.message));
-    const error = { severity, code, message, help, path, file, line, column, endLine, endColumn };
+    const error = { severity, code, message, help, path, file, source, line, column, endLine, endColumn };
     return { failure: { class: name.replace(/Error$/, "").toLowerCase(), error, diagnostics } };
   }
 }

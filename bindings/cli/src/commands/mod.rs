@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod apply;
+mod completions;
 mod delete;
 mod diff;
 mod fingerprint;
@@ -9,9 +10,11 @@ mod import;
 mod live;
 mod load;
 mod merge;
+mod query;
 mod redact;
 mod render;
 mod schemas;
+mod template;
 mod validate;
 mod wait;
 
@@ -39,16 +42,22 @@ pub(crate) enum Command {
     Import(import::Arguments),
     /// Print what a Crossplane Composition composes for an XR
     Render(Box<render::Arguments>),
+    /// Print what Jinja templates give for a set of values
+    Template(template::Arguments),
     /// Pull a cluster's schemas, to check manifests without it
     Schemas(schemas::Arguments),
     /// Print manifests as kubectl reads them, with Lists flattened
     Load(load::Arguments),
+    /// Print what a JSONPath query finds in manifests
+    Query(query::Arguments),
     /// Print manifests with Secret values masked
     Redact(redact::Arguments),
     /// Patch manifests as `kubectl patch` does
     Merge(merge::Arguments),
     /// Hash what the manifests set, to store now and compare later
     Fingerprint(fingerprint::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -62,11 +71,17 @@ impl Command {
             Self::Get(arguments) => get::run(arguments, console),
             Self::Import(arguments) => import::run(arguments, console),
             Self::Render(arguments) => render::run(&arguments, extensions, console),
+            Self::Template(arguments) => template::run(arguments, console),
             Self::Schemas(arguments) => schemas::run(arguments, console),
             Self::Load(arguments) => load::run(arguments, console),
+            Self::Query(arguments) => query::run(arguments, console),
             Self::Redact(arguments) => redact::run(arguments, console),
             Self::Merge(arguments) => merge::run(arguments, console),
             Self::Fingerprint(arguments) => fingerprint::run(arguments, console),
+            Self::Completions(arguments) => {
+                completions::run(&arguments, console);
+                Ok(())
+            }
         }
     }
 }

@@ -5,9 +5,13 @@ pub(super) mod load;
 #[cfg(feature = "cluster")]
 pub(super) mod manifest;
 pub(super) mod merge;
+#[cfg(feature = "query")]
+pub(super) mod query;
 pub(super) mod redact;
 #[cfg(feature = "render")]
 pub(super) mod render;
 pub(super) mod schemas;
+#[cfg(feature = "template")]
+pub(super) mod template;
 #[cfg(feature = "validate")]
 pub(super) mod validate;

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json_path::JsonPath;
 
 use crate::diagnostic::{Code, Error, quote};
 use crate::path::Path;
+use crate::query::Query;
 use crate::readiness::{State, View, readiness};
 
 /// A state to wait for. A status that is older than the object's spec never counts.
@@ -102,8 +102,8 @@ impl FieldValue {
         let bare =
             self.path.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(&self.path);
         let rooted = if bare.starts_with('.') { format!("${bare}") } else { bare.to_owned() };
-        if let Ok(query) = JsonPath::parse(&rooted) {
-            return Ok(query.query(object).all());
+        if let Ok(query) = Query::standard(&rooted) {
+            return query.all(object);
         }
         let invalid = |_| {
             Error::new(Code::InvalidPath, format!("{} is neither JSONPath nor a path", quote(&self.path)))

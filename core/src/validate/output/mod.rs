@@ -49,5 +49,6 @@ fn text(finding: &Diagnostic, object: Option<&ObjectId>) -> String {
     let place = [object.map(ToString::to_string), finding.path.as_ref().map(ToString::to_string)];
     let parts: Vec<_> = place.into_iter().flatten().chain([finding.message.clone()]).collect();
     let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}"));
-    parts.join(": ") + &help.unwrap_or_default()
+    let source = finding.source.as_ref().map(|source| format!("\nsource: {source}"));
+    parts.join(": ") + &source.unwrap_or_default() + &help.unwrap_or_default()
 }

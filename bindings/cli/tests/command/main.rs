@@ -1,5 +1,8 @@
 //! Runs the built command as a user would.
 
+mod everyday;
+mod pipelines;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -25,8 +28,12 @@ fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kmanifest"));
     command.args(arguments.split(' ')).current_dir(kmanifest_testkit::repository());
     command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    piped(&mut command);
     command
+}
+
+fn piped(command: &mut Command) -> &mut Command {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped())
 }
 
 fn finish(command: &mut Command, input: &str) -> Run {

@@ -1,0 +1,52 @@
+//! Turns kubectl's spelling of a query into that of the RFC.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+/// `{.a}`, `.a` and `a` all mean `$.a`.
+pub(super) fn rooted(text: &str) -> String {
+    let text = text.trim();
+    match text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text).trim() {
+        "." => "$".to_owned(),
+        bare if bare.is_empty() || bare.starts_with('$') => bare.to_owned(),
+        bare if bare.starts_with(['.', '[']) => format!("${bare}"),
+        bare => format!("$.{bare}"),
+    }
+}
+
+/// `.pod-template-hash` and `.app\.kubernetes\.io/name` become names in brackets.
+pub(super) fn quote_names(text: &str) -> String {
+    let (mut out, mut rest) = (String::new(), text.chars().peekable());
+    while let Some(c) = rest.next() {
+        match c {
+            '\'' | '"' => out += &format!("{c}{}{c}", string_body(&mut rest, c)),
+            '.' if rest.peek().is_some_and(|next| next.is_alphabetic() || *next == '_') => {
+                // The second dot of `..` has to stay.
+                let dot = if out.ends_with('.') { "." } else { "" };
+                out += &format!("{dot}['{}']", name(&mut rest));
+            }
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// Reads up to and past the closing `quote`.
+pub(super) fn string_body(rest: &mut Peekable<Chars>, quote: char) -> String {
+    let mut body = String::new();
+    while let Some(c) = rest.next().filter(|c| *c != quote) {
+        body.push(c);
+        if c == '\\' {
+            body.extend(rest.next());
+        }
+    }
+    body
+}
+
+fn name(rest: &mut Peekable<Chars>) -> String {
+    let mut name = String::new();
+    while let Some(c) = rest.next_if(|c| c.is_alphanumeric() || "_-/\\".contains(*c)) {
+        name.push(if c == '\\' { rest.next_if_eq(&'.').unwrap_or(c) } else { c });
+    }
+    name
+}

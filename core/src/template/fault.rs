@@ -1,0 +1,70 @@
+//! Turns minijinja's errors into ours.
+
+use std::error::Error as _;
+
+use minijinja::ErrorKind;
+
+use super::TemplateOptions;
+use super::engine::Sources;
+use crate::diagnostic::{Code, Diagnostic, Error, Location};
+
+const LONGEST_DETAIL: usize = 200;
+
+pub(super) fn explain(error: &minijinja::Error, sources: &Sources, options: &TemplateOptions) -> Error {
+    // An error in an included template is wrapped in one for each `include` on the way to it.
+    let chain =
+        || std::iter::successors(Some(error), |outer| outer.source()?.downcast_ref::<minijinja::Error>());
+    let cause = chain().last().unwrap_or(error);
+    let place = chain().filter_map(|step| location(step, sources)).last();
+    let file = cause.name().or(error.name()).map(str::to_owned);
+    Diagnostic { file, ..describe(cause, place.as_ref(), options) }.at(place).into()
+}
+
+fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &TemplateOptions) -> Diagnostic {
+    let detail = cause.detail().map_or_else(|| cause.kind().to_string(), str::to_owned);
+    let detail: String = detail.replace(char::is_control, " ").chars().take(LONGEST_DETAIL).collect();
+    let invalid = |message| Diagnostic::error(Code::InvalidTemplate, message);
+    match cause.kind() {
+        ErrorKind::OutOfFuel => {
+            let message = format!(
+                "the template takes more than the limit of {} steps (`max_steps`)",
+                options.max_steps
+            );
+            Diagnostic::error(Code::LimitExceeded, message)
+        }
+        _ if detail.contains("recursion limit") || detail.contains("recursion exceeds") => Diagnostic::error(
+            Code::LimitExceeded,
+            "the template nests or recurses deeper than the limit allows",
+        ),
+        _ if detail.contains("limit of") => Diagnostic::error(Code::LimitExceeded, detail),
+        kind if kind == ErrorKind::UndefinedError || detail.contains("` is undefined") => {
+            Diagnostic::error(Code::UndefinedVariable, detail)
+                .with_help("give it a value, or a fallback with `| default(...)`")
+        }
+        ErrorKind::TemplateNotFound => {
+            invalid(detail).with_help("pass its file too, or the folder that has both")
+        }
+        ErrorKind::SyntaxError if place.is_some_and(is_go_template) => {
+            invalid(detail).with_help("this looks like a Go template; render a chart with `helm template`")
+        }
+        // The operands follow, and may be secrets.
+        _ if detail.starts_with("unable to calculate") => {
+            invalid("the result is out of range, or a division by zero".to_owned())
+        }
+        _ => invalid(detail),
+    }
+}
+
+fn is_go_template(place: &Location) -> bool {
+    [".Values.", ".Release.", ".Chart."].iter().any(|name| place.source.text.contains(name))
+}
+
+fn location(error: &minijinja::Error, sources: &Sources) -> Option<Location> {
+    let source = sources.get(error.name()?)?;
+    let start_of_line = || {
+        let start =
+            source.text.split_inclusive('\n').take(error.line()?.saturating_sub(1)).map(str::len).sum();
+        Some(start..start)
+    };
+    Some(Location::new(source, error.range().or_else(start_of_line)?))
+}
