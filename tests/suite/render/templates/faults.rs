@@ -53,9 +53,10 @@ fn a_fault_is_at_the_line_that_causes_it() {
         ("\n{{ dateInZone \"15\" now \"Europe/Paris\" }}", 2, "time zone"),
         ("{{ range until 9 }}\n# {{ . }}\n{{ end }}\na: 1\nb: {{ \"c: d\" }}\ne: 1", 5, "not valid YAML"),
         ("{{ repeat 9 \"\\n\" }}\nkind: A\nmetadata:\n  annotations:\n    a: {{ 1 }}", 5, "must be a string"),
-        ("{{- /* a */ -}}\n\napiVersion: v1\nkind: A", 4, "composition-resource-name"),
+        ("{{/* a */ -}}\n\napiVersion: v1\nkind: A", 4, "composition-resource-name"),
+        ("{{- /* a */ -}}\n\napiVersion: v1\nkind: A", 3, "follow `---`"),
         ("\napiVersion: v1", 2, "needs a `kind`"),
-        ("kind: A\n---\n{{- if 1 -}}\nkind: B\n{{ end }}", 2, "follow `---`"),
+        ("kind: A\n---\n{{- if 1 -}}\nkind: B\n{{ end }}", 4, "follow `---`"),
         ("--- # a comment\n--- {kind: A}", 2, "follow `---`"),
     ] {
         let (fault, found) = fault(template);

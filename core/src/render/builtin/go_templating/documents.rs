@@ -55,12 +55,12 @@ pub(super) fn apply(
 fn check_separators(output: &Output, source: &Source) -> Result<(), Fault> {
     let mut start = 0;
     for line in output.text.split_inclusive(|&byte| byte == b'\n') {
-        let next = line.strip_prefix(b"---").and_then(|rest| rest.trim_ascii_start().first());
-        if next.is_some_and(|&byte| byte != b'#') {
+        let rest = line.strip_prefix(b"---").unwrap_or_default().trim_ascii_start();
+        if rest.first().is_some_and(|&byte| byte != b'#') {
             let message = "in the template's output, only a comment may follow `---` on its line";
             return Err(Fault {
                 help: Some("see whether a `{{-` or a `-}}` removes the line break after it".into()),
-                ..source.fault(output.origin(start), message.to_owned())
+                ..source.fault(output.origin(start + line.len() - rest.len()), message.to_owned())
             });
         }
         start += line.len();
