@@ -19,6 +19,10 @@ export type Code =
   | "missing-type"
   | "invalid-list"
   | "skipped-file"
+  | "invalid-query"
+  | "not-one-match"
+  | "invalid-template"
+  | "undefined-variable"
   | "unknown-version"
   | "invalid-schema"
   | "invalid-patch"
@@ -261,6 +265,46 @@ export interface SelectRequest {
   object: unknown;
   /** A path, which may have wildcards. */
   path: string;
+}
+
+/** What to ask, and of what. */
+export interface QueryRequest {
+  /** An object, or a list of objects. */
+  object: unknown;
+  /** JSONPath. */
+  query: string;
+}
+
+/** What to render, and with which values. */
+export interface TemplateRequest {
+  /** Text, files or folders. */
+  templates: ReadonlyArray<Input>;
+  /** Values that everything else overrides. */
+  defaults?: ReadonlyArray<Input> | undefined;
+  /** Maps of values. A later one wins. */
+  values?: ReadonlyArray<Input> | undefined;
+  /** Single values as `PATH=VALUE`, which override the maps. */
+  assignments?: ReadonlyArray<string> | undefined;
+  /** How the templates are written. */
+  options?: TemplateOptions | undefined;
+  /** How inputs are read. */
+  reading?: Reading | undefined;
+}
+
+/** How templates are written. */
+export interface TemplateOptions {
+  /** What stands around an expression, with a space between the two: `{{ }}`. */
+  variableDelimiters?: string | undefined;
+  /** What stands around a statement: `{% %}`. */
+  blockDelimiters?: string | undefined;
+  /** What stands around a comment: `{# #}`. */
+  commentDelimiters?: string | undefined;
+  /** Drops the line break after a statement, as Ansible does. */
+  trimBlocks?: boolean | undefined;
+  /** Drops the indentation before a statement. */
+  lstripBlocks?: boolean | undefined;
+  /** The work that one template may do, where 64 bytes of text also count as a step: 2,000,000. */
+  maxSteps?: number | undefined;
 }
 
 /** What to mask. */
@@ -562,6 +606,8 @@ export interface Diagnostic {
   path: string | null;
   /** The name of the input. */
   file: string | null;
+  /** The template that made the document, as the `# Source:` line of `helm template` names it. */
+  source: string | null;
   /** The first line, from 1. */
   line: number | null;
   /** The first column, from 1. */
@@ -906,6 +952,14 @@ export interface Operations {
   writeYaml: { request: WriteYamlRequest; answer: string };
   /** Finds the values at a path. */
   select: { request: SelectRequest; answer: Selected[] };
+  /** Gives every match of a JSONPath query. Not in the lite build. */
+  queryAll: { request: QueryRequest; answer: Json[] };
+  /** Gives the first match of a JSONPath query, or null. Not in the lite build. */
+  queryFirst: { request: QueryRequest; answer: Json };
+  /** Gives the one match of a JSONPath query, and fails if there is none, or several. Not in the lite build. */
+  queryOnly: { request: QueryRequest; answer: Json };
+  /** Renders Jinja templates to text. Not in the lite build. */
+  template: { request: TemplateRequest; answer: string };
   /** Gives a copy of an object, a List or a list of objects with its sensitive values masked. */
   redact: { request: RedactRequest; answer: Json };
   /** Removes the sensitive values of objects, plain and base64, from text. */
@@ -951,6 +1005,10 @@ export const GROUPS = {
   readYaml: ["reading"],
   writeYaml: [],
   select: [],
+  queryAll: [],
+  queryFirst: [],
+  queryOnly: [],
+  template: ["options", "reading"],
   redact: [],
   scrub: [],
   merge: ["reading"],

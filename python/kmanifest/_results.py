@@ -166,6 +166,8 @@ class Diagnostic(_behaviour.Diagnostic):
     """The field concerned."""
     file: str | None = field("file")
     """The name of the input."""
+    source: str | None = field("source")
+    """The template that made the document, as the `# Source:` line of `helm template` names it."""
     line: int | None = field("line")
     """The first line, from 1."""
     column: int | None = field("column")

@@ -45,6 +45,10 @@ Code = Literal[
     "missing-type",
     "invalid-list",
     "skipped-file",
+    "invalid-query",
+    "not-one-match",
+    "invalid-template",
+    "undefined-variable",
     "unknown-version",
     "invalid-schema",
     "invalid-patch",
@@ -323,6 +327,23 @@ class Limits(TypedDict, total=False):
     """Aliases may always expand to this many nodes: 100,000."""
     max_alias_bytes: int
     """Aliases may always expand to this many bytes: 16 MiB."""
+
+
+class TemplateOptions(TypedDict, total=False):
+    """How templates are written."""
+
+    variable_delimiters: str
+    """What stands around an expression, with a space between the two: `{{ }}`."""
+    block_delimiters: str
+    """What stands around a statement: `{% %}`."""
+    comment_delimiters: str
+    """What stands around a comment: `{# #}`."""
+    trim_blocks: bool
+    """Drops the line break after a statement, as Ansible does."""
+    lstrip_blocks: bool
+    """Drops the indentation before a statement."""
+    max_steps: int
+    """The work that one template may do, where 64 bytes of text also count as a step: 2,000,000."""
 
 
 class DiffOptions(TypedDict, total=False):

@@ -29,6 +29,7 @@ fn filters_and_values_print_as_yaml_reads_them() {
         ("{{ on }} {{ no }} {{ list }} {{ 7 / 2 }}", r#"true null ["a",1] 3.5"#),
         ("{{ map | to_yaml }}", "z: \"NO\"\na:\n- 1"),
         ("{{ map | to_yaml | indent(2) }}", "z: \"NO\"\n  a:\n  - 1"),
+        ("{{ s | indent(width=1, first=true) }} {{ [on, 1, 'a'] | join('-') }}", " é\n \"x\" true-1-a"),
         ("k:{{ map | to_yaml | nindent(2) }}", "k:\n  z: \"NO\"\n  a:\n  - 1"),
         ("{{ map | to_json }} {{ s | quote }} {{ 1 | quote }}", r#"{"z":"NO","a":[1]} "é\n\"x\"" "1""#),
         ("{{ 'é' | b64encode }} {{ 'w6k=' | b64decode }} {{ 5432 | b64encode }}", "w6k= é NTQzMg=="),
@@ -41,14 +42,16 @@ fn filters_and_values_print_as_yaml_reads_them() {
 #[test]
 fn any_value_comes_through_to_yaml_and_to_json_unchanged() {
     let texts = ["yes", "a: b", "x\n\n", " x\ny", "\u{85}\u{2028}\u{7F}", "{{ a }}", "", "#", "010"];
-    let value = json!({"texts": texts, "numbers": [1, 0.5, -9007199254740993_i64], "last": "x\n\n"});
+    let ending_in = |last| json!({"texts": texts, "numbers": [1, 0.5, -9007199254740993_i64], "last": last});
     for template in [
         "v:{{ v | to_yaml | nindent(2) }}\n",
         "v:\n  {{ v | to_yaml | indent(2) }}\n",
         "v: {{ v | to_json }}",
     ] {
-        let text = rendered(template, json!({"v": value})).unwrap();
-        assert_eq!(yaml::read(&text).unwrap(), [json!({"v": value})], "{text}");
+        for value in ["x\ny", "x\n", "x\n\n"].map(ending_in) {
+            let text = rendered(template, json!({"v": value})).unwrap();
+            assert_eq!(yaml::read(&text).unwrap(), [json!({"v": value})], "{text}");
+        }
     }
 }
 
@@ -62,6 +65,9 @@ fn an_undefined_variable_names_the_template_and_the_line() {
         ("{{ password | b64encode }}", "password"),
         ("{{ labels | to_yaml | indent(2) }}", "labels"),
         ("{{ 'a' ~ suffix }}", "suffix"),
+        ("{{ script | indent(2) }}", "script"),
+        ("{{ ['a', host] | join(',') }}", "host"),
+        ("{{ title | escape }}", "title"),
     ] {
         let error = rendered(format!("a: 1\nb: {use_of_it}\n"), json!({"image": {}})).unwrap_err();
         let shown = error.to_string();

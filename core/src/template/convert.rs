@@ -1,6 +1,6 @@
 //! Between JSON values and minijinja's.
 
-use minijinja::value::ValueKind;
+use minijinja::value::{StringInput, ValueKind};
 use minijinja::{Error, ErrorKind, State, Value};
 use serde_json::Value as Json;
 
@@ -47,7 +47,8 @@ fn nested(state: &State, value: &Value, depth: usize) -> Result<Json, Error> {
     pay_for_bytes(state, 2 * BYTES_PER_STEP + 2 * depth + value.as_str().map_or(0, str::len))?;
     let inner = |value: &Value| nested(state, value, depth + 1);
     Ok(match value.kind() {
-        ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
+        // Only an error that minijinja makes itself names the variable.
+        ValueKind::Undefined => StringInput::new(state, value)?.as_str().into(),
         ValueKind::None => Json::Null,
         ValueKind::Bool => value.is_true().into(),
         ValueKind::Number => number(value)?,

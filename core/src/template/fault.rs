@@ -1,19 +1,21 @@
 //! Turns minijinja's errors into ours.
 
 use std::error::Error as _;
+use std::ops::Range;
+use std::sync::Arc;
 
 use minijinja::ErrorKind;
 
 use super::TemplateOptions;
 use super::engine::Sources;
-use crate::diagnostic::{Code, Diagnostic, Error, Location};
+use crate::diagnostic::{Code, Diagnostic, Error, Location, Source};
 
 const LONGEST_DETAIL: usize = 200;
 
 pub(super) fn explain(error: &minijinja::Error, sources: &Sources, options: &TemplateOptions) -> Error {
     // An error in an included template is wrapped in one for each `include` on the way to it.
     let chain =
-        || std::iter::successors(Some(error), |outer| outer.source()?.downcast_ref::<minijinja::Error>());
+        || std::iter::successors(Some(error), |&outer| outer.source()?.downcast_ref::<minijinja::Error>());
     let cause = chain().last().unwrap_or(error);
     let place = chain().filter_map(|step| location(step, sources)).last();
     let file = cause.name().or(error.name()).map(str::to_owned);
@@ -66,5 +68,15 @@ fn location(error: &minijinja::Error, sources: &Sources) -> Option<Location> {
             source.text.split_inclusive('\n').take(error.line()?.saturating_sub(1)).map(str::len).sum();
         Some(start..start)
     };
-    Some(Location::new(source, error.range().or_else(start_of_line)?))
+    in_its_document(source, error.range().or_else(start_of_line)?)
+}
+
+/// A source line is masked if its text may hold a Secret, so the other documents of the file are cut off.
+fn in_its_document(source: &Source, span: Range<usize>) -> Option<Location> {
+    let (before, after) = source.text.split_at_checked(span.start)?;
+    let start = before.rfind("\n---").map_or(0, |at| at + 1);
+    let end = after.find("\n---").map_or(source.text.len(), |at| span.start + at + 1);
+    let text = format!("{}\n", &source.text[start..end]);
+    let document = Source::new(source.file.clone(), text, source.position(start).line, source.unit);
+    Some(Location::new(&Arc::new(document), span.start - start..span.end.min(end) - start))
 }

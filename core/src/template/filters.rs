@@ -1,7 +1,7 @@
 //! The filters that manifests need, and how values are printed.
 
 use base64::Engine;
-use minijinja::value::ValueKind;
+use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, Output, State, Value};
 use serde_json::Value as Json;
 
@@ -17,6 +17,16 @@ pub(super) fn add_to(environment: &mut Environment) {
     environment.add_filter("b64encode", b64encode);
     environment.add_filter("b64decode", b64decode);
     environment.add_filter("nindent", nindent);
+    // minijinja's own take an undefined value for an empty one.
+    environment.add_filter("indent", indent);
+    environment.add_filter("join", join);
+    for name in ["e", "escape"] {
+        environment.add_filter(name, |state: &mut State, value: Value| {
+            let text = Value::from(text(state, &value)?);
+            minijinja::filters::escape(state, &text)
+        });
+    }
+    environment.remove_filter("pprint");
 }
 
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
@@ -51,6 +61,10 @@ fn json(state: &State, value: &Value) -> Result<String, Error> {
 
 fn to_yaml(state: &State, value: Value) -> Result<String, Error> {
     let mut written = yaml::write(&to_json(state, &value)?);
+    // Blank lines at the end of a block would depend on what the template has next.
+    if written.ends_with("\n\n") {
+        return json(state, &value);
+    }
     written.pop();
     Ok(written)
 }
@@ -69,10 +83,45 @@ fn b64decode(state: &State, value: Value) -> Result<String, Error> {
     String::from_utf8(decoded).map_err(|_| invalid("the decoded bytes are not UTF-8 text"))
 }
 
-/// Starts a new line, and indents every line.
+fn join(state: &State, list: Value, separator: Option<String>) -> Result<String, Error> {
+    let separator = separator.unwrap_or_default();
+    let item = |item: Value| pay_for_bytes(state, separator.len()).and_then(|()| text(state, &item));
+    to_json(state, &list)?;
+    Ok(list.try_iter()?.map(item).collect::<Result<Vec<_>, _>>()?.join(&separator))
+}
+
+/// Jinja's, which leaves the first line alone unless it is told otherwise.
+fn indent(
+    state: &State,
+    value: Value,
+    width: Option<usize>,
+    first: Option<bool>,
+    named: Kwargs,
+) -> Result<String, Error> {
+    let width = width.or(named.get("width")?).unwrap_or(4);
+    let (first, blank) = (first.or(named.get("first")?), named.get::<Option<bool>>("blank")?);
+    named.assert_all_used()?;
+    indented(state, &text(state, &value)?, width, |at, line| match at {
+        0 => first == Some(true),
+        _ => blank == Some(true) || !line.is_empty(),
+    })
+}
+
+/// Helm's, which starts a new line.
 fn nindent(state: &State, value: Value, width: usize) -> Result<String, Error> {
-    let text = text(state, &value)?;
+    indented(state, &format!("\n{}", text(state, &value)?), width, |_, line| !line.is_empty())
+}
+
+fn indented(
+    state: &State,
+    text: &str,
+    width: usize,
+    moves: impl Fn(usize, &str) -> bool,
+) -> Result<String, Error> {
     pay_for_bytes(state, text.split('\n').count().saturating_mul(width))?;
-    let margin = " ".repeat(width);
-    Ok(text.split('\n').flat_map(|line| ["\n", if line.is_empty() { "" } else { &margin }, line]).collect())
+    let (margin, mut out) = (" ".repeat(width), String::new());
+    for (at, line) in text.split('\n').enumerate() {
+        out.extend([if at > 0 { "\n" } else { "" }, if moves(at, line) { &margin } else { "" }, line]);
+    }
+    Ok(out)
 }

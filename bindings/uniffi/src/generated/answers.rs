@@ -39,6 +39,8 @@ pub(crate) struct Diagnostic {
     pub(crate) path: Option<String>,
     /// The name of the input.
     pub(crate) file: Option<String>,
+    /// The template that made the document, as the `# Source:` line of `helm template` names it.
+    pub(crate) source: Option<String>,
     /// The first line, from 1.
     pub(crate) line: Option<i64>,
     /// The first column, from 1.

@@ -75,6 +75,62 @@ fn select(object: Json, path: String) -> Result<Vec<Selected>, KmanifestError> {
     call("select", &BUNDLED, || Fields::default().with("object", object)?.with("path", path)?.encode())
 }
 
+/// Gives every match of a JSONPath query.
+///
+/// - `object`: An object, or a list of objects.
+/// - `query`: JSONPath.
+#[uniffi::export(default())]
+fn query_all(object: Json, query: String) -> Result<Vec<Json>, KmanifestError> {
+    call("queryAll", &BUNDLED, || Fields::default().with("object", object)?.with("query", query)?.encode())
+}
+
+/// Gives the first match of a JSONPath query, or null.
+///
+/// - `object`: An object, or a list of objects.
+/// - `query`: JSONPath.
+#[uniffi::export(default())]
+fn query_first(object: Json, query: String) -> Result<Json, KmanifestError> {
+    call("queryFirst", &BUNDLED, || Fields::default().with("object", object)?.with("query", query)?.encode())
+}
+
+/// Gives the one match of a JSONPath query, and fails if there is none, or several.
+///
+/// - `object`: An object, or a list of objects.
+/// - `query`: JSONPath.
+#[uniffi::export(default())]
+fn query_only(object: Json, query: String) -> Result<Json, KmanifestError> {
+    call("queryOnly", &BUNDLED, || Fields::default().with("object", object)?.with("query", query)?.encode())
+}
+
+/// Renders Jinja templates to text.
+///
+/// - `templates`: Text, files or folders.
+/// - `defaults`: Values that everything else overrides.
+/// - `values`: Maps of values. A later one wins.
+/// - `assignments`: Single values as `PATH=VALUE`, which override the maps.
+/// - `options`: How the templates are written.
+/// - `reading`: How inputs are read.
+#[uniffi::export(default(defaults = None, values = None, assignments = None, options = None, reading = None))]
+fn template(
+    templates: Vec<Input>,
+    defaults: Option<Vec<Input>>,
+    values: Option<Vec<Input>>,
+    assignments: Option<Vec<String>>,
+    options: Option<TemplateOptions>,
+    reading: Option<Reading>,
+) -> Result<String, KmanifestError> {
+    call("template", &BUNDLED, || {
+        Fields::default()
+            .with("templates", templates)?
+            .with_optional("defaults", defaults)?
+            .with_optional("values", values)?
+            .with_optional("assignments", assignments)?
+            .with_optional("options", options)?
+            .with_optional("reading", reading)?
+            .encode()
+    })
+}
+
 /// Gives a copy of an object, a List or a list of objects with its sensitive values masked.
 ///
 /// - `object`: An object, a List or a list of objects.

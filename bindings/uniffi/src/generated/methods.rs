@@ -100,6 +100,67 @@ impl Schemas {
         call("select", &self.0, || Fields::default().with("object", object)?.with("path", path)?.encode())
     }
 
+    /// Gives every match of a JSONPath query.
+    ///
+    /// - `object`: An object, or a list of objects.
+    /// - `query`: JSONPath.
+    #[uniffi::method(default())]
+    fn query_all(&self, object: Json, query: String) -> Result<Vec<Json>, KmanifestError> {
+        call("queryAll", &self.0, || Fields::default().with("object", object)?.with("query", query)?.encode())
+    }
+
+    /// Gives the first match of a JSONPath query, or null.
+    ///
+    /// - `object`: An object, or a list of objects.
+    /// - `query`: JSONPath.
+    #[uniffi::method(default())]
+    fn query_first(&self, object: Json, query: String) -> Result<Json, KmanifestError> {
+        call("queryFirst", &self.0, || {
+            Fields::default().with("object", object)?.with("query", query)?.encode()
+        })
+    }
+
+    /// Gives the one match of a JSONPath query, and fails if there is none, or several.
+    ///
+    /// - `object`: An object, or a list of objects.
+    /// - `query`: JSONPath.
+    #[uniffi::method(default())]
+    fn query_only(&self, object: Json, query: String) -> Result<Json, KmanifestError> {
+        call("queryOnly", &self.0, || {
+            Fields::default().with("object", object)?.with("query", query)?.encode()
+        })
+    }
+
+    /// Renders Jinja templates to text.
+    ///
+    /// - `templates`: Text, files or folders.
+    /// - `defaults`: Values that everything else overrides.
+    /// - `values`: Maps of values. A later one wins.
+    /// - `assignments`: Single values as `PATH=VALUE`, which override the maps.
+    /// - `options`: How the templates are written.
+    /// - `reading`: How inputs are read.
+    #[uniffi::method(default(defaults = None, values = None, assignments = None, options = None, reading = None))]
+    fn template(
+        &self,
+        templates: Vec<Input>,
+        defaults: Option<Vec<Input>>,
+        values: Option<Vec<Input>>,
+        assignments: Option<Vec<String>>,
+        options: Option<TemplateOptions>,
+        reading: Option<Reading>,
+    ) -> Result<String, KmanifestError> {
+        call("template", &self.0, || {
+            Fields::default()
+                .with("templates", templates)?
+                .with_optional("defaults", defaults)?
+                .with_optional("values", values)?
+                .with_optional("assignments", assignments)?
+                .with_optional("options", options)?
+                .with_optional("reading", reading)?
+                .encode()
+        })
+    }
+
     /// Gives a copy of an object, a List or a list of objects with its sensitive values masked.
     ///
     /// - `object`: An object, a List or a list of objects.

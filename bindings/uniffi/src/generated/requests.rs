@@ -156,6 +156,42 @@ impl Encode for Limits {
     }
 }
 
+/// How templates are written.
+#[derive(uniffi::Record)]
+pub(crate) struct TemplateOptions {
+    /// What stands around an expression, with a space between the two: `{{ }}`.
+    #[uniffi(default = None)]
+    pub(crate) variable_delimiters: Option<String>,
+    /// What stands around a statement: `{% %}`.
+    #[uniffi(default = None)]
+    pub(crate) block_delimiters: Option<String>,
+    /// What stands around a comment: `{# #}`.
+    #[uniffi(default = None)]
+    pub(crate) comment_delimiters: Option<String>,
+    /// Drops the line break after a statement, as Ansible does.
+    #[uniffi(default = None)]
+    pub(crate) trim_blocks: Option<bool>,
+    /// Drops the indentation before a statement.
+    #[uniffi(default = None)]
+    pub(crate) lstrip_blocks: Option<bool>,
+    /// The work that one template may do, where 64 bytes of text also count as a step: 2,000,000.
+    #[uniffi(default = None)]
+    pub(crate) max_steps: Option<i64>,
+}
+
+impl Encode for TemplateOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("variableDelimiters", self.variable_delimiters)?
+            .with_optional("blockDelimiters", self.block_delimiters)?
+            .with_optional("commentDelimiters", self.comment_delimiters)?
+            .with_optional("trimBlocks", self.trim_blocks)?
+            .with_optional("lstripBlocks", self.lstrip_blocks)?
+            .with_optional("maxSteps", self.max_steps)?
+            .encode()
+    }
+}
+
 /// What a diff leaves out, adds and hides.
 #[derive(uniffi::Record)]
 pub(crate) struct DiffOptions {
