@@ -1,0 +1,45 @@
+import type { Diagnostic } from "kmanifest";
+import { badge, button, type Child, el, withCode } from "../dom";
+import type { Capped } from "../text";
+import type { InputPane } from "./input-pane";
+
+/** Says so if a list was cut short. */
+export function remainder({ items, total }: Capped<unknown>, plural: string): Child {
+  const text = `Showing ${items.length} of ${total.toLocaleString("en")} ${plural}.`;
+  return total > items.length && el("p", { class: "remainder" }, text);
+}
+
+export function jumpTo(input: InputPane, place: { line: number | null; column?: number | null }): void {
+  input.uncover();
+  input.editor.scrollTo(place, "center");
+  input.editor.focus();
+}
+
+/** A finding with a place in one of `inputs` is a button that goes there. */
+export function findingList(findings: Capped<Diagnostic>, inputs: InputPane[]): Child[] {
+  const rows = findings.items.map((finding) => {
+    const { severity, message, help, file, line, path, code } = finding;
+    const input = line === null ? undefined : inputs.find(({ label }) => label === file);
+    const isOnlyInput = input !== undefined && inputs.length === 1;
+    const place = [!isOnlyInput && file, line && `line ${line}`, path, code].filter(Boolean).join(" · ");
+    const content = [
+      badge(severity, severity),
+      el(
+        "span",
+        { class: "lines" },
+        el("span", {}, ...withCode(message)),
+        help && el("span", { class: "help" }, ...withCode(help)),
+        el("span", { class: "place" }, place),
+      ),
+    ];
+    const row = input
+      ? button({ class: "row" }, () => jumpTo(input, finding), ...content)
+      : el("div", { class: "row" }, ...content);
+    return el("li", {}, row);
+  });
+  return [remainder(findings, "findings"), rows.length > 0 && el("ul", { class: "findings" }, ...rows)];
+}
+
+export function emptyNote(text: string): HTMLElement {
+  return el("p", { class: "empty" }, text);
+}

@@ -1,0 +1,92 @@
+import type { DiffSummary } from "kmanifest";
+import liveExample from "../../../../examples/live.yaml?raw";
+import config from "../../../../examples/shop/config.yaml?raw";
+import storefront from "../../../../examples/shop/storefront.yaml?raw";
+import { badge, button, el, fill } from "../dom";
+import type { AnswerOf } from "../engine/protocol";
+import { checkbox, textField } from "../parts/controls";
+import { InputPane } from "../parts/input-pane";
+import { findingList, jumpTo, remainder } from "../parts/lists";
+import { copyButton, pane, scroller } from "../parts/pane";
+import { count, splitPaths } from "../text";
+import { buildView, type Context, type Outcome, type View } from "./view";
+
+type Resource = AnswerOf<"diff">["resources"]["items"][number];
+
+export function diffView({ engine }: Context): View {
+  const desired = new InputPane("diff", "Desired", "Your manifests", `${storefront}---\n${config}`);
+  const live = new InputPane("diff", "Live", "The output of kubectl get -o yaml", liveExample);
+  const ignore = textField("Ignore", "spec.replicas", "diff.ignore");
+  const key = textField("Fingerprint key", "none");
+  key.element.classList.remove("wide");
+  const showSecrets = checkbox("Show secrets");
+  let unified = "";
+  const copy = copyButton("Copy as diff", "Copy as diff", () => unified);
+  const cards = scroller();
+  const differences = pane("Differences", [copy], cards);
+  differences.classList.add("output", "across");
+
+  return buildView(engine, {
+    job: "diff",
+    purpose: "See where live objects depart from their manifests.",
+    controls: [ignore.element, key.element, showSecrets.element],
+    inputs: [desired, live],
+    needed: [desired, live],
+    layout: el("div", { class: "layout diff" }, desired.element, live.element, differences),
+    request: () => ({
+      desired: desired.editor.text,
+      live: live.editor.text,
+      ignore: splitPaths(ignore.value()),
+      key: key.value(),
+      showSecrets: showSecrets.value(),
+    }),
+    show({ summary, resources, findings, ...answer }) {
+      unified = answer.unified;
+      copy.disabled = unified === "";
+      fill(
+        cards,
+        ...findingList(findings, [desired, live]),
+        remainder(resources, "objects"),
+        ...resources.items.map((resource) => card(resource, desired)),
+      );
+      const marks = resources.items
+        .flatMap(({ changes }) => changes.items)
+        .map(({ line, column, live }) => ({ line, column, message: `Live: ${live ?? "absent"}` }))
+        .map((mark) => ({ ...mark, file: desired.label, severity: "warning" as const }));
+      return { ...verdict(summary, resources.total), marks: [...marks, ...findings.items] };
+    },
+    clear(fault) {
+      copy.disabled = true;
+      fill(cards, ...(fault?.findings ? findingList(fault.findings, [desired, live]) : []));
+    },
+  });
+}
+
+function card({ title, status, changes, fingerprints }: Resource, desired: InputPane): HTMLElement {
+  const side = (name: "desired" | "live", text?: string | null) =>
+    el("td", { class: name, "data-side": name }, text ? el("code", {}, text) : el("i", {}, "absent"));
+  const rows = changes.items.map((change) => {
+    const path = button({ class: "link" }, () => jumpTo(desired, change), change.path);
+    const writer = change.manager && el("span", { class: "help" }, `set by ${change.manager}`);
+    const field = el("th", { scope: "row" }, path, writer);
+    return el("tr", { class: "change" }, field, side("desired", change.desired), side("live", change.live));
+  });
+  const hashes = el(
+    "tr",
+    { class: "fingerprint" },
+    el("th", { scope: "row" }, "Fingerprint"),
+    side("desired", fingerprints.desired),
+    side("live", fingerprints.live),
+  );
+  const tone = status === "unchanged" ? "good" : status === "changed" ? "warning" : "error";
+  const heading = el("th", { scope: "col" }, badge(tone, status), el("h3", {}, title));
+  const head = el("tr", {}, heading, ...["Desired", "Live"].map((name) => el("th", { scope: "col" }, name)));
+  const table = el("table", {}, el("thead", {}, head), el("tbody", {}, ...rows, hashes));
+  return el("article", { class: "comparison", "aria-label": title }, table, remainder(changes, "changes"));
+}
+
+function verdict({ unchanged, changed, missing }: DiffSummary, total: number): Outcome {
+  if (total === 0) return { tone: "note", text: "There is no object in Desired." };
+  if (unchanged === total) return { tone: "good", text: `No drift in ${count(total, "object")}.` };
+  return { tone: "warning", text: `${changed} changed · ${missing} missing · ${unchanged} unchanged` };
+}
