@@ -32,3 +32,7 @@ export function badge(tone: Tone, text: string): HTMLElement {
 export function withCode(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
 }
+
+export function explanation({ message, help }: { message: string; help?: string | null }): Child[] {
+  return [el("span", {}, ...withCode(message)), help && el("span", { class: "help" }, ...withCode(help))];
+}

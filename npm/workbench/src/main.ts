@@ -19,13 +19,13 @@ const VIEWS = {
   Render: renderView,
 };
 
-function showViews(context: Context): void {
+function showViews(newContext: () => Context): void {
   const built = new Map<string, View>();
   let current: View | undefined;
   const pages = Object.entries(VIEWS).map(([label, build]) => {
     const panel = el("section", { class: "view" });
     const onShow = () => {
-      current = built.get(label) ?? build(context);
+      current = built.get(label) ?? build(newContext());
       if (!built.has(label)) panel.append(...current.elements);
       built.set(label, current);
       history.replaceState(null, "", `#${label.toLowerCase()}`);
@@ -44,8 +44,12 @@ function showViews(context: Context): void {
 }
 
 try {
-  const engine = new Engine(await loadThenGoOffline());
-  showViews({ engine, about: await engine.run("about", {}) });
+  const module = await loadThenGoOffline();
+  const first = new Engine(module);
+  const about = await first.run("about", {});
+  const spare = [first];
+  // Each view has its own worker, so that a slow job holds up no other view.
+  showViews(() => ({ engine: spare.pop() ?? new Engine(module), about }));
   document.getElementById("footer")?.append(rememberSwitch());
 } catch (error) {
   document.getElementById("splash")?.replaceChildren(`The workbench could not start. ${error}`);

@@ -11,6 +11,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import type { Diagnostic } from "kmanifest";
+import { el, explanation } from "../dom";
 import { theme } from "./theme";
 
 type Place = Pick<Diagnostic, "line"> & Partial<Pick<Diagnostic, "column" | "endLine" | "endColumn">>;
@@ -60,13 +61,25 @@ export class Editor {
     this.#view.dispatch({ changes: { from: 0, to: this.length, insert } });
   }
 
+  /** Replaces only the part that differs, so that the reader keeps their place. */
+  revise(text: string): void {
+    const old = this.text;
+    const shorter = Math.min(old.length, text.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && old[head] === text[head]) head++;
+    while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    const insert = text.slice(head, text.length - tail);
+    this.#view.dispatch({ changes: { from: head, to: old.length - tail, insert } });
+  }
+
   underline(marks: Mark[]): void {
     const { state } = this.#view;
     const placed = marks.filter(({ line }) => line !== null);
     const diagnostics = placed.map((mark) => ({
       ...rangeOf(state.doc, mark),
       severity: mark.severity === "note" ? ("info" as const) : mark.severity,
-      message: [mark.message, mark.help].filter(Boolean).join("\n"),
+      message: mark.message,
+      renderMessage: () => el("span", { class: "lines" }, ...explanation(mark)),
     }));
     this.#view.dispatch(setDiagnostics(state, diagnostics));
   }

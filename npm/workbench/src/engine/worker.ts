@@ -1,4 +1,4 @@
-import { init, KmanifestError, RenderError } from "kmanifest";
+import { InternalError, init, KmanifestError, RenderError } from "kmanifest";
 import { JOBS } from "../jobs";
 import { capFindings } from "../jobs/findings";
 import { capTrace } from "../jobs/trace";
@@ -7,6 +7,8 @@ import type { Fault, Order, Reply } from "./protocol";
 
 function faultOf(error: unknown): Fault {
   if (!(error instanceof KmanifestError)) return { message: clip(String(error)) };
+  if (error instanceof InternalError)
+    return { message: `This input could not be handled: ${error.message}.` };
   const fault = { message: clip(sentenceOf(error)), findings: capFindings(error.diagnostics) };
   return error instanceof RenderError ? { ...fault, trace: capTrace(error.trace) } : fault;
 }

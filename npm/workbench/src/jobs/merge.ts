@@ -1,4 +1,5 @@
 import {
+  type Extracted,
   extractInstructions,
   type JsonObject,
   merge,
@@ -7,6 +8,9 @@ import {
   readYaml,
   writeYaml,
 } from "kmanifest";
+
+/** A key, or the items of a list that have these fields. */
+type Step = string | { fields: JsonObject; defaults?: JsonObject };
 
 export function mergeJob({ patchType, ...texts }: { base: string; patch: string; patchType: PatchType }) {
   const patch = named("Patch", texts.patch);
@@ -19,7 +23,7 @@ export function mergeJob({ patchType, ...texts }: { base: string; patch: string;
   return {
     result: writeYaml(objects),
     objects: objects.length,
-    instructions: writeYaml(extracted.map(({ instructions, clean }) => ({ instructions, clean }))),
+    instructions: extracted.map(documentOf).join("---\n"),
     instructionCount: extracted.reduce((sum, { instructions }) => sum + instructions.length, 0),
   };
 }
@@ -28,4 +32,19 @@ export function mergeJob({ patchType, ...texts }: { base: string; patch: string;
 function typeOfTarget(patch: JsonObject, objects: JsonObject[]) {
   const target = objects.find(({ kind }) => patch.kind === undefined || kind === patch.kind);
   return { apiVersion: target?.apiVersion, kind: target?.kind };
+}
+
+/** The stored form is long, so a comment first gives each instruction in one line. */
+function documentOf({ instructions, clean }: Extracted): string {
+  const summary = instructions.map(({ action, path }) => {
+    const place = (path as Step[]).map(stepText).join("").replace(/^\./, "");
+    return `# ${action} ${place.replace(/\s/g, " ") || "."}\n`;
+  });
+  return summary.join("") + writeYaml([{ instructions, clean }]);
+}
+
+function stepText(step: Step): string {
+  if (typeof step === "string") return `.${step}`;
+  const plain = (value: unknown) => (typeof value === "object" ? "…" : value);
+  return `[${Object.entries({ ...step.fields, ...step.defaults }).map(([name, value]) => `${name}=${plain(value)}`)}]`;
 }

@@ -1,5 +1,5 @@
-import { type JsonObject, named, type Profile, redact, render, writeYaml } from "kmanifest";
-import { cap, clip } from "../text";
+import { type JsonObject, named, type Profile, redact, render, type Verdict, writeYaml } from "kmanifest";
+import { cap, clip, titleOf } from "../text";
 import { capFindings } from "./findings";
 import { capTrace } from "./trace";
 
@@ -64,8 +64,16 @@ export async function renderJob({ profile, showSecrets, ...texts }: RenderReques
     nodes: cap(nodes),
     trace: capTrace(rendered.trace),
     errors: rendered.validation?.summary.errors ?? 0,
-    findings: capFindings([...rendered.warnings, ...(rendered.validation?.diagnostics ?? [])]),
+    findings: capFindings([
+      ...rendered.warnings,
+      ...(rendered.validation?.resources ?? []).flatMap(findingsOf),
+    ]),
   };
+}
+
+/** A composed resource is in no input, so its name stands in for the file's. */
+function findingsOf(verdict: Verdict) {
+  return verdict.diagnostics.map((finding) => ({ ...finding, file: finding.file ?? titleOf(verdict) }));
 }
 
 function nameOf(object: JsonObject): string {

@@ -1,5 +1,5 @@
 import { EditorState } from "@codemirror/state";
-import { EditorView, placeholder } from "@codemirror/view";
+import { EditorView, placeholder, type ViewUpdate } from "@codemirror/view";
 import { button, el } from "../dom";
 import { Editor, editable } from "../editor/editor";
 import type { TextFile } from "../jobs/validate";
@@ -15,6 +15,8 @@ export class InputPane {
   readonly editor: Editor;
   /** Brings the pane to the front, if it is in a stack. */
   uncover = () => {};
+  /** Called when an edit replaces the whole text. */
+  onReplaced = () => {};
   /** May take dropped files for another purpose, and gives the rest. */
   sift = async (files: TextFile[]) => files;
   readonly #notice = el("p", { class: "notice", role: "alert" });
@@ -31,7 +33,7 @@ export class InputPane {
       editable,
       placeholder(hint),
       EditorState.transactionFilter.of((change) => (this.#fits(change.newDoc.length) ? change : [])),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && this.#edited()),
+      EditorView.updateListener.of((update) => update.docChanged && this.#edited(update)),
     ]);
     const clear = () => {
       this.editor.text = "";
@@ -47,6 +49,10 @@ export class InputPane {
 
   showExample(): void {
     this.#replace(this.example);
+  }
+
+  dropExample(): void {
+    if (this.editor.text === this.example) this.editor.text = "";
   }
 
   takeFiles(files: File[]): Promise<void> {
@@ -74,7 +80,8 @@ export class InputPane {
     return length <= MAX_INPUT_BYTES;
   }
 
-  #edited(): void {
+  #edited({ changes }: ViewUpdate): void {
+    changes.iterChangedRanges((from, to) => from === 0 && to === changes.length && this.onReplaced());
     this.#notice.textContent = "";
     this.element.dispatchEvent(new Event("edit", { bubbles: true }));
   }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "kmanifest";
-import { badge, button, type Child, el, withCode } from "../dom";
+import { badge, button, type Child, el, explanation } from "../dom";
 import type { Capped } from "../text";
 import type { InputPane } from "./input-pane";
 
@@ -18,19 +18,13 @@ export function jumpTo(input: InputPane, place: { line: number | null; column?: 
 /** A finding with a place in one of `inputs` is a button that goes there. */
 export function findingList(findings: Capped<Diagnostic>, inputs: InputPane[]): Child[] {
   const rows = findings.items.map((finding) => {
-    const { severity, message, help, file, line, path, code } = finding;
+    const { severity, file, line, path, code } = finding;
     const input = line === null ? undefined : inputs.find(({ label }) => label === file);
     const isOnlyInput = input !== undefined && inputs.length === 1;
     const place = [!isOnlyInput && file, line && `line ${line}`, path, code].filter(Boolean).join(" · ");
     const content = [
       badge(severity, severity),
-      el(
-        "span",
-        { class: "lines" },
-        el("span", {}, ...withCode(message)),
-        help && el("span", { class: "help" }, ...withCode(help)),
-        el("span", { class: "place" }, place),
-      ),
+      el("span", { class: "lines" }, ...explanation(finding), el("span", { class: "place" }, place)),
     ];
     const row = input
       ? button({ class: "row" }, () => jumpTo(input, finding), ...content)

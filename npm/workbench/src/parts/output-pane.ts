@@ -21,9 +21,16 @@ export class OutputPane {
 
   /** `reason` stands in for an empty text. */
   show(text: string, reason = ""): void {
-    if (text !== this.editor.text) this.editor.text = text;
+    this.editor.revise(text);
+    this.#frame.style.visibility = "";
     this.#copy.disabled = this.#frame.hidden = text === "";
     this.#empty.hidden = text !== "";
     this.#empty.textContent = reason;
+  }
+
+  /** Hides the text until the next `show`, and keeps its scroll position. */
+  conceal(): void {
+    this.#frame.style.visibility = "hidden";
+    this.#copy.disabled = true;
   }
 }

@@ -37,6 +37,11 @@ export class Tabs {
     this.#pages.find((page) => page.label === label)?.onShow?.();
   }
 
+  /** Puts a dot on a tab, for content that would be overlooked behind it. */
+  flag(label: string, isFlagged: boolean): void {
+    this.#pages.find((page) => page.label === label)?.tab.classList.toggle("flagged", isFlagged);
+  }
+
   #move(event: KeyboardEvent): void {
     const at = this.#pages.findIndex(({ tab }) => tab === event.target);
     const target = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];

@@ -1,9 +1,8 @@
 import type { DiffSummary } from "kmanifest";
-import liveExample from "../../../../examples/live.yaml?raw";
-import config from "../../../../examples/shop/config.yaml?raw";
-import storefront from "../../../../examples/shop/storefront.yaml?raw";
 import { badge, button, el, fill } from "../dom";
 import type { AnswerOf } from "../engine/protocol";
+import desiredExample from "../examples/desired.yaml?raw";
+import liveExample from "../examples/live.yaml?raw";
 import { checkbox, textField } from "../parts/controls";
 import { InputPane } from "../parts/input-pane";
 import { findingList, jumpTo, remainder } from "../parts/lists";
@@ -14,10 +13,10 @@ import { buildView, type Context, type Outcome, type View } from "./view";
 type Resource = AnswerOf<"diff">["resources"]["items"][number];
 
 export function diffView({ engine }: Context): View {
-  const desired = new InputPane("diff", "Desired", "Your manifests", `${storefront}---\n${config}`);
+  const desired = new InputPane("diff", "Desired", "Your manifests", desiredExample);
   const live = new InputPane("diff", "Live", "The output of kubectl get -o yaml", liveExample);
-  const ignore = textField("Ignore", "spec.replicas", "diff.ignore");
-  const key = textField("Fingerprint key", "none");
+  const ignore = textField("Ignore", "e.g. spec.replicas", "diff.ignore");
+  const key = textField("Fingerprint key", "optional");
   key.element.classList.remove("wide");
   const showSecrets = checkbox("Show secrets");
   let unified = "";
@@ -74,7 +73,11 @@ function card({ title, status, changes, fingerprints }: Resource, desired: Input
   const hashes = el(
     "tr",
     { class: "fingerprint" },
-    el("th", { scope: "row" }, "Fingerprint"),
+    el(
+      "th",
+      { scope: "row" },
+      fingerprints.desired === fingerprints.live ? "Fingerprints match" : "Fingerprints differ",
+    ),
     side("desired", fingerprints.desired),
     side("live", fingerprints.live),
   );
@@ -88,5 +91,9 @@ function card({ title, status, changes, fingerprints }: Resource, desired: Input
 function verdict({ unchanged, changed, missing }: DiffSummary, total: number): Outcome {
   if (total === 0) return { tone: "note", text: "There is no object in Desired." };
   if (unchanged === total) return { tone: "good", text: `No drift in ${count(total, "object")}.` };
-  return { tone: "warning", text: `${changed} changed · ${missing} missing · ${unchanged} unchanged` };
+  const tally = Object.entries({ changed, missing, unchanged });
+  return {
+    tone: "warning",
+    text: tally.map(([status, n]) => `${n.toLocaleString("en")} ${status}`).join(" · "),
+  };
 }

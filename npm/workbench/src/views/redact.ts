@@ -10,8 +10,8 @@ import { buildView, type Context, column, type View } from "./view";
 
 export function redactView({ engine }: Context): View {
   const manifests = new InputPane("redact", "Manifests", "Paste manifests, or drop files here", example);
-  const paths = textField("Also mask", "ConfigMap:data.* spec.token", "redact.paths");
-  const hashes = checkbox("Hashes, to tell equal values");
+  const paths = textField("Also mask", "e.g. ConfigMap:data.*", "redact.paths");
+  const hashes = checkbox("Hashes instead of stars");
   // Never shown or stored, so nobody can test guesses against the hashes.
   const key = crypto.getRandomValues(new Uint8Array(32));
   const copy = new OutputPane("Safe copy");
@@ -47,9 +47,9 @@ export function redactView({ engine }: Context): View {
     },
     clear(fault) {
       copy.show("", fault && "There is no copy until the error is fixed.");
-      fill(fields);
+      fill(fields, emptyNote("None."));
     },
     // The copy of an earlier text must not pass for that of the present one.
-    onStale: () => copy.show(""),
+    onStale: () => copy.conceal(),
   });
 }

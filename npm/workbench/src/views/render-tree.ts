@@ -16,7 +16,8 @@ export function resourceTree(nodes: Capped<TreeNode>, onChoose: (node: TreeNode)
 
 function box(node: TreeNode, onChoose: (node: TreeNode) => void): HTMLElement {
   const [tone, state] = readiness(node);
-  const title = el("span", {}, el("strong", {}, node.kind), " ", el("span", { class: "help" }, node.key));
+  const key = node.key !== node.kind.toLowerCase() && node.key;
+  const title = el("span", {}, el("strong", {}, node.kind), " ", el("span", { class: "help" }, key));
   const lines = el("span", { class: "lines" }, title, el("span", { class: "place" }, node.name));
   return button({ class: `node ${tone}` }, () => onChoose(node), lines, badge(tone, state));
 }

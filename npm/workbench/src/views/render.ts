@@ -34,6 +34,11 @@ export function renderView({ engine }: Context): View {
   const sources = stack("Inputs", Object.fromEntries(stacked.map(({ label, element }) => [label, element])));
   sources.element.classList.add("short");
   for (const source of stacked) source.uncover = () => sources.tabs.show(source.label);
+  // The rest of the example is out of sight, and would spoil the render of another XR.
+  xr.onReplaced = () => {
+    observed.dropExample();
+    xrds.dropExample();
+  };
   const inputs: [InputPane, ...InputPane[]] = [xr, composition, observed, xrds, required, functions];
 
   const profile = choice("Crossplane", PROFILES, "render.profile");
@@ -75,7 +80,11 @@ export function renderView({ engine }: Context): View {
       profile: profile.value(),
       showSecrets: showSecrets.value(),
     }),
+    onStale() {
+      for (const { label, editor } of stacked.slice(1)) sources.tabs.flag(label, editor.length > 0);
+    },
     show(answer) {
+      results.tabs.flag("Findings", answer.findings.total > 0);
       resources.show(answer.text);
       fill(tree, ...resourceTree(answer.nodes, showDocument));
       fill(trace, ...traceList(answer.trace));
@@ -84,6 +93,7 @@ export function renderView({ engine }: Context): View {
       return { ...verdict(answer), marks: answer.findings.items };
     },
     clear(fault) {
+      results.tabs.flag("Findings", Boolean(fault?.findings?.total));
       resources.show("", fault && "There are no resources until the error is fixed.");
       fill(tree, emptyNote("Nothing is rendered."));
       fill(trace, ...traceList(fault?.trace ?? { items: [], total: 0 }));
@@ -96,8 +106,10 @@ function verdict({ nodes, ready, readyResources, errors, findings }: AnswerOf<"r
   const parts = [
     `${count(nodes.total - 1, "resource")} composed, ${readyResources} ready`,
     ready ? "the XR is ready" : "the XR is not ready",
-    findings.total > 0 && `${count(findings.total, "finding")} under Findings`,
+    findings.total > 0 && count(findings.total, "finding"),
   ];
-  const doubt = findings.items.some(({ severity }) => severity === "warning") ? "warning" : "good";
-  return { tone: errors > 0 ? "error" : doubt, text: parts.filter(Boolean).join(" · ") };
+  const text = parts.filter(Boolean).join(" · ");
+  if (errors > 0) return { tone: "error", text };
+  if (findings.items.some(({ severity }) => severity === "warning")) return { tone: "warning", text };
+  return { tone: ready ? "good" : "note", text };
 }

@@ -55,7 +55,7 @@ export function validateView({ engine, about }: Context): View {
     },
     clear(fault) {
       fill(findings, ...(fault?.findings ? findingList(fault.findings, [manifests]) : []));
-      fill(objects);
+      fill(objects, emptyNote("None."));
     },
   });
 }

@@ -109,12 +109,19 @@ export function buildView<Name extends JobName>(engine: Engine, view: Definition
     for (const input of inputs) input.showExample();
   };
   const controls = el("div", { class: "controls" }, ...view.controls);
-  controls.append(button({ class: "action outlined" }, showExample, "Load example"));
+
   controls.addEventListener("input", edited);
   layout.addEventListener("edit", edited);
   schedule(0);
 
-  const toolbar = el("div", { class: "toolbar" }, el("p", { class: "purpose" }, view.purpose), controls);
+  const reset = button({ class: "action outlined" }, showExample, "Load example");
+  const toolbar = el(
+    "div",
+    { class: "toolbar" },
+    el("p", { class: "purpose" }, view.purpose),
+    reset,
+    controls,
+  );
   return { elements: [toolbar, status, layout], takeFiles: (files) => inputs[0].takeFiles(files) };
 }
 
