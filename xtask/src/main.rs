@@ -45,6 +45,8 @@ enum Task {
     Schemas(schemas::Arguments),
     /// Builds the library for Kotlin, Swift and Ruby, and writes their sources
     Uniffi(uniffi::Arguments),
+    /// Builds the browser workbench, and serves it on loopback until Ctrl-C is pressed
+    Workbench(npm::workbench::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -69,5 +71,6 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Npm(task) => npm::run(&task),
         Task::Schemas(arguments) => schemas::run(&arguments),
         Task::Uniffi(arguments) => uniffi::run(&arguments),
+        Task::Workbench(arguments) => npm::workbench::run(&arguments),
     }
 }

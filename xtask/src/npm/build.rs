@@ -19,10 +19,10 @@ struct Module {
     max_gzipped_bytes: u64,
 }
 
-const MODULES: [Module; 2] = [
-    Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 300_000 },
-    Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 1_800_000 },
-];
+const LITE: Module =
+    Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 300_000 };
+const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 1_800_000 };
+const MODULES: [Module; 2] = [LITE, FULL];
 
 const PRINT_GZIPPED_SIZE: &str = "zlib.gzipSync(fs.readFileSync(process.argv[1]), {level: 9}).length";
 
@@ -33,9 +33,21 @@ pub(super) fn package(profile: Profile) -> Result<()> {
     tool("typescript/bin/tsc", "--project npm").run()?;
     // Before the native builds, which may have to wait for their turn.
     let compiled = MODULES.iter().map(compile).collect::<Result<Vec<_>>>()?;
-    let glue = rust::program("kmanifest-wasm-glue", "kmanifest-wasm-glue")?;
+    let glue = glue_program()?;
     addon(profile)?;
     MODULES.iter().zip(compiled).try_for_each(|(module, compiled)| finish(module, compiled.path(), &glue))
+}
+
+/// Only what a page that imports `kmanifest` needs: the TypeScript and the full wasm module.
+pub(super) fn for_browsers() -> Result<()> {
+    install_tools()?;
+    tool("typescript/bin/tsc", "--project npm").run()?;
+    let compiled = compile(&FULL)?;
+    finish(&FULL, compiled.path(), &glue_program()?)
+}
+
+fn glue_program() -> Result<PathBuf> {
+    rust::program("kmanifest-wasm-glue", "kmanifest-wasm-glue")
 }
 
 pub(super) fn addon(profile: Profile) -> Result<()> {

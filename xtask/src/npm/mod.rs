@@ -1,6 +1,7 @@
 //! `cargo xtask npm`: builds and checks the npm package.
 
 mod build;
+pub(crate) mod workbench;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ pub(crate) enum Task {
     Build,
     /// Builds only this platform's addon, into npm/dist/native
     Addon,
-    /// Lints the package, builds it with an unoptimised addon, and tests the packed tarball
+    /// Lints the package, builds it with an unoptimised addon, and tests the packed tarball and the workbench
     Test,
 }
 
@@ -38,10 +39,11 @@ pub(crate) fn lint() -> Result<()> {
         return Ok(());
     }
     tool("@biomejs/biome/bin/biome", "ci --error-on-warnings").run()?;
-    tool("typescript/bin/tsc", "--project npm --noEmit").run()
+    tool("typescript/bin/tsc", "--project npm --noEmit").run()?;
+    tool("typescript/bin/tsc", "--project npm/workbench").run()
 }
 
-/// The tests run in an empty project that has installed the tarball.
+/// The package's tests run in an empty project that has installed the tarball.
 pub(crate) fn test() -> Result<()> {
     if tools::or_skip(install_tools().and_then(|()| wasm::cargo("build"))).is_none() {
         return Ok(());
@@ -55,13 +57,15 @@ pub(crate) fn test() -> Result<()> {
     let files = copy_folder(&repository().join("npm/test"), &project.path().join("test"))?;
     let mut node = command("node", "--test --test-reporter=spec");
     node.args(files.iter().filter(|file| file.to_string_lossy().ends_with(".test.js")));
-    if let Some(chromium) = chromium {
+    if let Some(chromium) = &chromium {
         node.env("KMANIFEST_CHROMIUM", chromium);
     }
     let plane =
         tools::or_skip(ControlPlane::start_with(&Options { controllers: true, ..Options::default() }));
     node.envs(plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig())));
-    node.run()
+    node.run()?;
+    drop(plane);
+    chromium.map_or(Ok(()), |chromium| workbench::test(&chromium))
 }
 
 const MAIN_JOB: &str = r#"
