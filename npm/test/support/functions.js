@@ -40,18 +40,6 @@ export function functionTests(k) {
     assert.throws(() => k.load(k.fromPath("examples/absent.yaml")), { name: "IoError", code: "unreadable" });
   });
 
-  test("queries give all, the first or the only match", () => {
-    assert.deepEqual(k.queryAll([one, two], "$[*].data.k"), ["1", "2"]);
-    assert.deepEqual([k.queryFirst([one, two], "$..k"), k.queryFirst(one, "$..z")], ["1", null]);
-    assert.throws(() => k.queryOnly([one, two], "$..k"), { name: "InputError", code: "not-one-match" });
-  });
-
-  test("a template takes values in layers", () => {
-    const values = { defaults: { a: 1, b: 1, c: 1 }, values: "b: 2", set: ["c=3"] };
-    assert.equal(k.template("<a><b><c>", { ...values, variableDelimiters: "< >" }), "123");
-    assert.throws(() => k.template(k.named("t", "\n😀{{ a }}")), { file: "t", line: 2, column: 6 });
-  });
-
   test("flat options reach their groups", () => {
     assert.equal(k.load(text, { namespace: "shop" })[0].metadata.namespace, "shop");
     assert.throws(() => k.load(text, { limits: { maxDepth: 1 } }), k.LimitError);
@@ -167,5 +155,20 @@ export function functionTests(k) {
     const report = k.validate(configMap({ k: 1 }));
     assert.deepEqual([report.ok, report.diagnostics[0].path], [false, "data.k"]);
     assert.deepEqual([k.validate(widget).ok, k.validate(widget, { requireSchemas: true }).ok], [true, false]);
+  });
+}
+
+/** For what the lite build lacks. */
+export function fullFunctionTests(k) {
+  test("queries give all, the first or the only match", () => {
+    assert.deepEqual(k.queryAll([one, two], "$[*].data.k"), ["1", "2"]);
+    assert.deepEqual([k.queryFirst([one, two], "$..k"), k.queryFirst(one, "$..z")], ["1", null]);
+    assert.throws(() => k.queryOnly([one, two], "$..k"), { name: "InputError", code: "not-one-match" });
+  });
+
+  test("a template takes values in layers", () => {
+    const values = { defaults: { a: 1, b: 1, c: 1 }, values: "b: 2", set: ["c=3"] };
+    assert.equal(k.template("<a><b><c>", { ...values, variableDelimiters: "< >" }), "123");
+    assert.throws(() => k.template(k.named("t", "\n😀{{ a }}")), { file: "t", line: 2, column: 6 });
   });
 }

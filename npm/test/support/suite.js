@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { badInputTests } from "./bad-input.js";
 import { actual, expected, parseCases } from "./conformance.js";
-import { functionTests } from "./functions.js";
+import { fullFunctionTests, functionTests } from "./functions.js";
 import { renderTests } from "./render-tests.js";
 import { caseFiles } from "./repository.js";
 
@@ -18,5 +18,7 @@ export function engineTests(library, engine) {
   });
   functionTests(library);
   badInputTests(library);
-  if (library.validate) renderTests(library, engine);
+  if (!library.validate) return;
+  fullFunctionTests(library);
+  renderTests(library, engine);
 }
