@@ -6,7 +6,8 @@ use kmanifest::api::{Address, Files, Parse, Reading};
 use kmanifest::manifest::{Entry, LoadOptions};
 use kmanifest::{Code, Error};
 
-use crate::load::Loader;
+use crate::input::Input;
+use crate::load::collect;
 use crate::{ReadOptions, Source};
 
 /// Reads from this machine and the network.
@@ -22,7 +23,11 @@ impl Files for NativeFiles {
         parse: Parse,
     ) -> Result<Vec<Entry>, Error> {
         let (source, read) = resolve(address, reading)?;
-        Ok(Loader { read: &read, options, parse }.sources(&[source])?.entries)
+        Ok(collect(&Input::of_sources(&[source], &read)?, options, parse).entries)
+    }
+
+    fn parse(&self, name: Option<String>, bytes: &[u8], options: &LoadOptions, parse: Parse) -> Vec<Entry> {
+        collect(&[Input::of_bytes(name, bytes)], options, parse).entries
     }
 
     #[cfg(feature = "template")]

@@ -15,17 +15,23 @@
 
 #[cfg(feature = "cluster")]
 mod cluster;
+mod documents;
 #[cfg(feature = "render")]
 mod driver;
 mod files;
 #[cfg(feature = "render")]
 mod grpc;
+mod input;
 mod load;
+mod other_files;
+mod parallel;
 mod schemas;
 mod source;
+mod spool;
 #[cfg(feature = "template")]
 mod templates;
 mod url;
+mod validate;
 mod walk;
 
 #[cfg(feature = "render")]
@@ -42,6 +48,7 @@ pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};
 #[cfg(feature = "template")]
 pub use templates::load_templates;
+pub use validate::validate;
 
 /// The version of `kube` whose clients [`HttpsTransport::from_kube_client`] takes.
 #[cfg(feature = "cluster")]

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use kmanifest::template::Template;
 use kmanifest::{Code, Diagnostic, Error};
 
-use crate::load::unreadable;
+use crate::input::unreadable;
 use crate::{ReadOptions, Source, walk};
 
 const EXTENSIONS: &[&str] = &["yaml", "yml", "json", "j2", "jinja", "jinja2"];

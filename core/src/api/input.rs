@@ -11,6 +11,9 @@ use crate::manifest::{self, Entry, LoadOptions, Loaded, Manifest, RawDocument};
 use crate::template::Template;
 use crate::yaml::Limits;
 
+/// Below this, starting threads costs more than it gains.
+const LARGE_TEXT_BYTES: usize = 128 << 10;
+
 /// Something to load. Exactly one field besides `name` is set.
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
@@ -93,6 +96,9 @@ pub trait Files: Sync {
         parse: Parse,
     ) -> Result<Vec<Entry>, Error>;
 
+    /// Gives the entries of a large text, which the host can spread over its cores.
+    fn parse(&self, name: Option<String>, bytes: &[u8], options: &LoadOptions, parse: Parse) -> Vec<Entry>;
+
     /// Gives the templates at `address`.
     #[cfg(feature = "template")]
     fn templates(&self, _address: Address, _reading: &Reading) -> Result<Vec<Template>, Error> {
@@ -106,6 +112,16 @@ pub(super) enum Shape {
     Manifests,
     Data,
     Schemas,
+}
+
+impl Shape {
+    fn parse(self) -> Parse {
+        match self {
+            Self::Manifests => RawDocument::load,
+            Self::Data => RawDocument::load_data,
+            Self::Schemas => RawDocument::load_schema,
+        }
+    }
 }
 
 impl Context<'_> {
@@ -151,9 +167,14 @@ impl Context<'_> {
     ) -> Result<Vec<Entry>, Error> {
         let (name, content) = input.open()?;
         let content: manifest::Input = match content {
-            Content::Bytes(bytes) => bytes.into(),
+            Content::Bytes(bytes) => match self.files.filter(|_| bytes.len() > LARGE_TEXT_BYTES) {
+                Some(files) => return Ok(files.parse(name, &bytes, options, shape.parse())),
+                None => bytes.into(),
+            },
             Content::Object(object) => object.into(),
-            Content::At(address) => return self.fetch(address, shape, reading, options),
+            Content::At(address) => {
+                return self.files.ok_or_else(no_files)?.read(address, reading, options, shape.parse());
+            }
         };
         let content = name.iter().fold(content, |content, name| content.named(name));
         Ok(match shape {
@@ -161,22 +182,6 @@ impl Context<'_> {
             Shape::Data => content.data(options),
             Shape::Schemas => content.schemas(options),
         })
-    }
-
-    fn fetch(
-        &self,
-        address: Address,
-        shape: Shape,
-        reading: &Reading,
-        options: &LoadOptions,
-    ) -> Result<Vec<Entry>, Error> {
-        let files = self.files.ok_or_else(no_files)?;
-        let parse = match shape {
-            Shape::Manifests => RawDocument::load,
-            Shape::Data => RawDocument::load_data,
-            Shape::Schemas => RawDocument::load_schema,
-        };
-        files.read(address, reading, options, parse)
     }
 
     #[cfg(feature = "template")]

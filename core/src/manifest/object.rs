@@ -53,6 +53,17 @@ impl Manifest {
         Diagnostic { file, ..diagnostic }.at(location)
     }
 
+    /// A copy that can place findings at plain paths, and no more.
+    #[cfg(feature = "validate")]
+    pub(crate) fn positions_only(&self) -> Self {
+        Self {
+            file: self.file.clone(),
+            origin: self.origin.clone(),
+            prefix: self.prefix.clone(),
+            ..Value::Null.into()
+        }
+    }
+
     /// Where a scalar stands. A list, a map or an absent value is shown by the nearest key.
     pub(crate) fn locate(&self, path: &Path) -> Option<Location> {
         self.location(path, |spans, found| {

@@ -52,6 +52,21 @@ impl RawDocument {
         self.entries(options, flatten::schema_entries)
     }
 
+    /// About what it costs to parse, in bytes.
+    #[doc(hidden)]
+    pub fn weight(&self) -> usize {
+        const OF_EMPTY_DOCUMENT: usize = 64;
+        self.0.bytes().len() + OF_EMPTY_DOCUMENT
+    }
+
+    /// False only if it surely holds no CRD and no XRD. An escape or a tag could spell their kinds otherwise.
+    #[doc(hidden)]
+    pub fn may_define_kinds(&self) -> bool {
+        let bytes = self.0.bytes();
+        memchr::memchr2(b'\\', b'!', bytes).is_some()
+            || memchr::memmem::find(bytes, b"ResourceDefinition").is_some()
+    }
+
     pub(super) fn entries(self, options: &LoadOptions, split: Split) -> Vec<Entry> {
         let entries = |document: Result<_, Box<Diagnostic>>| match document {
             Ok(document) => split(Manifest::of_document(document), options),

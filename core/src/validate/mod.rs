@@ -27,7 +27,6 @@ mod checks;
 pub(crate) mod custom;
 mod decode;
 pub(crate) mod defaults;
-mod duplicates;
 mod field;
 mod findings;
 mod format;
@@ -38,6 +37,7 @@ mod newer;
 mod old;
 mod output;
 mod report;
+mod sequence;
 pub(crate) mod suggest;
 mod trail;
 mod update;
@@ -50,7 +50,6 @@ use crate::manifest::{Entry, Loaded, Manifest};
 use crate::path::PathRule;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
-use duplicates::Duplicates;
 use field::Field;
 use findings::{Findings, Subject};
 use kind::Kind;
@@ -61,6 +60,8 @@ pub(crate) use {custom::with_defaults, format::is_dns_subdomain};
 
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
+#[doc(hidden)]
+pub use sequence::{Checked, Sequence};
 
 /// How to validate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -122,17 +123,8 @@ impl Validator {
     /// Learns from every entry, checks each, and also warns of objects that come twice.
     pub fn report(mut self, loaded: &Loaded) -> Report {
         loaded.entries.iter().for_each(|entry| self.learn(entry));
-        let mut duplicates = Duplicates::default();
-        let check = |entry: &Entry| {
-            let mut outcome = self.check(entry);
-            if let (Outcome::Verdict(row), Some(manifest)) = (&mut outcome, entry.manifest()) {
-                let warning = duplicates.check(manifest, &row.id, &self.schemas);
-                row.diagnostics.splice(..0, warning.filter(|warning| self.shows(warning)));
-            }
-            outcome
-        };
-        let is_shown = |entry: &&Entry| !matches!(entry, Entry::Note(note) if !self.shows(note));
-        loaded.entries.iter().filter(is_shown).map(check).collect()
+        let mut sequence = Sequence::new(&self);
+        loaded.entries.iter().filter_map(|entry| sequence.add(self.check_alone(entry))).collect()
     }
 
     /// The verdict on one entry. Collect outcomes to get a [`Report`].

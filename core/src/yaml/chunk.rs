@@ -52,6 +52,13 @@ impl Origin {
 }
 
 impl Chunk {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        match &self.content {
+            Content::Bytes(bytes) => bytes,
+            Content::Oversized { .. } => &[],
+        }
+    }
+
     /// The documents that are not empty, or what is wrong with them.
     pub(crate) fn parse(mut self, unit: ColumnUnit) -> Vec<Result<Document, Box<Diagnostic>>> {
         let (text, has_invalid_bytes) = match &mut self.content {

@@ -1,17 +1,16 @@
 //! `kmanifest validate`
 
+mod printer;
+
 use std::ffi::OsString;
 
-use anstyle::AnsiColor;
-use clap::ValueEnum;
-use kmanifest::redact::Snippets;
-use kmanifest::validate::{Report, ReportFormat, ValidateOptions, Validator};
+use kmanifest::validate::{ValidateOptions, Validator};
 use kmanifest::{Code, Error};
 
 use super::live;
-use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, refuse_second_stdin};
-use crate::console::{Console, counted};
-use crate::finding;
+use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, refuse_second_stdin, sources};
+use crate::console::Console;
+use printer::{Format, Printer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,18 +44,6 @@ pub(crate) struct Arguments {
     reading: Reading,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// JUnit XML
-    Junit,
-    /// Annotations for GitHub Actions
-    Github,
-}
-
 fn code(name: &str) -> Result<Code, &'static str> {
     Code::ALL
         .iter()
@@ -69,7 +56,6 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     refuse_second_stdin(&[&arguments.paths, &arguments.old, &arguments.schemas.sources])?;
     arguments.masking.apply_to(console);
     let schemas = arguments.schemas.load(&arguments.reading)?;
-    let loaded = arguments.reading.load(&arguments.paths, &schemas)?;
     let mut options = ValidateOptions::default();
     options.require_schemas = arguments.require_schemas;
     options.sensitive = arguments.masking.sensitive;
@@ -79,32 +65,12 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     for old in live::load(&arguments.old, &arguments.reading, &schemas, console)? {
         validator.add_old(old.into_object());
     }
-    let report = validator.report(&loaded);
-    console.report(&report.notes);
-    report.diagnostics().for_each(|found| console.account_for(found));
-    if report.resources.is_empty() {
-        console.remark("warning: the input holds no objects, so nothing was checked");
-    }
-    match arguments.output {
-        Format::Text => print_text(&report, console),
-        Format::Json => console.print_json(&report),
-        Format::Sarif => console.print(report.write(ReportFormat::Sarif)),
-        Format::Junit => console.print(report.write(ReportFormat::Junit)),
-        Format::Github => console.print(report.write(ReportFormat::Github)),
-    }
-    Ok(())
-}
-
-fn print_text(report: &Report, console: &mut Console) {
+    let (read, limits) = (arguments.reading.read_options(), arguments.reading.load_options().limits);
     let redactor = console.redactor.clone();
-    let mut snippets = Snippets::new(&redactor);
-    for row in &report.resources {
-        for found in &row.diagnostics {
-            console.say(finding::render(found, Some(&row.id), &mut snippets));
-        }
-    }
-    let style = if report.ok { AnsiColor::Green } else { AnsiColor::Red }.on_default().bold();
-    let (summary, objects) = (&report.summary, counted(report.resources.len(), "object"));
-    let tally = format!("{} valid, {} invalid, {} skipped", summary.valid, summary.invalid, summary.skipped);
-    console.say(format_args!("{style}{objects}: {tally}{style:#}"));
+    let mut printer = Printer::new(arguments.output, &redactor, console);
+    kmanifest_host::validate(&sources(&arguments.paths), &read, limits, validator, |outcome| {
+        printer.add(outcome)
+    })?;
+    printer.finish();
+    Ok(())
 }

@@ -1,0 +1,102 @@
+//! Prints outcomes as they come, and keeps only what a format needs at its end.
+
+use anstyle::AnsiColor;
+use clap::ValueEnum;
+use kmanifest::redact::{Redactor, Snippets};
+use kmanifest::validate::{Outcome, Report, ReportFormat, Summary, Verdict};
+use serde::Serialize;
+
+use crate::console::{Console, counted};
+use crate::finding;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub(super) struct Printer<'a> {
+    format: Format,
+    console: &'a mut Console,
+    snippets: Snippets<'a>,
+    summary: Summary,
+    rows: usize,
+    kept: Vec<Outcome>,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn new(format: Format, redactor: &'a Redactor, console: &'a mut Console) -> Self {
+        let snippets = Snippets::new(redactor);
+        Self { format, console, snippets, summary: Summary::default(), rows: 0, kept: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, outcome: Outcome) {
+        self.summary.count(&outcome);
+        outcome.diagnostics().iter().for_each(|found| self.console.account_for(found));
+        let is_kept = match &outcome {
+            Outcome::Verdict(row) => self.add_row(row),
+            note => {
+                self.console.report(note.diagnostics());
+                true
+            }
+        };
+        self.kept.extend(is_kept.then_some(outcome));
+    }
+
+    /// Gives whether the row is needed at the end.
+    fn add_row(&mut self, row: &Verdict) -> bool {
+        self.rows += 1;
+        match self.format {
+            Format::Text => {
+                for found in &row.diagnostics {
+                    self.console.say(finding::render(found, Some(&row.id), &mut self.snippets));
+                }
+            }
+            Format::Json => {
+                let before = if self.rows == 1 { "{\n  \"resources\": [" } else { "," };
+                self.console.print(format_args!("{before}\n    {}", indented(row, "\n    ")));
+            }
+            Format::Sarif | Format::Github => return !row.diagnostics.is_empty(),
+            Format::Junit => return true,
+        }
+        false
+    }
+
+    pub(super) fn finish(self) {
+        let Self { format, console, summary, rows, kept, .. } = self;
+        if rows == 0 {
+            console.remark("warning: the input holds no objects, so nothing was checked");
+        }
+        let (kept, ok) = (Report::from_iter(kept), summary.invalid == 0);
+        match format {
+            Format::Text => {
+                let style = if ok { AnsiColor::Green } else { AnsiColor::Red }.on_default().bold();
+                let Summary { valid, invalid, skipped, .. } = summary;
+                let objects = counted(rows, "object");
+                console.say(format_args!(
+                    "{style}{objects}: {valid} valid, {invalid} invalid, {skipped} skipped{style:#}"
+                ));
+            }
+            Format::Json => {
+                let end_of_rows = if rows == 0 { "{\n  \"resources\": []" } else { "\n  ]" };
+                let (notes, summary) = (indented(&kept.notes, "\n  "), indented(&summary, "\n  "));
+                console.print(format_args!(
+                    "{end_of_rows},\n  \"notes\": {notes},\n  \"summary\": {summary},\n  \"ok\": {ok}\n}}\n"
+                ));
+            }
+            Format::Sarif => console.print(kept.write(ReportFormat::Sarif)),
+            Format::Junit => console.print(kept.write(ReportFormat::Junit)),
+            Format::Github => console.print(kept.write(ReportFormat::Github)),
+        }
+    }
+}
+
+fn indented(value: &impl Serialize, line_break: &str) -> String {
+    serde_json::to_string_pretty(value).unwrap_or_default().replace('\n', line_break)
+}

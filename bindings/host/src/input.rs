@@ -1,0 +1,87 @@
+//! One file, stream or text that is ready to be read.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use kmanifest::{Code, Diagnostic, Error};
+
+use crate::spool::Spool;
+use crate::{ReadOptions, Source, walk};
+
+const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
+
+pub(crate) struct Input<'a> {
+    name: Option<String>,
+    content: Content<'a>,
+}
+
+enum Content<'a> {
+    Bytes(&'a [u8]),
+    Source { source: Source, read: &'a ReadOptions, may_skip: bool, spool: Option<Spool> },
+}
+
+impl<'a> Input<'a> {
+    /// One for each source, and for each file of a folder.
+    pub(crate) fn of_sources(sources: &[Source], read: &'a ReadOptions) -> Result<Vec<Self>, Error> {
+        let input = |source: Source, may_skip| Self {
+            name: Some(source.to_string()),
+            content: Content::Source { source, read, may_skip, spool: None },
+        };
+        let mut inputs = Vec::new();
+        for source in sources {
+            match source {
+                Source::Path(folder) if folder.is_dir() => {
+                    let files = walk::files(folder, read, EXTENSIONS)?;
+                    inputs.extend(files.into_iter().map(|file| input(Source::Path(file), true)));
+                }
+                _ => inputs.push(input(source.clone(), read.skip_other_files)),
+            }
+        }
+        Ok(inputs)
+    }
+
+    pub(crate) fn of_bytes(name: Option<String>, bytes: &'a [u8]) -> Self {
+        Self { name, content: Content::Bytes(bytes) }
+    }
+
+    /// Lets a pipe or a URL be opened a second time, as a file can be.
+    pub(crate) fn allow_rereading(&mut self) {
+        if let Content::Source { source, spool, .. } = &mut self.content {
+            let is_file = matches!(source, Source::Path(path) if path.is_file() && !path.starts_with("/dev"));
+            *spool = (!is_file).then(Spool::default);
+        }
+    }
+
+    pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        match &self.content {
+            Content::Bytes(bytes) => Ok(Box::new(*bytes)),
+            Content::Source { source, read, spool: Some(spool), .. } => Ok(spool.open(|| source.open(read))),
+            Content::Source { source, read, .. } => Ok(source.open(read)?),
+        }
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub(crate) fn named(&self, diagnostic: Diagnostic) -> Diagnostic {
+        self.name.iter().fold(diagnostic, Diagnostic::in_file)
+    }
+
+    /// Its path, if it is left out should it hold no manifests.
+    pub(crate) fn skippable_file(&self) -> Option<&Path> {
+        match &self.content {
+            Content::Source { source: Source::Path(path), may_skip: true, .. } => Some(path),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn unreadable(error: &io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission denied".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::error(Code::Unreadable, format!("cannot be read: {cause}"))
+}

@@ -1,0 +1,73 @@
+//! Folders hold other tools' files too, which are no error unless they are asked for by name.
+
+use std::path::Path;
+
+use kmanifest::manifest::Entry;
+use kmanifest::{Code, Diagnostic};
+
+use crate::input::Input;
+
+/// What an entry says about its file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mark {
+    NoManifest,
+    NoSyntax,
+    Ours,
+}
+
+impl Mark {
+    pub(crate) fn of(entry: &Entry) -> Self {
+        match entry {
+            Entry::Broken { diagnostic, .. } if diagnostic.code == Code::NotAManifest => Self::NoManifest,
+            Entry::Broken { diagnostic, .. } if diagnostic.code == Code::Syntax => Self::NoSyntax,
+            _ => Self::Ours,
+        }
+    }
+}
+
+/// Holds a file's items back for as long as it may turn out to be another tool's.
+pub(crate) struct OtherFiles<'a, T> {
+    /// From the current one on.
+    inputs: &'a [Input<'a>],
+    held: Vec<T>,
+    /// What all entries of the current input have in common.
+    mark: Option<Mark>,
+}
+
+impl<'a, T> OtherFiles<'a, T> {
+    pub(crate) fn new(inputs: &'a [Input<'a>]) -> Self {
+        Self { inputs, held: Vec::new(), mark: None }
+    }
+
+    pub(crate) fn add(&mut self, mark: Mark, item: T, take: impl FnMut(T)) {
+        let is_in_doubt = self.inputs.first().is_some_and(|input| input.skippable_file().is_some());
+        self.mark =
+            Some(if is_in_doubt && self.mark.is_none_or(|known| known == mark) { mark } else { Mark::Ours });
+        self.held.push(item);
+        if self.mark == Some(Mark::Ours) {
+            self.held.drain(..).for_each(take);
+        }
+    }
+
+    pub(crate) fn end(&mut self, finish: impl Fn(Entry) -> T, take: impl FnMut(T)) {
+        let Some(input) = self.inputs.split_off_first() else { return };
+        let is_skipped = match self.mark.take() {
+            Some(Mark::NoManifest) => true,
+            Some(Mark::NoSyntax) => input.skippable_file().is_some_and(is_commented_settings),
+            Some(Mark::Ours) | None => false,
+        };
+        if is_skipped {
+            let note = Diagnostic::note(Code::SkippedFile, "skipped, since it holds no Kubernetes objects");
+            self.held = vec![finish(Entry::Note(Box::new(input.named(note))))];
+        }
+        self.held.drain(..).for_each(take);
+    }
+}
+
+/// JSON with comments, as in `tsconfig.json` and editors' settings.
+fn is_commented_settings(file: &Path) -> bool {
+    let has_comment =
+        |text: &str| text.contains("/*") || text.lines().any(|line| line.trim_start().starts_with("//"));
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        && std::fs::read_to_string(file).is_ok_and(|text| has_comment(&text) && !text.contains("\"kind\""))
+}
