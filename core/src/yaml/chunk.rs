@@ -66,6 +66,12 @@ impl Chunk {
             Content::Oversized { .. } => (String::new(), false),
         };
         let source = Arc::new(Source::new(self.file.clone(), text, self.first_line, unit));
+        #[cfg(feature = "fast-yaml")]
+        if let Some((value, start)) =
+            super::fast::read(&source.text, &self.limits).filter(|_| !has_invalid_bytes)
+        {
+            return vec![Ok(self.document(value, start, None, &source))];
+        }
         let (tape, mut outcome) = record(&source.text, &self.limits);
         if let Content::Oversized { rest_unread } = self.content {
             outcome = Err(self.too_large(rest_unread));
@@ -78,11 +84,12 @@ impl Chunk {
             return vec![Err(refuse(fault))];
         }
         let several = tape.roots().nth(1).is_some();
-        let documents = tape.roots().map(|root| self.document(&tape, root, &source, several).map_err(refuse));
+        let documents =
+            tape.roots().map(|root| self.document_on(&tape, root, &source, several).map_err(refuse));
         documents.filter(|document| !matches!(document, Ok(Document { value: Value::Null, .. }))).collect()
     }
 
-    fn document(
+    fn document_on(
         &self,
         tape: &Tape,
         root: usize,
@@ -90,16 +97,22 @@ impl Chunk {
         several: bool,
     ) -> Result<Document, Fault> {
         let (value, overwrites) = build::document(tape, root)?;
-        let start = tape.nodes()[root].span.start;
-        let misread =
-            self.separator_fault(&source.text, start).map(|fault| report(Diagnostic::warning, fault, source));
         let overwrites = overwrites
             .into_iter()
             .map(|(path, fault)| report(Diagnostic::warning, fault, source).with_path(path));
         // Parsing the shared text again for each of its documents would take quadratic time.
-        let spans = if several { OnceLock::from(Some(Spans::of(tape, root, None))) } else { OnceLock::new() };
+        let spans = several.then(|| Spans::of(tape, root, None));
+        let mut document = self.document(value, tape.nodes()[root].span.start, spans, source);
+        document.warnings.extend(overwrites);
+        Ok(document)
+    }
+
+    fn document(&self, value: Value, start: usize, spans: Option<Spans>, source: &Arc<Source>) -> Document {
+        let misread =
+            self.separator_fault(&source.text, start).map(|fault| report(Diagnostic::warning, fault, source));
+        let spans = spans.map_or_else(OnceLock::new, |spans| Some(spans).into());
         let origin = Arc::new(Origin { source: Arc::clone(source), start, limits: self.limits, spans });
-        Ok(Document { value, origin, warnings: misread.into_iter().chain(overwrites).collect() })
+        Document { value, origin, warnings: misread.into_iter().collect() }
     }
 
     fn separator_fault(&self, text: &str, start: usize) -> Option<Fault> {
@@ -171,6 +184,18 @@ fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), Fault>) {
     let outcome = events::record(text, limits, &mut tape);
     let meant_as_json = || body.trim_start_matches(['{', '[', ' ', '\t', '\n']).starts_with('"');
     as_json.filter(|_| outcome.is_err() && meant_as_json()).unwrap_or((tape, outcome))
+}
+
+/// For tests: whether the event parser gives what the fast reader gives, or `None` if that one declines the text.
+#[cfg(feature = "fast-yaml")]
+pub fn readers_agree(text: &str, limits: &Limits) -> Option<bool> {
+    let (fast, start) = super::fast::read(text, limits)?;
+    let (tape, outcome) = record(text, limits);
+    let is_one_document = outcome.is_ok() && tape.roots().count() == 1 && tape.nodes()[0].span.start == start;
+    // As text, since maps with their keys in another order are equal.
+    let is_same =
+        |(value, warnings): (Value, Vec<_>)| warnings.is_empty() && format!("{value}") == format!("{fast}");
+    Some(is_one_document && build::document(&tape, 0).is_ok_and(is_same))
 }
 
 /// What masking needs to know of a text.

@@ -11,9 +11,12 @@
 
 // Bytes pass through `transcode` and `split` into chunks; `events` or `json` turn a chunk into a `tape`;
 // `build` makes its values and, only when a position is asked for, `spans` makes their places.
+// `fast` goes from most chunks straight to their value.
 mod build;
 mod chunk;
 mod events;
+#[cfg(feature = "fast-yaml")]
+mod fast;
 mod json;
 mod leniency;
 mod limits;
@@ -29,6 +32,9 @@ use serde_json::Value;
 
 use crate::diagnostic::{ColumnUnit, Error};
 
+#[cfg(feature = "fast-yaml")]
+#[doc(hidden)]
+pub use chunk::readers_agree;
 pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline};
 pub use limits::Limits;
 #[cfg(feature = "render")]
