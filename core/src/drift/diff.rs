@@ -81,7 +81,8 @@ pub fn diff_manifests(
     let removed = removed.filter(|(index, (own, _))| own.live == Some(*index) && !kept.contains(index));
     let rows =
         new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
-    rows.chain(removed.map(|(_, (_, manifest))| differ.unmatched(manifest, DiffStatus::Removed))).collect()
+    let rows = rows.chain(removed.map(|(_, (_, manifest))| differ.unmatched(manifest, DiffStatus::Removed)));
+    rows.map(|row| ResourceDiff { is_between_manifests: true, ..row }).collect()
 }
 
 pub(crate) struct Differ<'a> {
@@ -109,8 +110,7 @@ impl<'a> Differ<'a> {
     #[cfg(feature = "cluster")]
     pub(crate) fn applied(&self, manifest: &Manifest, result: &Value, live: &Value) -> ResourceDiff {
         let changes = self.both_ways(manifest, result, live, &Ownership::of(live, live));
-        let status = if changes.is_empty() { DiffStatus::Unchanged } else { DiffStatus::Changed };
-        ResourceDiff { id: manifest.id(), status, changes, diagnostics: Vec::new(), whole: None }
+        ResourceDiff::of_changes(manifest.id(), changes)
     }
 
     fn row(
@@ -130,15 +130,14 @@ impl<'a> Differ<'a> {
 
     fn compared(&self, manifest: &Manifest, other: &Value, changes: Changes<'a>) -> ResourceDiff {
         let changes = changes(self, manifest, other);
-        let status = if changes.is_empty() { DiffStatus::Unchanged } else { DiffStatus::Changed };
         let diagnostics = caveats(manifest, other, self.schemas);
-        ResourceDiff { id: manifest.id(), status, changes, diagnostics, whole: None }
+        ResourceDiff { diagnostics, ..ResourceDiff::of_changes(manifest.id(), changes) }
     }
 
     pub(crate) fn unmatched(&self, manifest: &Manifest, status: DiffStatus) -> ResourceDiff {
         let object = without_server_fields(manifest.object());
         let whole = self.redactor.as_ref().map(|redactor| redactor.redact(&object)).or(Some(object));
-        ResourceDiff { id: manifest.id(), status, changes: Vec::new(), diagnostics: Vec::new(), whole }
+        ResourceDiff { whole, ..ResourceDiff::new(manifest.id(), status) }
     }
 
     fn drift(&self, manifest: &Manifest, live: &Value) -> Vec<Change> {

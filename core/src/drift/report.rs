@@ -53,6 +53,9 @@ pub struct ResourceDiff {
     /// A missing or removed object, masked, for the unified diff.
     #[serde(skip)]
     pub(crate) whole: Option<Value>,
+    /// Whether the other side is an old manifest, for the unified diff.
+    #[serde(skip)]
+    pub(crate) is_between_manifests: bool,
 }
 
 /// How an object compares with its manifest.
@@ -114,10 +117,20 @@ pub enum ChangeKind {
 }
 
 impl ResourceDiff {
+    pub(super) fn new(id: ObjectId, status: DiffStatus) -> Self {
+        let (changes, diagnostics) = Default::default();
+        Self { id, status, changes, diagnostics, whole: None, is_between_manifests: false }
+    }
+
+    pub(super) fn of_changes(id: ObjectId, changes: Vec<Change>) -> Self {
+        let status = if changes.is_empty() { DiffStatus::Unchanged } else { DiffStatus::Changed };
+        Self { changes, ..Self::new(id, status) }
+    }
+
     /// The row of an object that could not be compared, and so is not known to be unchanged.
     #[cfg(feature = "cluster")]
     pub(crate) fn unknown(id: ObjectId, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { id, status: DiffStatus::Failed, changes: Vec::new(), diagnostics, whole: None }
+        Self { diagnostics, ..Self::new(id, DiffStatus::Failed) }
     }
 }
 

@@ -16,7 +16,7 @@ impl DiffReport {
 }
 
 impl ResourceDiff {
-    /// The fields concerned as YAML, from live (`-`) to desired (`+`); empty when nothing differs.
+    /// The fields concerned as YAML, from live or old (`-`) to desired or new (`+`); empty when nothing differs.
     pub fn unified(&self) -> String {
         let whole = || self.whole.as_ref().map(yaml::write).unwrap_or_default();
         let (live, desired) = match self.status {
@@ -27,7 +27,8 @@ impl ResourceDiff {
         };
         let name = one_line(&self.id.to_string());
         let hunks = hunks(&live, &desired, CONTEXT_LINES);
-        format!("--- {name} (live)\n+++ {name} (desired)\n{hunks}")
+        let (before, after) = if self.is_between_manifests { ("old", "new") } else { ("live", "desired") };
+        format!("--- {name} ({before})\n+++ {name} ({after})\n{hunks}")
     }
 }
 
