@@ -63,6 +63,32 @@ const KINDS_UPDATED_WITH_ANY_NAME: &[&str] = &[
     "StatefulSet",
 ];
 
+/// The server sets their `generation` before it checks it. On an update it does so for every kind.
+const GROUPS_WITH_OWN_GENERATION: [&str; 7] = [
+    "admissionregistration.k8s.io",
+    "apiextensions.k8s.io",
+    "batch",
+    "discovery.k8s.io",
+    "flowcontrol.apiserver.k8s.io",
+    "policy",
+    "scheduling.k8s.io",
+];
+
+/// The same, in groups where it does so only for some kinds.
+const KINDS_WITH_OWN_GENERATION: &[&str] = &[
+    "DaemonSet",
+    "Deployment",
+    "DeviceClass",
+    "Ingress",
+    "IngressClass",
+    "NetworkPolicy",
+    "Pod",
+    "PodTemplate",
+    "ReplicaSet",
+    "ReplicationController",
+    "StatefulSet",
+];
+
 pub(super) fn check(object: Field, resource: &Resource) {
     let mut known = AREAS.into_iter().flatten();
     let Some(rules) = known.find(|rules| rules.kind == resource.kind && rules.group == resource.group())
@@ -79,6 +105,11 @@ pub(super) fn check(object: Field, resource: &Resource) {
     metadata::check(object.at("metadata"), name, resource.namespaced);
     if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {
         object.at("metadata.finalizers").items().for_each(metadata::finalizer_has_domain);
+    }
+    let has_own_generation =
+        GROUPS_WITH_OWN_GENERATION.contains(&rules.group) || KINDS_WITH_OWN_GENERATION.contains(&rules.kind);
+    if object.old().is_none() && !has_own_generation {
+        object.at("metadata.generation").at_least(0);
     }
     (rules.check)(object);
 }
