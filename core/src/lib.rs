@@ -10,7 +10,7 @@
     clippy::unwrap_used
 )]
 
-// A module depends only on those in the groups above it.
+// A module depends only on those in the groups above it. ARCHITECTURE.md has the order, which a test enforces.
 mod bytes;
 pub mod path;
 mod quantity;

@@ -1,4 +1,4 @@
-//! Small questions about plain values.
+//! Plain values: small questions about them, and how they are described.
 
 use serde_json::Value;
 
@@ -23,3 +23,7 @@ pub(crate) fn member<'v>(entries: &'v serde_json::Map<String, Value>, key: &str)
         false => entries.get(key),
     }
 }
+
+/// How a value that is always a map is described.
+#[cfg(feature = "describe")]
+pub(crate) type Object = serde_json::Map<String, Value>;

@@ -21,6 +21,8 @@ use serde_json::Value;
 use crate::diagnostic::ColumnUnit;
 use crate::schema::Schemas;
 
+#[cfg(feature = "render")]
+pub use crate::render::builtin::call_builtin;
 pub use failure::{Failure, FailureClass};
 pub use input::{Address, Files, Parse, Reading};
 pub use request::{MAX_REQUEST_DEPTH, parse_request};
@@ -43,7 +45,3 @@ pub struct Context<'a> {
 pub fn prepare_schemas(request: Value, context: &Context) -> Result<Schemas, Failure> {
     operations::schemas::prepare(request::decode(request)?, context)
 }
-
-/// How a value that is always a map is described.
-#[cfg(feature = "describe")]
-pub(crate) type Object = serde_json::Map<String, Value>;

@@ -61,7 +61,7 @@ pub struct Row {
     pub diagnostics: Vec<Diagnostic>,
     /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::api::Object>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::value::Object>"))]
     pub record: Option<Record>,
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Composed;
 use super::objects::text;
-use super::renderer::Run;
+use super::run::Run;
 use crate::diagnostic::Error;
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::validate::{self, Report, ValidateOptions};

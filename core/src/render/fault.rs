@@ -5,7 +5,7 @@ use crate::path::Path;
 
 /// The cause of a built-in function's result.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
+pub(super) struct Fault {
     pub(super) code: Code,
     pub(super) message: String,
     pub(super) help: Option<String>,

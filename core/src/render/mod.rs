@@ -27,7 +27,7 @@
 //! # Ok::<(), kmanifest::Error>(())
 //! ```
 
-mod builtin;
+pub(crate) mod builtin;
 mod check;
 mod composed;
 mod composite;
@@ -46,27 +46,16 @@ mod place;
 pub mod protocol;
 mod renderer;
 mod resolve;
+mod run;
 mod schema;
 mod secrets;
 mod size;
 mod store;
 mod trace;
 
-#[doc(hidden)]
-pub use fault::Fault;
+use fault::Fault;
 pub use function::Function;
 pub use inputs::{Profile, RenderInputs, RenderOptions};
 pub use output::{Composed, Rendered};
 pub use renderer::Renderer;
 pub use trace::{RequirementTrace, Runner, StepChange, StepChangeKind, StepResult, StepTrace};
-
-/// One call of a built-in function, for the tests of recorded calls. `None` if there is none of that name.
-#[doc(hidden)]
-pub fn call_builtin(
-    name: &str,
-    request: &protocol::FunctionRequest,
-    files: &std::collections::BTreeMap<String, String>,
-) -> Option<protocol::FunctionResponse> {
-    let around = builtin::Surroundings { now: RenderOptions::default().now, seed: 0, files, version: None };
-    Some(builtin::BUILTINS.iter().find(|known| known.name == name)?.call(request, around))
-}

@@ -64,7 +64,7 @@ pub struct Composed {
     /// Its name in the Composition.
     pub key: String,
     /// The object.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
     pub object: Value,
     /// Whether the functions have found it ready.
     pub ready: bool,

@@ -13,13 +13,18 @@ use super::Fault;
 use crate::bytes::BASE64;
 
 macro_rules! messages {
-    ($($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
+    ($(
+        $(#[$meta:meta])*
+        struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* }
+        $(+ { $($private:tt)* })?
+    )*) => {$(
         $(#[$meta])*
         #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $name {
             $($(#[$field_meta])* #[serde(skip_serializing_if = "is_default")] pub $field: $type,)*
+            $($($private)*)?
         }
 
         /// Leaves out the fields, which may hold credentials.
@@ -189,10 +194,10 @@ messages! {
         reason: Option<String>,
         /// Who is told.
         target: Option<Target>,
+    } + {
         /// Where in its input a built-in function has found the cause.
-        #[doc(hidden)]
         #[serde(skip)]
-        fault: Option<Fault>,
+        pub(super) fault: Option<Fault>,
     }
 
     /// A condition for the XR's status.

@@ -20,7 +20,7 @@ const PAGE_SIZE: u32 = 500;
 #[non_exhaustive]
 pub struct List {
     /// Each has its `apiVersion` and `kind`.
-    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::api::Object>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::value::Object>"))]
     pub items: Vec<Value>,
     /// That moment, from which a watch can go on.
     pub resource_version: String,

@@ -35,7 +35,7 @@ pub struct WriteOptions {
 #[non_exhaustive]
 pub struct Written {
     /// The object as the server now holds it.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
     pub object: Value,
     /// Whether it is new.
     pub created: bool,

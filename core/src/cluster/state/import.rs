@@ -23,10 +23,10 @@ const CONTROL_PLANE: [&str; 4] =
 #[non_exhaustive]
 pub struct Imported {
     /// As an apply of the manifest would give it.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
     pub record: Record,
     /// The object without what the server set. Its secrets are not masked.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::api::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
     pub manifest: Value,
 }
 

@@ -14,8 +14,8 @@ mod sequencer;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::Fault;
 use super::protocol::{FunctionRequest, FunctionResponse, ResultSeverity};
+use super::{Fault, RenderOptions};
 
 /// What a function would otherwise take from its container.
 #[derive(Clone, Copy)]
@@ -65,6 +65,16 @@ impl Builtin {
         }
         response
     }
+}
+
+/// One call of a built-in function, for the tests of recorded calls. `None` if there is none of that name.
+pub fn call_builtin(
+    name: &str,
+    request: &FunctionRequest,
+    files: &BTreeMap<String, String>,
+) -> Option<FunctionResponse> {
+    let around = Surroundings { now: RenderOptions::default().now, seed: 0, files, version: None };
+    Some(BUILTINS.iter().find(|known| known.name == name)?.call(request, around))
 }
 
 fn report(response: &mut FunctionResponse, severity: ResultSeverity, fault: Fault) {

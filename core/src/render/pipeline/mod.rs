@@ -10,8 +10,8 @@ use super::place::in_step;
 use super::protocol::{
     Condition, FunctionRequest, FunctionResponse, FunctionResult, Requirements, ResultSeverity, State,
 };
-use super::renderer::Run;
 use super::resolve::{Callee, Resolved};
+use super::run::Run;
 use super::{StepResult, StepTrace, trace};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, quote};
 use crate::manifest::{Manifest, ObjectId};

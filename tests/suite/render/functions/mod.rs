@@ -8,7 +8,7 @@ mod transforms;
 
 use std::collections::BTreeMap;
 
-use kmanifest::render::call_builtin;
+use kmanifest::api::call_builtin;
 use serde_json::{Value, json};
 
 const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";

@@ -7,7 +7,7 @@ mod recorded;
 
 use std::collections::BTreeMap;
 
-use kmanifest::render::call_builtin;
+use kmanifest::api::call_builtin;
 use serde_json::{Value, json};
 
 fn call(request: Value, files: &BTreeMap<String, String>) -> Value {
