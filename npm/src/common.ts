@@ -12,16 +12,35 @@ export {
   PatchError,
   SchemaError,
 } from "./errors.js";
-export type * from "./generated.js";
+export type {
+  Applied,
+  Change,
+  ChangeKind,
+  Code,
+  Diagnostic,
+  DiffReport,
+  DiffStatus,
+  DiffSummary,
+  Extracted,
+  FingerprintFormat,
+  FingerprintReport,
+  FlatField,
+  Limits,
+  LoadReport,
+  ObjectId,
+  Patch,
+  PatchType,
+  Reading,
+  ResourceDiff,
+  ResourceFingerprint,
+  Selected,
+  Severity,
+} from "./generated.js";
 export type { Content, Input, Inputs, Source } from "./inputs.js";
 export { fromPath, named } from "./inputs.js";
 export type { Json, JsonObject } from "./json.js";
-// These take the place of the generated types of the same names.
-export type { About } from "./operations/about.js";
 export * from "./operations/about.js";
-export type { DiffOptions, FingerprintOptions } from "./operations/drift.js";
 export * from "./operations/drift.js";
-export type { LoadOptions } from "./operations/load.js";
 export * from "./operations/load.js";
 export * from "./operations/merge.js";
 export * from "./operations/redact.js";

@@ -1,11 +1,25 @@
 // What the full build exports.
 export * from "./cluster.js";
 export * from "./common.js";
+export type {
+  ComposedResource,
+  Profile,
+  Rendered,
+  RenderSources,
+  ReportFormat,
+  RequirementTrace,
+  Runner,
+  StepChange,
+  StepChangeKind,
+  StepResult,
+  StepTrace,
+  ValidationReport,
+  ValidationStatus,
+  ValidationSummary,
+  Verdict,
+} from "./generated.js";
 export * from "./operations/query.js";
-// The three types of options take the place of the generated ones of the same names.
-export type { TemplateOptions } from "./operations/template.js";
 export * from "./operations/template.js";
-export type { ValidateOptions } from "./operations/validate.js";
 export * from "./operations/validate.js";
 export type { RenderOptions } from "./render/options.js";
 export * from "./render/protocol.js";

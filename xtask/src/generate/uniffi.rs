@@ -1,7 +1,7 @@
 //! The records, enums and functions of the uniffi crate.
 
 mod client;
-mod surface;
+pub(crate) mod surface;
 
 use std::io::{Seek, Write};
 
@@ -170,7 +170,7 @@ fn operations(model: &Model, attribute: &str, receiver: &str, schemas: &str) -> 
             encoding(fields, "")
         ))
     };
-    model.operations.iter().map(function).collect()
+    surface::operations(model).map(function).collect()
 }
 
 /// Up to the result type, with its documentation and defaults.

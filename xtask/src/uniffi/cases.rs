@@ -9,12 +9,14 @@ use serde_json::Value;
 
 use crate::generate::model::{Model, Type};
 use crate::generate::uniffi::OPEN_ENUM;
+use crate::generate::uniffi::surface::FOR_HANDLES;
 
 pub(super) fn source() -> Result<String> {
     let model = Model::of_core()?;
     let mut tests = String::new();
     for file in fs::read_dir(repository().join("tests/conformance/cases"))? {
-        for case in serde_json::from_slice::<Vec<Value>>(&fs::read(file?.path())?)? {
+        let cases: Vec<Value> = serde_json::from_slice(&fs::read(file?.path())?)?;
+        for case in cases.into_iter().filter(|case| case["operation"] != FOR_HANDLES) {
             let check = check(&model, &case).with_context(|| format!("in the case {}", case["name"]))?;
             tests += &format!("Test({}) {{ {check} }},\n", string(text(&case["name"])?));
         }

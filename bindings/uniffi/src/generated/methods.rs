@@ -488,27 +488,6 @@ impl Schemas {
         })
     }
 
-    /// Gives the manifest of exactly one object, from an input, from parameters, or from both.
-    ///
-    /// - `inputs`: With none, the parameters in `options` make the object.
-    /// - `options`: Parameters that fill what it lacks. `apiVersion` may be a group, or left out for a kind with a schema.
-    /// - `reading`: How inputs are read.
-    #[uniffi::method(default(inputs = None, options = None, reading = None))]
-    fn manifest_of(
-        &self,
-        inputs: Option<Vec<Input>>,
-        options: Option<LoadOptions>,
-        reading: Option<Reading>,
-    ) -> Result<Json, KmanifestError> {
-        call("manifestOf", &self.0, || {
-            Fields::default()
-                .with_optional("inputs", inputs)?
-                .with_optional("options", options)?
-                .with_optional("reading", reading)?
-                .encode()
-        })
-    }
-
     /// Tells the library's version and the Kubernetes versions that it knows.
     ///
     #[uniffi::method(default())]

@@ -1,4 +1,4 @@
-//! Which jobs, records and enums Kotlin, Swift and Ruby get, and under which names.
+//! Which operations, jobs, records and enums Kotlin, Swift and Ruby get, and under which names.
 
 use std::collections::HashSet;
 
@@ -7,9 +7,16 @@ use crate::generate::model::{Model, Operation, Type};
 /// The jobs after it serve resource handles and edits, which these languages do not have.
 const LAST_JOB: &str = "import";
 
+/// The operation that serves only resource handles.
+pub(crate) const FOR_HANDLES: &str = "manifestOf";
+
 /// What the handwritten code takes and gives.
 const ROOTS: [&str; 6] =
     ["SchemasRequest", "ClientOptions", "Credentials", "MemorySettings", "Diagnostic", "LogLevel"];
+
+pub(super) fn operations(model: &Model) -> impl Iterator<Item = &Operation> {
+    model.operations.iter().filter(|operation| operation.name != FOR_HANDLES)
+}
 
 pub(super) fn jobs(model: &Model) -> &[Operation] {
     model.jobs.split_inclusive(|job| job.name == LAST_JOB).next().unwrap_or_default()
@@ -17,7 +24,7 @@ pub(super) fn jobs(model: &Model) -> &[Operation] {
 
 /// The names of the records and enums that a caller meets.
 pub(super) fn types(model: &Model) -> HashSet<&str> {
-    let calls = || model.operations.iter().chain(jobs(model));
+    let calls = || operations(model).chain(jobs(model));
     let mut pending = ROOTS.to_vec();
     pending.extend(calls().flat_map(|call| name_in(&call.answer).into_iter().chain([call.request.as_str()])));
     let mut reached = HashSet::new();
