@@ -4,14 +4,17 @@ use std::fs;
 
 use crate::repository;
 
-/// The path from the root and the text of the README and of every page in `docs`.
+/// The path from the root and the text of the pages there and in `docs`.
 pub fn pages() -> Vec<(String, String)> {
     let files = fs::read_dir(repository().join("docs")).expect("there are docs").flatten();
     let names =
         files.map(|file| format!("docs/{}", file.file_name().display())).filter(|name| name.ends_with(".md"));
     let with_text =
         |name: String| (name.clone(), fs::read_to_string(repository().join(name)).expect("a readable page"));
-    names.chain(["README.md".to_owned()]).map(with_text).collect()
+    names
+        .chain(["README.md", "ARCHITECTURE.md", "CONTRIBUTING.md"].map(str::to_owned))
+        .map(with_text)
+        .collect()
 }
 
 /// Every fenced block in one language, with its page.
