@@ -13,6 +13,7 @@ mod readiness;
 mod redact;
 mod render;
 mod schema;
+mod structure;
 mod support;
 mod template;
 mod validate;

@@ -2,6 +2,7 @@
 
 mod cases;
 mod kotlin;
+mod public_api;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use kmanifest_testkit::control_plane::ControlPlane;
-use kmanifest_testkit::{repository, tools};
+use kmanifest_testkit::{listing, repository, tools};
 use tempfile::TempDir;
 
 use crate::rust::{self, Profile};
@@ -49,6 +50,8 @@ pub(crate) fn test() -> Result<()> {
     let (ruby, kotlin) = (tools::or_skip(install_ruby()), kotlin::Tools::install());
     let out = TempDir::new()?;
     build(out.path(), Profile::Dev)?;
+    let swift = fs::read_to_string(out.path().join("swift/Kmanifest.swift"))?;
+    listing::check("uniffi", &public_api::list(&swift), "cargo xtask test uniffi")?;
     let plane = tools::or_skip(ControlPlane::start());
     let server = plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig()));
     if ruby.is_some() {

@@ -10,6 +10,8 @@ mod extensions;
 mod finding;
 mod outcome;
 mod progress;
+#[cfg(test)]
+mod public_api;
 mod targets;
 
 use std::ffi::OsString;
