@@ -4,6 +4,7 @@ mod cluster;
 mod conformance;
 mod docs;
 mod drift;
+mod fuzz;
 mod host;
 mod manifest;
 mod merge;

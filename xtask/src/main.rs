@@ -4,6 +4,7 @@ mod bench;
 mod cluster;
 mod differential;
 mod features;
+mod fuzz;
 mod generate;
 mod installs;
 mod npm;
@@ -32,6 +33,8 @@ enum Task {
     Installs,
     /// Times the release build beside its peers
     Bench(bench::Arguments),
+    /// Runs the fuzz targets, for five minutes each
+    Fuzz(fuzz::Arguments),
     /// Compares validation with a real API server, on the cases of tests/validation and on random changes
     Differential(differential::Arguments),
     /// Runs a control plane on loopback until Enter is pressed, and prints its kubeconfig's path
@@ -65,6 +68,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Python => python::lint().and_then(|()| python::test()),
         Task::Installs => installs::run(),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
         Task::Cluster(arguments) => cluster::run(arguments),
         Task::Generate(arguments) => generate::run(&arguments),

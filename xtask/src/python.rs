@@ -25,8 +25,8 @@ print(kmanifest.validate(objects).summary.valid, 'valid')
 
 pub(crate) fn lint() -> Result<()> {
     let Some(tools) = tools::or_skip(Environment::of_tools()) else { return Ok(()) };
-    tools.program("ruff", "check --no-cache python").run()?;
-    tools.program("ruff", "format --no-cache --check python").run()?;
+    tools.program("ruff", "check --no-cache python xtask").run()?;
+    tools.program("ruff", "format --no-cache --check python xtask").run()?;
     tools.program("mypy", "--cache-dir").arg(tools.0.join("mypy-cache")).run()
 }
 
@@ -76,6 +76,12 @@ pub(crate) fn installs(checkout_url: &str) -> Result<()> {
     Ok(())
 }
 
+/// An interpreter that has the benchmark's peers.
+pub(crate) fn with_peers() -> Result<PathBuf> {
+    Ok(Environment::kept("python-peers", &format!("{YAML_READER} kubernetes-validate==1.37.0"))?
+        .path_of("python"))
+}
+
 /// A virtual environment.
 struct Environment(PathBuf);
 
@@ -88,14 +94,18 @@ impl Environment {
 
     /// The one with the build tools, which is kept between runs.
     fn of_tools() -> Result<Self> {
-        let folder = tools::folder().join("python");
+        Self::kept("python", BUILD_TOOLS)
+    }
+
+    fn kept(name: &str, packages: &str) -> Result<Self> {
+        let folder = tools::folder().join(name);
         let receipt = folder.join("installed-packages");
-        if fs::read_to_string(&receipt).is_ok_and(|installed| installed == BUILD_TOOLS) {
+        if fs::read_to_string(&receipt).is_ok_and(|installed| installed == packages) {
             return Ok(Self(folder));
         }
         let environment = Self::create(folder)?;
-        environment.install(BUILD_TOOLS).run()?;
-        fs::write(receipt, BUILD_TOOLS)?;
+        environment.install(packages).run()?;
+        fs::write(receipt, packages)?;
         Ok(environment)
     }
 

@@ -41,6 +41,7 @@ pub(crate) fn build(package: &str, profile: Profile) -> Command {
 
 pub(crate) fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
+    command("rustfmt", "--check --edition 2024 tests/fuzz/target.rs").run()?;
     cargo("clippy --workspace --all-targets --locked -- --deny warnings").run()?;
     for feature in FEATURES {
         cargo("check --package kmanifest --locked --no-default-features --features").arg(feature).run()?;

@@ -103,7 +103,8 @@ impl Loaded {
     }
 
     /// Applies the namespace parameter. It comes last, because a CRD anywhere in the input may say that
-    /// a kind is cluster-scoped. [`load`](super::load) does it; call it on what a [`Reader`](super::Reader) gave.
+    /// a kind is cluster-scoped. [`load`](super::load) does it; a host calls it on what a `Reader` gave.
+    #[doc(hidden)]
     pub fn assign_namespaces(&mut self, options: &LoadOptions, schemas: &Schemas) {
         if options.namespace.is_none() {
             return;

@@ -32,6 +32,7 @@ pub use input::Input;
 pub use loaded::{Entry, Loaded};
 pub use object::Manifest;
 pub use parameters::LoadOptions;
+#[doc(hidden)]
 pub use reader::{RawDocument, Reader};
 
 use crate::schema::Schemas;

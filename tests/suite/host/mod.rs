@@ -2,6 +2,7 @@
 
 mod auth;
 mod folders;
+mod streams;
 mod urls;
 
 use kmanifest::manifest::{LoadOptions, Loaded};

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use kmanifest_testkit::{repository, tools};
+use kmanifest_testkit::tools;
 use serde_json::Value;
 
-use super::{median, time};
+use super::alternate;
 use crate::shell::{Run, command};
 
 const XR: &str = "examples/composition/xr.yaml";
@@ -25,13 +25,7 @@ pub(super) fn run(ours: &Path, rounds: usize) -> Result<()> {
     let (mine, theirs) = (composed(&mut commands[0])?, composed(&mut commands[1])?);
     ensure!(!mine.is_empty() && mine == theirs, "the composed resources differ:\n{mine:#?}\n{theirs:#?}");
 
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..rounds {
-        for (command, times) in commands.iter_mut().zip(&mut times) {
-            times.push(time(command, &repository(), 0)?);
-        }
-    }
-    let [ours, theirs] = times.map(|times| median(times) * 1e3);
+    let [ours, theirs] = alternate(commands, 0, rounds)?.map(|seconds| seconds * 1e3);
     println!("| Whole process | kmanifest render | function-pythonic render | Ratio |\n|---|---|---|---|");
     println!("| {} composed resources | {ours:.1} ms | {theirs:.0} ms | {:.0} |", mine.len(), theirs / ours);
     Ok(())

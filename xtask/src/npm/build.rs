@@ -39,7 +39,7 @@ pub(super) fn package(profile: Profile) -> Result<()> {
 }
 
 /// Only what a page that imports `kmanifest` needs: the TypeScript and the full wasm module.
-pub(super) fn for_browsers() -> Result<()> {
+pub(crate) fn for_browsers() -> Result<()> {
     install_tools()?;
     tool("typescript/bin/tsc", "--project npm").run()?;
     let compiled = compile(&FULL)?;
@@ -51,7 +51,10 @@ fn glue_program() -> Result<PathBuf> {
 }
 
 pub(super) fn addon(profile: Profile) -> Result<()> {
-    let library = rust::library("kmanifest-node", profile)?;
+    add_addon(&rust::library("kmanifest-node", profile)?)
+}
+
+pub(crate) fn add_addon(library: &Path) -> Result<()> {
     let folder = dist().join("native");
     fs::create_dir_all(&folder)?;
     fs::copy(library, folder.join(format!("kmanifest.{}-{}.node", node_name(OS), node_name(ARCH))))?;

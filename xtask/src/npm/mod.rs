@@ -1,6 +1,6 @@
 //! `cargo xtask npm`: builds and checks the npm package.
 
-mod build;
+pub(crate) mod build;
 pub(crate) mod workbench;
 
 use std::fs;
@@ -115,7 +115,7 @@ fn empty_project() -> Result<TempDir> {
 }
 
 /// Gives the files that it wrote.
-fn copy_folder(from: &Path, to: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<Vec<PathBuf>> {
     fs::create_dir_all(to)?;
     let mut files = Vec::new();
     for entry in fs::read_dir(from)? {

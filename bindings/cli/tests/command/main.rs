@@ -291,3 +291,18 @@ fn import_and_schemas_pull_read_a_real_cluster() {
     assert_eq!((pulled.status, &pulled.json()["kmanifestSchemas"]), (0, &json!(1)));
     assert_eq!(run("validate examples/shop --schema -", &pulled.out).status, 0);
 }
+
+#[test]
+fn a_definition_counts_at_the_end_of_a_long_pipe() {
+    let example = |name| std::fs::read_to_string(kmanifest_testkit::repository().join(name)).unwrap();
+    let filler = format!("---\n# {}\n", "-".repeat(5 << 20));
+    let stream = example("examples/composition/xr.yaml")
+        + &filler
+        + "---\n"
+        + &example("examples/composition/xrd.yaml");
+    let mut without_disk = command("validate - -o json");
+    without_disk.env("TMPDIR", "absent");
+    for run in [run("validate - -o json", &stream), finish(&mut without_disk, &stream)] {
+        assert_eq!(run.column("status"), json!(["valid", "skipped"]));
+    }
+}

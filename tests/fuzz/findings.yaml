@@ -1,0 +1,2 @@
+# The inputs on which a target has failed.
+{}
