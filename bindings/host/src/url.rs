@@ -1,11 +1,14 @@
 //! Fetches a URL within a time and a size limit.
 
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 
 use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::ReadOptions;
 
+const BLOCK_BYTES: usize = 64 << 10;
+
+/// Objects take many times the memory of their text, so nothing is handed on until the body is known to end.
 pub(crate) fn fetch(url: &str, options: &ReadOptions) -> io::Result<impl Read + use<>> {
     let agent = ureq::Agent::config_builder()
         .timeout_global(Some(options.url_timeout))
@@ -17,26 +20,29 @@ pub(crate) fn fetch(url: &str, options: &ReadOptions) -> io::Result<impl Read + 
     if response.body().mime_type() == Some("text/html") {
         return Err(io::Error::other("the server sent a web page; use the address of the raw file"));
     }
-    Ok(Bounded { body: response.into_body().into_reader(), received: 0, options: options.clone() })
+    whole(response.into_body().into_reader(), options).map(Cursor::new)
 }
 
 /// Counts bytes after decompression, which the client's own limit does not.
-struct Bounded<R> {
-    body: R,
-    received: u64,
-    options: ReadOptions,
-}
-
-impl<R: Read> Read for Bounded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.body.read(buffer).map_err(|error| explain(error.into(), &self.options))?;
-        self.received += count as u64;
-        let limit = self.options.max_url_bytes;
-        if self.received > limit {
+fn whole(mut body: impl Read, options: &ReadOptions) -> io::Result<Vec<u8>> {
+    let limit = usize::try_from(options.max_url_bytes).unwrap_or(usize::MAX);
+    let (mut bytes, mut block) = (Vec::new(), vec![0; BLOCK_BYTES]);
+    loop {
+        let count = match body.read(&mut block) {
+            Ok(0) => return Ok(bytes),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            read => read.map_err(|error| explain(error.into(), options))?,
+        };
+        let size = bytes.len() + count;
+        if size > limit {
             let message = format!("it is larger than the limit of {limit} bytes (`max_url_bytes`)");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
-        Ok(count)
+        if size > bytes.capacity() {
+            // Plain doubling could take twice the limit.
+            bytes.reserve_exact(size.saturating_mul(2).min(limit) - bytes.len());
+        }
+        bytes.extend_from_slice(&block[..count]);
     }
 }
 

@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::url::Url;
 use super::{Client, failure};
-use crate::cluster::transport::{Body, Request, Response, TransportError, TransportErrorKind};
+use crate::cluster::transport::{Request, Response, TransportError, TransportErrorKind};
 use crate::cluster::{Event, seconds};
 use crate::diagnostic::{Code, Diagnostic, Error};
 
-/// No more of a failure's body is read.
+/// A failure with a larger body is told by its status alone.
 const MOST_FAILURE_BYTES: usize = 8 << 20;
 
 pub(super) struct Call<'a> {
@@ -42,7 +42,8 @@ pub(super) struct Reply {
 impl Reply {
     /// The body, which is a JSON object in every answer of an API server.
     pub(super) fn object(&self) -> Result<Value, Error> {
-        serde_json::from_slice(&self.body).ok().filter(Value::is_object).ok_or_else(failure::foreign_reply)
+        let body = serde_json::from_slice(&self.body).map_err(|error| failure::of_json(&error))?;
+        Some(body).filter(Value::is_object).ok_or_else(failure::foreign_reply)
     }
 }
 
@@ -69,15 +70,12 @@ impl Client {
         let attempt = || async {
             let (mut response, warnings) = self.attempt(&call).await?;
             let limit = self.options.max_reply_bytes;
-            let body =
-                collect(&mut response.body, limit).await.map_err(|error| self.broken(&call, &error))?;
-            if body.len() > limit {
-                return Err(Setback {
-                    error: failure::too_large(limit),
-                    may_retry: false,
-                    asked_delay: None,
-                });
-            }
+            let body = self.turns.collect(&mut response.body, limit).await;
+            let body = body.map_err(|error| self.broken(&call, &error))?.ok_or_else(|| Setback {
+                error: failure::too_large(limit),
+                may_retry: false,
+                asked_delay: None,
+            })?;
             Ok(Reply { status: response.status, headers: response.headers, body, warnings })
         };
         self.persist(&call, attempt).await
@@ -134,7 +132,8 @@ impl Client {
         }
         let asked_delay =
             response.header_values("retry-after").find_map(|seconds| seconds.trim().parse().ok());
-        let body = collect(&mut response.body, MOST_FAILURE_BYTES).await.unwrap_or_default();
+        let body = self.turns.collect(&mut response.body, MOST_FAILURE_BYTES).await;
+        let body = body.ok().flatten().unwrap_or_default();
         let error = failure::of_status(status, &serde_json::from_slice(&body).unwrap_or_default(), &censor);
         // The server turns a request away with 429 before it looks at it.
         let is_safe = call.is_repeatable || status == 429;
@@ -153,17 +152,6 @@ impl Client {
         };
         Setback { error, may_retry: is_safe && self.options.retry.connection_errors, asked_delay: None }
     }
-}
-
-/// Stops as soon as there is more than `limit`.
-async fn collect(body: &mut Body, limit: usize) -> Result<Vec<u8>, TransportError> {
-    let mut bytes = body.next().await.transpose()?.unwrap_or_default();
-    while bytes.len() <= limit
-        && let Some(chunk) = body.next().await
-    {
-        bytes.extend(chunk?);
-    }
-    Ok(bytes)
 }
 
 fn in_doubt(call: &Call, error: Error) -> Error {

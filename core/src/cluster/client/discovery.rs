@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use futures_util::future::join_all;
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::intake::until_limit;
 use super::url::Url;
 use super::{Client, failure};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::schema::Resource;
+
+const VERSIONS_AT_ONCE: usize = 16;
 
 /// Each path has a lock of its own, so that it is fetched once and a slow one holds up no other.
 #[derive(Default)]
@@ -113,9 +115,8 @@ impl Client {
             Ok::<_, Error>(resources(&listed, &version, None))
         };
         let mut discovery = Discovery::default();
-        for (answer, version) in
-            join_all(api_versions.clone().into_iter().map(ask)).await.into_iter().zip(api_versions)
-        {
+        let work = api_versions.iter().cloned().map(ask).collect();
+        for (answer, version) in until_limit(VERSIONS_AT_ONCE, work).await?.into_iter().zip(api_versions) {
             match answer {
                 Ok(resources) => discovery.resources.extend(resources),
                 Err(error) => {

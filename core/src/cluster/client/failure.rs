@@ -128,7 +128,18 @@ pub(super) fn foreign_reply() -> Error {
 }
 
 pub(super) fn too_large(limit: usize) -> Error {
-    Error::new(Code::LimitExceeded, format!("the server's reply is larger than the limit of {limit} bytes"))
+    let message = format!("the server's reply is larger than the limit of {limit} bytes (`max_reply_bytes`)");
+    Error::new(Code::LimitExceeded, message)
+}
+
+pub(super) fn of_json(error: &serde_json::Error) -> Error {
+    match error.to_string().starts_with("recursion limit") {
+        true => Error::new(
+            Code::LimitExceeded,
+            "the server's reply is nested deeper than the limit of 127 levels",
+        ),
+        false => foreign_reply(),
+    }
 }
 
 /// Each header is a list of `299 - "text"`.

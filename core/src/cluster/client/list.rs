@@ -5,13 +5,16 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::call::Reply;
 use super::url::Url;
-use super::{Client, failure};
+use super::{Client, failure, intake};
 use crate::cluster::Query;
 use crate::diagnostic::{Code, Error};
 use crate::schema::Resource;
 
 const PAGE_SIZE: u32 = 500;
+/// What asking for a further page counts as, so that a chain of empty pages reaches the limit too.
+const BYTES_PER_REQUEST: usize = 16 << 10;
 
 /// The objects that a query selected at one moment.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,8 +53,8 @@ impl Client {
     /// The first objects that a query selects, and whether they are all.
     pub(in crate::cluster) async fn first_page(&self, query: &Query) -> Result<(Vec<Value>, bool), Error> {
         let (resource, url) = self.selection(query).await?;
-        let (page, token) = read_page(self.read(url.with("limit", query.page_size)).await?, &resource)?;
-        Ok((page.items, token.is_none()))
+        let reply = self.read_reply(url.with("limit", query.page_size)).await?;
+        Ok((read_page(&reply, &resource)?.items, next_token(&reply)?.is_none()))
     }
 
     pub(super) async fn selection(&self, query: &Query) -> Result<(Resource, Url), Error> {
@@ -64,34 +67,64 @@ impl Client {
     }
 
     async fn pages(&self, resource: &Resource, url: Url) -> Result<List, Error> {
-        let (mut list, mut token, mut bytes) = (List::default(), None, 0);
-        loop {
-            let reply = self.read_reply(url.clone().with("continue", token.as_ref())).await?;
-            bytes += reply.body.len();
-            if bytes > self.options.max_reply_bytes {
-                return Err(failure::too_large(self.options.max_reply_bytes));
-            }
-            let (page, next) = read_page(reply.object()?, resource)?;
+        let mut list = List::default();
+        for reply in self.unparsed_pages(url).await? {
+            let page = read_page(&reply, resource)?;
             list.items.extend(page.items);
+            list.resource_version = page.resource_version;
+        }
+        Ok(list)
+    }
+
+    /// Objects take many times the memory of their text, so none is made until the list is known to end.
+    async fn unparsed_pages(&self, url: Url) -> Result<Vec<Reply>, Error> {
+        let limit = self.options.max_reply_bytes;
+        let (mut pages, mut token, mut bytes, mut turn) = (Vec::new(), None, 0, None);
+        loop {
+            let mut reply = self.read_reply(url.clone().with("continue", token.as_ref())).await?;
+            bytes += reply.body.len();
+            if bytes > limit {
+                return Err(failure::too_large(limit));
+            }
+            let next = next_token(&reply)?;
+            reply.body.shrink_to_fit();
+            pages.push(Reply { headers: Vec::new(), warnings: Vec::new(), ..reply });
             match next {
-                None => return Ok(List { resource_version: page.resource_version, ..list }),
+                None => return Ok(pages),
                 next if next == token => return Err(failure::foreign_reply()),
                 next => token = next,
+            }
+            bytes += BYTES_PER_REQUEST;
+            if turn.is_none() && intake::is_large(bytes, limit) {
+                turn = Some(self.turns.list.lock().await);
             }
         }
     }
 }
 
-/// Gives the token for the next page too.
-fn read_page(mut page: Value, resource: &Resource) -> Result<(List, Option<String>), Error> {
+/// Reads past the items without making them.
+fn next_token(page: &Reply) -> Result<Option<String>, Error> {
+    #[derive(Deserialize)]
+    struct Head {
+        metadata: Option<Metadata>,
+    }
+    #[derive(Deserialize)]
+    struct Metadata {
+        r#continue: Option<String>,
+    }
+    let head: Head = serde_json::from_slice(&page.body).map_err(|_| failure::foreign_reply())?;
+    Ok(head.metadata.and_then(|metadata| metadata.r#continue).filter(|token| !token.is_empty()))
+}
+
+fn read_page(reply: &Reply, resource: &Resource) -> Result<List, Error> {
+    let mut page = reply.object()?;
     let items = match page.get_mut("items").ok_or_else(failure::foreign_reply)?.take() {
         Value::Array(items) => items.into_iter().map(|item| typed(item, resource)).collect(),
         Value::Null => Vec::new(),
         _ => return Err(failure::foreign_reply()),
     };
-    let text =
-        |field: &str| page["metadata"][field].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-    Ok((List { items, resource_version: text("resourceVersion").unwrap_or_default() }, text("continue")))
+    let resource_version = page["metadata"]["resourceVersion"].as_str().unwrap_or_default().to_owned();
+    Ok(List { items, resource_version })
 }
 
 /// The server leaves the type out of the items of a built-in kind.

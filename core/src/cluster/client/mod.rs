@@ -4,6 +4,7 @@ mod call;
 mod discovery;
 mod failure;
 mod inspect;
+mod intake;
 mod list;
 mod options;
 mod schemas;
@@ -30,6 +31,7 @@ use url::Url;
 pub use discovery::Discovery;
 pub(crate) use discovery::rank;
 pub use inspect::{Everything, LogOptions};
+pub(crate) use intake::append_within;
 pub use list::List;
 pub use options::{ClientOptions, FieldValidation, RetryOptions};
 pub use schemas::PulledSchemas;
@@ -48,6 +50,7 @@ pub struct Client {
     transport: Arc<dyn Transport>,
     options: Arc<ClientOptions>,
     discovered: Arc<discovery::Cache>,
+    turns: Arc<intake::Turns>,
     observer: Option<Arc<dyn Observer>>,
 }
 
@@ -58,6 +61,7 @@ impl Client {
             transport: Arc::new(transport),
             options: Arc::new(options),
             discovered: Arc::default(),
+            turns: Arc::default(),
             observer: None,
         }
     }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use futures_util::future::join_all;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::Client;
+use super::intake::until_limit;
 use super::url::Url;
-use crate::cluster::batch::{concurrently, stops_all};
+use crate::cluster::batch::stops_all;
 use crate::cluster::{Discovery, Query};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::schema::{Pulling, Schemas};
@@ -40,11 +40,9 @@ impl Client {
         for resource in resources.iter().filter(|it| pulling.lacks(&it.api_version, &it.kind)) {
             lacking.entry(&resource.api_version).or_default().push(&resource.kind);
         }
-        let fetch = |version: String| async move { (self.openapi(&version).await, version) };
-        let work = lacking.keys().map(|version| (*version).to_owned()).map(fetch).collect();
-        let mut documents = concurrently(DOCUMENTS_AT_ONCE, work).await;
-        documents.sort_by(|one, other| one.1.cmp(&other.1));
-        for ((document, _), (version, kinds)) in documents.into_iter().zip(lacking) {
+        let work = lacking.keys().map(|version| self.openapi(version)).collect();
+        let documents = until_limit(DOCUMENTS_AT_ONCE, work).await?;
+        for (document, (version, kinds)) in documents.into_iter().zip(lacking) {
             match document.and_then(|document| pulling.add_openapi(version, &kinds, &document)) {
                 Ok(absent) => warnings.extend(absent.into_iter().map(|kind| {
                     let message =
@@ -87,8 +85,8 @@ impl Client {
             objects.iter().filter_map(|object| object["apiVersion"].as_str().zip(object["kind"].as_str()));
         let lacking: BTreeSet<_> =
             types.filter(|(version, kind)| defined.root(version, kind).is_none()).map(|it| it.0).collect();
-        let documents =
-            join_all(lacking.into_iter().map(|version| self.openapi(version)).collect::<Vec<_>>()).await;
+        let work = lacking.into_iter().map(|version| self.openapi(version)).collect();
+        let documents = until_limit(DOCUMENTS_AT_ONCE, work).await?;
         Ok(bundled.with_definitions(documents.iter().flatten().chain(objects.iter().copied())))
     }
 

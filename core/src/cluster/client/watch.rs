@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::call::Call;
 use super::failure::{self, Censor};
-use super::{Client, List};
+use super::{Client, List, append_within};
 use crate::cluster::{Body, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
@@ -149,16 +149,18 @@ impl Watch {
             self.connection = None;
             return Ok(());
         };
-        let ends_line =
-            chunk.iter().rposition(|byte| *byte == b'\n').map(|at| connection.unfinished_line.len() + at);
-        connection.unfinished_line.extend(chunk);
-        let lines: Vec<u8> = connection.unfinished_line.drain(..ends_line.map_or(0, |at| at + 1)).collect();
-        if connection.unfinished_line.len() > options.max_reply_bytes {
+        let (ended, rest) = chunk.split_at(memchr::memrchr(b'\n', &chunk).map_or(0, |at| at + 1));
+        let mut lines = Vec::new();
+        if !ended.is_empty() {
+            lines = std::mem::take(&mut connection.unfinished_line);
+            lines.extend_from_slice(ended);
+        }
+        if !append_within(&mut connection.unfinished_line, rest, options.max_reply_bytes) {
             self.connection = None;
             return Err(failure::too_large(options.max_reply_bytes));
         }
         let mut events = serde_json::Deserializer::from_slice(&lines).into_iter();
-        let taken = events.try_for_each(|event| self.take(event.map_err(|_| failure::foreign_reply())?));
+        let taken = events.try_for_each(|event| self.take(event.map_err(|error| failure::of_json(&error))?));
         taken.inspect_err(|_| self.connection = None)
     }
 

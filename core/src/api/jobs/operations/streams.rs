@@ -9,7 +9,7 @@ use super::objects::LogsRequest;
 use super::target::{Selection, Target};
 use crate::api::Failure;
 use crate::api::jobs::scope::Scope;
-use crate::cluster::{self, Client, Watch, seconds};
+use crate::cluster::{self, Client, Watch, append_within, seconds};
 use crate::diagnostic::{Code, Error};
 
 requests! {
@@ -106,14 +106,15 @@ pub(in crate::api::jobs) async fn follow_logs(request: LogsRequest, scope: &Scop
         let piece =
             piece.map_err(|cause| Error::new(Code::Unreachable, format!("the connection broke: {cause}")))?;
         for part in piece.split_inclusive(|byte| *byte == b'\n') {
-            line.extend_from_slice(part);
+            if !append_within(&mut line, part, limit) {
+                let message = format!(
+                    "a line of the log is longer than the limit of {limit} bytes (`max_reply_bytes`)"
+                );
+                return Err(Error::new(Code::LimitExceeded, message).into());
+            }
             if line.pop_if(|byte| *byte == b'\n').is_some() {
                 scope.give(String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned()).await?;
             }
-        }
-        if line.len() > limit {
-            let message = format!("a line of the log is longer than the limit of {limit} bytes");
-            return Err(Error::new(Code::LimitExceeded, message).into());
         }
     }
     if line.is_empty() { Ok(()) } else { scope.give(String::from_utf8_lossy(&line).into_owned()).await }
