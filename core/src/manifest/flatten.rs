@@ -9,6 +9,9 @@ use super::{Entry, LoadOptions, Manifest};
 use crate::diagnostic::{Code, Diagnostic, quote, type_name};
 use crate::path::{Path, Segment};
 
+/// A finding takes some hundred times the memory of the shortest item that can cause one.
+const MOST_REFUSALS: usize = 1000;
+
 /// A kind that ends in `List` and has `items`. `AllowList` with only a `spec` is an ordinary object.
 pub(crate) fn is_list(object: &Value) -> bool {
     object["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && object.get("items").is_some()
@@ -23,7 +26,7 @@ pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<E
 }
 
 pub(super) fn entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
-    let mut flattener = Flattener { options, entries: Vec::with_capacity(1) };
+    let mut flattener = Flattener { options, entries: Vec::with_capacity(1), refusals: 0 };
     match document.object {
         Value::Null => {}
         Value::Array(_) => flattener.array(document),
@@ -42,6 +45,7 @@ struct ItemType {
 struct Flattener<'a> {
     options: &'a LoadOptions,
     entries: Vec<Entry>,
+    refusals: usize,
 }
 
 impl Flattener<'_> {
@@ -106,7 +110,16 @@ impl Flattener<'_> {
         }
     }
 
-    fn refuse(&mut self, manifest: &Manifest, fault: Diagnostic) {
+    fn refuse(&mut self, manifest: &Manifest, mut fault: Diagnostic) {
+        self.refusals += 1;
+        if self.refusals > MOST_REFUSALS + 1 {
+            return;
+        }
+        if self.refusals > MOST_REFUSALS {
+            let message =
+                format!("more items are faulty than the limit of {MOST_REFUSALS}; the rest are not reported");
+            fault = Diagnostic::error(Code::LimitExceeded, message);
+        }
         self.entries.push(Entry::Broken { id: manifest.id(), diagnostic: Box::new(manifest.place(fault)) });
     }
 }

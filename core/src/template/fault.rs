@@ -7,7 +7,7 @@ use std::sync::Arc;
 use minijinja::ErrorKind;
 
 use super::TemplateOptions;
-use super::engine::Sources;
+use super::engine::{RECURSION_LIMIT, Sources};
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Source};
 
 const LONGEST_DETAIL: usize = 200;
@@ -36,7 +36,7 @@ fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &Templa
         }
         _ if detail.contains("recursion limit") || detail.contains("recursion exceeds") => Diagnostic::error(
             Code::LimitExceeded,
-            "the template nests or recurses deeper than the limit allows",
+            format!("the template nests or recurses deeper than the limit of {RECURSION_LIMIT} levels"),
         ),
         _ if detail.contains("limit of") => Diagnostic::error(Code::LimitExceeded, detail),
         kind if kind == ErrorKind::UndefinedError || detail.contains("` is undefined") => {

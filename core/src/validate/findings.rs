@@ -14,6 +14,8 @@ use crate::redact::{Redactor, Sensitive};
 
 /// In an object with secrets, each value that is shown costs a search through them.
 const MOST_SHOWN_BESIDE_SECRETS: usize = 20;
+/// For each stage of the checks. A finding takes far more memory than the text that causes it.
+const MOST_FINDINGS: usize = 1000;
 
 /// The object under check, and what it is judged by.
 pub(super) struct Subject<'a> {
@@ -37,13 +39,15 @@ pub(super) struct Findings<'a> {
     found: RefCell<Vec<Diagnostic>>,
 }
 
-/// The finding that was just made.
-pub(super) struct Reported<'a>(&'a RefCell<Vec<Diagnostic>>);
+/// The finding that was just made, unless it was past the limit.
+pub(super) struct Reported<'a>(Option<&'a RefCell<Vec<Diagnostic>>>);
 
 impl Reported<'_> {
     /// Adds advice, which must not hold a user's value.
     pub(super) fn help(self, help: impl Into<String>) {
-        if let Some(finding) = self.0.borrow_mut().last_mut() {
+        if let Some(found) = self.0
+            && let Some(finding) = found.borrow_mut().last_mut()
+        {
             finding.help = Some(help.into());
         }
     }
@@ -56,12 +60,14 @@ impl<'a> Findings<'a> {
     }
 
     pub(super) fn at_value(&self, path: Path, finding: Diagnostic) -> Reported<'_> {
-        self.add(self.subject.manifest.place(finding.with_path(path)))
+        self.add(finding, |finding| self.subject.manifest.place(finding.with_path(path)))
     }
 
     pub(super) fn at_key(&self, path: Path, finding: Diagnostic) -> Reported<'_> {
-        let key = self.subject.manifest.locate_key(&path);
-        self.add(self.subject.manifest.place(finding.with_path(path)).at(key))
+        self.add(finding, |finding| {
+            let key = self.subject.manifest.locate_key(&path);
+            self.subject.manifest.place(finding.with_path(path)).at(key)
+        })
     }
 
     /// Hands over what has been found since the last call.
@@ -84,9 +90,23 @@ impl<'a> Findings<'a> {
         redactor.scrub(text, &[object]) == text
     }
 
-    fn add(&self, finding: Diagnostic) -> Reported<'_> {
-        self.found.borrow_mut().push(finding);
-        Reported(&self.found)
+    fn add(&self, finding: Diagnostic, place: impl FnOnce(Diagnostic) -> Diagnostic) -> Reported<'_> {
+        let mut found = self.found.borrow_mut();
+        if found.len() < MOST_FINDINGS {
+            found.push(place(finding));
+            return Reported(Some(&self.found));
+        }
+        // One finding stands for the rest. It is an error if any of them is, so the verdict stays.
+        if found.get(MOST_FINDINGS).is_none_or(|rest| finding.is_error() && !rest.is_error()) {
+            let message = format!(
+                "there are more findings than the limit of {MOST_FINDINGS}; the rest are not reported"
+            );
+            let rest =
+                Diagnostic { severity: finding.severity, ..Diagnostic::error(Code::LimitExceeded, message) };
+            found.truncate(MOST_FINDINGS);
+            found.push(self.subject.manifest.place(rest));
+        }
+        Reported(None)
     }
 }
 
@@ -109,7 +129,7 @@ pub(super) fn drop_echoes(of_rules: &mut Vec<Diagnostic>, of_decoding: &[Diagnos
         let is_under =
             |places: &HashSet<_>| (0..=steps.len()).any(|length| places.contains(&steps[..length]));
         let is_echo = is_under(&undecoded)
-            || around_undecoded.contains(steps)
+            || (finding.code != Code::LimitExceeded && around_undecoded.contains(steps))
             || (finding.code == Code::Required && is_under(&beside_unknown));
         !is_echo
     });

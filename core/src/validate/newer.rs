@@ -32,7 +32,13 @@ pub(super) fn overrule(findings: &mut Vec<Diagnostic>, theirs: Vec<Diagnostic>, 
         while !new.contains(&around) && around.pop().is_some() {}
         !around.is_root()
     };
-    findings.extend(theirs.into_iter().filter(|it| it.code == Code::UnknownField || is_in_new(it)));
+    let has_limit = findings.iter().any(|it| it.code == Code::LimitExceeded && it.is_error());
+    let is_kept = |it: &Diagnostic| match it.code {
+        Code::UnknownField => true,
+        Code::LimitExceeded => !has_limit,
+        _ => is_in_new(it),
+    };
+    findings.extend(theirs.into_iter().filter(is_kept));
 }
 
 fn node_at<'a>(root: Node<'a>, path: &Path) -> Option<Node<'a>> {

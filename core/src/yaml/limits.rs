@@ -36,6 +36,12 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// A template can make a long text at no cost, so its length earns aliases no room.
+    #[cfg(feature = "render")]
+    pub(crate) fn of_generated_text() -> Self {
+        Self { max_alias_ratio: 0, ..Self::default() }
+    }
+
     pub(crate) fn depth(&self) -> usize {
         self.max_depth.min(DEEPEST)
     }

@@ -7,7 +7,8 @@ const STEPS_PER_RULE: usize = 1_000_000;
 const STEPS_PER_OBJECT: usize = 10_000_000;
 const BYTES_PER_STEP: usize = 10;
 
-pub(super) const TOO_COSTLY: Failure = Failure::Gap("it takes too many steps");
+pub(super) const TOO_COSTLY: Failure =
+    Failure::Gap("it takes more than the limit of 1000000 steps, or of ten times that for all rules");
 
 /// What is left for the rules of one object.
 pub(in crate::validate) struct Budget {

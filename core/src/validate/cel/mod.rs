@@ -18,7 +18,7 @@ mod value;
 use serde_json::Value;
 
 use super::custom::Schema;
-use crate::diagnostic::quote;
+use crate::diagnostic::{Code, Diagnostic, quote};
 use evaluate::Evaluator;
 use syntax::{Expr, Form, Unreadable};
 use value::{Failure, Outcome, Val};
@@ -26,12 +26,21 @@ use value::{Failure, Outcome, Val};
 pub(super) use super::custom::text::is_go_regex;
 pub(super) use budget::Budget;
 
-/// What is wrong with an expression, only if the server would certainly fail to parse it.
-pub(super) fn syntax_error(expression: &str) -> Option<String> {
-    match parse::parse(expression) {
-        Err(Unreadable::Faulty(why)) => Some(why),
-        Ok(_) | Err(Unreadable::Unsupported(_)) => None,
-    }
+/// An error only if the server would certainly fail to parse the expression.
+pub(super) fn syntax_finding(expression: &str) -> Option<Diagnostic> {
+    Some(match parse::parse(expression).err()? {
+        Unreadable::Faulty(why) => {
+            Diagnostic::error(Code::InvalidExpression, format!("this is not valid CEL: {why}"))
+        }
+        Unreadable::PastServerLimit(why) => Diagnostic::error(
+            Code::LimitExceeded,
+            format!("the server refuses this expression because {why}"),
+        ),
+        Unreadable::PastOwnLimit(why) => {
+            Diagnostic::note(Code::NotChecked, format!("this expression was not checked because {why}"))
+        }
+        Unreadable::Unsupported(_) => return None,
+    })
 }
 
 /// An expression that is ready to run.
@@ -62,9 +71,15 @@ pub(super) enum Verdict {
 impl Program {
     /// The error says why the expression cannot be run.
     pub(super) fn compile(expression: &str) -> Result<Self, String> {
-        let tree = parse::parse(expression).map_err(|problem| match problem {
+        Self::of(parse::parse(expression))
+    }
+
+    fn of(parsed: Result<Expr, Unreadable>) -> Result<Self, String> {
+        let tree = parsed.map_err(|problem| match problem {
             Unreadable::Faulty(why) => format!("it cannot be parsed: {why}"),
-            Unreadable::Unsupported(why) => why.to_owned(),
+            Unreadable::Unsupported(why)
+            | Unreadable::PastServerLimit(why)
+            | Unreadable::PastOwnLimit(why) => why.to_owned(),
         })?;
         if let Some(name) = tree.find(&|form| form.function().filter(|name| !library::has(name))) {
             return Err(format!("the function {} is not known", quote(name)));
@@ -113,7 +128,21 @@ impl Program {
 
 #[cfg(test)]
 mod tests {
-    use super::syntax_error;
+    use crate::diagnostic::Code;
+
+    fn syntax_error(expression: &str) -> Option<Code> {
+        super::syntax_finding(expression).filter(|found| found.is_error()).map(|found| found.code)
+    }
+
+    /// As kube-apiserver 1.34.3 answers.
+    #[test]
+    fn the_servers_limits_are_exact() {
+        let nested = |levels| format!("{}true{}", "(".repeat(levels), ")".repeat(levels));
+        let long = |characters: usize| format!("'{}' != ''", "é".repeat(characters - 8));
+        for (taken, refused) in [(nested(249), nested(250)), (long(100_000), long(100_001))] {
+            assert_eq!((syntax_error(&taken), syntax_error(&refused)), (None, Some(Code::LimitExceeded)));
+        }
+    }
 
     #[test]
     fn what_the_server_may_parse_has_no_syntax_error() {

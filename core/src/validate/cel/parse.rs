@@ -8,13 +8,36 @@ use crate::diagnostic::quote;
 const OPERATORS: [&[&str]; 5] =
     [&["||"], &["&&"], &["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
 
+/// The server's limits. The whole expression is its first level.
+const MOST_CHARACTERS: usize = 100_000;
+const MOST_LEVELS: usize = 250;
+
 type Parsed<T = Expr> = Result<T, Unreadable>;
 
 pub(super) fn parse(text: &str) -> Parsed {
+    if text.len() > MOST_CHARACTERS && text.chars().nth(MOST_CHARACTERS).is_some() {
+        return Err(Unreadable::PastServerLimit("it is longer than the limit of 100000 characters"));
+    }
     let mut parser = Parser { ahead: tokens(text)?, depth: 0 };
+    if open_brackets(&parser.ahead).any(|open| open >= MOST_LEVELS) {
+        return Err(Unreadable::PastServerLimit("it is nested deeper than the limit of 250 levels"));
+    }
     parser.ahead.reverse();
     let whole = parser.expression()?;
     if parser.ahead.is_empty() { Ok(whole) } else { Err(unexpected(&parser.next(), "an operator")) }
+}
+
+/// How many brackets are open around each value.
+fn open_brackets(tokens: &[Token]) -> impl Iterator<Item = usize> {
+    let mut open = 0_usize;
+    tokens.iter().filter_map(move |token| {
+        match token {
+            Token::Symbol("(" | "[" | "{") => open += 1,
+            Token::Symbol(")" | "]" | "}") => open = open.saturating_sub(1),
+            _ => return Some(open),
+        }
+        None
+    })
 }
 
 struct Parser<'s> {

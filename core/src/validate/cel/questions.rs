@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::evaluate::Evaluator;
+use super::syntax::Unreadable;
 use super::value::{Failure, Val};
-use super::{Budget, Program};
+use super::{Budget, Program, parse};
 use crate::diagnostic::quote;
 use crate::validate::custom::Schema;
 
@@ -12,17 +13,21 @@ use crate::validate::custom::Schema;
 pub(crate) struct Questions {
     variables: Vec<(&'static str, Value)>,
     budget: Budget,
+    was_too_large: bool,
 }
 
 impl Questions {
     pub(crate) fn about(variables: Vec<(&'static str, Value)>) -> Self {
-        Self { variables, budget: Budget::default() }
+        Self { variables, budget: Budget::default(), was_too_large: false }
     }
 
     /// The error says why the expression has no answer.
     pub(crate) fn ask(&mut self, expression: &str) -> Result<bool, String> {
         self.budget.start_rule();
-        let program = Program::compile(expression)?;
+        let parsed = parse::parse(expression);
+        self.was_too_large =
+            matches!(parsed, Err(Unreadable::PastServerLimit(_) | Unreadable::PastOwnLimit(_)));
+        let program = Program::of(parsed)?;
         let variables = self.variables.iter().map(|(name, it)| (*name, Val::of(it, Schema::any()))).collect();
         match (Evaluator { variables, budget: &mut self.budget }).value(&program.tree) {
             Ok(Val::Bool(answer)) => Ok(answer),
@@ -35,7 +40,8 @@ impl Questions {
         }
     }
 
-    pub(crate) fn is_spent(&self) -> bool {
-        self.budget.is_spent()
+    /// Whether the last question failed on a limit.
+    pub(crate) fn has_met_limit(&self) -> bool {
+        self.was_too_large || self.budget.is_spent()
     }
 }

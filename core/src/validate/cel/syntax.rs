@@ -12,10 +12,15 @@ pub(super) enum Unreadable {
     Faulty(String),
     /// The server may well take it.
     Unsupported(&'static str),
+    /// It is past a limit that the server has too.
+    PastServerLimit(&'static str),
+    /// It is past a limit of ours, and the server may well take it.
+    PastOwnLimit(&'static str),
 }
 
 impl Unreadable {
-    pub(super) const TOO_DEEP: Self = Self::Unsupported("it is nested too deeply");
+    pub(super) const TOO_DEEP: Self =
+        Self::PastOwnLimit("it is nested deeper than the limit of 60 levels of brackets or 120 of operators");
 
     pub(super) fn faulty(why: &str) -> Self {
         Self::Faulty(why.to_owned())

@@ -55,7 +55,9 @@ fn token(text: &str) -> Read<'_, Token<'_>> {
         "true" | "false" => Token::Literal(Literal::Bool(word == "true")),
         "null" => Token::Literal(Literal::Null),
         "in" => Token::Symbol("in"),
-        _ if word.len() > LONGEST_WORD => return Err(Unreadable::Unsupported("it has a very long name")),
+        _ if word.len() > LONGEST_WORD => {
+            return Err(Unreadable::PastOwnLimit("it has a name longer than the limit of 1000 characters"));
+        }
         _ => Token::Word(word),
     };
     Ok((token, rest))

@@ -26,7 +26,7 @@ pub(super) fn apply(
 ) -> Result<(), Fault> {
     check_separators(output, source)?;
     let (mut room, mut last_context) = (MOST_MIB << 20, None);
-    let mut splitter = Splitter::new(None, Limits::default());
+    let mut splitter = Splitter::new(None, Limits::of_generated_text());
     let mut chunks = splitter.push(&output.text);
     chunks.extend(splitter.finish());
     for document in chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default())) {

@@ -33,7 +33,7 @@ impl<'a> Conditions<'a> {
         });
         questions.ask(condition.text()).map_err(|why| {
             let fault = condition.fault(format!("the condition cannot be evaluated: {why}"));
-            if questions.is_spent() { Fault { code: Code::LimitExceeded, ..fault } } else { fault }
+            if questions.has_met_limit() { Fault { code: Code::LimitExceeded, ..fault } } else { fault }
         })
     }
 }

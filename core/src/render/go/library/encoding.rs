@@ -41,6 +41,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
             Ok(value) => {
                 Ok(Val::with_numbers(&value, &|number| Val::Float(number.as_f64().unwrap_or_default())))
             }
+            // Go reads deeper than this, so nil would be a wrong answer.
+            Err(error) if error.to_string().starts_with("recursion limit") => {
+                Err(Stop::Limit("the JSON is nested deeper than the limit of 127 levels".to_owned()))
+            }
             Err(error) if call.is_must() => {
                 fault(format!("the text is not JSON, at its line {}", error.line()))
             }

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::diagnostic::ColumnUnit;
+use crate::diagnostic::{Code, ColumnUnit};
 use crate::render::go::number::parse_int;
-use crate::render::go::value::{Outcome, Val, fault};
+use crate::render::go::value::{Outcome, Stop, Val};
 use crate::yaml::{Children, Limits, Spans, Splitter};
 
 /// The first document.
 pub(in crate::render::go) fn read(text: &[u8]) -> Outcome {
-    let mut splitter = Splitter::new(None, Limits::default());
+    let mut splitter = Splitter::new(None, Limits::of_generated_text());
     let mut chunks = splitter.push(text);
     chunks.extend(splitter.finish());
     match chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default())).next() {
@@ -19,7 +19,13 @@ pub(in crate::render::go) fn read(text: &[u8]) -> Outcome {
         Some(Ok(document)) => {
             Ok(retyped(&document.value, document.origin.spans(), &document.origin.source.text))
         }
-        Some(Err(error)) => fault(format!("line {} of its text: {}", error.line.unwrap_or(1), error.message)),
+        Some(Err(error)) => {
+            let message = format!("line {} of its text: {}", error.line.unwrap_or(1), error.message);
+            Err(match error.code {
+                Code::LimitExceeded => Stop::Limit(format!("`fromYaml`: {message}")),
+                _ => Stop::Fault(message),
+            })
+        }
     }
 }
 

@@ -81,8 +81,8 @@ pub(in super::super) fn read(expression: Field<'_>) -> Option<Vec<Reference<'_>>
         expression.missing();
         return None;
     }
-    if let Some(why) = cel::syntax_error(text) {
-        expression.fail(Code::InvalidExpression, format!("this is not valid CEL: {why}"));
+    if let Some(finding) = cel::syntax_finding(text) {
+        expression.report(finding);
         return None;
     }
     references::of(text)
