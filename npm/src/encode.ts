@@ -38,7 +38,8 @@ class Encoder {
 
   #value(value: unknown, isRepeat: boolean): void {
     this.#repeatsLeft += isRepeat ? -1 : REPEATS_PER_VALUE;
-    if (this.#repeatsLeft < 0) throw this.#limit("repeats shared objects too often");
+    if (this.#repeatsLeft < 0)
+      throw this.#limit(`repeats shared objects past the limit of ${FREE_REPEATED_VALUES} values`);
     if (typeof value === "object" && value !== null) this.#container(value);
     else this.#text += this.#scalar(value);
   }

@@ -1,7 +1,7 @@
 import { currentEngine } from "./engine.js";
 import { invalidArgument } from "./errors.js";
 import type { Input as WireInput } from "./generated.js";
-import { type Bytes, isBytes, isRecord, tagOf, toBase64 } from "./values.js";
+import { type Bytes, checkSize, isBytes, isRecord, tagOf, toBase64 } from "./values.js";
 
 /** YAML or JSON as text or bytes, or an object. */
 export type Content = string | Bytes | object;
@@ -69,8 +69,14 @@ function pathOf(url: URL, place: string): string {
 }
 
 function fromContent(content: unknown, place: string): WireInput {
-  if (typeof content === "string") return { text: content };
-  if (isBytes(content)) return { bytes: toBase64(content) };
+  if (typeof content === "string") {
+    checkSize(content.length, place);
+    return { text: content };
+  }
+  if (isBytes(content)) {
+    checkSize(content.byteLength, place);
+    return { bytes: toBase64(content) };
+  }
   if (isRecord(content) || Array.isArray(content)) return { object: content };
   throw invalidArgument(
     `\`${place}\` must be text, bytes or an object, and is of type \`${tagOf(content)}\``,

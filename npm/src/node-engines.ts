@@ -1,10 +1,13 @@
 // Loads the addon or a wasm module from disk.
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { type Engine, wasmEngine } from "./engine.js";
-import { fault, InitError, IoError } from "./errors.js";
+import { fault, InitError, IoError, LimitError } from "./errors.js";
+import { checkSize } from "./values.js";
 import type * as glue from "./wasm/kmanifest.js";
+
+const BLOCK_BYTES = 1 << 20;
 
 export function loadAddon(): Engine {
   const file = `./native/kmanifest.${process.platform}-${process.arch}.node`;
@@ -33,9 +36,27 @@ export function firstEngine(loaders: (() => Engine)[]): Engine {
 
 function readFile(path: string): Uint8Array | undefined {
   try {
-    return statSync(path).isDirectory() ? undefined : readFileSync(path);
+    return statSync(path).isDirectory() ? undefined : readInBlocks(path);
   } catch (cause) {
+    if (cause instanceof LimitError) throw cause;
     const reason = (cause as NodeJS.ErrnoException).code;
     throw fault(IoError, "unreadable", `cannot read \`${path}\`: ${reason}`, cause);
+  }
+}
+
+/** A pipe or a device has no size, and may never end. */
+function readInBlocks(path: string): Uint8Array {
+  const [file, block] = [openSync(path, "r"), Buffer.allocUnsafe(BLOCK_BYTES)];
+  const pieces: Buffer[] = [];
+  try {
+    for (let size = 0; ; ) {
+      const count = readSync(file, block);
+      if (count === 0) return Buffer.concat(pieces);
+      size += count;
+      checkSize(size, path);
+      pieces.push(Buffer.from(block.subarray(0, count)));
+    }
+  } finally {
+    closeSync(file);
   }
 }

@@ -1,5 +1,5 @@
 // Tells kinds of values apart by their tags, because `instanceof` fails for values of another realm.
-import { invalidArgument } from "./errors.js";
+import { fault, invalidArgument, LimitError } from "./errors.js";
 
 /** Bytes in any of their forms, a Node `Buffer` included. */
 export type Bytes = Uint8Array | ArrayBuffer;
@@ -11,6 +11,7 @@ export const DISPOSE: symbol = Symbol.dispose ?? Symbol.for("Symbol.dispose");
 export const ASYNC_DISPOSE: symbol = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
 
 const BYTES_PER_CALL = 8192;
+const MAX_CONTENT_MIB = 256;
 
 /** Such as `Object`, `Map` or `Null`. */
 export function tagOf(value: unknown): string {
@@ -28,6 +29,16 @@ export function isBytes(value: unknown): value is Bytes {
 
 export function hasLoneSurrogate(text: string): boolean {
   return /\p{Surrogate}/u.test(text);
+}
+
+/** Content is copied several times on its way to the core, so it is measured first. */
+export function checkSize(size: number, place: string): void {
+  if (size <= MAX_CONTENT_MIB * 2 ** 20) return;
+  throw fault(
+    LimitError,
+    "limit-exceeded",
+    `\`${place}\` is larger than the limit of ${MAX_CONTENT_MIB} MiB`,
+  );
 }
 
 export function toBase64(bytes: Bytes): string {

@@ -7,7 +7,7 @@ import os
 # `os` has loaded this already, while `collections.abc` would load all of `collections`.
 from _collections_abc import Iterable, Mapping
 
-from ._errors import bad_argument
+from ._errors import LimitError, bad_argument, fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     Input: TypeAlias = "Content | os.PathLike[str] | IO[str] | IO[bytes] | Named | Url"
     Inputs: TypeAlias = Input | Iterable[Input]
     Strings: TypeAlias = str | Iterable[str]
+
+# Content is copied on its way to the core, so it is measured first.
+_MOST_CONTENT = 256 << 20
+_BLOCK = 1 << 20
 
 
 class Url:
@@ -64,10 +68,12 @@ def _item(value: object, place: str) -> dict[str, Any]:
 
 def _single(value: object) -> dict[str, Any] | None:
     if isinstance(value, str):
+        _check_size(len(value))
         return {"text": value}
     if isinstance(value, (dict, Mapping)):
         return {"object": value}
     if isinstance(value, (bytes, bytearray, memoryview)):
+        _check_size(memoryview(value).nbytes)
         return {"bytes": _base64(value)}
     if isinstance(value, os.PathLike):
         return {"path": os.fsdecode(value)}
@@ -78,8 +84,23 @@ def _single(value: object) -> dict[str, Any] | None:
     # An open file is iterable too, but its lines are not documents.
     if read := getattr(value, "read", None):
         name = getattr(value, "name", None)
-        return _item(read(), "content") | {"name": name if isinstance(name, str) else None}
+        return _item(_whole(read), "content") | {"name": name if isinstance(name, str) else None}
     return None
+
+
+def _whole(read: Any) -> object:
+    """Reads in blocks, since an open file may never end."""
+    pieces, size = [], 0
+    while piece := read(_BLOCK):
+        _check_size(size := size + len(piece))
+        pieces.append(piece)
+    return pieces[0][:0].join(pieces) if pieces else ""
+
+
+def _check_size(size: int) -> None:
+    if size > _MOST_CONTENT:
+        message = f"an input is larger than the limit of {_MOST_CONTENT >> 20} MiB"
+        raise fault(LimitError, "limit-exceeded", message, "a `pathlib.Path` is read a document at a time")
 
 
 def _not_an_input(value: object, place: str) -> Exception:

@@ -1,6 +1,8 @@
 //! Arguments that several commands share.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -17,6 +19,7 @@ use serde_json::Value;
 use crate::console::Console;
 
 pub(crate) const PATHS_HELP: &str = "Files, folders, URLs, or - for standard input";
+const MOST_KEY_BYTES: usize = 1 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -168,8 +171,14 @@ impl ObjectFormat {
 /// A key is the file's bytes without the line end that editors and `echo` add.
 pub(crate) fn read_key(file: &Path) -> Result<Vec<u8>, Error> {
     let fault = |code, message: String| Diagnostic::error(code, message).in_file(file.display().to_string());
-    let bytes = std::fs::read(file)
+    let mut bytes = Vec::new();
+    File::open(file)
+        .and_then(|file| file.take(MOST_KEY_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| fault(Code::Unreadable, format!("the key cannot be read: {error}")))?;
+    if bytes.len() > MOST_KEY_BYTES {
+        let message = format!("the key is larger than the limit of {MOST_KEY_BYTES} bytes");
+        return Err(fault(Code::LimitExceeded, message).into());
+    }
     match bytes.strip_suffix(b"\r\n").or(bytes.strip_suffix(b"\n")).unwrap_or(&bytes) {
         [] => Err(fault(Code::InvalidArgument, "the key file is empty".into()).into()),
         key => Ok(key.to_vec()),

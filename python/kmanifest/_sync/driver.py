@@ -105,9 +105,13 @@ class _Driver:
         if need["kind"] == "send":
             self._orders[need["id"]] = SimpleQueue()
             # On a thread of its own, a transport that hangs holds up neither a timeout nor Ctrl-C.
-            threading.Thread(
+            serve = threading.Thread(
                 target=self._serve, args=(self._send, need), name="kmanifest", daemon=True
-            ).start()
+            )
+            try:
+                serve.start()
+            except RuntimeError as no_thread:
+                self._running.fail(need["id"], no_thread)
         elif orders := self._orders.get(need["id"]):
             orders.put(need["kind"] == "read")
 

@@ -140,10 +140,12 @@ fn a_faulty_reply_is_an_error() {
     for (input, status, words) in [
         (json!({"fault": "nan"}), 1, "NaN"),
         (json!({"fault": "large"}), 1, "limit of 32 MiB"),
+        (json!({"fault": "large"}), 1, "[limit-exceeded]"),
         (json!({"fault": "garbage"}), 1, "is no response"),
         (json!({"fault": "status"}), 1, "cannot log in with *******"),
         (json!({"levels": 200}), 0, ""),
         (json!({"levels": 201}), 1, "limit of 200 levels"),
+        (json!({"levels": 201}), 1, "[limit-exceeded]"),
     ] {
         run(input, "-c --trace").ends(status, words);
     }

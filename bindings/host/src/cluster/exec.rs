@@ -1,7 +1,7 @@
 //! Runs a credential plugin. Nothing that it prints, and none of its arguments, goes into an error.
 
 use std::io::{self, IsTerminal};
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use base64::Engine;
@@ -9,12 +9,13 @@ use base64::engine::general_purpose::STANDARD;
 use kmanifest::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::process::Command;
+use tokio::io::AsyncReadExt;
+use tokio::process::{Child, Command};
 
 use super::kubeconfig::decode;
 use super::profile::{Section, misshapen};
 use super::session::Credentials;
-use super::unusable;
+use super::{small_file, unusable};
 
 const GROUP: &str = "client.authentication.k8s.io";
 /// A credential must outlive the request's way to the server.
@@ -37,14 +38,28 @@ pub(super) async fn run(plugin: &Section, cluster: &Section) -> Result<Credentia
     let hint = hint.split_whitespace().collect::<Vec<_>>().join(" ");
     let child = command(program, plugin, cluster)?.spawn();
     let child = child.map_err(|error| failed(&format!("cannot be started: {}", error.kind()), &hint))?;
-    let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await;
-    let output = output.ok().and_then(Result::ok).ok_or_else(|| failed("did not finish", by_hand))?;
-    if !output.status.success() {
-        return Err(failed(&format!("failed ({})", output.status), by_hand));
+    let ended = tokio::time::timeout(PATIENCE, outcome(child)).await;
+    let ended = ended.ok().and_then(Result::ok).ok_or_else(|| failed("did not finish", by_hand))?;
+    let (status, output) = ended
+        .ok_or_else(|| small_file::too_large(&format!("the output of the credential plugin `{program}`")))?;
+    if !status.success() {
+        return Err(failed(&format!("failed ({status})"), by_hand));
     }
-    read_answer(&output.stdout).ok_or_else(|| {
+    read_answer(&output).ok_or_else(|| {
         failed("printed no `ExecCredential` with a token, or a certificate and its key", by_hand)
     })
+}
+
+/// `None` if it prints too much, and it is then killed.
+async fn outcome(mut child: Child) -> io::Result<Option<(ExitStatus, Vec<u8>)>> {
+    let mut output = Vec::new();
+    if let Some(pipe) = child.stdout.take() {
+        pipe.take(small_file::MOST_BYTES + 1).read_to_end(&mut output).await?;
+    }
+    if output.len() as u64 > small_file::MOST_BYTES {
+        return Ok(None);
+    }
+    Ok(Some((child.wait().await?, output)))
 }
 
 fn command(program: &str, plugin: &Section, cluster: &Section) -> Result<Command, Error> {

@@ -8,7 +8,7 @@ use kmanifest::{Code, Diagnostic, Error};
 use serde_json::{Map, Value, json};
 
 use super::profile::{Profile, Section};
-use super::{ConnectOptions, unusable};
+use super::{ConnectOptions, small_file, unusable};
 
 const PATH_FIELDS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
 const REPAIR: &str = "repair the kubeconfig, or get a new one from the cluster's provider";
@@ -71,13 +71,14 @@ impl Kubeconfig {
 
     fn add_file(&mut self, path: &Path) -> Result<(), Error> {
         let name = format!("the kubeconfig `{}`", path.display());
-        let bytes = std::fs::read(path).map_err(|error| {
-            unusable(format!("cannot read {name}: {}", error.kind()), "give the path of a kubeconfig file")
-        })?;
+        let bytes = small_file::read(path, &name, "give the path of a kubeconfig file")?;
         let text =
             decode(&bytes).ok_or_else(|| unusable(format!("{name} is not UTF-8 or UTF-16"), REPAIR))?;
         let documents = kmanifest::yaml::read(&text).map_err(|error| {
-            let Diagnostic { line, .. } = error.diagnostic();
+            let Diagnostic { line, code, message, .. } = error.diagnostic();
+            if *code == Code::LimitExceeded {
+                return Error::new(*code, format!("in {name}, {message}"));
+            }
             let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
             unusable(format!("{name} is not valid YAML{place}"), REPAIR)
         })?;

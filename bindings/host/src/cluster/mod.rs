@@ -12,6 +12,7 @@ mod options;
 mod profile;
 mod proxy;
 mod session;
+mod small_file;
 
 use std::fmt;
 use std::path::Path;

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::kubeconfig::{Kubeconfig, absolute, decode, usual_paths};
-use super::{ConnectOptions, unusable};
+use super::{ConnectOptions, small_file, unusable};
 
 const SERVICE_ACCOUNT: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
 
@@ -126,8 +126,7 @@ impl Section {
             return Err(misshapen(field, "the path of a file, not its content"));
         }
         let help = "restore the file, or correct its path";
-        let bytes = std::fs::read(path)
-            .map_err(|error| unusable(format!("cannot read `{path}` (`{field}`): {}", error.kind()), help))?;
+        let bytes = small_file::read(Path::new(path), &format!("`{path}` (`{field}`)"), help)?;
         decode(&bytes).map(Some).ok_or_else(|| unusable(format!("`{path}` (`{field}`) is not text"), help))
     }
 

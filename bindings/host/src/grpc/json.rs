@@ -12,6 +12,8 @@ const MOST_LEVELS: usize = 200;
 /// Completes "the reply ...".
 pub(super) type Fault = &'static str;
 
+pub(super) const TOO_DEEP: Fault = "is nested deeper than the limit of 200 levels";
+
 #[derive(Message)]
 struct Struct {
     #[prost(message, repeated, tag = "1")]
@@ -96,7 +98,7 @@ fn value(item: Item, level: usize) -> Result<Value, Fault> {
         Some(Kind::Number(double)) => number(double).ok_or("holds a number that is NaN or infinite")?.into(),
         Some(Kind::Text(text)) => text.into(),
         Some(Kind::Bool(truth)) => truth.into(),
-        Some(_) if level >= MOST_LEVELS => return Err("is nested deeper than the limit of 200 levels"),
+        Some(_) if level >= MOST_LEVELS => return Err(TOO_DEEP),
         Some(Kind::Struct(bytes)) => map(bytes, level + 1)?.into(),
         Some(Kind::List(bytes)) => decode::<List>(bytes)?
             .values

@@ -106,7 +106,8 @@ impl GrpcFunction {
         };
         let reply = reply.map_err(|status| self.failure(&status))?;
         json::decode(reply).and_then(convert::response).map_err(|fault| {
-            Error::new(Code::FunctionFailed, format!("the reply from `{}` {fault}", self.address))
+            let code = if fault == json::TOO_DEEP { Code::LimitExceeded } else { Code::FunctionFailed };
+            Error::new(code, format!("the reply from `{}` {fault}", self.address))
         })
     }
 
@@ -121,10 +122,9 @@ impl GrpcFunction {
         let message = match status.code() {
             tonic::Code::Unimplemented => format!("the server at `{address}` is no composition function"),
             tonic::Code::OutOfRange if said.contains(&MOST_REPLY_BYTES.to_string()) => {
-                format!(
-                    "the reply from `{address}` is larger than the limit of {} MiB",
-                    MOST_REPLY_BYTES >> 20
-                )
+                let limit = MOST_REPLY_BYTES >> 20;
+                let message = format!("the reply from `{address}` is larger than the limit of {limit} MiB");
+                return Error::new(Code::LimitExceeded, message);
             }
             code => format!("the function at `{address}` answered with the gRPC status `{code:?}`: {said}"),
         };

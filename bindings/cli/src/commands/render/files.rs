@@ -15,6 +15,9 @@ use serde_json::Value;
 use crate::arguments::{Reading, manifests};
 use crate::console::Console;
 
+/// Of a template or a Python file.
+const MOST_TEXT_BYTES: usize = 32 << 20;
+
 /// Reports every broken document, and gives what loaded.
 pub(super) struct Files<'a> {
     pub(super) reading: &'a Reading,
@@ -53,13 +56,12 @@ impl Files<'_> {
     }
 
     pub(super) fn text(&self, path: &Path) -> Result<String, Error> {
-        let limit = self.reading.load_options().limits.max_document_bytes;
         let mut bytes = Vec::new();
         fs::File::open(path)
-            .and_then(|file| file.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes))
+            .and_then(|file| file.take(MOST_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| unreadable(path, &error))?;
-        if bytes.len() > limit {
-            let message = format!("this is larger than the limit of {limit} bytes (`--max-document-bytes`)");
+        if bytes.len() > MOST_TEXT_BYTES {
+            let message = format!("this is larger than the limit of {MOST_TEXT_BYTES} bytes");
             return Err(Diagnostic::error(Code::LimitExceeded, message)
                 .in_file(path.display().to_string())
                 .into());
