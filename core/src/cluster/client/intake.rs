@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Error};
 
 /// A reply or a list is large from this fraction of the limit on.
 const LARGE_FRACTION: usize = 32;
+const BLOCK_BYTES: usize = 1 << 20;
 
 /// Large replies take turns, and so do large lists. Otherwise each call under way could fill the limit.
 #[derive(Default)]
@@ -27,16 +28,16 @@ impl Turns {
         body: &mut Body,
         limit: usize,
     ) -> Result<Option<Vec<u8>>, TransportError> {
-        let (mut bytes, mut turn) = (Vec::new(), None);
+        let (mut bytes, mut turn) = (Pile::default(), None);
         while let Some(piece) = body.next().await.transpose()? {
-            if turn.is_none() && is_large(bytes.len(), limit) {
+            if turn.is_none() && is_large(bytes.size, limit) {
                 turn = Some(self.reply.lock().await);
             }
-            if !append_within(&mut bytes, &piece, limit) {
+            if !bytes.add(&piece, limit) {
                 return Ok(None);
             }
         }
-        Ok(Some(bytes))
+        Ok(Some(bytes.take()))
     }
 }
 
@@ -57,15 +58,50 @@ pub(super) async fn until_limit<T>(
     Ok(outcomes.into_iter().flatten().collect())
 }
 
-/// False if the piece does not fit. A vector's own doubling could take twice the limit.
-pub(crate) fn append_within(bytes: &mut Vec<u8>, piece: &[u8], limit: usize) -> bool {
-    let size = bytes.len() + piece.len();
-    if size > limit {
-        return false;
+/// Bytes that are still arriving. One growing vector would leave as much again behind it in wasm's memory.
+#[derive(Default)]
+pub(crate) struct Pile {
+    full: Vec<Vec<u8>>,
+    last: Vec<u8>,
+    size: usize,
+}
+
+impl Pile {
+    /// False if the piece does not fit.
+    pub(crate) fn add(&mut self, piece: &[u8], limit: usize) -> bool {
+        if self.size + piece.len() > limit {
+            return false;
+        }
+        if !self.last.is_empty() && self.last.len() + piece.len() > BLOCK_BYTES {
+            let next = Vec::with_capacity(BLOCK_BYTES.max(piece.len()));
+            self.last.shrink_to_fit();
+            self.full.push(std::mem::replace(&mut self.last, next));
+        }
+        self.last.extend_from_slice(piece);
+        self.size += piece.len();
+        true
     }
-    if size > bytes.capacity() {
-        bytes.reserve_exact(size.max(2 * bytes.len()).min(limit) - bytes.len());
+
+    pub(crate) fn take(&mut self) -> Vec<u8> {
+        let Self { mut full, last, .. } = std::mem::take(self);
+        if full.is_empty() {
+            return last;
+        }
+        full.push(last);
+        full.concat()
     }
-    bytes.extend_from_slice(piece);
-    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{BLOCK_BYTES, Pile};
+
+    #[test]
+    fn a_pile_keeps_its_pieces_in_order_up_to_the_limit() {
+        let pieces = [vec![1; 10], vec![2; BLOCK_BYTES + 1], vec![], vec![3; 10], vec![4; 10]];
+        let (whole, mut pile) = (pieces.concat(), Pile::default());
+        assert!(pieces.iter().all(|piece| pile.add(piece, whole.len())));
+        assert!(!pile.add(&[5], whole.len()));
+        assert!(pile.take() == whole && pile.take().is_empty());
+    }
 }

@@ -31,7 +31,7 @@ use url::Url;
 pub use discovery::Discovery;
 pub(crate) use discovery::rank;
 pub use inspect::{Everything, LogOptions};
-pub(crate) use intake::append_within;
+pub(crate) use intake::Pile;
 pub use list::List;
 pub use options::{ClientOptions, FieldValidation, RetryOptions};
 pub use schemas::PulledSchemas;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::call::Call;
 use super::failure::{self, Censor};
-use super::{Client, List, append_within};
+use super::{Client, List, Pile};
 use crate::cluster::{Body, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
@@ -68,7 +68,7 @@ pub struct Watch {
 
 struct Connection {
     body: Body,
-    unfinished_line: Vec<u8>,
+    unfinished_line: Pile,
     opened: Duration,
 }
 
@@ -127,7 +127,7 @@ impl Watch {
             Ok(response) => {
                 let opened = self.client.now();
                 self.connection =
-                    Some(Connection { body: response.body, unfinished_line: Vec::new(), opened });
+                    Some(Connection { body: response.body, unfinished_line: Pile::default(), opened });
             }
             Err(error) if matches!(error.code(), Code::AccessDenied | Code::Unsupported) => {
                 self.is_polling = true
@@ -152,10 +152,10 @@ impl Watch {
         let (ended, rest) = chunk.split_at(memchr::memrchr(b'\n', &chunk).map_or(0, |at| at + 1));
         let mut lines = Vec::new();
         if !ended.is_empty() {
-            lines = std::mem::take(&mut connection.unfinished_line);
+            lines = connection.unfinished_line.take();
             lines.extend_from_slice(ended);
         }
-        if !append_within(&mut connection.unfinished_line, rest, options.max_reply_bytes) {
+        if !connection.unfinished_line.add(rest, options.max_reply_bytes) {
             self.connection = None;
             return Err(failure::too_large(options.max_reply_bytes));
         }

@@ -9,7 +9,7 @@ use super::objects::LogsRequest;
 use super::target::{Selection, Target};
 use crate::api::Failure;
 use crate::api::jobs::scope::Scope;
-use crate::cluster::{self, Client, Watch, append_within, seconds};
+use crate::cluster::{self, Client, Pile, Watch, seconds};
 use crate::diagnostic::{Code, Error};
 
 requests! {
@@ -101,21 +101,23 @@ async fn follow(
 pub(in crate::api::jobs) async fn follow_logs(request: LogsRequest, scope: &Scope) -> Result<(), Failure> {
     let client = scope.client().await?;
     let mut body = client.follow_logs(&request.target.typed(&client).await?, &request.options).await?;
-    let (mut line, limit) = (Vec::new(), scope.settings.max_reply_bytes);
+    let (mut line, limit) = (Pile::default(), scope.settings.max_reply_bytes);
     while let Some(piece) = body.next().await {
         let piece =
             piece.map_err(|cause| Error::new(Code::Unreachable, format!("the connection broke: {cause}")))?;
         for part in piece.split_inclusive(|byte| *byte == b'\n') {
-            if !append_within(&mut line, part, limit) {
+            let ended = part.strip_suffix(b"\n");
+            if !line.add(ended.unwrap_or(part), limit) {
                 let message = format!(
                     "a line of the log is longer than the limit of {limit} bytes (`max_reply_bytes`)"
                 );
                 return Err(Error::new(Code::LimitExceeded, message).into());
             }
-            if line.pop_if(|byte| *byte == b'\n').is_some() {
-                scope.give(String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned()).await?;
+            if ended.is_some() {
+                scope.give(String::from_utf8_lossy(&line.take()).into_owned()).await?;
             }
         }
     }
+    let line = line.take();
     if line.is_empty() { Ok(()) } else { scope.give(String::from_utf8_lossy(&line).into_owned()).await }
 }
