@@ -25,8 +25,8 @@ print(kmanifest.validate(objects).summary.valid, 'valid')
 
 pub(crate) fn lint() -> Result<()> {
     let Some(tools) = tools::or_skip(Environment::of_tools()) else { return Ok(()) };
-    tools.program("ruff", "check --no-cache python").run()?;
-    tools.program("ruff", "format --no-cache --check python").run()?;
+    tools.program("ruff", "check --no-cache python tests/limits").run()?;
+    tools.program("ruff", "format --no-cache --check python tests/limits").run()?;
     tools.program("mypy", "--cache-dir").arg(tools.0.join("mypy-cache")).run()
 }
 
@@ -38,6 +38,7 @@ pub(crate) fn test() -> Result<()> {
     let user = Environment::create(folder.path().join("venv"))?;
     user.install(TEST_RUNNER).arg(YAML_READER).arg(&wheel).run()?;
     user.run_main_job()?;
+    limit_tests("python").arg(user.path_of("python")).arg("tests/limits/probe.py").run()?;
     let tests = repository().join("python/tests");
     let plane =
         tools::or_skip(ControlPlane::start_with(&Options { controllers: true, ..Options::default() }));
@@ -60,6 +61,11 @@ fn test_pythonic(wheel: &Path, tests: &Path, folder: &Path) -> Result<()> {
     // function-pythonic brings its own release of PyYAML.
     user.install(TEST_RUNNER).arg(format!("{}[pythonic]", wheel.display())).run()?;
     user.program("python", PYTEST).arg(tests).current_dir(folder).run()
+}
+
+/// Runs the limit tests on a front end. The caller adds the command, or a probe.
+pub(crate) fn limit_tests(front_end: &str) -> Command {
+    command("python3", &format!("-B tests/limits/run.py {front_end}"))
 }
 
 /// The sdist, and a git URL.

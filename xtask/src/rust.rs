@@ -10,6 +10,7 @@ use kmanifest_testkit::repository;
 use tempfile::TempDir;
 
 use crate::features::SHARED;
+use crate::python::limit_tests;
 use crate::shell::{Run, artifact, cargo, command};
 
 /// The two wasm modules prove the core with no feature and with the default ones.
@@ -55,7 +56,8 @@ pub(crate) fn test() -> Result<()> {
     // The README's commands.
     let kmanifest = program("kmanifest-cli", "kmanifest")?;
     command(&kmanifest, "validate examples/shop").run()?;
-    command(&kmanifest, "apply examples/shop --in-memory --wait").run()
+    command(&kmanifest, "apply examples/shop --in-memory --wait").run()?;
+    limit_tests("command").arg(kmanifest).run()
 }
 
 const CONSUMER: &str = r#"

@@ -12,6 +12,7 @@ use kmanifest_testkit::control_plane::ControlPlane;
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
+use crate::python::limit_tests;
 use crate::rust::{self, Profile};
 use crate::shell::{Run, apt_install, artifact, cargo, command};
 
@@ -109,5 +110,8 @@ fn test_ruby(out: &Path, server: Server) -> Result<()> {
         .arg("bindings/uniffi/tests/smoke.rb")
         .envs(server)
         .env(if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" }, out)
-        .run()
+        .run()?;
+    let mut limits = limit_tests("ruby");
+    limits.args(["ruby", "-I"]).arg(out.join("ruby")).arg("tests/limits/probe.rb");
+    limits.env("LD_LIBRARY_PATH", out).run()
 }

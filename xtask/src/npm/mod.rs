@@ -12,6 +12,7 @@ use kmanifest_testkit::control_plane::{ControlPlane, Options};
 use kmanifest_testkit::{repository, tools};
 use tempfile::TempDir;
 
+use crate::python::limit_tests;
 use crate::rust::Profile;
 use crate::shell::{Run, apt_install, command};
 use crate::wasm;
@@ -65,6 +66,10 @@ pub(crate) fn test() -> Result<()> {
     node.envs(plane.as_ref().map(|plane| ("KMANIFEST_TEST_KUBECONFIG", plane.kubeconfig())));
     node.run()?;
     drop(plane);
+    for engine in ["addon", "wasm"] {
+        let probe = project.path().join("test/support/limits-probe.js");
+        limit_tests(engine).arg("node").arg(probe).env("KMANIFEST_ENGINE", engine).run()?;
+    }
     chromium.map_or(Ok(()), |chromium| workbench::test(&chromium))
 }
 
