@@ -86,3 +86,21 @@ fn an_endless_document_ends_the_reading() {
         "was not read",
     );
 }
+
+#[test]
+fn faulty_items_give_a_bounded_number_of_findings_and_spoil_no_other() {
+    let good = "- {apiVersion: v1, kind: ConfigMap, metadata: {name: last}}";
+    let loaded = load("- a\n".repeat(1100) + good);
+    assert_eq!(codes(&loaded), [vec![Code::NotAManifest; 1000], vec![Code::LimitExceeded]].concat());
+    assert_eq!(names(&loaded), ["last"]);
+}
+
+#[test]
+fn an_object_gives_a_bounded_number_of_findings() {
+    let fields: String = (0..1100).map(|number| format!("  k{number}: {number}\n")).collect();
+    let loaded = load(format!("{}data:\n{fields}", config_map("a")));
+    let report = kmanifest::validate::validate(&loaded, &Default::default(), &Default::default());
+    let limits: Vec<_> = report.diagnostics().filter(|found| found.code == Code::LimitExceeded).collect();
+    assert_eq!(report.diagnostics().count(), 1001);
+    assert!(matches!(limits[..], [only] if only.is_error() && only.help.is_none()));
+}
