@@ -141,6 +141,7 @@ fn a_faulty_reply_is_an_error() {
         (json!({"fault": "nan"}), 1, "NaN"),
         (json!({"fault": "large"}), 1, "limit of 32 MiB"),
         (json!({"fault": "large"}), 1, "[limit-exceeded]"),
+        (json!({"fault": "endless"}), 1, "limit of one message"),
         (json!({"fault": "garbage"}), 1, "is no response"),
         (json!({"fault": "status"}), 1, "cannot log in with *******"),
         (json!({"levels": 200}), 0, ""),

@@ -1,5 +1,6 @@
 """A function that serves only v1beta1. It prints its port, and ends with its standard input."""
 
+import itertools
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -36,16 +37,18 @@ def run(data, call):
         case "large":
             response.context["text"] = "x" * (33 << 20)
         case "garbage":
-            return b"\xff\xff"
+            return iter([b"\xff\xff"])
+        case "endless":
+            return itertools.repeat(response.SerializeToString())
         case "slow":
             time.sleep(2)
         case "status":
             call.abort(grpc.StatusCode.INTERNAL, "cannot\nlog in with tr0ub4dor")
-    return nested(int(asked["levels"])) if "levels" in asked else response.SerializeToString()
+    return iter([nested(int(asked["levels"])) if "levels" in asked else response.SerializeToString()])
 
 
 service = "apiextensions.fn.proto.v1beta1.FunctionRunnerService"
-handler = grpc.method_handlers_generic_handler(service, {"RunFunction": grpc.unary_unary_rpc_method_handler(run)})
+handler = grpc.method_handlers_generic_handler(service, {"RunFunction": grpc.unary_stream_rpc_method_handler(run)})
 server = grpc.server(ThreadPoolExecutor(4), [handler])
 port = server.add_insecure_port("127.0.0.1:0")
 server.start()

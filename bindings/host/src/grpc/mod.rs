@@ -26,6 +26,7 @@ use crate::driver::Driver;
 const V1: &str = "/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction";
 const V1BETA1: &str = "/apiextensions.fn.proto.v1beta1.FunctionRunnerService/RunFunction";
 const MOST_REPLY_BYTES: usize = 32 << 20;
+const TOO_MANY_MESSAGES: &str = "goes on past the limit of one message";
 const PATIENCE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(50);
 
@@ -126,6 +127,9 @@ impl GrpcFunction {
                 let message = format!("the reply from `{address}` is larger than the limit of {limit} MiB");
                 return Error::new(Code::LimitExceeded, message);
             }
+            tonic::Code::OutOfRange if said == TOO_MANY_MESSAGES => {
+                return Error::new(Code::LimitExceeded, format!("the reply from `{address}` {said}"));
+            }
             code => format!("the function at `{address}` answered with the gRPC status `{code:?}`: {said}"),
         };
         Error::new(Code::FunctionFailed, message)
@@ -147,8 +151,12 @@ impl fmt::Debug for GrpcFunction {
 async fn send(channel: Channel, method: &'static str, bytes: Bytes) -> Result<Bytes, Status> {
     let mut client = Grpc::new(channel).max_decoding_message_size(MOST_REPLY_BYTES);
     client.ready().await.map_err(|error| Status::from_error(error.into()))?;
-    let reply = client.unary(Request::new(bytes), PathAndQuery::from_static(method), codec::Verbatim).await?;
-    Ok(reply.into_inner())
+    // `unary` would read on through any number of messages, in search of the trailers.
+    let call =
+        client.server_streaming(Request::new(bytes), PathAndQuery::from_static(method), codec::Verbatim);
+    let mut messages = call.await?.into_inner();
+    let reply = messages.message().await?.ok_or_else(|| Status::internal("there is no reply"))?;
+    messages.message().await?.map_or(Ok(reply), |_| Err(Status::out_of_range(TOO_MANY_MESSAGES)))
 }
 
 fn root_cause(error: &dyn std::error::Error) -> String {
