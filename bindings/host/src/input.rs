@@ -83,5 +83,7 @@ pub(crate) fn unreadable(error: &io::Error) -> Diagnostic {
         io::ErrorKind::PermissionDenied => "permission denied".to_owned(),
         _ => error.to_string(),
     };
-    Diagnostic::error(Code::Unreadable, format!("cannot be read: {cause}"))
+    let code =
+        if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::Unreadable };
+    Diagnostic::error(code, format!("cannot be read: {cause}"))
 }

@@ -7,11 +7,15 @@ use kmanifest::{Code, Diagnostic};
 
 use crate::input::Input;
 
+/// How many faulty items of a list the core reports, before one finding stands for the rest.
+const MOST_REFUSALS: usize = 1000;
+
 /// What an entry says about its file.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mark {
     NoManifest,
     NoSyntax,
+    Limit,
     Ours,
 }
 
@@ -20,6 +24,7 @@ impl Mark {
         match entry {
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::NotAManifest => Self::NoManifest,
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::Syntax => Self::NoSyntax,
+            Entry::Broken { diagnostic, .. } if diagnostic.code == Code::LimitExceeded => Self::Limit,
             _ => Self::Ours,
         }
     }
@@ -40,6 +45,11 @@ impl<'a, T> OtherFiles<'a, T> {
     }
 
     pub(crate) fn add(&mut self, mark: Mark, item: T, take: impl FnMut(T)) {
+        let mark = match mark {
+            Mark::Limit if self.held.len() == MOST_REFUSALS => Mark::NoManifest,
+            Mark::Limit => Mark::Ours,
+            other => other,
+        };
         let is_in_doubt = self.inputs.first().is_some_and(|input| input.skippable_file().is_some());
         self.mark =
             Some(if is_in_doubt && self.mark.is_none_or(|known| known == mark) { mark } else { Mark::Ours });
@@ -54,7 +64,7 @@ impl<'a, T> OtherFiles<'a, T> {
         let is_skipped = match self.mark.take() {
             Some(Mark::NoManifest) => true,
             Some(Mark::NoSyntax) => input.skippable_file().is_some_and(is_commented_settings),
-            Some(Mark::Ours) | None => false,
+            Some(Mark::Limit | Mark::Ours) | None => false,
         };
         if is_skipped {
             let note = Diagnostic::note(Code::SkippedFile, "skipped, since it holds no Kubernetes objects");

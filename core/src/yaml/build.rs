@@ -9,6 +9,8 @@ use super::tape::{Fault, Kind, Tape};
 use crate::diagnostic::{Code, quote};
 use crate::path::{Path, Segment};
 
+const MOST_WARNINGS: usize = 1000;
+
 /// One key of a map, by the positions of its nodes on the tape.
 pub(super) struct MapEntry {
     pub(super) name: String,
@@ -129,8 +131,15 @@ impl Builder<'_, '_> {
     }
 
     fn warn_of_overwrite(&mut self, name: &str, key: usize, merged: bool) {
-        if !self.warned_keys.insert(key) {
+        if self.warnings.len() > MOST_WARNINGS || !self.warned_keys.insert(key) {
             return;
+        }
+        if self.warnings.len() == MOST_WARNINGS {
+            let message = format!(
+                "more keys are duplicates than the limit of {MOST_WARNINGS}; the rest are not reported"
+            );
+            let fault = Fault::new(Code::LimitExceeded, message, self.tape.nodes()[key].span.clone());
+            return self.warnings.push((Vec::new(), fault));
         }
         let (message, help) = if merged {
             (

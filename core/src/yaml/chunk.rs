@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::limits::Limits;
+use super::limits::{Limits, MOST_SHARES};
 use super::spans::Spans;
 use super::syntax_error::find_cause;
 use super::tape::{Fault, Kind, Tape};
@@ -208,7 +208,8 @@ pub(crate) enum Outline {
 }
 
 pub(crate) fn outline(text: &str) -> Outline {
-    let (tape, outcome) = record(text, &Limits::default());
+    // A bomb that was refused must not go off here. A text that needs more is masked as a broken one is.
+    let (tape, outcome) = record(text, &Limits::default().with_share_of_aliases(MOST_SHARES));
     let document = |root| Ok((build::document(&tape, root)?.0, Spans::of(&tape, root, None)));
     if let Ok(documents) = outcome.and_then(|()| tape.roots().map(document).collect()) {
         return Outline::Parsed(documents);

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// Every walk over a value recurses, so no setting may allow more levels than a small stack holds.
 const DEEPEST: usize = 500;
+/// Keeps enough for ordinary use of aliases, however long a stream is.
+pub(super) const MOST_SHARES: usize = 100;
 
 /// Bounds on one document. A stream may hold any number of documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +38,24 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// A template can make a long text at no cost, so its length earns aliases no room.
+    #[cfg(feature = "render")]
+    pub(crate) fn of_generated_text() -> Self {
+        Self { max_alias_ratio: 0, ..Self::default() }
+    }
+
     pub(crate) fn depth(&self) -> usize {
         self.max_depth.min(DEEPEST)
+    }
+
+    /// What aliases may always expand to shrinks along a stream, or small bombs would add up to a large one.
+    pub(super) fn with_share_of_aliases(self, documents: usize) -> Self {
+        let parts = documents.clamp(1, MOST_SHARES);
+        Self {
+            max_alias_nodes: self.max_alias_nodes / parts,
+            max_alias_bytes: self.max_alias_bytes / parts,
+            ..self
+        }
     }
 
     pub(crate) fn too_deep(&self) -> String {

@@ -11,7 +11,7 @@ const BOM: &[u8] = "\u{FEFF}".as_bytes();
 /// Enough of a line to tell what it is: a byte order mark and `%YAML `.
 const LINE_HEAD: usize = 9;
 /// How far past the size limit the next document is looked for, since the input may be endless.
-const MOST_BYTES_SKIPPED: usize = 256 << 20;
+const MOST_BYTES_SKIPPED: usize = 16 << 20;
 
 /// What the current document has shown of itself.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -34,6 +34,8 @@ pub(crate) struct Splitter {
     line: usize,
     current: Current,
     gave_up: bool,
+    /// How many documents so far may hold aliases.
+    with_aliases: usize,
 }
 
 #[derive(Default)]
@@ -57,6 +59,7 @@ impl Splitter {
             line: 1,
             current: Current { first_line: 1, ..Current::default() },
             gave_up: false,
+            with_aliases: 0,
         }
     }
 
@@ -155,6 +158,9 @@ impl Splitter {
     fn cut(&mut self) -> Option<Chunk> {
         let done =
             std::mem::replace(&mut self.current, Current { first_line: self.line, ..Current::default() });
+        self.with_aliases +=
+            usize::from(b"&*".iter().all(|mark| memchr::memchr(*mark, &done.bytes).is_some()));
+        let limits = self.limits.with_share_of_aliases(self.with_aliases);
         let content = match done.size {
             0 => return None,
             size if size > self.limits.max_document_bytes => Content::Oversized { rest_unread: self.gave_up },
@@ -165,7 +171,7 @@ impl Splitter {
             file: self.file.clone(),
             first_line: done.first_line,
             after_end_marker: done.after_end_marker,
-            limits: self.limits,
+            limits,
         })
     }
 }

@@ -8,6 +8,10 @@ use super::limits::Limits;
 use super::scalar::Typing;
 use crate::diagnostic::Code;
 
+/// The ratio earns a document's aliases no more than this, or than its own size.
+const MOST_EARNED_NODES: usize = 1_000_000;
+const MOST_EARNED_BYTES: usize = 64 << 20;
+
 pub(super) struct Node<'a> {
     pub(super) kind: Kind<'a>,
     pub(super) span: Range<usize>,
@@ -161,9 +165,10 @@ impl<'a> Tape<'a> {
             return Ok(());
         }
         let limits = &self.limits;
+        let earned = |own: usize, most: usize| own.saturating_mul(limits.max_alias_ratio).min(most.max(own));
         let budget = Cost {
-            nodes: limits.max_alias_nodes.max(self.nodes.len().saturating_mul(limits.max_alias_ratio)),
-            bytes: limits.max_alias_bytes.max(own_bytes.saturating_mul(limits.max_alias_ratio)),
+            nodes: limits.max_alias_nodes.max(earned(self.nodes.len(), MOST_EARNED_NODES)),
+            bytes: limits.max_alias_bytes.max(earned(own_bytes, MOST_EARNED_BYTES)),
             depth: limits.depth(),
         };
         let costs = vec![Cost::default(); self.nodes.len()];

@@ -33,14 +33,16 @@ fn a_folder_is_walked_in_name_order_within_its_globs() {
 
 #[test]
 fn other_tools_files_are_skipped_in_a_folder_and_refused_by_name() {
+    let words = "- a\n".repeat(1100);
     let others = [
+        ("words.yaml", &*words),
         ("Chart.yaml", "apiVersion: v2\nname: shop\n"),
         ("kustomization.yaml", "resources: [a.yaml]\n"),
         ("package.json", "{\"name\": \"shop\"}"),
         ("tsconfig.json", "{\n  // strict\n  \"strict\": true, /* a: b: c */ \"x\": [}"),
     ];
     let folder = folder(&others);
-    assert_eq!(codes(&load(&[Source::parse(folder.path())], |_| {})), [Code::SkippedFile; 4]);
+    assert_eq!(codes(&load(&[Source::parse(folder.path())], |_| {})), [Code::SkippedFile; 5]);
     for (name, _) in others {
         assert!(load(&[Source::parse(folder.path().join(name))], |_| {}).into_objects().is_err(), "{name}");
     }

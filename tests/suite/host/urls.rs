@@ -42,7 +42,8 @@ fn a_failed_fetch_says_why_and_gives_no_half_document() {
         (load(&[Source::parse("http://me:hunter2@127.0.0.1:1/a b")], |_| {}), "not a valid URL"),
     ] {
         let found = only_diagnostic(&loaded);
-        assert_eq!((found.code, loaded.manifests().count()), (Code::Unreadable, 0));
+        let code = if cause == "max_url_bytes" { Code::LimitExceeded } else { Code::Unreadable };
+        assert_eq!((found.code, loaded.manifests().count()), (code, 0));
         assert!(found.message.contains(cause) && !found.to_string().contains("hunter2"), "{found}");
     }
 }

@@ -117,5 +117,9 @@ fn aliases_are_bounded_over_all_documents() {
   a: &a {{ repeat 9999 "x" }}, b: &b [{{ repeat 30 "*a," }}], c: [{{ repeat 30 "*b," }}]}
 {{ end }}"#,
     );
-    assert!(fault.code == Code::LimitExceeded && fault.message.contains("128 MiB"), "{}", fault.message);
+    assert!(
+        fault.code == Code::LimitExceeded && fault.message.contains("max_alias_bytes"),
+        "{}",
+        fault.message
+    );
 }
