@@ -121,11 +121,13 @@ fn threads_that_share_a_validator_give_the_same_report() {
 }
 
 #[test]
-fn every_fault_of_a_huge_map_is_found() {
+fn the_faults_of_a_huge_map_are_found_up_to_a_named_limit() {
     let data: String = (0..20_000).map(|number| format!("  key{number}: {number}\n")).collect();
     let report = check(&format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\nstringData:\n{data}"));
-    assert_eq!(report.summary.errors, 20_000);
-    assert_eq!(report.diagnostics().last().unwrap().line, Some(20_004));
+    let lines_of =
+        |code| report.diagnostics().filter(move |found| found.code == code).filter_map(|found| found.line);
+    assert!(lines_of(Code::WrongType).eq(5..1005));
+    assert_eq!((lines_of(Code::LimitExceeded).count(), report.summary.errors), (1, 1001));
 }
 
 #[test]
