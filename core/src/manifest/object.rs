@@ -53,8 +53,20 @@ impl Manifest {
         Diagnostic { file, ..diagnostic }.at(location)
     }
 
+    /// The items of a List that was loaded as plain data, each with its place. Anything else gives itself.
+    pub(crate) fn items(&self) -> Vec<Self> {
+        let Some(items) = self.object["items"].as_array().filter(|_| super::is_list(&self.object)) else {
+            return vec![self.clone()];
+        };
+        let item = |(index, item): (usize, &Value)| Self {
+            object: item.clone(),
+            prefix: self.prefix.key("items").index(index),
+            ..self.positions_only()
+        };
+        items.iter().enumerate().map(item).collect()
+    }
+
     /// A copy that can place findings at plain paths, and no more.
-    #[cfg(feature = "validate")]
     pub(crate) fn positions_only(&self) -> Self {
         Self {
             file: self.file.clone(),

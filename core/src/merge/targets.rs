@@ -12,7 +12,7 @@ use crate::schema::Schemas;
 /// Applies each patch, in order, to the objects with the kind, namespace and name that it states.
 ///
 /// A patch that states none goes to every object, and one patch for one object always applies.
-/// CRDs among `objects` count as schemas.
+/// A List stands for its items. CRDs among `objects` count as schemas.
 ///
 /// # Errors
 /// A patch is for none of the objects, or does not fit one. The error has its place in the patch.
@@ -24,17 +24,24 @@ pub fn patch_all(
 ) -> Result<Vec<Value>, Error> {
     let schemas = schemas.with_definitions(objects.iter().map(Manifest::object));
     let ids: Vec<_> = objects.iter().map(|manifest| ObjectId::of(manifest.object())).collect();
+    // Under its name alone, and with its namespace, since one name may be in thousands of those.
     let mut by_name = HashMap::<_, Vec<usize>>::new();
     for (index, id) in ids.iter().enumerate() {
-        by_name.entry(id.name.as_deref()).or_default().push(index);
+        for namespace in [None, Some(id.namespace.as_deref())] {
+            by_name.entry((id.name.as_deref(), namespace)).or_default().push(index);
+        }
     }
+    let patches: Vec<_> = patches.iter().flat_map(Manifest::items).collect();
     let mut patched: Vec<_> = objects.iter().map(|manifest| manifest.object().clone()).collect();
     let is_lone_pair = objects.len() == 1 && patches.len() == 1;
-    for patch in patches {
+    for patch in &patches {
         let wanted = if is_lone_pair { ObjectId::default() } else { ObjectId::of(patch.object()) };
-        let mut targets = match wanted.name.as_deref() {
-            None => (0..ids.len()).collect(),
-            name => by_name.get(&name).cloned().unwrap_or_default(),
+        let named =
+            |namespace| by_name.get(&(wanted.name.as_deref(), namespace)).cloned().unwrap_or_default();
+        let mut targets = match (&wanted.name, wanted.namespace.as_deref()) {
+            (None, _) => (0..ids.len()).collect(),
+            (_, None) => named(None),
+            (_, namespace) => [named(Some(namespace)), named(Some(None))].concat(),
         };
         targets.retain(|index| is_target(&wanted, &ids[*index]));
         if targets.is_empty() {

@@ -306,3 +306,14 @@ fn a_definition_counts_at_the_end_of_a_long_pipe() {
         assert_eq!(run.column("status"), json!(["valid", "skipped"]));
     }
 }
+
+#[test]
+fn a_list_of_patches_stands_for_its_items() {
+    let patches = "apiVersion: v1\nkind: List\nitems:
+- {kind: Service, metadata: {name: storefront, namespace: shop}, spec: {type: NodePort}}
+- {kind: Deployment, metadata: {name: storefront}, spec: {replicas: 7}}\n";
+    let merged = run("merge examples/shop/storefront.yaml - -o json", patches).json();
+    assert_eq!((&merged[0]["spec"]["replicas"], &merged[1]["spec"]["type"]), (&json!(7), &json!("NodePort")));
+    let astray = run("merge examples/shop/storefront.yaml -", &patches.replace("shop", "other"));
+    assert!(astray.status == 1 && astray.err.contains("<stdin>:4:"), "{}", astray.err);
+}
