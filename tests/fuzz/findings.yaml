@@ -1,2 +1,5 @@
 # The inputs on which a target has failed.
-{}
+paths:
+- d\].*uud\u
+- $['\u
+- $["\uD83D\u

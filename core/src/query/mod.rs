@@ -62,8 +62,13 @@ impl Query {
     /// Takes the syntax of the RFC alone.
     pub(crate) fn standard(text: &str) -> Result<Self, Error> {
         let cost = Cost::of(text)?;
-        let path = JsonPath::parse(text).map_err(|error| {
-            let rest = text.get(error.position()..).filter(|rest| !rest.is_empty());
+        // The parser panics if the text ends in a string's `\u` escape.
+        let parsed = match spelling::has_open_string(text) {
+            true => Err(text.len()),
+            false => JsonPath::parse(text).map_err(|error| error.position()),
+        };
+        let path = parsed.map_err(|position| {
+            let rest = text.get(position..).filter(|rest| !rest.is_empty());
             let place = rest
                 .map_or("it ends too early".to_owned(), |rest| format!("it goes wrong at {}", quote(rest)));
             Error::new(Code::InvalidQuery, format!("{} is not JSONPath: {place}", quote(text)))

@@ -31,6 +31,20 @@ pub(super) fn quote_names(text: &str) -> String {
     out
 }
 
+/// Whether the text ends inside a string.
+pub(super) fn has_open_string(text: &str) -> bool {
+    let mut open = None;
+    let mut rest = text.chars();
+    while let Some(c) = rest.next() {
+        match (open, c) {
+            (None, '\'' | '"') => open = Some(c),
+            (Some(_), '\\') => drop(rest.next()),
+            _ => open = open.filter(|quote| *quote != c),
+        }
+    }
+    open.is_some()
+}
+
 /// Reads up to and past the closing `quote`.
 pub(super) fn string_body(rest: &mut Peekable<Chars>, quote: char) -> String {
     let mut body = String::new();
