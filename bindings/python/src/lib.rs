@@ -22,9 +22,6 @@ use pyo3::prelude::*;
 use from_python::from_python;
 use to_python::to_python;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 static DEFAULT_SCHEMAS: LazyLock<Schemas> = LazyLock::new(Schemas::default);
 
 /// Schemas that are ready for use, from any number of threads.
