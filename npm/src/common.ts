@@ -6,10 +6,10 @@ export {
   InitError,
   InputError,
   InternalError,
-  IoError,
   KmanifestError,
   LimitError,
   PatchError,
+  ReadError,
   SchemaError,
 } from "./errors.js";
 export type {

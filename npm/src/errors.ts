@@ -51,7 +51,7 @@ export class InputError extends KmanifestError {
 }
 
 /** A limit was reached. */
-export class LimitError extends KmanifestError {
+export class LimitError extends InputError {
   override name = "LimitError";
 }
 
@@ -66,8 +66,8 @@ export class PatchError extends KmanifestError {
 }
 
 /** A file or URL cannot be read. */
-export class IoError extends KmanifestError {
-  override name = "IoError";
+export class ReadError extends KmanifestError {
+  override name = "ReadError";
 }
 
 /** A fault in the library. */
@@ -87,7 +87,7 @@ export const CLASSES: Partial<Record<FailureClass, typeof KmanifestError>> = {
   limit: LimitError,
   schema: SchemaError,
   patch: PatchError,
-  io: IoError,
+  io: ReadError,
   internal: InternalError,
 };
 

@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { type Engine, wasmEngine } from "./engine.js";
-import { fault, InitError, IoError, LimitError } from "./errors.js";
+import { fault, InitError, LimitError, ReadError } from "./errors.js";
 import { checkSize } from "./values.js";
 import type * as glue from "./wasm/kmanifest.js";
 
@@ -40,7 +40,7 @@ function readFile(path: string): Uint8Array | undefined {
   } catch (cause) {
     if (cause instanceof LimitError) throw cause;
     const reason = (cause as NodeJS.ErrnoException).code;
-    throw fault(IoError, "unreadable", `cannot read \`${path}\`: ${reason}`, cause);
+    throw fault(ReadError, "unreadable", `cannot read \`${path}\`: ${reason}`, cause);
   }
 }
 

@@ -21,8 +21,8 @@ export class LoginError extends ClusterError {
 }
 
 /** The user lacks the right. */
-export class DeniedError extends ClusterError {
-  override name = "DeniedError";
+export class AccessDeniedError extends ClusterError {
+  override name = "AccessDeniedError";
 }
 
 /** The cluster does not serve the kind. */
@@ -56,8 +56,8 @@ export class ConflictError extends ClusterError {
 }
 
 /** The object is invalid. */
-export class InvalidError extends ClusterError {
-  override name = "InvalidError";
+export class InvalidObjectError extends ClusterError {
+  override name = "InvalidObjectError";
 }
 
 /** A call or a wait ran out of time. */
@@ -80,14 +80,14 @@ Object.assign(CLASSES, {
   unreachable: UnreachableError,
   credentials: CredentialsError,
   login: LoginError,
-  denied: DeniedError,
+  denied: AccessDeniedError,
   unknownKind: UnknownKindError,
   missingName: MissingNameError,
   missingNamespace: MissingNamespaceError,
   notFound: NotFoundError,
   alreadyExists: AlreadyExistsError,
   conflict: ConflictError,
-  invalid: InvalidError,
+  invalid: InvalidObjectError,
   timeout: TimeoutError,
   waitFailed: WaitFailedError,
 } satisfies typeof CLASSES);

@@ -6,7 +6,7 @@ import { ASYNC_DISPOSE } from "../values.js";
 import { applyOptions } from "./arguments.js";
 import { Queue, rollBack } from "./clean-up.js";
 import type { Client } from "./client.js";
-import { InvalidError } from "./errors.js";
+import { InvalidObjectError } from "./errors.js";
 import type * as wire from "./generated.js";
 import { removeDuty } from "./interrupt.js";
 import type * as o from "./options.js";
@@ -134,7 +134,7 @@ export class Resource extends ResourceReader {
     if (this.#behaviour.validate) {
       const { diagnostics } = await this.client.validate(whole, { signal });
       const cause = diagnostics.find(({ severity }) => severity === "error");
-      if (cause) throw new InvalidError(cause, diagnostics);
+      if (cause) throw new InvalidObjectError(cause, diagnostics);
     }
     return (await this.client.replace(whole, this.#writing(options))).object;
   }

@@ -84,7 +84,7 @@ export function clientTests(it) {
     await assert.rejects(elsewhere.create(settings("a")), helpful(k.MissingNamespaceError));
     await assert.rejects(client.get("cm", "b", { required: true }), k.NotFoundError);
     await assert.rejects(client.create(settings("a")), k.AlreadyExistsError);
-    await assert.rejects(client.create(settings("Not A Name")), k.InvalidError);
+    await assert.rejects(client.create(settings("Not A Name")), k.InvalidObjectError);
     await assert.rejects(
       client.patch("cm", "a", { metadata: { resourceVersion: "999999999" } }),
       k.ConflictError,

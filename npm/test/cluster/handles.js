@@ -63,7 +63,7 @@ export function handleTests(it) {
     await assert.rejects(deploy({ name: "absent", ensureExists: true }), k.NotFoundError);
     await assert.rejects(
       deploy({ manifest: { ...settings("bad"), date: {} }, validate: true }),
-      k.InvalidError,
+      k.InvalidObjectError,
     );
     await assert.rejects(deploy({}), k.MissingNameError);
     await assert.rejects(new Route(client, { name: "a" }).deploy(), k.UnknownKindError);

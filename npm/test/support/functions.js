@@ -37,7 +37,10 @@ export function functionTests(k) {
     const path = "examples/shop/config.yaml";
     assert.equal(k.loadReport(k.fromPath(path)).resources[1].file, path);
     assert.equal(k.load(pathToFileURL(path))[1].kind, "Secret");
-    assert.throws(() => k.load(k.fromPath("examples/absent.yaml")), { name: "IoError", code: "unreadable" });
+    assert.throws(() => k.load(k.fromPath("examples/absent.yaml")), {
+      name: "ReadError",
+      code: "unreadable",
+    });
   });
 
   test("flat options reach their groups", () => {
