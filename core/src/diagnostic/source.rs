@@ -31,6 +31,8 @@ pub(crate) struct Position {
 pub(crate) struct Source {
     pub(crate) file: Option<Arc<str>>,
     pub(crate) text: String,
+    /// Helm names a file of `crds/` only once, above all its documents.
+    pub(crate) crd_file: Option<Arc<str>>,
     first_line: usize,
     pub(crate) unit: ColumnUnit,
     checkpoints: OnceLock<Vec<Position>>,
@@ -38,16 +40,21 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(file: Option<Arc<str>>, text: String, first_line: usize, unit: ColumnUnit) -> Self {
-        Self { file, text, first_line, unit, checkpoints: OnceLock::new() }
+        Self { file, text, crd_file: None, first_line, unit, checkpoints: OnceLock::new() }
+    }
+
+    /// The file of a chart that the document came from.
+    pub(crate) fn template(&self) -> Option<&str> {
+        Self::template_of(self.text.as_bytes()).or(self.crd_file.as_deref())
     }
 
     /// The file that a `# Source:` line at the top names. A sentence or a URL there is an ordinary comment.
-    pub(crate) fn template(&self) -> Option<&str> {
+    pub(crate) fn template_of(text: &[u8]) -> Option<&str> {
         const LONGEST: usize = 512;
-        let body = self.text.strip_prefix("---\n").unwrap_or(&self.text).strip_prefix("# Source: ")?;
-        let end = body.bytes().take(LONGEST).position(|byte| byte <= b' ' || byte == b':')?;
+        let body = text.strip_prefix(b"---\n").unwrap_or(text).strip_prefix(b"# Source: ")?;
+        let end = body.iter().take(LONGEST).position(|byte| *byte <= b' ' || *byte == b':')?;
         let (name, rest) = body.split_at_checked(end)?;
-        (end > 0 && rest.starts_with('\n')).then_some(name)
+        str::from_utf8(name).ok().filter(|_| end > 0 && rest.starts_with(b"\n"))
     }
 
     pub(crate) fn position(&self, offset: usize) -> Position {

@@ -16,8 +16,11 @@ use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
 pub(crate) struct Chunk {
     pub(super) content: Content,
     pub(super) file: Option<Arc<str>>,
+    pub(super) crd_file: Option<Arc<str>>,
     pub(super) first_line: usize,
     pub(super) after_end_marker: bool,
+    /// kubectl cuts at `---`, and then finds a directive with no document.
+    pub(super) has_lone_directive: bool,
     pub(super) limits: Limits,
 }
 
@@ -65,7 +68,9 @@ impl Chunk {
             Content::Bytes(bytes) => decode(std::mem::take(bytes)),
             Content::Oversized { .. } => (String::new(), false),
         };
-        let source = Arc::new(Source::new(self.file.clone(), text, self.first_line, unit));
+        let mut source = Source::new(self.file.clone(), text, self.first_line, unit);
+        source.crd_file = self.crd_file.take();
+        let source = Arc::new(source);
         #[cfg(feature = "fast-yaml")]
         if let Some((value, start)) =
             super::fast::read(&source.text, &self.limits).filter(|_| !has_invalid_bytes)
@@ -120,6 +125,8 @@ impl Chunk {
             ("kubectl silently drops a document that follows `...`", "put a `---` line before it")
         } else if text.starts_with("---") && !text.bytes().take(start).any(|byte| byte == b'\n') {
             ("kubectl refuses a document that starts on the `---` line", "start it on the next line")
+        } else if self.has_lone_directive {
+            ("kubectl refuses a `%` directive here", "remove it")
         } else {
             return None;
         };

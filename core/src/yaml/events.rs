@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag, options};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag, options};
 
+use super::brackets;
 use super::leniency::Repaired;
 use super::limits::Limits;
 use super::scalar::Typing;
@@ -13,16 +15,23 @@ use super::tape::{Fault, Tape};
 
 pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) -> Result<(), Fault> {
     refuse_control_characters(text)?;
-    if let Some(error) = record_events(text, limits, tape, |scalar, _| scalar)? {
+    let mut repaired = Repaired::default();
+    let error = record_events(text, limits, tape, &mut repaired.colons, |scalar, _| scalar)?;
+    if error.is_some() || !repaired.colons.is_empty() {
         let next_error = |text: &str| parser(text, limits).find_map(Result::err);
-        let repaired = Repaired::of(text, &error, next_error).ok_or_else(|| explain(&error, limits))?;
+        repaired.make(text, error, next_error).map_err(|error| explain(&error, limits))?;
         *tape = Tape::new(*limits);
-        let error =
-            record_events(&repaired.text, limits, tape, |scalar, at| repaired.restore(&scalar, at).into())?;
+        let mut missed = Vec::new();
+        let error = record_events(&repaired.text, limits, tape, &mut missed, |scalar, at| {
+            repaired.restore(&scalar, at).into()
+        })?;
         if let Some(tab) = repaired.stray_tab(tape) {
             return Err(tab_in_indentation(tab));
         }
         error.map_or(Ok(()), |error| Err(explain(&error, limits)))?;
+        if let Some(span) = missed.pop() {
+            return Err(Fault::syntax("text that ends in `:` needs quotes here", span));
+        }
     }
     tape.check_expansion(text.len())
 }
@@ -37,19 +46,36 @@ fn parser<'a>(text: &'a str, limits: &Limits) -> Parser<'a, StrInput<'a>> {
 }
 
 /// Gives the parser's own error, if it stops at one. `keep` makes a scalar's text last as long as the tape.
+/// `colons` gets the scalars that kubectl would end with a colon, each from its start up to that colon.
 fn record_events<'text, 'a>(
     text: &'text str,
     limits: &Limits,
     tape: &mut Tape<'a>,
+    colons: &mut Vec<Range<usize>>,
     keep: impl Fn(Cow<'text, str>, usize) -> Cow<'a, str>,
 ) -> Result<Option<ScanError>, Fault> {
-    let mut anchors = HashMap::new();
+    let (mut anchors, mut in_brackets) = (HashMap::new(), 0usize);
     for next in parser(text, limits) {
         let (event, span) = match next {
             Ok((event, span)) => (event, span.byte_range().unwrap_or_default()),
             Err(error) => return Ok(Some(error)),
         };
         let (index, start) = (tape.nodes().len(), span.start);
+        match &event {
+            Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
+                in_brackets += usize::from(in_brackets > 0 || matches!(style, StructureStyle::Flow));
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                in_brackets = in_brackets.saturating_sub(1)
+            }
+            Event::Scalar { value, style: ScalarStyle::Plain { implicit: false, .. }, .. }
+                if in_brackets > 0 =>
+            {
+                brackets::check_plain(value, &span)?;
+                colons.extend(brackets::trailing_colon(text, span.end).map(|colon| start..colon));
+            }
+            _ => {}
+        }
         let anchor = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let typing = typing_of(matches!(style, ScalarStyle::Plain { .. }), tag.as_deref());

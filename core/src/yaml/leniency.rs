@@ -1,5 +1,5 @@
-//! Forms that kubectl reads and YAML 1.2 forbids. The parser gets a copy in which each is overwritten by
-//! something of the same length, so that every position still holds for the original.
+//! Forms that kubectl reads and YAML 1.2 forbids or reads otherwise. The parser gets a copy in which each is
+//! overwritten by something of the same length, so that every position still holds for the original.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -12,33 +12,40 @@ use super::tape::{Kind, Tape};
 const WORK_BUDGET: usize = 32 << 20;
 const ALWAYS_AFFORDABLE: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Repaired {
     pub(super) text: String,
+    /// In order, the scalars that end with a colon, each up to that colon.
+    pub(super) colons: Vec<Range<usize>>,
     lone_dashes: HashSet<usize>,
     with_escaped_apostrophes: HashSet<usize>,
     tabs: Vec<usize>,
 }
 
 impl Repaired {
-    /// Repairs `error` and those that `next_error` finds after it. `None` if it is not one of these forms.
-    pub(super) fn of(
+    /// Repairs the colons, `error` and those that `next_error` finds. Gives `error` back if nothing can be done.
+    pub(super) fn make(
+        &mut self,
         text: &str,
-        error: &ScanError,
+        error: Option<ScanError>,
         next_error: impl Fn(&str) -> Option<ScanError>,
-    ) -> Option<Self> {
-        let mut repaired = Self {
-            text: text.to_owned(),
-            lone_dashes: HashSet::new(),
-            with_escaped_apostrophes: HashSet::new(),
-            tabs: Vec::new(),
-        };
-        repaired.repair(error)?;
+    ) -> Result<(), ScanError> {
+        let mut copied = 0;
+        for scalar in &self.colons {
+            self.text.push_str(&text[copied..scalar.end]);
+            self.text.push('_');
+            copied = scalar.end + 1;
+        }
+        self.text.push_str(&text[copied..]);
+        if let Some(error) = error.filter(|_| self.colons.is_empty()) {
+            self.repair(&error).ok_or(error)?;
+        }
         for _ in 0..ALWAYS_AFFORDABLE + WORK_BUDGET / text.len() {
-            if next_error(&repaired.text).and_then(|error| repaired.repair(&error)).is_none() {
+            if next_error(&self.text).and_then(|error| self.repair(&error)).is_none() {
                 break;
             }
         }
-        Some(repaired)
+        Ok(())
     }
 
     fn repair(&mut self, error: &ScanError) -> Option<()> {
@@ -83,8 +90,11 @@ impl Repaired {
 
     /// The text that the scalar at `start` has in the original.
     pub(super) fn restore(&self, scalar: &str, start: usize) -> String {
+        let ends_with_colon = self.colons.binary_search_by_key(&start, |scalar| scalar.start).is_ok();
         if self.lone_dashes.contains(&start) {
             "-".to_owned()
+        } else if let Some(rest) = scalar.strip_suffix('_').filter(|_| ends_with_colon) {
+            rest.to_owned() + ":"
         } else if self.with_escaped_apostrophes.contains(&start) {
             scalar.replace('\u{7}', "'")
         } else {

@@ -12,6 +12,7 @@
 // Bytes pass through `transcode` and `split` into chunks; `events` or `json` turn a chunk into a `tape`;
 // `build` makes its values and, only when a position is asked for, `spans` makes their places.
 // `fast` goes from most chunks straight to their value.
+mod brackets;
 mod build;
 mod chunk;
 mod events;

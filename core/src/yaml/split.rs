@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::chunk::{Chunk, Content};
 use super::limits::Limits;
 use super::transcode::Transcoder;
+use crate::diagnostic::Source;
 
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
 /// Enough of a line to tell what it is: a byte order mark and `%YAML `.
@@ -26,6 +27,7 @@ enum Seen {
 
 pub(crate) struct Splitter {
     file: Option<Arc<str>>,
+    crd_file: Option<Arc<str>>,
     limits: Limits,
     transcoder: Transcoder,
     /// The end of the last block, too short to judge.
@@ -46,12 +48,14 @@ struct Current {
     first_line: usize,
     seen: Seen,
     after_end_marker: bool,
+    has_lone_directive: bool,
 }
 
 impl Splitter {
     pub(crate) fn new(file: Option<Arc<str>>, limits: Limits) -> Self {
         Self {
             file,
+            crd_file: None,
             limits,
             transcoder: Transcoder::default(),
             held: Vec::new(),
@@ -130,6 +134,7 @@ impl Splitter {
         };
         let finished = if starts_document { self.cut() } else { None };
         self.current.seen = seen;
+        self.current.has_lone_directive |= before == Seen::Nothing && seen == Seen::Directive;
         self.current.after_end_marker |=
             before == Seen::EndMarker && matches!(seen, Seen::Content | Seen::JsonObject);
         finished
@@ -161,6 +166,9 @@ impl Splitter {
         self.with_aliases +=
             usize::from(b"&*".iter().all(|mark| memchr::memchr(*mark, &done.bytes).is_some()));
         let limits = self.limits.with_share_of_aliases(self.with_aliases);
+        if let Some(name) = Source::template_of(&done.bytes) {
+            self.crd_file = name.contains("/crds/").then(|| name.into());
+        }
         let content = match done.size {
             0 => return None,
             size if size > self.limits.max_document_bytes => Content::Oversized { rest_unread: self.gave_up },
@@ -169,8 +177,10 @@ impl Splitter {
         Some(Chunk {
             content,
             file: self.file.clone(),
+            crd_file: self.crd_file.clone(),
             first_line: done.first_line,
             after_end_marker: done.after_end_marker,
+            has_lone_directive: done.has_lone_directive,
             limits,
         })
     }

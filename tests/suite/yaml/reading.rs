@@ -106,6 +106,8 @@ fn loose_syntax_that_kubectl_takes_reads_the_same() {
         "spec:\n  v: |\n    a\n  # note\n  w: >\n\n    b\n     c\n\n\n",
         "spec:\n  v: |\n  w: >-\n  x: |+\n\n  z: 1",
         "spec:\n  v: [-, -a, a-, a:b]",
+        "spec:\n  v: [chown, app:, /data, a_, b :]\n  w: {c:, d: e}",
+        "spec:\n  v: [a:, -, \"\\'\"]#note",
         "spec:\n  v: {\"a\":1,\"b\":[2],\"c\":{\"d\":\"e\"}}",
         "spec:\n  v: {a: [1], b:\n    2}",
         "spec:\n  v: &x\n  w: *x\n  x: &k key\n  *k : 1",
@@ -119,6 +121,34 @@ fn loose_syntax_that_kubectl_takes_reads_the_same() {
         let theirs = kubectl.read(&text).unwrap_or_else(|error| panic!("{spec:?}: {error}"));
         assert_eq!(yaml::read(&text).map_err(|error| error.to_string()), Ok(theirs), "{spec:?}");
     }
+}
+
+#[test]
+fn text_in_brackets_that_kubectl_refuses_is_refused_at_its_place() {
+    let kubectl = Kubectl::find();
+    for (spec, column) in [
+        ("[curl, http://shop/health?ready=1]", 14),
+        ("[--listen, :8080]", 18),
+        ("{a: what?}", 11),
+        ("[{a: [b, ::1]}]", 16),
+        ("{a:{b: c}}", 9),
+    ] {
+        let text = format!("{HEADER}spec: {spec}");
+        assert!(kubectl.iter().all(|kubectl| kubectl.read(&text).is_err()), "{spec}");
+        let error = yaml::read(&text).unwrap_err();
+        let found = error.diagnostic();
+        assert_eq!((found.code, found.line, found.column), (Code::Syntax, Some(4), Some(column)), "{spec}");
+    }
+    assert_eq!(read("a: [b]\nc: :d?\n")["c"], ":d?");
+}
+
+#[test]
+fn a_directive_is_read_with_a_warning_since_kubectl_refuses_it() {
+    let text = format!("%YAML 1.1\n---\n{HEADER}");
+    assert!(Kubectl::find().iter().all(|kubectl| kubectl.read(&text).is_err()));
+    let loaded = load(text);
+    assert_eq!(only_diagnostic(&loaded).code, Code::DocumentSeparator);
+    assert_eq!(loaded.into_objects().unwrap().len(), 1);
 }
 
 #[test]

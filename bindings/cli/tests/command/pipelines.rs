@@ -67,6 +67,28 @@ fn findings_on_a_chart_name_its_template() {
 }
 
 #[test]
+fn findings_on_a_charts_crds_name_their_file() {
+    let (Some(helm), folder) = (installed("helm", "kubernetes-helm=4.2.0"), TempDir::new().unwrap()) else {
+        return;
+    };
+    let crd = |name| {
+        format!(
+            "---\napiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {{name: {name}}}\n"
+        )
+    };
+    write(&folder, "shop/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n");
+    write(&folder, "shop/crds/all.yaml", &(crd("a") + &crd("b")));
+    write(&folder, "shop/templates/prices.yaml", &format!("{CONFIG_MAP}1\n"));
+    let rendered = call(&helm, "template a shop --include-crds", &folder).out;
+    let findings = run("validate - -o json", &(rendered + &crd("c"))).column("diagnostics");
+    let sources: Vec<_> = findings.as_array().unwrap().iter().map(|found| &found[0]["source"]).collect();
+    assert_eq!(
+        json!(sources),
+        json!(["shop/crds/all.yaml", "shop/crds/all.yaml", "shop/templates/prices.yaml", null])
+    );
+}
+
+#[test]
 fn what_kustomize_builds_is_checked() {
     let (Some(kustomize), folder) = (installed("kustomize", "kustomize=5.8.1"), TempDir::new().unwrap())
     else {
