@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Redactor;
 use crate::manifest::is_list;
@@ -89,10 +89,7 @@ impl<'a> Sensitive<'a> {
                 secrets.extend(sensitive.secrets(&copy));
                 continue;
             }
-            for_each_scalar(&mut value.clone(), &mut |scalar| {
-                secrets.push(bytes_of(scalar, &Place::Plain));
-                secrets.push(bytes_of(scalar, place));
-            });
+            collect_bytes(value, place, false, &mut secrets);
         }
         secrets
     }
@@ -213,7 +210,7 @@ impl<'a> Sensitive<'a> {
             *value = format!("{}{line_end}", sensitive.mask(&Path::root(), &copy)).into();
             return;
         }
-        for_each_scalar(value, &mut |scalar| {
+        for_each_scalar(value, false, &mut |scalar| {
             *scalar = self.redactor.stand_in(&bytes_of(scalar, place)).into()
         });
     }
@@ -233,14 +230,41 @@ fn holds_values(object: &Value) -> bool {
     object.get("data").is_some() || object.get("stringData").is_some() || object["apiVersion"] == "v1"
 }
 
-/// Keys and nulls stay, so that the shape can still be read.
-fn for_each_scalar(value: &mut Value, act: &mut dyn FnMut(&mut Value)) {
+/// Keys and nulls stay, so that the shape can still be read. A map with text for keys counts as a scalar.
+fn for_each_scalar(value: &mut Value, is_nested: bool, act: &mut dyn FnMut(&mut Value)) {
     match value {
         Value::Null => {}
-        Value::Array(items) => items.iter_mut().for_each(|item| for_each_scalar(item, act)),
-        Value::Object(map) => map.values_mut().for_each(|field| for_each_scalar(field, act)),
+        Value::Array(items) => items.iter_mut().for_each(|item| for_each_scalar(item, true, act)),
+        Value::Object(map) if !has_text_for_keys(map, is_nested) => {
+            map.values_mut().for_each(|field| for_each_scalar(field, true, act))
+        }
         scalar => act(scalar),
     }
+}
+
+fn collect_bytes(value: &Value, place: &Place, is_nested: bool, found: &mut Vec<Vec<u8>>) {
+    match value {
+        Value::Null => {}
+        Value::Array(items) => items.iter().for_each(|item| collect_bytes(item, place, true, found)),
+        Value::Object(map) => {
+            let keys_are_secret = has_text_for_keys(map, is_nested);
+            for (key, field) in map {
+                if keys_are_secret && field.is_null() {
+                    found.push(key.as_bytes().to_vec());
+                }
+                collect_bytes(field, place, true, found);
+            }
+        }
+        scalar => found.extend([bytes_of(scalar, &Place::Plain), bytes_of(scalar, place)]),
+    }
+}
+
+/// In `password: {hunter2}` and in `{password:hunter2}`, YAML reads the secret as a key with no value.
+fn has_text_for_keys(map: &Map<String, Value>, is_nested: bool) -> bool {
+    let is_name =
+        |key: &str| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./$".contains(&byte));
+    let is_only_keys = is_nested && map.values().all(Value::is_null);
+    map.iter().any(|(key, field)| field.is_null() && (is_only_keys || !is_name(key)))
 }
 
 fn bytes_of(scalar: &Value, place: &Place) -> Vec<u8> {

@@ -15,6 +15,7 @@ use crate::yaml::{Children, Outline, Spans, outline};
 
 /// How much of a long line is shown on each side of a finding.
 const CONTEXT_BYTES: usize = 160;
+const DOCUMENT_END: &str = " ---\n";
 const LAYOUT: &str = " \t:,-[]{}#";
 
 /// One line of source, with sensitive text masked.
@@ -85,7 +86,11 @@ impl<'a> Snippets<'a> {
             }
         }
         let highlight = highlight.unwrap_or(shown.len()..shown.len());
-        (!shown.trim().is_empty()).then_some(Snippet { line: diagnostic.line?, text: shown, highlight })
+        (!["", MASK].contains(&shown.trim())).then_some(Snippet {
+            line: diagnostic.line?,
+            text: shown,
+            highlight,
+        })
     }
 }
 
@@ -124,12 +129,18 @@ fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -
     let mut exposure = vec![Exposure::LayoutOnly; text.len()];
     for ((value, spans), sensitive) in documents.iter().zip(&sensitive) {
         let is_public = |path: &Path| is_typed(value) && !sensitive.covers(path);
-        expose(&mut exposure, spans, &mut Path::root(), &is_public);
+        expose(&mut exposure, text, spans, &mut Path::root(), &is_public);
     }
     exposure
 }
 
-fn expose(exposure: &mut [Exposure], spans: &Spans, path: &mut Path, is_public: &dyn Fn(&Path) -> bool) {
+fn expose(
+    exposure: &mut [Exposure],
+    text: &str,
+    spans: &Spans,
+    path: &mut Path,
+    is_public: &dyn Fn(&Path) -> bool,
+) {
     if let Some(key) = &spans.key {
         // In `{password:hunter2}`, for want of a space, the value is part of the key.
         let has_value = !spans.value.is_empty() || is_public(path);
@@ -137,7 +148,7 @@ fn expose(exposure: &mut [Exposure], spans: &Spans, path: &mut Path, is_public: 
     }
     let mut enter = |step, child| {
         path.push(step);
-        expose(exposure, child, path, is_public);
+        expose(exposure, text, child, path, is_public);
         path.pop();
     };
     match &spans.children {
@@ -147,9 +158,23 @@ fn expose(exposure: &mut [Exposure], spans: &Spans, path: &mut Path, is_public: 
         Children::Fields(fields) => {
             fields.iter().for_each(|(key, field)| enter(Segment::Key(key.clone()), field))
         }
-        Children::None => {
-            mark(exposure, &spans.value, if is_public(path) { Exposure::Shown } else { Exposure::Hidden })
-        }
+        Children::None if is_public(path) => expose_text(exposure, text, &spans.value),
+        Children::None => mark(exposure, &spans.value, Exposure::Hidden),
+    }
+}
+
+/// A string may hold manifests, as a Composition's template does. Those that are Secrets are hidden.
+fn expose_text(exposure: &mut [Exposure], text: &str, span: &Range<usize>) {
+    let mut start = span.start;
+    for part in text.get(span.clone()).unwrap_or_default().split(DOCUMENT_END) {
+        // With no colon it is no manifest, but a path such as `stringData.password`.
+        let is_secret = part.contains(':') && names_secret_kind(part);
+        mark(
+            exposure,
+            &(start..start + part.len()),
+            if is_secret { Exposure::Hidden } else { Exposure::Shown },
+        );
+        start += part.len() + DOCUMENT_END.len();
     }
 }
 

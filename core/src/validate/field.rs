@@ -128,6 +128,10 @@ impl<'a> Field<'a> {
         self.is_element || !self.value.is_null()
     }
 
+    pub(super) fn is_null(self) -> bool {
+        self.value.is_null()
+    }
+
     /// Whether the value is null, `false`, `0`, `""`, `[]` or `{}`.
     pub(super) fn is_zero(self) -> bool {
         is_zero(self.value)

@@ -60,6 +60,29 @@ fn a_document_that_does_not_parse_is_masked_unless_it_is_plainly_harmless() {
 }
 
 #[test]
+fn a_secret_inside_a_string_is_hidden_and_its_neighbours_are_not() {
+    let one_line = config_map("a") + "data: {template: \"kind: Secret\\ndata: {pin: 4471}\", b: c}\n";
+    assert_eq!(snippet_at(&one_line, "data.b", &Redactor::default()).0, "data: {template: *******, b: c}");
+}
+
+#[test]
+fn a_secret_that_yaml_reads_as_a_key_is_masked() {
+    for values in ["{password: {Zq7xW9vK}}", "{user: a, password:Zq7xW9vK}", "{password=Zq7xW9vK}"] {
+        let loaded =
+            load(format!("{}stringData: {values}\n", config_map("a").replace("ConfigMap", "Secret")));
+        let report = validate(&loaded, &Schemas::default(), &ValidateOptions::default());
+        let (secret, redactor) = (loaded.into_objects().unwrap().remove(0), Redactor::default());
+        assert_eq!(report.summary.invalid, 1);
+        let findings: Vec<_> = report.diagnostics().collect();
+        let echo = redactor.scrub(&secret.to_string(), &[&secret]);
+        let shown = format!("{} {} {echo}", json!(findings), redactor.redact(&secret));
+        assert!(!shown.contains("Zq7xW9vK"), "{shown}");
+    }
+    let deletion = json!({"kind": "Secret", "data": {"tls.key": null}});
+    assert_eq!(Redactor::default().redact(&deletion), deletion);
+}
+
+#[test]
 fn no_planted_secret_survives_damage_to_its_document() {
     const PLANTED: &str = "Zq7xW9vK";
     let (encoded, redactor, schemas) = (STANDARD.encode(PLANTED), Redactor::default(), Schemas::default());

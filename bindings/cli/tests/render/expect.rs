@@ -31,6 +31,16 @@ fn a_changed_a_lost_and_a_new_document_are_shown() {
 }
 
 #[test]
+fn a_faulty_line_of_a_template_is_shown_unless_it_is_in_a_secret() {
+    let error =
+        |fields| Folder::new().compose(template("v1", "Secret", fields)).render("").ends(1, "error").err;
+    for fields in ["stringData:\n  a: @tr0ub4dor", "stringData:\n  a: {{ \"tr0ub4dor\" | nope }}"] {
+        assert!(!error(fields).contains("tr0ub4dor"), "{}", error(fields));
+    }
+    assert!(error("---\nkind: Service\nport: {{ 80 | nope }}").contains("port: {{ 80 | nope }}"));
+}
+
+#[test]
 fn a_secret_that_differs_is_reported_and_not_shown() {
     let password = "{{ (getCredentialData . \"login\").password | toString }}";
     let details = json!({"resources": [{

@@ -13,6 +13,7 @@ const ACCOUNT_ANNOTATION: &str = "kubernetes.io/service-account.name";
 type Entries<'a> = BTreeMap<&'a str, Entry<'a>>;
 
 struct Entry<'a> {
+    map: Field<'a>,
     field: Field<'a>,
     /// `None` if decoding has refused the value.
     bytes: Option<Vec<u8>>,
@@ -21,7 +22,15 @@ struct Entry<'a> {
 pub(super) fn check(secret: Field) {
     let entries = entries(secret);
     for (key, entry) in &entries {
-        entry.field.key_format(key, DATA_KEY);
+        if !entry.field.is_null() || (DATA_KEY.accepts)(key) {
+            entry.field.key_format(key, DATA_KEY);
+        } else {
+            // For want of a space, the key of `{password:hunter2}` holds the value.
+            entry
+                .map
+                .fail(Code::InvalidValue, "a key with no value is not a file name")
+                .help("put `: ` between a key and its value");
+        }
     }
     let size = entries.values().flat_map(|entry| &entry.bytes).map(Vec::len).sum();
     limit_size(secret.at(if secret.at("data").is_zero() { "stringData" } else { "data" }), size);
@@ -34,9 +43,11 @@ pub(super) fn check(secret: Field) {
 }
 
 fn entries(secret: Field) -> Entries {
-    let encoded = secret.at("data").entries().map(|(key, field)| (key, Entry { field, bytes: bytes(field) }));
-    let plain = secret.at("stringData").entries().map(|(key, field)| {
-        (key, Entry { field, bytes: field.given_text().map(|text| text.as_bytes().to_vec()) })
+    let map = secret.at("data");
+    let encoded = map.entries().map(move |(key, field)| (key, Entry { map, field, bytes: bytes(field) }));
+    let map = secret.at("stringData");
+    let plain = map.entries().map(move |(key, field)| {
+        (key, Entry { map, field, bytes: field.given_text().map(|text| text.as_bytes().to_vec()) })
     });
     let mut entries: Entries = encoded.collect();
     entries.extend(plain);
