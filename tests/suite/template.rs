@@ -27,6 +27,8 @@ fn filters_and_values_print_as_yaml_reads_them() {
         json!({"on": true, "no": null, "list": ["a", 1], "map": {"z": "NO", "a": [1]}, "s": "é\n\"x\""});
     for (template, expected) in [
         ("{{ on }} {{ no }} {{ list }} {{ 7 / 2 }}", r#"true null ["a",1] 3.5"#),
+        ("{{ on | string }} {{ list | tojson }}", r#"true ["a",1]"#),
+        ("{% for key, _ in map.items() %}{{ key.upper() }}{% endfor %} {{ map.get('b', 2) }}", "ZA 2"),
         ("{{ map | to_yaml }}", "z: \"NO\"\na:\n- 1"),
         ("{{ map | to_yaml | indent(2) }}", "z: \"NO\"\n  a:\n  - 1"),
         ("{{ s | indent(width=1, first=true) }} {{ [on, 1, 'a'] | join('-') }}", " é\n \"x\" true-1-a"),
@@ -168,6 +170,9 @@ fn a_runaway_template_meets_a_limit() {
         "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}".to_owned(),
         "{{ 'x' * 90000000 }}".to_owned(),
         "{{ 'x' | nindent(9000000000) }}".to_owned(),
+        "{% set a = 'x' * 900000 %}{{ a.replace('x', a) }}".to_owned(),
+        "{% set a = 'x' * 900000 %}{{ a.join(range(99999)) }}".to_owned(),
+        "{{ '{:9000000000}'.format(1) }}".to_owned(),
         "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}".to_owned(),
         "{% include 'app.yaml' %}".to_owned(),
         format!("{{{{ {}1 }}}}", "a + ".repeat(50_000)),

@@ -12,7 +12,10 @@ use crate::yaml;
 pub(super) fn add_to(environment: &mut Environment) {
     environment.set_formatter(print);
     environment.add_filter("to_yaml", to_yaml);
-    environment.add_filter("to_json", |state: &State, value: Value| json(state, &value));
+    for name in ["to_json", "tojson"] {
+        environment.add_filter(name, |state: &State, value: Value| json(state, &value));
+    }
+    environment.add_filter("string", |state: &State, value: Value| text(state, &value));
     environment.add_filter("quote", quote);
     environment.add_filter("b64encode", b64encode);
     environment.add_filter("b64decode", b64decode);
