@@ -27,6 +27,7 @@ fn both_spellings_find_the_same() {
         ("$.spec.containers[?@.cpu > 1.25].name", json!(["web"])),
         ("$.metadata.labels['app.kubernetes.io/name']", json!(["shop"])),
         (r"{.metadata.labels.app\.kubernetes\.io/name}", json!(["shop"])),
+        (r"{.metadata.labels['app\.kubernetes\.io/name']}", json!(["shop"])),
         ("$..pod-template-hash", json!(["5d"])),
         ("$.metadata[?@.pod-template-hash != 'a.b'].pod-template-hash", json!(["5d"])),
         ("$.status.phase", json!([])),

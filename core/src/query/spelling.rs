@@ -19,7 +19,7 @@ pub(super) fn quote_names(text: &str) -> String {
     let (mut out, mut rest) = (String::new(), text.chars().peekable());
     while let Some(c) = rest.next() {
         match c {
-            '\'' | '"' => out += &format!("{c}{}{c}", string_body(&mut rest, c)),
+            '\'' | '"' => out += &format!("{c}{}{c}", with_plain_dots(&string_body(&mut rest, c))),
             '.' if rest.peek().is_some_and(|next| next.is_alphabetic() || *next == '_') => {
                 // The second dot of `..` has to stay.
                 let dot = if out.ends_with('.') { "." } else { "" };
@@ -29,6 +29,11 @@ pub(super) fn quote_names(text: &str) -> String {
         }
     }
     out
+}
+
+/// kubectl wants `\.` in quotes too, where the RFC has no such escape.
+fn with_plain_dots(body: &str) -> String {
+    body.split(r"\\").map(|part| part.replace(r"\.", ".")).collect::<Vec<_>>().join(r"\\")
 }
 
 /// Whether the text ends inside a string.
