@@ -121,7 +121,6 @@ impl Release {
         let mut field = Definition { drops_zero: true, ..self.read_type(columns.next()?) };
         for column in columns {
             match attribute(column) {
-                ("required", _) => field.required = true,
                 ("zero", _) => field.drops_zero = false,
                 ("default", json) => field.default = serde_json::from_str(json).ok(),
                 ("enum", json) => {

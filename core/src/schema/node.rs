@@ -91,8 +91,6 @@ pub(super) struct Definition {
     pub(super) microseconds: bool,
     pub(super) nullable: bool,
     pub(super) preserves_unknown: bool,
-    pub(super) required: bool,
-    pub(super) resource: bool,
     pub(super) takes_any_key: bool,
 }
 
@@ -106,7 +104,7 @@ impl Definition {
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a>(&'a Definition);
 
-#[allow(dead_code, reason = "one accessor for each fact in the bundle, whichever of them a build uses")]
+#[cfg_attr(not(feature = "cluster"), allow(dead_code, reason = "a small build uses only some of the facts"))]
 impl<'a> Node<'a> {
     pub(crate) fn shape(self) -> Shape {
         self.0.shape
@@ -177,11 +175,6 @@ impl<'a> Node<'a> {
         self.0.format
     }
 
-    /// Whether the schema lists this field as required. Built-in kinds follow their own rules instead.
-    pub(crate) fn is_required(self) -> bool {
-        self.0.required
-    }
-
     /// Whether the server keeps an explicit `false`, `0`, `""`, `{}` or `[]` here, and neither drops it
     /// nor puts a default in its place.
     pub(crate) fn keeps_zero(self) -> bool {
@@ -222,11 +215,6 @@ impl<'a> Node<'a> {
     /// `additionalProperties: true`.
     pub(crate) fn takes_any_key(self) -> bool {
         self.0.takes_any_key
-    }
-
-    /// Whether this is a whole custom resource, or an object embedded in one.
-    pub(crate) fn is_resource(self) -> bool {
-        self.0.resource
     }
 
     fn has_patch_strategy(self, name: &str) -> bool {

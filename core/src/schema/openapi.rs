@@ -82,7 +82,6 @@ impl Converter {
             atomic: schema["x-kubernetes-map-type"] == "atomic",
             nullable: schema["nullable"] == true,
             preserves_unknown,
-            resource,
             takes_any_key: schema["additionalProperties"] == true,
             ..Definition::default()
         }
@@ -102,12 +101,6 @@ impl Converter {
         // The sort is stable, so the three above win over the schema's own.
         fields.sort_by(|a, b| a.0.cmp(&b.0));
         fields.dedup_by(|later, first| later.0 == first.0);
-        for name in strings(&schema["required"]) {
-            let index = fields.binary_search_by(|(known, _)| known.as_ref().cmp(name));
-            if let Some((_, field)) = index.ok().and_then(|index| fields.get_mut(index)) {
-                field.required = true;
-            }
-        }
         fields
     }
 }

@@ -74,7 +74,6 @@ fn kind_line(resource: &Resource) -> String {
 
 fn field_line(name: &str, field: &Field) -> String {
     let mut columns = vec![name.to_owned(), field.of.to_string()];
-    columns.extend(field.required.then(|| "required".to_owned()));
     columns.extend(keeps_zero(field).then(|| "zero".to_owned()));
     columns.extend(field.default.as_ref().map(|value| format!("default={value}")));
     columns.extend(field.attributes.iter().map(|(name, value)| format!("{name}={value}")));

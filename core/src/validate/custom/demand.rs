@@ -9,6 +9,8 @@ use super::schema::{Compiler, Schema, strings};
 use super::text::{Pattern, format_named};
 use crate::validate::format::Format;
 
+const TYPES: [&str; 8] = ["", "array", "boolean", "integer", "null", "number", "object", "string"];
+
 pub(super) enum Demand {
     Type {
         names: Vec<String>,
@@ -71,6 +73,9 @@ impl<'s> Compiler<'s> {
             }
             "type" if schema["x-kubernetes-int-or-string"] != true => {
                 let names = value.as_str().map_or_else(|| strings(value), |name| vec![name.to_owned()]);
+                if !names.iter().all(|name| TYPES.contains(&name.as_str())) {
+                    return Some(Demand::Unsupported("a type that does not exist"));
+                }
                 let has_format = schema["format"].as_str().and_then(format_named).is_some();
                 names.iter().any(|name| !name.is_empty()).then_some(Demand::Type { names, has_format })?
             }
