@@ -25,7 +25,7 @@ pub(crate) struct ClusterArguments {
     context: Option<String>,
     /// The namespace of objects that name none [default: the context's]
     #[arg(short, long)]
-    namespace: Option<String>,
+    pub(crate) namespace: Option<String>,
     /// Use an empty cluster inside this process, whose workloads are ready at once
     #[arg(long, conflicts_with_all = ["kubeconfig", "context"])]
     in_memory: bool,

@@ -13,7 +13,9 @@ use serde_json::Value;
 
 use super::apply::Applying;
 use super::live;
-use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin};
+use crate::arguments::{
+    Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
+};
 use crate::cluster::ClusterArguments;
 use crate::console::{Console, Status, counted, printable};
 use crate::targets;
@@ -25,8 +27,23 @@ Examples:
   kmanifest diff deploy/ --live dump.yaml --ignore Deployment:spec.replicas
   kmanifest diff deploy/ --old release-1/ -o unified";
 
-const CLUSTER_FLAGS: [&str; 6] =
-    ["kubeconfig", "context", "in_memory", "set", "client_side", "force_conflicts"];
+const CLUSTER_FLAGS: [&str; 15] = [
+    "kubeconfig",
+    "context",
+    "in_memory",
+    "request_timeout",
+    "retries",
+    "field_validation",
+    "warnings_as_errors",
+    "max_reply_bytes",
+    "set",
+    "client_side",
+    "force_conflicts",
+    "recreate",
+    "apply_only",
+    "no_validate",
+    "concurrency",
+];
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
@@ -109,26 +126,21 @@ fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) 
 }
 
 fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
-    let desired = manifests(arguments.reading.load(&arguments.paths, schemas)?, console);
+    let (reading, mut loading) = (&arguments.reading, arguments.reading.load_options());
+    loading.namespace = arguments.cluster.namespace;
+    let desired =
+        kmanifest_host::load(&sources(&arguments.paths), &reading.read_options(), &loading, schemas)?;
+    let desired = manifests(desired, console);
     let mut options = DiffOptions::default();
     options.ignore = arguments.ignore;
     options.additions = arguments.additions;
     options.field_manager = arguments.field_manager;
     options.sensitive = arguments.masking.sensitive;
     options.show_secrets = arguments.masking.show_secrets;
+    let mut other = |paths| live::load_with(paths, reading, &loading, schemas, console);
     Ok(match arguments.old.is_empty() {
-        true => diff(
-            &desired,
-            &live::load(&arguments.live, &arguments.reading, schemas, console)?,
-            schemas,
-            &options,
-        ),
-        false => diff_manifests(
-            &desired,
-            &live::load(&arguments.old, &arguments.reading, schemas, console)?,
-            schemas,
-            &options,
-        ),
+        true => diff(&desired, &other(&arguments.live)?, schemas, &options),
+        false => diff_manifests(&desired, &other(&arguments.old)?, schemas, &options),
     })
 }
 

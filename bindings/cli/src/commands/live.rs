@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use kmanifest::Error;
-use kmanifest::manifest::Manifest;
+use kmanifest::manifest::{LoadOptions, Manifest};
 use kmanifest::schema::Schemas;
 
 use crate::arguments::{Reading, manifests, sources};
@@ -15,12 +15,17 @@ pub(super) fn load(
     schemas: &Schemas,
     console: &mut Console,
 ) -> Result<Vec<Manifest>, Error> {
-    let loaded = kmanifest_host::load(
-        &sources(paths),
-        &reading.side_read_options(),
-        &reading.load_options(),
-        schemas,
-    )?;
+    load_with(paths, reading, &reading.load_options(), schemas, console)
+}
+
+pub(super) fn load_with(
+    paths: &[OsString],
+    reading: &Reading,
+    options: &LoadOptions,
+    schemas: &Schemas,
+    console: &mut Console,
+) -> Result<Vec<Manifest>, Error> {
+    let loaded = kmanifest_host::load(&sources(paths), &reading.side_read_options(), options, schemas)?;
     // Without its counterpart, an object would be reported as missing.
     if let Some(unreadable) = loaded.diagnostics().find(|finding| finding.code == kmanifest::Code::Unreadable)
     {

@@ -119,6 +119,11 @@ fn a_job_that_cannot_be_done_exits_with_2() {
         ("validate examples/shop --schema examples/shop", "invalid-schema"),
         ("diff examples/shop --live absent.yaml", "no such file"),
         ("diff - --live -", "only once"),
+        ("diff examples/shop --live examples/live.yaml --no-validate", "cannot be used with"),
+        (
+            "render examples/composition/xr.yaml examples/composition/composition.yaml -o json",
+            "observed resources",
+        ),
         ("diff examples/shop --live - --ignore a[", "not a path"),
         ("redact examples/shop --hash", "--key-file"),
         ("load --frobnicate", "--frobnicate"),
@@ -204,6 +209,15 @@ fn diff_finds_the_drift_and_masks_the_secret() {
     assert_eq!(diff(&ignores.join(" ")).status, 0);
     let shrunk = run("diff examples/shop/config.yaml --old examples/shop -o json", "");
     assert_eq!(shrunk.column("status"), json!(["unchanged", "unchanged", "removed", "removed", "removed"]));
+}
+
+#[test]
+fn diff_with_files_gives_the_namespace_to_objects_that_name_none() {
+    let desired = "apiVersion: v1\nkind: Secret\nmetadata: {name: database}\n";
+    let status = |namespace| {
+        run(&format!("diff - --live examples/live.yaml -o json -n {namespace}"), desired).column("status")
+    };
+    assert_eq!([status("shop"), status("other")], [json!(["unchanged"]), json!(["missing"])]);
 }
 
 #[test]

@@ -26,6 +26,13 @@ pub(super) fn load(arguments: &Arguments, files: &mut Files) -> Result<RenderInp
         &flags.compositions,
     ]
     .map(|uses| paths(uses));
+    if observed.iter().any(|path| (path == "json" || path == "yaml") && !Path::new(path).exists()) {
+        return Err(Error::new(
+            Code::InvalidArgument,
+            "for `render`, `-o` names a file of observed resources",
+        )
+        .with_help("the output is YAML; for JSON, pipe it to `kmanifest load - -o json`"));
+    }
     let context_files = pairs("--context-files", &flags.context_files)?;
     let singles =
         [&arguments.composition, &arguments.functions, &arguments.output.expect].into_iter().flatten();
