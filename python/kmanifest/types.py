@@ -206,32 +206,6 @@ StepChangeKind = Literal[
 ]
 """What a step has done to something."""
 
-FailureClass = Literal[
-    "argument",
-    "input",
-    "limit",
-    "schema",
-    "patch",
-    "io",
-    "internal",
-    "cluster",
-    "unreachable",
-    "credentials",
-    "login",
-    "denied",
-    "unknownKind",
-    "missingName",
-    "missingNamespace",
-    "notFound",
-    "alreadyExists",
-    "conflict",
-    "invalid",
-    "timeout",
-    "waitFailed",
-    "render",
-]
-"""The sorts of failure that callers handle differently."""
-
 ReadinessState = Literal[
     "ready",
     "inProgress",

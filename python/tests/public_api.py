@@ -15,6 +15,13 @@ import kmanifest
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 # They do not change how a class is used.
 PLUMBING = {"__init_subclass__", "__main__", "__module__", "__repr__", "__slots__"}
+# Private types that public ones name.
+IN_SIGNATURES = [
+    ("kmanifest._inputs", "Inputs"),
+    ("kmanifest._render.arguments", "RenderArguments"),
+    ("kmanifest.protocol", "_Audience"),
+    ("kmanifest.protocol", "_Found"),
+]
 
 
 def listing():
@@ -30,6 +37,7 @@ def listing():
         for name in sorted(getattr(import_module(module), "__all__", declared)):
             getattr(import_module(module), name)
             exported[f"{module}.{name}"] = resolve(module, name)
+    exported |= {f"(not exported) {name}": (module, name) for module, name in IN_SIGNATURES}
     paths = {place: path for path, place in reversed(exported.items())}
     return [f"{path}  {fact}" for path, place in exported.items() for fact in facts(*place, paths)]
 

@@ -27,8 +27,6 @@ use clap::Parser;
 enum Task {
     /// Runs the linters and every test, installing the tools that they need
     Test(test::Arguments),
-    /// Runs only the linters and tests of the Python package
-    Python,
     /// Installs the packages in every way that users do, and runs the main job with each
     Installs,
     /// Times the release build beside its peers
@@ -65,7 +63,6 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Test(arguments) => test::run(&arguments),
-        Task::Python => python::lint().and_then(|()| python::test()),
         Task::Installs => installs::run(),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),

@@ -19,6 +19,7 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use console::Console;
+#[doc(hidden)]
 pub use extensions::{Extensions, PythonicOptions};
 
 /// Check, mask, merge, compare, render and apply Kubernetes manifests, with the API server's answers
@@ -49,6 +50,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 }
 
 /// As [`run`], with what the program around it adds.
+#[doc(hidden)]
 pub fn run_with(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
     extensions: Extensions,

@@ -29,6 +29,7 @@ pub enum Entry {
 
 impl Entry {
     /// The entry for an input of which nothing could be read.
+    #[doc(hidden)]
     pub fn broken(diagnostic: Diagnostic) -> Self {
         let id = ObjectId { file: diagnostic.file.clone(), line: diagnostic.line, ..ObjectId::default() };
         Self::Broken { id, diagnostic: Box::new(diagnostic) }

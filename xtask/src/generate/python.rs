@@ -45,6 +45,7 @@ const UNWRAPPED: &[&str] = &[
 /// Parts of requests and sets of strings that only the hand-written layer sees.
 const INTERNAL: &[&str] = &[
     "Credentials",
+    "FailureClass",
     "Header",
     "Input",
     "JobState",
