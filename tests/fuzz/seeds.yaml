@@ -1,5 +1,6 @@
 # The first inputs of each target.
 loader:
+- "---\n# Source: a/crds/b.yaml\n---\nkind: Secret\nstringData: {a:b, c: {d}, e:, f: [g:, -, \"\\'\"], h: \"kind: Secret\"}\n"
 - |
   apiVersion: v1
   kind: List
@@ -80,6 +81,8 @@ merge:
   ---
   {kind: Pod, apiVersion: v1, metadata: {labels: {a: b}}}
 template:
+- "{% for k, v in a.items() %}{{ s.strip('x').replace('a', k).split(',', 1) }}{{ s.count('') }}{{ '{:>4}'.format(n) }}{% endfor %}"
+- "{{ s.rfind('é') }}{{ s.startswith(('a', s)) }}{{ ','.join(s.title().splitlines(true)) }}{{ a.get('z', 1) | string }}"
 - "{% for k, v in a | items if k %}{{ k | quote }}: {{ v | to_yaml | indent(2) }}{% else %}x{% endfor %}\n---\n"
 - "{% macro m(x, y=2) %}{{ x * y ~ s[::-1] }}{% endmacro %}{{ m(n) | b64encode | b64decode | nindent(1) }}"
 - "{%- set l = range(9) | batch(2) | list -%}{# c #}{% if l[0] in l %}{{ l | to_json }}{% elif z %}{% endif %}"

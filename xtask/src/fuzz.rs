@@ -54,7 +54,7 @@ fn cargo_fuzz() -> Result<PathBuf> {
     let root = tools::folder().join(format!("cargo-fuzz-{CARGO_FUZZ}"));
     let program = root.join("bin/cargo-fuzz");
     if !program.is_file() {
-        cargo(&format!("install cargo-fuzz@{CARGO_FUZZ} --debug --root")).arg(root).run()?;
+        cargo(&format!("install cargo-fuzz@{CARGO_FUZZ} --debug --locked --root")).arg(root).run()?;
     }
     Ok(program)
 }
