@@ -81,7 +81,7 @@ merge:
   ---
   {kind: Pod, apiVersion: v1, metadata: {labels: {a: b}}}
 template:
-- "{% for k, v in a.items() %}{{ s.strip('x').replace('a', k).split(',', 1) }}{{ s.count('') }}{{ '{:>4}'.format(n) }}{% endfor %}"
+- "{% for k, v in a.items() %}{{ s.strip('x').replace('a', k).split(',', 1) }}{{ s.count('') }}{{ s.upper() }}{% endfor %}"
 - "{{ s.rfind('é') }}{{ s.startswith(('a', s)) }}{{ ','.join(s.title().splitlines(true)) }}{{ a.get('z', 1) | string }}"
 - "{% for k, v in a | items if k %}{{ k | quote }}: {{ v | to_yaml | indent(2) }}{% else %}x{% endfor %}\n---\n"
 - "{% macro m(x, y=2) %}{{ x * y ~ s[::-1] }}{% endmacro %}{{ m(n) | b64encode | b64decode | nindent(1) }}"

@@ -164,6 +164,20 @@ fn findings_on_a_stream_name_the_template_of_each_document() {
 }
 
 #[test]
+fn a_method_refuses_an_undefined_argument() {
+    for call in ["','.join([nope])", "'a'.replace('a', nope)", "{}.get('a', nope)"] {
+        let error = rendered(format!("{{{{ {call} }}}}"), json!({})).unwrap_err();
+        assert_eq!(error.code(), Code::UndefinedVariable, "{call}: {error}");
+    }
+}
+
+#[test]
+fn the_format_method_is_refused_since_no_limit_bounds_its_width() {
+    let error = rendered("{{ '{:9000000000}'.format(1) }}", json!({})).unwrap_err();
+    assert!(error.code() == Code::InvalidTemplate && error.to_string().contains("use the filter"), "{error}");
+}
+
+#[test]
 fn a_runaway_template_meets_a_limit() {
     let doubled = format!("{{% set a = [1] %}}{}{{{{ a | to_json }}}}", "{% set a = [a, a] %}".repeat(60));
     for template in [
@@ -172,7 +186,7 @@ fn a_runaway_template_meets_a_limit() {
         "{{ 'x' | nindent(9000000000) }}".to_owned(),
         "{% set a = 'x' * 900000 %}{{ a.replace('x', a) }}".to_owned(),
         "{% set a = 'x' * 900000 %}{{ a.join(range(99999)) }}".to_owned(),
-        "{{ '{:9000000000}'.format(1) }}".to_owned(),
+        "{{ '%9000000000s' | format(1) }}".to_owned(),
         "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}".to_owned(),
         "{% include 'app.yaml' %}".to_owned(),
         format!("{{{{ {}1 }}}}", "a + ".repeat(50_000)),

@@ -68,7 +68,6 @@ fn environment(
     // These are common names of values, and a missing value must not pass for a function.
     ["namespace", "debug"].into_iter().for_each(|name| environment.remove_global(name));
     filters::add_to(&mut environment);
-    environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
     let names: Vec<_> = templates.iter().map(|template| template.name.clone()).collect();
     environment.set_path_join_callback(move |wanted, includer| match find(&names, wanted, includer) {
         Some(name) => Cow::Owned(name.clone()),

@@ -1,4 +1,4 @@
-//! The filters that manifests need, and how values are printed.
+//! The filters and methods that manifests need, and how values are printed.
 
 use base64::Engine;
 use minijinja::value::{Kwargs, ValueKind};
@@ -30,6 +30,17 @@ pub(super) fn add_to(environment: &mut Environment) {
         });
     }
     environment.remove_filter("pprint");
+    environment.set_unknown_method_callback(python_method);
+}
+
+fn python_method(state: &mut State, value: &Value, name: &str, arguments: &[Value]) -> Result<Value, Error> {
+    // It allocates any width that it is asked for before it pays. The filter pays first.
+    if name == "format" {
+        return Err(invalid("there is no method `format`; use the filter, as in `'%s' | format(name)`"));
+    }
+    // The methods would take an undefined argument for an empty one.
+    arguments.iter().try_for_each(|argument| to_json(state, argument).map(drop))?;
+    minijinja_contrib::pycompat::unknown_method_callback(state, value, name, arguments)
 }
 
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {

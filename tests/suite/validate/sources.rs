@@ -141,6 +141,12 @@ fn a_limit_that_is_no_number_is_not_passed_over_in_silence() {
 }
 
 #[test]
+fn a_type_that_does_not_exist_is_not_held_against_the_object() {
+    let schemas = catalogue("disk_v1.json", &json!({"properties": {"spec": {"type": "int"}}})).unwrap();
+    assert_eq!(found(&schemas, "example.com/v1", "Disk", json!(10)), ["not-checked"]);
+}
+
+#[test]
 fn references_that_loop_are_open_and_those_that_dangle_or_explode_are_refused() {
     let reference = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
     let node =
