@@ -51,6 +51,7 @@ codes! {
     NotAManifest "not-a-manifest" "A document is something else than a Kubernetes object.",
     MissingType "missing-type" "An object lacks its `apiVersion` or its `kind`.",
     InvalidList "invalid-list" "The `items` of a List are not a list of objects.",
+    NoObjects "no-objects" "The input holds no objects, as when the program that was to print them has failed.",
     SkippedFile "skipped-file" "A file in a folder holds no manifests and was left out.",
 
     // Queries and templates
@@ -104,6 +105,8 @@ codes! {
     AccessDenied "access-denied" "The user lacks the right, or an admission plugin forbids the request.",
     MissingName "missing-name" "The call needs the name of an object.",
     MissingNamespace "missing-namespace" "The namespace of an object does not exist.",
+    NamespaceMismatch "namespace-mismatch" "A manifest names another namespace than the one that the work is confined to.",
+    BeingDeleted "being-deleted" "The object is on its way out, so nothing that is applied to it will last.",
     NotFound "not-found" "The object does not exist.",
     AlreadyExists "already-exists" "An object of this name exists.",
     Conflict "conflict" "The object has changed since it was read.",
