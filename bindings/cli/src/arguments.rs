@@ -30,6 +30,9 @@ pub(crate) struct Reading {
     /// In folders, leave out the files and folders that match
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
+    /// Accept an input that holds no objects
+    #[arg(long)]
+    pub(crate) allow_empty: bool,
     /// Skip named files that hold no manifests, as is done in folders
     #[arg(long, hide_short_help = true)]
     skip_other_files: bool,

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod changes;
 mod cluster;
 mod commands;
 mod console;

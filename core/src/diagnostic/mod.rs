@@ -146,6 +146,12 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// An empty input is an error, since that is what a failed `helm template` leaves in a pipe.
+pub(crate) fn no_objects() -> Diagnostic {
+    Diagnostic::error(Code::NoObjects, "the input holds no objects")
+        .with_help("if that is expected, pass `--allow-empty`, or `allow_empty` (`allowEmpty`) in a library")
+}
+
 /// The user's text in backticks, kept short and on one line.
 pub(crate) fn quote(text: &str) -> String {
     const LONGEST: usize = 80;

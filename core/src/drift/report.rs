@@ -14,6 +14,9 @@ use crate::path::Path;
 pub struct DiffReport {
     /// One row for each manifest, in input order, then one for each removed object.
     pub resources: Vec<ResourceDiff>,
+    /// Findings that belong to no object.
+    #[serde(default)]
+    pub notes: Vec<Diagnostic>,
     /// How many rows have each status.
     pub summary: DiffSummary,
 }
@@ -31,8 +34,11 @@ pub struct DiffSummary {
     pub missing: usize,
     /// Old manifests with no new one.
     pub removed: usize,
-    /// Manifests that could not be compared with a cluster.
+    /// Manifests that an apply would fail on, or that could not be compared with a cluster.
     pub failed: usize,
+    /// Objects that stay, though an apply would have pruned or recreated them.
+    #[serde(default)]
+    pub kept: usize,
 }
 
 /// The differences of one object.
@@ -46,7 +52,7 @@ pub struct ResourceDiff {
     pub id: ObjectId,
     /// The verdict.
     pub status: DiffStatus,
-    /// Empty unless the status is [`DiffStatus::Changed`].
+    /// The fields that differ, in a row that is changed or failed.
     pub changes: Vec<Change>,
     /// Warnings and notes on how the object was matched and compared.
     pub diagnostics: Vec<Diagnostic>,
@@ -72,8 +78,10 @@ pub enum DiffStatus {
     Missing,
     /// Only the old manifests have it, or an apply would prune it.
     Removed,
-    /// It could not be compared with a cluster's object. Its diagnostics say why.
+    /// An apply would fail on it, or it could not be compared with a cluster's object. Its diagnostics say why.
     Failed,
+    /// An apply would have pruned or recreated it, but it stays. This is no difference.
+    Kept,
 }
 
 /// One difference. Between two manifests, `desired` is the new one and `live` the old.
@@ -135,9 +143,21 @@ impl ResourceDiff {
 }
 
 impl DiffReport {
-    /// Whether every object is as its manifest says.
+    /// Whether every object is as its manifest says or is kept, and no note is an error.
     pub fn is_unchanged(&self) -> bool {
-        self.resources.iter().all(|resource| resource.status == DiffStatus::Unchanged)
+        self.resources.iter().all(|row| matches!(row.status, DiffStatus::Unchanged | DiffStatus::Kept))
+            && !self.notes.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether a row has failed or a finding is an error, so that the report is more than a difference.
+    pub fn has_errors(&self) -> bool {
+        self.resources.iter().any(|row| row.status == DiffStatus::Failed)
+            || self.diagnostics().any(Diagnostic::is_error)
+    }
+
+    /// Every finding: those of the rows, then the notes.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.resources.iter().flat_map(|row| &row.diagnostics).chain(&self.notes)
     }
 }
 
@@ -151,7 +171,8 @@ impl FromIterator<ResourceDiff> for DiffReport {
             missing: count(DiffStatus::Missing),
             removed: count(DiffStatus::Removed),
             failed: count(DiffStatus::Failed),
+            kept: count(DiffStatus::Kept),
         };
-        Self { resources, summary }
+        Self { resources, notes: Vec::new(), summary }
     }
 }

@@ -20,10 +20,11 @@ impl ResourceDiff {
     pub fn unified(&self) -> String {
         let whole = || self.whole.as_ref().map(yaml::write).unwrap_or_default();
         let (live, desired) = match self.status {
-            DiffStatus::Unchanged | DiffStatus::Failed => return String::new(),
+            DiffStatus::Unchanged | DiffStatus::Kept => return String::new(),
+            DiffStatus::Failed if self.changes.is_empty() => return String::new(),
             DiffStatus::Missing => (String::new(), whole()),
             DiffStatus::Removed => (whole(), String::new()),
-            DiffStatus::Changed => excerpts(&self.changes),
+            DiffStatus::Changed | DiffStatus::Failed => excerpts(&self.changes),
         };
         let name = one_line(&self.id.to_string());
         let hunks = hunks(&live, &desired, CONTEXT_LINES);

@@ -2,20 +2,19 @@
 
 use std::ffi::OsString;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use clap::ValueEnum;
 use kmanifest::Error;
-use kmanifest::drift::{Change, ChangeKind, DiffOptions, DiffReport, DiffStatus, diff, diff_manifests};
-use kmanifest::manifest::Entry;
+use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, diff, diff_manifests};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
-use serde_json::Value;
 
 use super::apply::Applying;
 use super::live;
 use crate::arguments::{
     Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
 };
+use crate::changes::{DETAIL, NEW, OLD, Sides, print_changes};
 use crate::cluster::ClusterArguments;
 use crate::console::{Console, Status, counted, printable};
 use crate::targets;
@@ -45,10 +44,7 @@ const CLUSTER_FLAGS: [&str; 15] = [
     "concurrency",
 ];
 
-const OLD: Style = AnsiColor::Red.on_default();
-const NEW: Style = AnsiColor::Green.on_default();
 const HEADING: Style = Style::new().bold();
-const DETAIL: Style = Style::new().dimmed();
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -65,7 +61,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
     /// Also report what other field managers added
-    #[arg(long, requires = "live")]
+    #[arg(long, conflicts_with = "old")]
     additions: bool,
     /// The manager that applies these manifests [default: kmanifest; with --live, the one that owns most of their fields]
     #[arg(long, value_name = "NAME")]
@@ -97,13 +93,17 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     arguments.masking.apply_to(console);
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let output = arguments.output;
-    let sides = if arguments.old.is_empty() { ["live:   ", "desired:"] } else { ["old:", "new:"] };
+    let sides = if arguments.old.is_empty() { Sides::LiveAndDesired } else { Sides::OldAndNew };
     let report = match arguments.live.is_empty() && arguments.old.is_empty() {
         true => with_cluster(arguments, &schemas, console)?,
         false => with_files(arguments, &schemas, console)?,
     };
-    console.report(report.resources.iter().flat_map(|row| &row.diagnostics));
-    if !report.is_unchanged() {
+    // So far, only a document that did not load can have gone wrong.
+    let is_incomplete = !console.is_clean();
+    console.report(report.diagnostics());
+    if is_incomplete || report.has_errors() {
+        console.raise(Status::Failed);
+    } else if !report.is_unchanged() {
         console.raise(Status::Rejected);
     }
     match output {
@@ -116,9 +116,6 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
 
 fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
     let loaded = targets::load(&arguments.paths, &arguments.reading, schemas)?;
-    console.report(
-        loaded.entries.iter().filter(|entry| matches!(entry, Entry::Note(_))).flat_map(Entry::diagnostics),
-    );
     let options = arguments.applying.options(arguments.ignore);
     let mut settings = arguments.cluster.options(Some(&arguments.masking));
     settings.field_manager = arguments.field_manager.unwrap_or(settings.field_manager);
@@ -144,50 +141,36 @@ fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) ->
     })
 }
 
-fn print_text(report: &DiffReport, sides: [&str; 2], console: &mut Console) {
+fn print_text(report: &DiffReport, sides: Sides, console: &mut Console) {
     for row in &report.resources {
         let verdict = match row.status {
             DiffStatus::Unchanged => continue,
-            DiffStatus::Missing => "is missing",
+            DiffStatus::Missing => "is new",
             DiffStatus::Removed if row.id.file.is_none() => "would be pruned",
             DiffStatus::Removed => "was removed",
-            DiffStatus::Failed => "could not be compared",
+            DiffStatus::Failed => "would fail",
+            DiffStatus::Kept => "is kept",
             _ => "differs",
         };
         let file = printable(row.id.file.as_deref().unwrap_or_default());
         let place = row.id.line.map(|line| format!("  {DETAIL}{file}:{line}{DETAIL:#}"));
         console.say(format_args!("{HEADING}{} {verdict}{HEADING:#}{}", row.id, place.unwrap_or_default()));
-        row.changes.iter().for_each(|change| print_change(change, &file, sides, console));
+        print_changes(&row.changes, row.id.file.as_deref(), sides, console);
         console.say("");
     }
     let summary = &report.summary;
-    let rare = [(summary.removed, "removed"), (summary.failed, "failed")];
+    let rare = [(summary.removed, "removed"), (summary.kept, "kept"), (summary.failed, "failed")];
     let rare: String = rare
         .iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, word)| format!(", {count} {word}"))
         .collect();
     let tally = format!(
-        "{} unchanged, {} changed, {} missing{rare}",
+        "{} unchanged, {} changed, {} new{rare}",
         summary.unchanged, summary.changed, summary.missing
     );
     let style = if report.is_unchanged() { NEW } else { OLD }.bold();
     console.say(format_args!("{style}{}: {tally}{style:#}", counted(report.resources.len(), "object")));
-}
-
-fn print_change(change: &Change, file: &str, [old, new]: [&str; 2], console: &mut Console) {
-    let details = [
-        change.line.zip(change.column).map(|(line, column)| format!("{file}:{line}:{column}")),
-        (change.kind == ChangeKind::Reordered).then(|| "reordered".to_owned()),
-        change.manager.as_ref().map(|manager| format!("set by {manager}")),
-    ];
-    let details = printable(&details.into_iter().flatten().collect::<Vec<_>>().join(", "));
-    let shown = |value: &Option<Value>| {
-        printable(&value.as_ref().map_or_else(|| "(absent)".to_owned(), Value::to_string))
-    };
-    console.say(format_args!("  {}  {DETAIL}{details}{DETAIL:#}", printable(&change.path.to_string())));
-    console.say(format_args!("    {OLD}- {old} {}{OLD:#}", shown(&change.live)));
-    console.say(format_args!("    {NEW}+ {new} {}{NEW:#}", shown(&change.desired)));
 }
 
 pub(super) fn print_unified(text: &str, console: &mut Console) {

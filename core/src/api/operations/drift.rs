@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::load::Object;
 use crate::api::input::{Input, Shape};
 use crate::api::{Context, Failure, Reading};
+use crate::diagnostic::Diagnostic;
 use crate::drift::{self, DiffOptions, DiffSummary, FingerprintOptions, FingerprintReport, ResourceDiff};
 use crate::path::Path;
 
@@ -74,10 +75,12 @@ requests! {
 answers! {
     /// The differences of many objects.
     struct DiffReport {
-        /// Whether every object is as its manifest says.
+        /// Whether every object is as its manifest says or is kept, and no note is an error.
         ok: bool,
         /// One row for each manifest, in input order, then one for each removed object.
         resources: Vec<ResourceDiff>,
+        /// Findings that belong to no object.
+        notes: Vec<Diagnostic>,
         /// How many rows have each status.
         summary: DiffSummary,
         /// The fields concerned as a unified diff, from live to desired.
@@ -99,6 +102,7 @@ impl From<drift::DiffReport> for DiffReport {
             ok: report.is_unchanged(),
             unified: report.unified(),
             resources: report.resources,
+            notes: report.notes,
             summary: report.summary,
         }
     }
