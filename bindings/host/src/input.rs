@@ -3,10 +3,12 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use kmanifest::manifest::Entry;
 use kmanifest::{Code, Diagnostic, Error};
 
 use crate::spool::Spool;
-use crate::{ReadOptions, Source, walk};
+use crate::walk::{self, Found};
+use crate::{ReadOptions, Source};
 
 const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 
@@ -17,7 +19,14 @@ pub(crate) struct Input<'a> {
 
 enum Content<'a> {
     Bytes(&'a [u8]),
-    Source { source: Source, read: &'a ReadOptions, may_skip: bool, spool: Option<Spool> },
+    Source {
+        source: Source,
+        read: &'a ReadOptions,
+        may_skip: bool,
+        spool: Option<Spool>,
+    },
+    /// There is nothing to read, for the reason that this note gives.
+    Absent(Code, &'static str),
 }
 
 impl<'a> Input<'a> {
@@ -27,12 +36,28 @@ impl<'a> Input<'a> {
             name: Some(source.to_string()),
             content: Content::Source { source, read, may_skip, spool: None },
         };
+        let absent = |path: &Path, code, reason| Self {
+            name: Some(path.display().to_string()),
+            content: Content::Absent(code, reason),
+        };
         let mut inputs = Vec::new();
         for source in sources {
             match source {
                 Source::Path(folder) if folder.is_dir() => {
                     let files = walk::files(folder, read, EXTENSIONS)?;
-                    inputs.extend(files.into_iter().map(|file| input(Source::Path(file), true)));
+                    if files.is_empty() {
+                        inputs.push(absent(
+                            folder,
+                            Code::NoObjects,
+                            "no YAML or JSON file was found in this folder",
+                        ));
+                    }
+                    inputs.extend(files.into_iter().map(|found| match found {
+                        Found::File(file) => input(Source::Path(file), true),
+                        Found::DanglingLink(link) => {
+                            absent(&link, Code::SkippedFile, "skipped, since it is a link that leads nowhere")
+                        }
+                    }));
                 }
                 _ => inputs.push(input(source.clone(), read.skip_other_files)),
             }
@@ -55,6 +80,7 @@ impl<'a> Input<'a> {
     pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         match &self.content {
             Content::Bytes(bytes) => Ok(Box::new(*bytes)),
+            Content::Absent(..) => Ok(Box::new(io::empty())),
             Content::Source { source, read, spool: Some(spool), .. } => Ok(spool.open(|| source.open(read))),
             Content::Source { source, read, .. } => Ok(source.open(read)?),
         }
@@ -66,6 +92,17 @@ impl<'a> Input<'a> {
 
     pub(crate) fn named(&self, diagnostic: Diagnostic) -> Diagnostic {
         self.name.iter().fold(diagnostic, Diagnostic::in_file)
+    }
+
+    /// What to say if it gives no document. The core does that for the texts that it hands over.
+    pub(crate) fn note_when_empty(&self) -> Option<Entry> {
+        match self.content {
+            Content::Bytes(_) => None,
+            Content::Source { .. } => Some(Entry::no_objects(self.name())),
+            Content::Absent(code, reason) => {
+                Some(Entry::Note(Box::new(self.named(Diagnostic::note(code, reason)))))
+            }
+        }
     }
 
     /// Its path, if it is left out should it hold no manifests.

@@ -16,6 +16,7 @@ pub(crate) enum Mark {
     NoManifest,
     NoSyntax,
     Limit,
+    Note,
     Ours,
 }
 
@@ -25,6 +26,7 @@ impl Mark {
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::NotAManifest => Self::NoManifest,
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::Syntax => Self::NoSyntax,
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::LimitExceeded => Self::Limit,
+            Entry::Note(_) => Self::Note,
             _ => Self::Ours,
         }
     }
@@ -37,17 +39,20 @@ pub(crate) struct OtherFiles<'a, T> {
     held: Vec<T>,
     /// What all entries of the current input have in common.
     mark: Option<Mark>,
+    /// Whether the current input has given more than notes.
+    has_documents: bool,
 }
 
 impl<'a, T> OtherFiles<'a, T> {
     pub(crate) fn new(inputs: &'a [Input<'a>]) -> Self {
-        Self { inputs, held: Vec::new(), mark: None }
+        Self { inputs, held: Vec::new(), mark: None, has_documents: false }
     }
 
     pub(crate) fn add(&mut self, mark: Mark, item: T, take: impl FnMut(T)) {
+        self.has_documents |= mark != Mark::Note;
         let mark = match mark {
             Mark::Limit if self.held.len() == MOST_REFUSALS => Mark::NoManifest,
-            Mark::Limit => Mark::Ours,
+            Mark::Limit | Mark::Note => Mark::Ours,
             other => other,
         };
         let is_in_doubt = self.inputs.first().is_some_and(|input| input.skippable_file().is_some());
@@ -64,11 +69,14 @@ impl<'a, T> OtherFiles<'a, T> {
         let is_skipped = match self.mark.take() {
             Some(Mark::NoManifest) => true,
             Some(Mark::NoSyntax) => input.skippable_file().is_some_and(is_commented_settings),
-            Some(Mark::Limit | Mark::Ours) | None => false,
+            Some(Mark::Limit | Mark::Note | Mark::Ours) | None => false,
         };
         if is_skipped {
             let note = Diagnostic::note(Code::SkippedFile, "skipped, since it holds no Kubernetes objects");
             self.held = vec![finish(Entry::Note(Box::new(input.named(note))))];
+        }
+        if !std::mem::take(&mut self.has_documents) {
+            self.held.extend(input.note_when_empty().map(finish));
         }
         self.held.drain(..).for_each(take);
     }

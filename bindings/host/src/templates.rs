@@ -17,7 +17,8 @@ pub fn load_templates(sources: &[Source], read: &ReadOptions) -> Result<Vec<Temp
     for source in sources {
         match source {
             Source::Path(folder) if folder.is_dir() => {
-                files.extend(walk::files(folder, read, EXTENSIONS)?.into_iter().map(Source::Path));
+                let found = walk::files(folder, read, EXTENSIONS)?;
+                files.extend(found.into_iter().filter_map(walk::Found::into_file).map(Source::Path));
             }
             _ => files.push(source.clone()),
         }

@@ -8,26 +8,50 @@ use kmanifest::{Code, Error};
 
 use crate::ReadOptions;
 
-/// The files with one of `extensions`, in name order. A file or folder that cannot be looked at is listed too, so that
-/// reading it reports why.
-pub(crate) fn files(
-    folder: &Path,
-    options: &ReadOptions,
-    extensions: &[&str],
-) -> Result<Vec<PathBuf>, Error> {
+pub(crate) enum Found {
+    /// A file to read. A file or folder that cannot be looked at is one too, so that reading it reports why.
+    File(PathBuf),
+    /// A link that leads nowhere and is not named like a wanted file. It may have led to a folder.
+    DanglingLink(PathBuf),
+}
+
+impl Found {
+    #[cfg(feature = "template")]
+    pub(crate) fn into_file(self) -> Option<PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
+/// The files with one of `extensions`, in name order.
+pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -> Result<Vec<Found>, Error> {
     let is_wanted = |path: &Path| {
         path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
+    let globs = globs(folder, options)?;
+    // As the walk's own overrides, the globs would hide a dangling link that may have been a folder.
+    let is_left_out =
+        move |path: &Path, is_dir| path.ends_with(".git") || globs.matched(path, is_dir).is_ignore();
+    let is_pruned = is_left_out.clone();
+    let failed = |path: PathBuf| {
+        if is_left_out(&path, true) {
+            None
+        } else if path.is_dir() || (is_wanted(&path) && !is_left_out(&path, false)) {
+            Some(Found::File(path))
+        } else {
+            Some(Found::DanglingLink(path))
+        }
     };
     let walk = WalkBuilder::new(folder)
         .standard_filters(false)
         .follow_links(true)
-        .overrides(globs(folder, options)?)
-        .filter_entry(|entry| entry.file_name() != ".git")
+        .filter_entry(move |entry| !is_pruned(entry.path(), entry.file_type().is_some_and(|it| it.is_dir())))
         .sort_by_file_name(Ord::cmp)
         .build();
     let paths = walk.filter_map(|entry| match entry {
-        Ok(entry) => (entry.path().is_file() && is_wanted(entry.path())).then(|| entry.into_path()),
-        Err(error) => failed_path(error).filter(|path| path.is_dir() || is_wanted(path)),
+        Ok(entry) => {
+            (entry.file_type()?.is_file() && is_wanted(entry.path())).then(|| Found::File(entry.into_path()))
+        }
+        Err(error) => failed_path(error).and_then(failed),
     });
     Ok(paths.collect())
 }

@@ -137,9 +137,15 @@ impl Context<'_> {
         if inputs.is_empty() {
             return Ok(manifest::load_all([], &options, self.schemas));
         }
-        let mut loaded = Loaded::default();
+        let (mut loaded, is_alone) = (Loaded::default(), inputs.len() == 1);
         for input in inputs {
-            loaded.entries.extend(self.entries(input, shape, reading, &options)?);
+            let (name, content) = input.open()?;
+            let is_text = matches!(content, Content::Bytes(_));
+            let mut entries = self.entries(name.as_deref(), content, shape, reading, &options)?;
+            if is_text && !is_alone {
+                Entry::note_if_empty(&mut entries, name.as_deref());
+            }
+            loaded.entries.extend(entries);
         }
         loaded.assign_namespaces(&options, self.schemas);
         fail_on(&loaded, |code| code == Code::Unreadable)?;
@@ -160,15 +166,17 @@ impl Context<'_> {
 
     fn entries(
         &self,
-        input: Input,
+        name: Option<&str>,
+        content: Content,
         shape: Shape,
         reading: &Reading,
         options: &LoadOptions,
     ) -> Result<Vec<Entry>, Error> {
-        let (name, content) = input.open()?;
         let content: manifest::Input = match content {
             Content::Bytes(bytes) => match self.files.filter(|_| bytes.len() > LARGE_TEXT_BYTES) {
-                Some(files) => return Ok(files.parse(name, &bytes, options, shape.parse())),
+                Some(files) => {
+                    return Ok(files.parse(name.map(str::to_owned), &bytes, options, shape.parse()));
+                }
                 None => bytes.into(),
             },
             Content::Object(object) => object.into(),
@@ -176,7 +184,7 @@ impl Context<'_> {
                 return self.files.ok_or_else(no_files)?.read(address, reading, options, shape.parse());
             }
         };
-        let content = name.iter().fold(content, |content, name| content.named(name));
+        let content = name.into_iter().fold(content, manifest::Input::named);
         Ok(match shape {
             Shape::Manifests => content.entries(options),
             Shape::Data => content.data(options),

@@ -22,7 +22,17 @@ pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<E
     let has = |key| !document.object[key].is_null();
     let is_pulled = cfg!(feature = "validate") && has("kmanifestSchemas");
     let is_bare = !has("kind") && (has("openapi") || has("swagger") || has("properties") || is_pulled);
-    if is_bare { vec![Entry::Object(document)] } else { entries(document, options) }
+    if is_bare { data_entries(document, options) } else { entries(document, options) }
+}
+
+/// The document as it is, unless objects run together in it.
+pub(super) fn data_entries(document: Manifest, _: &LoadOptions) -> Vec<Entry> {
+    vec![joined_objects(&document, true).unwrap_or(Entry::Object(document))]
+}
+
+fn joined_objects(manifest: &Manifest, in_items_too: bool) -> Option<Entry> {
+    let counts = |found: &&Diagnostic| found.is_error() && (in_items_too || found.path.is_none());
+    manifest.warnings.iter().find(counts).cloned().map(Entry::broken)
 }
 
 pub(super) fn entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
@@ -62,6 +72,9 @@ impl Flattener<'_> {
         if is_list(&manifest.object) {
             return self.list(manifest);
         }
+        if let Some(broken) = joined_objects(&manifest, true) {
+            return self.entries.push(broken);
+        }
         if let Some(fault) = type_fault(&manifest) {
             return self.refuse(&manifest, fault);
         }
@@ -89,6 +102,9 @@ impl Flattener<'_> {
     }
 
     fn items(&mut self, mut list: Manifest, field: &Path, items: Value, item_type: &ItemType) {
+        if let Some(broken) = joined_objects(&list, false) {
+            return self.entries.push(broken);
+        }
         let mut item_warnings = HashMap::<usize, Vec<Diagnostic>>::new();
         for warning in std::mem::take(&mut list.warnings) {
             match warning.path.as_ref().and_then(|path| path.segments().strip_prefix(field.segments())) {

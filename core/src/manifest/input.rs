@@ -37,9 +37,19 @@ impl Input {
         self.read(options, flatten::entries)
     }
 
+    /// Beside other inputs, a text with no objects would go unnoticed without a note.
+    pub(super) fn entries_among_others(self, options: &LoadOptions) -> Vec<Entry> {
+        let (name, is_text) = (self.name.clone(), matches!(self.content, Content::Bytes(_)));
+        let mut entries = self.entries(options);
+        if is_text {
+            Entry::note_if_empty(&mut entries, name.as_deref());
+        }
+        entries
+    }
+
     /// Each document as plain data, for what is no whole object, such as a patch.
     pub(crate) fn data(self, options: &LoadOptions) -> Vec<Entry> {
-        self.read(options, |document, _| vec![Entry::Object(document)])
+        self.read(options, flatten::data_entries)
     }
 
     pub(crate) fn schemas(self, options: &LoadOptions) -> Vec<Entry> {

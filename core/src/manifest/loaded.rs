@@ -35,6 +35,20 @@ impl Entry {
         Self::Broken { id, diagnostic: Box::new(diagnostic) }
     }
 
+    /// The note on an input that holds nothing.
+    #[doc(hidden)]
+    pub fn no_objects(name: Option<&str>) -> Self {
+        let note = Diagnostic::note(Code::NoObjects, "this input holds no objects");
+        Self::Note(Box::new(Diagnostic { file: name.map(str::to_owned), ..note }))
+    }
+
+    /// Adds [`Entry::no_objects`] to the entries of one input, if they call for it.
+    pub(crate) fn note_if_empty(entries: &mut Vec<Self>, name: Option<&str>) {
+        if entries.iter().all(|entry| matches!(entry, Self::Note(_))) {
+            entries.push(Self::no_objects(name));
+        }
+    }
+
     /// The object, if there is one.
     pub fn manifest(&self) -> Option<&Manifest> {
         match self {
@@ -69,6 +83,18 @@ impl Loaded {
     /// Every error, warning and note.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         self.entries.iter().flat_map(Entry::diagnostics)
+    }
+
+    /// A finding for each input that may have lost objects: it is empty, was skipped or has a broken document.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn unread_parts(&self) -> impl Iterator<Item = &Diagnostic> {
+        let unread = self.entries.iter().filter_map(|entry| match entry {
+            Entry::Broken { diagnostic, .. } => Some(&**diagnostic),
+            Entry::Note(note) if matches!(note.code, Code::NoObjects | Code::SkippedFile) => Some(&**note),
+            Entry::Note(_) | Entry::Object(_) => None,
+        });
+        let mut files = std::collections::HashSet::new();
+        unread.filter(move |found| found.file.as_ref().is_none_or(|file| files.insert(file.clone())))
     }
 
     /// All the objects, or the first error if a document is broken.

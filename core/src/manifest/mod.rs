@@ -18,6 +18,7 @@
 //! # Ok::<(), kmanifest::Error>(())
 //! ```
 
+mod counterparts;
 mod flatten;
 mod id;
 mod input;
@@ -26,6 +27,9 @@ mod object;
 mod parameters;
 mod reader;
 
+#[cfg(feature = "validate")]
+pub(crate) use counterparts::Counterpart;
+pub(crate) use counterparts::{Counterparts, Occurrence};
 pub(crate) use flatten::is_list;
 pub use id::ObjectId;
 pub use input::Input;
@@ -46,10 +50,12 @@ pub fn load(input: impl Into<Input>, options: &LoadOptions, schemas: &Schemas) -
 
 /// Loads several inputs in order. With none at all, the parameters in `options` make one object.
 pub fn load_all(inputs: impl IntoIterator<Item = Input>, options: &LoadOptions, schemas: &Schemas) -> Loaded {
-    let mut inputs = inputs.into_iter().peekable();
-    let from_parameters =
-        (inputs.peek().is_none() && options.kind.is_some()).then(|| serde_json::json!({}).into());
-    let mut loaded: Loaded = inputs.chain(from_parameters).flat_map(|input| input.entries(options)).collect();
+    let mut inputs: Vec<_> = inputs.into_iter().collect();
+    if inputs.is_empty() && options.kind.is_some() {
+        inputs.push(serde_json::json!({}).into());
+    }
+    let entries = if inputs.len() > 1 { Input::entries_among_others } else { Input::entries };
+    let mut loaded: Loaded = inputs.into_iter().flat_map(|input| entries(input, options)).collect();
     loaded.assign_namespaces(options, schemas);
     loaded
 }

@@ -44,7 +44,7 @@ impl RawDocument {
 
     /// Parses the document as plain data with positions, for what is no whole object, such as a patch.
     pub fn load_data(self, options: &LoadOptions) -> Vec<Entry> {
-        self.entries(options, |document, _| vec![Entry::Object(document)])
+        self.entries(options, flatten::data_entries)
     }
 
     /// As [`RawDocument::load`], and takes schemas that are no objects too, for [`Loaded::add_to`](super::Loaded::add_to).

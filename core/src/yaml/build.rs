@@ -17,7 +17,7 @@ pub(super) struct MapEntry {
     pub(super) key: usize,
     pub(super) value: usize,
     /// It comes from another map, through `<<`.
-    merged: bool,
+    pub(super) merged: bool,
 }
 
 /// A map's entries in the order in which they take effect: a later one overwrites an earlier one.

@@ -9,7 +9,7 @@ use super::limits::{Limits, MOST_SHARES};
 use super::spans::Spans;
 use super::syntax_error::find_cause;
 use super::tape::{Fault, Kind, Tape};
-use super::{build, events, json};
+use super::{build, events, joined, json};
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
 
 /// The text of one document or, in JSON, of the few on one line.
@@ -32,6 +32,7 @@ pub(super) enum Content {
 pub(crate) struct Document {
     pub(crate) value: Value,
     pub(crate) origin: Arc<Origin>,
+    /// Among them is an error for each object that runs into another. Plain [`super::read`] ignores them all.
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -102,13 +103,15 @@ impl Chunk {
         several: bool,
     ) -> Result<Document, Fault> {
         let (value, overwrites) = build::document(tape, root)?;
-        let overwrites = overwrites
-            .into_iter()
-            .map(|(path, fault)| report(Diagnostic::warning, fault, source).with_path(path));
+        let joined = if overwrites.is_empty() { Vec::new() } else { joined::find(tape, root) };
         // Parsing the shared text again for each of its documents would take quadratic time.
         let spans = several.then(|| Spans::of(tape, root, None));
         let mut document = self.document(value, tape.nodes()[root].span.start, spans, source);
-        document.warnings.extend(overwrites);
+        for (faults, make) in [(overwrites, Diagnostic::warning as Make), (joined, Diagnostic::error)] {
+            let findings =
+                faults.into_iter().map(|(path, fault)| report(make, fault, source).with_path(path));
+            document.warnings.extend(findings);
+        }
         Ok(document)
     }
 
@@ -142,7 +145,9 @@ impl Chunk {
     }
 }
 
-fn report(make: fn(Code, String) -> Diagnostic, fault: Fault, source: &Arc<Source>) -> Diagnostic {
+type Make = fn(Code, String) -> Diagnostic;
+
+fn report(make: Make, fault: Fault, source: &Arc<Source>) -> Diagnostic {
     let diagnostic = make(fault.code, fault.message).at(Location::new(source, fault.span));
     Diagnostic { help: fault.help.map(str::to_owned), ..diagnostic }
 }
@@ -218,7 +223,10 @@ pub(crate) fn outline(text: &str) -> Outline {
     // A bomb that was refused must not go off here. A text that needs more is masked as a broken one is.
     let (tape, outcome) = record(text, &Limits::default().with_share_of_aliases(MOST_SHARES));
     let document = |root| Ok((build::document(&tape, root)?.0, Spans::of(&tape, root, None)));
-    if let Ok(documents) = outcome.and_then(|()| tape.roots().map(document).collect()) {
+    // Where objects run together, a Secret's values would pass for those of the other kind.
+    if let Ok(documents) = outcome.and_then(|()| tape.roots().map(document).collect())
+        && tape.roots().all(|root| joined::find(&tape, root).is_empty())
+    {
         return Outline::Parsed(documents);
     }
     let is_map = |index: &usize| matches!(tape.nodes()[*index].kind, Kind::Map { .. });

@@ -18,6 +18,7 @@ mod chunk;
 mod events;
 #[cfg(feature = "fast-yaml")]
 mod fast;
+mod joined;
 mod json;
 mod leniency;
 mod limits;

@@ -1,6 +1,7 @@
 use std::fs;
 
-use kmanifest::Code;
+use kmanifest::manifest::Loaded;
+use kmanifest::{Code, Severity};
 use kmanifest_host::Source;
 use tempfile::TempDir;
 
@@ -66,4 +67,39 @@ fn a_link_loop_ends_and_a_dangling_link_is_reported() {
     std::os::unix::fs::symlink("gone", folder.path().join("b.yaml")).unwrap();
     let loaded = load(&[Source::parse(folder.path())], |_| {});
     assert_eq!((names(&loaded), codes(&loaded)), (vec!["a".to_owned()], vec![Code::Unreadable]));
+}
+
+fn notes(loaded: &Loaded) -> Vec<(Code, &str)> {
+    assert!(loaded.diagnostics().all(|found| found.severity == Severity::Note), "{loaded:?}");
+    let names = loaded.diagnostics().map(|found| found.file.as_deref().unwrap().rsplit(['/', '\\']).next());
+    codes(loaded).into_iter().zip(names.flatten()).collect()
+}
+
+#[test]
+fn a_file_or_folder_with_no_objects_gets_a_note() {
+    let padded = format!("---\n---\n{}---\n# end\n", config_map("a"));
+    for empty in ["", "\u{FEFF}\r\n", "# soon\n", "---\n---\n", "null", "[]", "kind: List\nitems: []"] {
+        let folder = folder(&[("a.yaml", &padded), ("db.yaml", empty), ("docs/notes.txt", "words")]);
+        let sources = ["", "db.yaml", "docs"].map(|name| Source::parse(folder.path().join(name)));
+        let expected = ["db.yaml", "db.yaml", "docs"].map(|name| (Code::NoObjects, name));
+        assert_eq!(notes(&load(&sources, |_| {})), expected, "{empty:?}");
+        assert_eq!(notes(&load(&sources[..1], |read| read.exclude = vec!["db.yaml".into()])), []);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_of_any_name_gets_a_note_unless_it_is_excluded() {
+    let folder = folder(&[("a.yaml", &config_map("a"))]);
+    for (name, target) in [("base", "gone"), ("b.yaml", "gone"), ("knot", "knot"), (".git", "gone")] {
+        std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+    }
+    let without = |globs: &[&str]| {
+        load(&[Source::parse(folder.path())], |read| {
+            read.include = vec!["*.yaml".into()];
+            read.exclude = globs.iter().map(ToString::to_string).collect();
+        })
+    };
+    assert_eq!(notes(&without(&["b.yaml"])), [(Code::SkippedFile, "base"), (Code::SkippedFile, "knot")]);
+    assert_eq!(notes(&without(&["b.yaml", "base/", "kn*"])), []);
 }

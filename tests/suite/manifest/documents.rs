@@ -1,4 +1,5 @@
-use kmanifest::manifest::{LoadOptions, Loaded, Reader};
+use kmanifest::manifest::{Input, LoadOptions, Loaded, Reader, load_all};
+use kmanifest::schema::Schemas;
 use kmanifest::{Code, Severity};
 use serde_json::json;
 
@@ -129,4 +130,16 @@ fn a_faulty_manifest_is_told_from_another_kind_of_file() {
         assert_eq!(codes(&load(text)), [code], "{text}");
     }
     assert_eq!(codes(&load("apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization")), []);
+}
+
+#[test]
+fn a_text_with_no_objects_gets_a_note_beside_other_inputs() {
+    for empty in ["", "# soon\n", "---\n---\n", "null", "[]", "apiVersion: v1\nkind: List\nitems: []"] {
+        assert!(load(empty).entries.is_empty());
+        let inputs = [Input::from(empty).named("db"), format!("---\n---\n{}---\n", config_map("a")).into()];
+        let loaded = load_all(inputs, &LoadOptions::default(), &Schemas::default());
+        let found = only_diagnostic(&loaded);
+        assert_eq!((found.code, found.severity), (Code::NoObjects, Severity::Note));
+        assert_eq!(found.file.as_deref(), Some("db"));
+    }
 }

@@ -1,6 +1,7 @@
 //! Tests of `kmanifest::manifest`.
 
 mod documents;
+mod joined;
 mod lists;
 mod parameters;
 mod positions;
