@@ -41,7 +41,10 @@ class DiffReport(Record):
     _derived = ("ok", "unified")
 
     def __str__(self) -> str:
-        return f"{self._data['unified']}{_totals(self._data, *self._data['summary'])}"
+        counts = self._data["summary"].items()
+        totals = ", ".join(f"{count} {'new' if status == 'missing' else status}" for status, count in counts)
+        notes = _findings({"diagnostics": self._data["notes"]})
+        return str(self._data["unified"]) + "\n".join([*notes, totals])
 
 
 class ClusterReport(Record):

@@ -25,6 +25,7 @@ def diff(
     ignore: Strings = (),
     additions: bool = False,
     field_manager: str | None = None,
+    allow_empty: bool = False,
     sensitive: Strings = (),
     show_secrets: bool = False,
     schemas: Schemas | Inputs | None = None,
@@ -35,12 +36,14 @@ def diff(
 
     Only fields that a manifest sets are compared, less the paths in `ignore`. `additions` also reports
     what field managers other than `field_manager` added.
+    A `desired` with no objects is an error among the report's notes, unless `allow_empty` is set.
     The values of Secrets and of the `sensitive` paths are masked, unless `show_secrets` is set.
     """
     options = {
         "ignore": as_list(ignore),
         "additions": additions,
         "fieldManager": field_manager,
+        "allowEmpty": allow_empty,
         "sensitive": as_list(sensitive),
         "showSecrets": show_secrets,
     }
@@ -58,14 +61,23 @@ def diff_manifests(
     old: Inputs,
     *,
     ignore: Strings = (),
+    allow_empty: bool = False,
     sensitive: Strings = (),
     show_secrets: bool = False,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
     **reading: Unpack[Reading],
 ) -> DiffReport:
-    """Like `diff`, but compares new manifests with old ones, removed fields and objects included."""
-    options = {"ignore": as_list(ignore), "sensitive": as_list(sensitive), "showSecrets": show_secrets}
+    """Like `diff`, but compares new manifests with old ones, removed fields and objects included.
+
+    An object that several files have, such as one for each environment, is paired by their paths.
+    """
+    options = {
+        "ignore": as_list(ignore),
+        "allowEmpty": allow_empty,
+        "sensitive": as_list(sensitive),
+        "showSecrets": show_secrets,
+    }
     request = {
         "desired": as_inputs(desired, "desired"),
         "old": as_inputs(old, "old"),

@@ -23,6 +23,7 @@ def validate(
     kubernetes_version: str | None = None,
     old: Inputs = (),
     require_schemas: bool = False,
+    allow_empty: bool = False,
     silence: Strings = (),
     output: ReportFormat | None = None,
     sensitive: Strings = (),
@@ -33,6 +34,7 @@ def validate(
 
     Problems in the manifests, broken YAML included, are in the report and raise nothing. CRDs among the
     inputs count as schemas. A kind with no schema is skipped, or is invalid with `require_schemas`.
+    Inputs that hold no objects are an error among the report's notes, unless `allow_empty` is set.
     Findings hide the values of Secrets and of the `sensitive` paths, unless `show_secrets` is set.
 
     A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
@@ -40,6 +42,7 @@ def validate(
     """
     options = {
         "requireSchemas": require_schemas,
+        "allowEmpty": allow_empty,
         "sensitive": as_list(sensitive),
         "showSecrets": show_secrets,
         "silence": as_list(silence),

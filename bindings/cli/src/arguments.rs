@@ -70,7 +70,7 @@ impl Reading {
         options
     }
 
-    /// For the main input, which is what the globs are about.
+    /// For the main input and its older version, which are what the globs are about.
     pub(crate) fn read_options(&self) -> ReadOptions {
         let mut options = self.side_read_options();
         options.include.clone_from(&self.include);

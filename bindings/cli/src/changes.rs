@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use kmanifest::drift::{Change, ChangeKind};
 use serde_json::Value;
 
-use crate::console::{Console, printable};
+use crate::console::{Console, counted, printable};
 
 pub(crate) const OLD: Style = AnsiColor::Red.on_default();
 pub(crate) const NEW: Style = AnsiColor::Green.on_default();
@@ -40,9 +40,28 @@ fn print_values(change: &Change, sides: Sides, console: &mut Console) {
         Sides::LiveAndDesired => ["live:   ", "desired:"],
         Sides::OldAndNew => ["old:", "new:"],
     };
-    let shown = |value: &Option<Value>| {
-        printable(&value.as_ref().map_or_else(|| "(absent)".to_owned(), Value::to_string))
+    let hunks = change.line_diff();
+    let shown = |value: &Option<Value>| match value {
+        None => "(absent)".to_owned(),
+        Some(Value::String(text)) if hunks.is_some() => {
+            format!("({})", counted(text.lines().count(), "line"))
+        }
+        Some(value) => printable(&value.to_string()),
     };
     console.say(format_args!("    {OLD}- {old} {}{OLD:#}", shown(&change.live)));
     console.say(format_args!("    {NEW}+ {new} {}{NEW:#}", shown(&change.desired)));
+    for line in hunks.iter().flat_map(|hunks| hunks.lines()) {
+        let style = style_of_line(line);
+        console.say(format_args!("      {style}{line}{style:#}"));
+    }
+}
+
+/// The style of a line in a hunk.
+pub(crate) fn style_of_line(line: &str) -> Style {
+    match line.as_bytes() {
+        [b'-', ..] => OLD,
+        [b'+', ..] => NEW,
+        [b'@' | b'\\', ..] => DETAIL,
+        _ => Style::new(),
+    }
 }

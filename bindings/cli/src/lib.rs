@@ -33,6 +33,10 @@ struct Cli {
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Display")]
     color: clap::ColorChoice,
+
+    // The commands that read manifests have their own, in `Reading`. With this one the others accept it too.
+    #[arg(id = "allow_empty", long = "allow-empty", global = true, hide = true)]
+    _allow_empty: bool,
 }
 
 const EXAMPLES: &str = "\

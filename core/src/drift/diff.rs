@@ -9,10 +9,11 @@ use super::changes::Presenter;
 use super::compare::{Comparison, Finding, Purpose};
 use super::ignore::Ignored;
 use super::ownership::Ownership;
-use super::pairing::{Match, caveats, pair};
+use super::pairing::{Match, caveats, pair, pair_with_old};
 use super::prepare::Prepared;
 use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
 use super::stored::{stored_form, without_server_fields};
+use crate::diagnostic::no_objects;
 use crate::manifest::Manifest;
 use crate::path::PathRule;
 use crate::redact::Redactor;
@@ -34,6 +35,8 @@ pub struct DiffOptions {
     pub sensitive: Vec<PathRule>,
     /// Shows sensitive values as they are.
     pub show_secrets: bool,
+    /// Accepts manifests that hold no objects. Otherwise the report has an error among its notes.
+    pub allow_empty: bool,
 }
 
 /// Compares each manifest with the live object of the same group, kind, namespace and name.
@@ -43,7 +46,8 @@ pub struct DiffOptions {
 pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
     let differ = Differ::new(schemas, options);
     let rows = desired.iter().zip(pair(desired, live, schemas));
-    rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect()
+    let report = rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect();
+    noting_emptiness(report, desired, options)
 }
 
 /// Compares one manifest with a live object that the caller has already found.
@@ -57,6 +61,8 @@ pub fn diff_object(
 }
 
 /// Compares new manifests with old ones both ways, so removed fields and objects show too.
+///
+/// An object that several files have, such as one for each environment, is paired by their paths.
 ///
 /// ```
 /// use kmanifest::drift::{ChangeKind, DiffOptions, diff_manifests};
@@ -74,15 +80,23 @@ pub fn diff_manifests(
     options: &DiffOptions,
 ) -> DiffReport {
     let differ = Differ::new(schemas, options);
-    let matches = pair(new, old, schemas);
-    let kept: HashSet<_> = matches.iter().filter_map(|found| found.live).collect();
-    // An old manifest that a later copy replaced is not removed.
-    let removed = pair(old, old, schemas).into_iter().zip(old).enumerate();
-    let removed = removed.filter(|(index, (own, _))| own.live == Some(*index) && !kept.contains(index));
+    let (matches, removed) = pair_with_old(new, old, schemas);
     let rows =
         new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
-    let rows = rows.chain(removed.map(|(_, (_, manifest))| differ.unmatched(manifest, DiffStatus::Removed)));
-    rows.map(|row| ResourceDiff { is_between_manifests: true, ..row }).collect()
+    let rows =
+        rows.chain(removed.into_iter().map(|manifest| differ.unmatched(manifest, DiffStatus::Removed)));
+    noting_emptiness(
+        rows.map(|row| ResourceDiff { is_between_manifests: true, ..row }).collect(),
+        new,
+        options,
+    )
+}
+
+fn noting_emptiness(mut report: DiffReport, manifests: &[Manifest], options: &DiffOptions) -> DiffReport {
+    if manifests.is_empty() && !options.allow_empty {
+        report.notes.push(no_objects());
+    }
+    report
 }
 
 pub(crate) struct Differ<'a> {

@@ -1,4 +1,4 @@
-//! The hunks of a unified diff between two texts whose lines all end in a line break.
+//! The hunks of a unified diff between two texts.
 
 use std::ops::Range;
 
@@ -44,6 +44,9 @@ fn push_lines(out: &mut String, sign: &str, lines: &[&str], range: Range<u32>) {
     for line in lines.get(range.start as usize..range.end as usize).unwrap_or_default() {
         out.push_str(sign);
         out.push_str(line);
+        if !line.ends_with('\n') {
+            out.push_str("\n\\ No newline at the end\n");
+        }
     }
 }
 

@@ -25,6 +25,7 @@ mod fingerprint;
 mod flatten;
 mod hunks;
 mod ignore;
+mod lines;
 mod lists;
 mod ownership;
 mod pairing;

@@ -1,4 +1,4 @@
-//! Finds the live object that each manifest describes.
+//! Finds the live object, or the old manifest, that each manifest describes.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -6,13 +6,16 @@ use serde_json::Value;
 
 use super::prepare::{group, is_cluster_scoped, text};
 use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::manifest::Manifest;
+use crate::manifest::{Counterparts, Manifest, Occurrence};
 use crate::path::Path;
 use crate::schema::Schemas;
+
+const NAME: &str = "/metadata/name";
 
 /// Group, kind, and name or name prefix.
 type Key<'a> = (&'a str, &'a str, &'a str);
 
+#[derive(Clone, Default)]
 pub(super) struct Match {
     /// The position among the live objects.
     pub(super) live: Option<usize>,
@@ -22,22 +25,84 @@ pub(super) struct Match {
 /// One match for each manifest, in order.
 pub(super) fn pair(desired: &[Manifest], live: &[Manifest], schemas: &Schemas) -> Vec<Match> {
     let mut index = Index::new(desired, live, schemas);
-    let mut matches = Vec::new();
+    let (mut matches, mut taken) = (Vec::new(), HashSet::new());
     for manifest in desired {
-        let (live, warning) = match index.find(manifest.object()) {
-            Ok(found) if found.is_some_and(|found| !index.taken.insert(found)) => {
-                (found, Some("an earlier manifest describes the same object".to_owned()))
+        matches.push(match index.find(manifest.object(), &VecDeque::pop_front) {
+            Ok(live) => {
+                Match::new(manifest, live, live.filter(|live| !taken.insert(*live)).map(|_| repeated()))
             }
-            Ok(found) => (found, None),
-            Err(count) => {
-                (None, Some(format!("no namespace is given, and {count} namespaces have this object")))
-            }
-        };
-        let warn =
-            |message| remark(Diagnostic::warning(Code::AmbiguousMatch, message), manifest, &["metadata"]);
-        matches.push(Match { live, diagnostics: warning.map(warn).into_iter().collect() });
+            Err(count) => Match::new(manifest, None, Some(in_many_namespaces(count))),
+        });
     }
     matches
+}
+
+/// One match for each new manifest, in order, and the old manifests that are removed.
+pub(super) fn pair_with_old<'a>(
+    new: &[Manifest],
+    old: &'a [Manifest],
+    schemas: &Schemas,
+) -> (Vec<Match>, Vec<&'a Manifest>) {
+    let mut index = Index::new(new, old, schemas);
+    let leaders = index.leaders(old);
+    // At the position of an object's leader: its new and its old manifests.
+    let mut objects = vec![[Vec::new(), Vec::new()]; old.len()];
+    leaders.iter().enumerate().for_each(|(position, leader)| objects[*leader][1].push(position));
+    let mut matches = vec![Match::default(); new.len()];
+    for (position, manifest) in new.iter().enumerate() {
+        let next = |copies: &mut VecDeque<usize>| match copies.front() {
+            Some(&first) if text(old[first].object(), NAME).is_empty() => Some(first),
+            _ => copies.pop_front(),
+        };
+        match index.find(manifest.object(), &next) {
+            Ok(Some(found)) => objects[leaders[found]][0].push(position),
+            Ok(None) => {}
+            Err(count) => matches[position] = Match::new(manifest, None, Some(in_many_namespaces(count))),
+        }
+    }
+
+    let (mut is_removed, mut taken) = (vec![false; old.len()], HashSet::new());
+    for [ours, theirs] in &objects {
+        let Some(&first) = theirs.first() else { continue };
+        if let ([position], [_]) = (&ours[..], &theirs[..]) {
+            matches[*position].live = Some(first);
+            continue;
+        }
+        let is_generated = text(ours.first().map_or(&old[first], |it| &new[*it]).object(), NAME).is_empty();
+        let found = Counterparts::find(&occurrences(new, ours), &occurrences(old, theirs), is_generated);
+        found.removed.iter().for_each(|gone| is_removed[theirs[*gone]] = true);
+        for (&position, counterpart) in ours.iter().zip(found.of_new) {
+            let partner = counterpart.old.map(|partner| theirs[partner]);
+            let repetition = partner.filter(|partner| !taken.insert(*partner)).map(|_| repeated());
+            matches[position] = Match::new(&new[position], partner, repetition.or(counterpart.warning()));
+        }
+    }
+    (
+        matches,
+        old.iter().zip(is_removed).filter_map(|(manifest, is_gone)| is_gone.then_some(manifest)).collect(),
+    )
+}
+
+fn occurrences(manifests: &[Manifest], positions: &[usize]) -> Vec<Occurrence> {
+    positions.iter().map(|position| Occurrence::of(&manifests[*position])).collect()
+}
+
+impl Match {
+    fn new(manifest: &Manifest, live: Option<usize>, warning: Option<Diagnostic>) -> Self {
+        Self {
+            live,
+            diagnostics: warning.map(|it| remark(it, manifest, &["metadata"])).into_iter().collect(),
+        }
+    }
+}
+
+fn repeated() -> Diagnostic {
+    Diagnostic::warning(Code::AmbiguousMatch, "an earlier manifest describes the same object")
+}
+
+fn in_many_namespaces(count: usize) -> Diagnostic {
+    let message = format!("no namespace is given, and {count} namespaces have this object");
+    Diagnostic::warning(Code::AmbiguousMatch, message)
 }
 
 /// What the comparison of these two cannot be relied on for.
@@ -71,21 +136,14 @@ struct Index<'a> {
     generated: HashMap<Key<'a>, HashMap<&'a str, VecDeque<usize>>>,
     /// Objects that some manifest names in full, which a vaguer one must not take.
     reserved: HashSet<(Key<'a>, &'a str)>,
-    taken: HashSet<usize>,
 }
 
 impl<'a> Index<'a> {
     fn new(desired: &'a [Manifest], live: &'a [Manifest], schemas: &'a Schemas) -> Self {
-        let place = |object| (key(object, "/metadata/name"), namespace(object, schemas));
+        let place = |object| (key(object, NAME), namespace(object, schemas));
         let named_in_full = desired.iter().map(|manifest| place(manifest.object()));
         let reserved: HashSet<_> = named_in_full.filter(|((_, _, name), _)| !name.is_empty()).collect();
-        let mut index = Self {
-            schemas,
-            named: HashMap::new(),
-            generated: HashMap::new(),
-            reserved,
-            taken: HashSet::new(),
-        };
+        let mut index = Self { schemas, named: HashMap::new(), generated: HashMap::new(), reserved };
         for (position, object) in live.iter().map(Manifest::object).enumerate() {
             let (name, namespace) = place(object);
             index.named.entry(name).or_default().insert(namespace, position);
@@ -97,15 +155,38 @@ impl<'a> Index<'a> {
         index
     }
 
-    /// Fails with the number of namespaces that could be meant.
-    fn find(&mut self, object: &'a Value) -> Result<Option<usize>, usize> {
-        let (name, wanted) = (key(object, "/metadata/name"), namespace(object, self.schemas));
+    /// For each of the indexed objects, the one position that stands for all its copies.
+    fn leaders(&self, indexed: &'a [Manifest]) -> Vec<usize> {
+        let last_copy = |(position, manifest): (usize, &'a Manifest)| {
+            let copies = self.named.get(&key(manifest.object(), NAME));
+            copies
+                .and_then(|it| it.get(namespace(manifest.object(), self.schemas)))
+                .map_or(position, |it| *it)
+        };
+        let mut leaders: Vec<_> = indexed.iter().enumerate().map(last_copy).collect();
+        for copies in self.generated.values().flat_map(HashMap::values) {
+            // Those that have been given their names are no copies of each other.
+            let mut first = None;
+            for &position in copies.iter().filter(|it| text(indexed[**it].object(), NAME).is_empty()) {
+                leaders[position] = *first.get_or_insert(position);
+            }
+        }
+        leaders
+    }
+
+    /// `next` picks among the objects of one `generateName`. Fails with the number of namespaces that could be meant.
+    fn find(
+        &mut self,
+        object: &'a Value,
+        next: &dyn Fn(&mut VecDeque<usize>) -> Option<usize>,
+    ) -> Result<Option<usize>, usize> {
+        let (name, wanted) = (key(object, NAME), namespace(object, self.schemas));
         if name.2.is_empty() {
             let Some(copies) = self.generated.get_mut(&key(object, "/metadata/generateName")) else {
                 return Ok(None);
             };
             let chosen = choose(copies, wanted, |_| true)?;
-            return Ok(chosen.and_then(|namespace| copies.get_mut(namespace)?.pop_front()));
+            return Ok(chosen.and_then(|namespace| next(copies.get_mut(namespace)?)));
         }
         let Some(copies) = self.named.get(&name) else { return Ok(None) };
         let chosen = choose(copies, wanted, |namespace| !self.reserved.contains(&(name, namespace)))?;

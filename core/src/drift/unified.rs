@@ -19,17 +19,25 @@ impl ResourceDiff {
     /// The fields concerned as YAML, from live or old (`-`) to desired or new (`+`); empty when nothing differs.
     pub fn unified(&self) -> String {
         let whole = || self.whole.as_ref().map(yaml::write).unwrap_or_default();
+        // Among other fields, a long text's hunk would be far from its key.
+        let (mut fields, mut texts) = (Vec::new(), String::new());
+        for change in &self.changes {
+            match change.line_hunks(&format!(" {}", one_line(&change.path.to_string()))) {
+                Some(hunks) => texts.push_str(&hunks),
+                None => fields.push(change),
+            }
+        }
         let (live, desired) = match self.status {
             DiffStatus::Unchanged | DiffStatus::Kept => return String::new(),
             DiffStatus::Failed if self.changes.is_empty() => return String::new(),
             DiffStatus::Missing => (String::new(), whole()),
             DiffStatus::Removed => (whole(), String::new()),
-            DiffStatus::Changed | DiffStatus::Failed => excerpts(&self.changes),
+            DiffStatus::Changed | DiffStatus::Failed => excerpts(&fields),
         };
         let name = one_line(&self.id.to_string());
         let hunks = hunks(&live, &desired, CONTEXT_LINES);
         let (before, after) = if self.is_between_manifests { ("old", "new") } else { ("live", "desired") };
-        format!("--- {name} ({before})\n+++ {name} ({after})\n{hunks}")
+        format!("--- {name} ({before})\n+++ {name} ({after})\n{hunks}{texts}")
     }
 }
 
@@ -37,8 +45,8 @@ impl ResourceDiff {
 const CONTEXT_LINES: u32 = 10;
 
 /// Both sides have the keys that lead to each field, so those lines become the context.
-fn excerpts(changes: &[Change]) -> (String, String) {
-    let mut changes: Vec<_> = changes.iter().map(|change| (labels(&change.path), change)).collect();
+fn excerpts(changes: &[&Change]) -> (String, String) {
+    let mut changes: Vec<_> = changes.iter().map(|&change| (labels(&change.path), change)).collect();
     changes.sort_by(|(left, _), (right, _)| left.cmp(right));
     let (mut live, mut desired) = (String::new(), String::new());
     let mut open: &[String] = &[];

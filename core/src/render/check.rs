@@ -40,7 +40,7 @@ impl Run<'_> {
         let mut report = validate::validate(
             &loaded,
             &schemas,
-            &ValidateOptions { sensitive, show_secrets, ..Default::default() },
+            &ValidateOptions { sensitive, show_secrets, allow_empty: true, ..Default::default() },
         );
         for finding in report.resources.iter_mut().flat_map(|row| &mut row.diagnostics) {
             finding.message = self.secrets.scrub(&finding.message);

@@ -77,6 +77,8 @@ pub struct ValidateOptions {
     pub show_secrets: bool,
     /// Leaves out the warnings and notes with these codes. Errors cannot be silenced.
     pub silence: Vec<Code>,
+    /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
+    pub allow_empty: bool,
 }
 
 /// Checks everything that was loaded. CRDs and XRDs among it count as schemas, wherever they stand.
@@ -91,6 +93,7 @@ pub struct Validator {
     /// `None` if nothing is to be hidden.
     redactor: Option<Redactor>,
     require_schemas: bool,
+    allow_empty: bool,
     silence: Vec<Code>,
     old: OldObjects,
 }
@@ -102,29 +105,45 @@ impl Validator {
             schemas: schemas.clone(),
             redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
             require_schemas: options.require_schemas,
+            allow_empty: options.allow_empty,
             silence: options.silence.clone(),
             old: OldObjects::default(),
         }
     }
 
     /// If the entry is a CRD or an XRD, uses it for the objects that are checked from now on.
+    ///
+    /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {
         if let Some(manifest) = entry.manifest() {
             // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
             let _ = self.schemas.add(manifest.object());
+            self.old.expect(manifest);
         }
     }
 
     /// From now on, checks a manifest of this object as an update of it. It may be live or an earlier manifest.
     pub fn add_old(&mut self, object: Value) {
-        self.old.add(object);
+        self.add_old_manifest(object.into());
+    }
+
+    /// As [`Validator::add_old`], but keeps the file, by which an object that several files have is paired.
+    pub fn add_old_manifest(&mut self, manifest: Manifest) {
+        self.old.add(manifest);
+    }
+
+    /// Whether [`Validator::learn`] needs every entry, and not only those that define kinds.
+    #[doc(hidden)]
+    pub fn has_old_objects(&self) -> bool {
+        !self.old.is_empty()
     }
 
     /// Learns from every entry, checks each, and also warns of objects that come twice.
     pub fn report(mut self, loaded: &Loaded) -> Report {
         loaded.entries.iter().for_each(|entry| self.learn(entry));
         let mut sequence = Sequence::new(&self);
-        loaded.entries.iter().filter_map(|entry| sequence.add(self.check_alone(entry))).collect()
+        let outcomes = loaded.entries.iter().filter_map(|entry| sequence.add(self.check_alone(entry)));
+        outcomes.collect::<Vec<_>>().into_iter().chain(sequence.finish()).collect()
     }
 
     /// The verdict on one entry. Collect outcomes to get a [`Report`].
@@ -146,7 +165,8 @@ impl Validator {
 
     pub(crate) fn check_object(&self, manifest: &Manifest) -> Verdict {
         let kind = Kind::of(manifest.object(), &self.schemas);
-        let old = kind.and_then(|kind| self.old.find(manifest.object(), kind.resource.namespaced));
+        let (old, doubt) =
+            kind.map(|kind| self.old.find(manifest, kind.resource.namespaced)).unwrap_or_default();
         let other_version = old.filter(|old| old["apiVersion"] != manifest.object()["apiVersion"]);
         let old = old.filter(|_| other_version.is_none());
         let (minor, redactor) = (self.schemas.minor_version(), self.redactor.as_ref());
@@ -154,6 +174,9 @@ impl Validator {
         let object = Field::of(&findings);
 
         kind::check(object, kind, &self.schemas, self.require_schemas);
+        if let Some(doubt) = doubt {
+            object.at("metadata").report(doubt);
+        }
         if other_version.is_some() {
             let message = "the old object is in another version, so this was checked as a new one";
             object.at("apiVersion").report(Diagnostic::warning(Code::VersionMismatch, message));

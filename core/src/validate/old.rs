@@ -1,34 +1,118 @@
 //! The objects that manifests would replace.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
+use crate::diagnostic::Diagnostic;
+use crate::manifest::{Counterpart, Counterparts, Manifest, Occurrence};
 use crate::schema::group;
 
 /// Group, kind and name.
 type Key = [String; 3];
 
-/// By name, and then by namespace.
 #[derive(Clone, Default)]
-pub(super) struct OldObjects(HashMap<Key, HashMap<String, Value>>);
+pub(super) struct OldObjects(HashMap<Key, Namesakes>);
+
+/// The old objects of one name, and the new manifests that are known to have it.
+#[derive(Clone, Default)]
+struct Namesakes {
+    /// By namespace.
+    old: HashMap<String, Versions>,
+    new: Vec<NewManifest>,
+    paired: OnceLock<HashMap<NewManifest, Counterpart>>,
+}
+
+/// One object, as each old file has it.
+#[derive(Clone, Default)]
+struct Versions {
+    objects: Vec<Value>,
+    occurrences: Vec<Occurrence>,
+}
+
+/// Enough to know a manifest again when the input is read a second time.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct NewManifest {
+    namespace: String,
+    line: Option<usize>,
+    occurrence: Occurrence,
+}
 
 impl OldObjects {
-    pub(super) fn add(&mut self, object: Value) {
-        if let Some(key) = key(&object) {
-            self.0.entry(key).or_default().insert(namespace(&object).to_owned(), object);
+    pub(super) fn add(&mut self, manifest: Manifest) {
+        let Some(key) = key(manifest.object()) else { return };
+        let namesakes = self.0.entry(key).or_default();
+        let versions = namesakes.old.entry(namespace(manifest.object()).to_owned()).or_default();
+        versions.occurrences.push(Occurrence::of(&manifest));
+        versions.objects.push(manifest.into_object());
+        namesakes.paired.take();
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Notes a manifest that is to be checked, so that another file's manifest does not take its old object.
+    pub(super) fn expect(&mut self, manifest: &Manifest) {
+        if !self.is_empty()
+            && let Some(namesakes) = key(manifest.object()).and_then(|key| self.0.get_mut(&key))
+        {
+            namesakes.new.push(NewManifest::of(manifest));
+            namesakes.paired.take();
         }
     }
 
+    /// The old object, and a warning if the choice is in doubt.
+    pub(super) fn find(
+        &self,
+        manifest: &Manifest,
+        is_namespaced: bool,
+    ) -> (Option<&Value>, Option<Diagnostic>) {
+        let find = || {
+            let namesakes = self.0.get(&key(manifest.object())?)?;
+            let new = NewManifest::of(manifest);
+            let (_, versions) = namesakes.meant_by(&new.namespace, is_namespaced)?;
+            let known = namesakes.paired.get_or_init(|| namesakes.pair(is_namespaced)).get(&new).copied();
+            let found = known.or_else(|| versions.counterparts(&[&new]).pop())?;
+            Some((found.old.and_then(|position| versions.objects.get(position)), found.warning()))
+        };
+        if self.is_empty() { (None, None) } else { find().unwrap_or_default() }
+    }
+}
+
+impl Namesakes {
     /// Where either side names no namespace, the only object of that name is meant.
-    pub(super) fn find(&self, object: &Value, is_namespaced: bool) -> Option<&Value> {
-        if self.0.is_empty() {
-            return None;
-        }
-        let (namesakes, wanted) = (self.0.get(&key(object)?)?, namespace(object));
+    fn meant_by(&self, wanted: &str, is_namespaced: bool) -> Option<(&String, &Versions)> {
         let is_vague = wanted.is_empty() || !is_namespaced;
-        let only = namesakes.values().next().filter(|_| is_vague && namesakes.len() == 1);
-        namesakes.get(wanted).or(only).or_else(|| namesakes.get(if is_vague { "default" } else { "" }))
+        let only = self.old.iter().next().filter(|_| is_vague && self.old.len() == 1);
+        let fallback = if is_vague { "default" } else { "" };
+        self.old.get_key_value(wanted).or(only).or_else(|| self.old.get_key_value(fallback))
+    }
+
+    fn pair(&self, is_namespaced: bool) -> HashMap<NewManifest, Counterpart> {
+        let mut rivals: HashMap<_, (_, Vec<_>)> = HashMap::new();
+        for new in &self.new {
+            if let Some((namespace, versions)) = self.meant_by(&new.namespace, is_namespaced) {
+                rivals.entry(namespace).or_insert((versions, Vec::new())).1.push(new);
+            }
+        }
+        let pairs = rivals.values().flat_map(|(versions, new)| new.iter().zip(versions.counterparts(new)));
+        pairs.map(|(&new, found)| (new.clone(), found)).collect()
+    }
+}
+
+impl Versions {
+    fn counterparts(&self, new: &[&NewManifest]) -> Vec<Counterpart> {
+        let new: Vec<_> = new.iter().map(|new| new.occurrence.clone()).collect();
+        Counterparts::find(&new, &self.occurrences, false).of_new
+    }
+}
+
+impl NewManifest {
+    fn of(manifest: &Manifest) -> Self {
+        let namespace = namespace(manifest.object()).to_owned();
+        Self { namespace, line: manifest.id().line, occurrence: Occurrence::of(manifest) }
     }
 }
 

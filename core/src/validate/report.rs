@@ -10,7 +10,7 @@ use crate::manifest::ObjectId;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
-    /// Whether nothing is invalid.
+    /// Whether nothing is invalid, and no note is an error.
     pub ok: bool,
     /// One row for each object or broken document, in input order.
     pub resources: Vec<Verdict>,
@@ -94,7 +94,7 @@ impl FromIterator<Outcome> for Report {
                 Outcome::Note(note) => notes.push(note),
             }
         }
-        Self { ok: summary.invalid == 0, resources, notes, summary }
+        Self { ok: summary.is_ok(), resources, notes, summary }
     }
 }
 
@@ -109,6 +109,11 @@ impl Outcome {
 }
 
 impl Summary {
+    /// What [`Report::ok`] is for these totals.
+    pub fn is_ok(&self) -> bool {
+        self.invalid == 0 && self.errors == 0
+    }
+
     /// Adds one outcome to the totals, for callers who stream outcomes and keep none.
     pub fn count(&mut self, outcome: &Outcome) {
         if let Outcome::Verdict(row) = outcome {

@@ -1,4 +1,5 @@
-//! The part of validation that depends on the entries before: it notices an object that is described twice.
+//! The part of validation that depends on the entries before: it notices an object that is described twice,
+//! and an input with none.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
@@ -6,7 +7,7 @@ use std::collections::hash_map::Entry as Slot;
 use sha2::{Digest, Sha256};
 
 use super::{Outcome, Validator};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, no_objects};
 use crate::manifest::{Entry, Manifest, ObjectId};
 use crate::path::Path;
 use crate::schema::{Schemas, group};
@@ -24,6 +25,7 @@ pub struct Checked {
 /// Takes checked entries in input order.
 pub struct Sequence<'a> {
     validator: &'a Validator,
+    has_rows: bool,
     files: Vec<Option<String>>,
     /// The position in `files` and the line, or 0, at which each object came first.
     firsts: HashMap<Identity, (u32, u32)>,
@@ -47,11 +49,12 @@ impl Validator {
 impl<'a> Sequence<'a> {
     /// Starts an input.
     pub fn new(validator: &'a Validator) -> Self {
-        Self { validator, files: Vec::new(), firsts: HashMap::new() }
+        Self { validator, has_rows: false, files: Vec::new(), firsts: HashMap::new() }
     }
 
     /// The final outcome, or `None` for a note that is silenced.
     pub fn add(&mut self, Checked { mut outcome, named }: Checked) -> Option<Outcome> {
+        self.has_rows |= matches!(outcome, Outcome::Verdict(_));
         match (&mut outcome, named) {
             (Outcome::Note(note), _) if !self.validator.shows(note) => return None,
             (Outcome::Verdict(row), Some((identity, manifest))) => {
@@ -62,6 +65,11 @@ impl<'a> Sequence<'a> {
             _ => {}
         }
         Some(outcome)
+    }
+
+    /// Ends the input, with an error if it held nothing to check.
+    pub fn finish(self) -> Option<Outcome> {
+        (!self.has_rows && !self.validator.allow_empty).then(|| Outcome::Note(no_objects()))
     }
 
     fn repetition(&mut self, identity: Identity, id: &ObjectId) -> Option<Diagnostic> {

@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { chooseSchemas } from "../call.js";
 import { encode } from "../encode.js";
-import type { DiffReport, Reading, ValidationReport } from "../generated.js";
+import type { DiffReport, Reading, ValidateOptions, ValidationReport } from "../generated.js";
 import { type Input, type Inputs, toInputs } from "../inputs.js";
 import type { JsonObject } from "../json.js";
 import { checkOptions } from "../request.js";
@@ -117,7 +117,10 @@ export class Client extends ObjectCalls {
   }
 
   /** Checks manifests against the cluster's version and CRDs, and sends none of them. */
-  async validate(inputs: Inputs, options?: o.Abortable & Reading): Promise<ValidationReport> {
+  async validate(
+    inputs: Inputs,
+    options?: o.Abortable & Reading & Pick<ValidateOptions, "allowEmpty">,
+  ): Promise<ValidationReport> {
     return this.caller.run("validate", { inputs: toInputs(inputs, "inputs") }, options);
   }
 

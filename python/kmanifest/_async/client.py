@@ -55,9 +55,12 @@ class AsyncClient(AsyncObjectCalls):
             await self._run("waitAll", **_batch(inputs, reading), options=as_options(options))
         )
 
-    async def validate(self, inputs: Inputs, *, reading: Reading | None = None) -> ValidationReport:
+    async def validate(
+        self, inputs: Inputs, *, allow_empty: bool = False, reading: Reading | None = None
+    ) -> ValidationReport:
         """Checks manifests against the cluster's version and CRDs, and sends none of them."""
-        return ValidationReport(await self._run("validate", **_batch(inputs, reading)))
+        report = await self._run("validate", allowEmpty=allow_empty, **_batch(inputs, reading))
+        return ValidationReport(report)
 
     async def refresh(
         self, record: Mapping[str, Any], desired: Inputs, **options: Unpack[ApplyOptions]

@@ -1,4 +1,6 @@
+mod environments;
 mod fingerprints;
+mod lines;
 mod pairing;
 mod properties;
 mod recorded;

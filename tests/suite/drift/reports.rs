@@ -58,7 +58,7 @@ fn a_change_has_its_values_manager_and_position() {
     assert_eq!(json["resources"][1]["changes"][0]["line"], 12);
     assert_eq!(
         json["summary"],
-        json!({"unchanged": 0, "changed": 2, "missing": 0, "removed": 0, "failed": 0})
+        json!({"unchanged": 0, "changed": 2, "missing": 0, "removed": 0, "failed": 0, "kept": 0})
     );
 }
 

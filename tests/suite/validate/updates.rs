@@ -1,6 +1,6 @@
 //! How manifests find their old objects. The rules for updates have their cases in `tests/validation`.
 
-use kmanifest::manifest::{LoadOptions, load};
+use kmanifest::manifest::{Input, LoadOptions, load, load_all};
 use kmanifest::schema::Schemas;
 use kmanifest::validate::{ValidateOptions, Validator};
 use serde_json::{Value, json};
@@ -46,4 +46,46 @@ fn an_old_object_in_another_version_is_not_used() {
     let mut old = binding(None, "reader");
     old["apiVersion"] = json!("rbac.authorization.k8s.io/v1beta1");
     assert_eq!(update(binding(None, "writer"), &[old]), ["version-mismatch"]);
+}
+
+/// The codes of each new manifest, but for the warning that an object comes twice. A file is its name and its role.
+fn update_files(new: &[(&str, &str)], old: &[(&str, &str)]) -> Vec<Vec<&'static str>> {
+    let schemas = Schemas::default();
+    let [new, old] = [new, old].map(|files| {
+        let inputs = files.iter().map(|(name, role)| Input::from(binding(None, role)).named(*name));
+        load_all(inputs, &LoadOptions::default(), &schemas)
+    });
+    let mut options = ValidateOptions::default();
+    options.silence = vec![kmanifest::Code::DuplicateObject];
+    let mut validator = Validator::new(&schemas, &options);
+    old.into_manifests().unwrap().into_iter().for_each(|old| validator.add_old_manifest(old));
+    let rows = validator.report(&new).resources;
+    rows.iter().map(|row| row.diagnostics.iter().map(|found| found.code.as_str()).collect()).collect()
+}
+
+#[test]
+fn each_environment_is_an_update_of_its_own_old_file() {
+    let old = [("old/prod/app.yaml", "reader"), ("old/staging/app.yaml", "writer")];
+    let new = [("dev/app.yaml", "other"), ("prod/app.yaml", "reader"), ("staging/app.yaml", "reader")];
+    assert_eq!(update_files(&new, &old), [vec![], vec![], vec!["immutable"]]);
+    let renamed = [("live.yaml", "writer"), ("staging/app.yaml", "writer")];
+    assert_eq!(update_files(&renamed, &old), [vec!["immutable"], vec![]]);
+}
+
+#[test]
+fn every_file_is_checked_against_the_only_old_object() {
+    let new = [("a.yaml", "writer"), ("b.yaml", "other")];
+    assert_eq!(update_files(&new, &[("dump.yaml", "reader")]), [["immutable"]; 2]);
+}
+
+#[test]
+fn an_object_that_comes_twice_in_a_file_is_a_valid_update_of_that_file() {
+    let twice = [("app.yaml", "reader"), ("app.yaml", "writer")];
+    assert_eq!(update_files(&twice, &twice), [[""; 0]; 2]);
+}
+
+#[test]
+fn of_several_old_files_none_is_picked_at_random() {
+    let old = [("prod.yaml", "reader"), ("staging.yaml", "writer")];
+    assert_eq!(update_files(&[("<stdin>", "other")], &old), [["ambiguous-match"]]);
 }

@@ -14,7 +14,7 @@ use super::live;
 use crate::arguments::{
     Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
 };
-use crate::changes::{DETAIL, NEW, OLD, Sides, print_changes};
+use crate::changes::{DETAIL, NEW, OLD, Sides, print_changes, style_of_line};
 use crate::cluster::ClusterArguments;
 use crate::console::{Console, Status, counted, printable};
 use crate::targets;
@@ -134,10 +134,12 @@ fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) ->
     options.field_manager = arguments.field_manager;
     options.sensitive = arguments.masking.sensitive;
     options.show_secrets = arguments.masking.show_secrets;
-    let mut other = |paths| live::load_with(paths, reading, &loading, schemas, console);
+    // An input whose documents are all broken has its errors already.
+    options.allow_empty = reading.allow_empty || !console.is_clean();
+    let mut other = |paths, read| live::load_with(paths, &read, &loading, schemas, console);
     Ok(match arguments.old.is_empty() {
-        true => diff(&desired, &other(&arguments.live)?, schemas, &options),
-        false => diff_manifests(&desired, &other(&arguments.old)?, schemas, &options),
+        true => diff(&desired, &other(&arguments.live, reading.side_read_options())?, schemas, &options),
+        false => diff_manifests(&desired, &other(&arguments.old, reading.read_options())?, schemas, &options),
     })
 }
 
@@ -175,13 +177,8 @@ fn print_text(report: &DiffReport, sides: Sides, console: &mut Console) {
 
 pub(super) fn print_unified(text: &str, console: &mut Console) {
     for line in text.lines() {
-        let style = match line.as_bytes() {
-            [b'-', b'-', b'-', ..] | [b'+', b'+', b'+', ..] => HEADING,
-            [b'-', ..] => OLD,
-            [b'+', ..] => NEW,
-            [b'@', ..] => DETAIL,
-            _ => Style::new(),
-        };
+        let style =
+            if line.starts_with("---") || line.starts_with("+++") { HEADING } else { style_of_line(line) };
         console.say(format_args!("{style}{line}{style:#}"));
     }
 }

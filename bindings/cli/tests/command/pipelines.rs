@@ -133,6 +133,8 @@ fn the_hook_checks_manifests_and_leaves_other_files_alone() {
     let words = format!("try-repo {} kmanifest-validate-system --all-files", hooks.path().display());
     let passed = call(&pre_commit, &words, &project);
     assert!(passed.status == 0 && passed.out.contains("Passed"), "{}{}", passed.out, passed.err);
+    let no_manifests = call(&pre_commit, &words.replace("--all-files", "--files values.yaml"), &project);
+    assert!(no_manifests.status == 0 && no_manifests.out.contains("Passed"), "{}", no_manifests.out);
     write(&project, "prices.yaml", &format!("{CONFIG_MAP}1\n"));
     let failed = call(&pre_commit, &words, &project);
     assert!(failed.status == 1 && failed.out.contains("prices.yaml:6:9"), "{}", failed.out);

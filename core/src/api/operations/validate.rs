@@ -29,7 +29,7 @@ requests! {
 answers! {
     /// The verdicts on many objects.
     struct ValidationReport {
-        /// Whether no object is invalid.
+        /// Whether no object is invalid, and no note is an error.
         ok: bool,
         /// Every finding, in input order.
         diagnostics: Vec<Diagnostic>,
@@ -51,7 +51,7 @@ pub(in crate::api) fn validate(
     let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
     let mut validator = Validator::new(context.schemas, &request.options);
     for old in context.load_whole(request.old, Shape::Manifests, &request.reading)? {
-        validator.add_old(old.into_object());
+        validator.add_old_manifest(old);
     }
     Ok(ValidationReport::of(validator.report(&loaded), request.output))
 }

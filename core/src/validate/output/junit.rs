@@ -1,12 +1,20 @@
-//! JUnit XML: a suite for each file, and a test for each object.
+//! JUnit XML: a suite for each file, and a test for each object and for each error of the input as a whole.
 
 use crate::diagnostic::Diagnostic;
+use crate::manifest::ObjectId;
 use crate::validate::{Report, Status, Verdict};
 
 pub(super) fn write(report: &Report) -> String {
+    let of_input = report.notes.iter().filter(|note| note.is_error()).map(|error| Verdict {
+        id: ObjectId { file: error.file.clone(), ..ObjectId::default() },
+        status: Status::Invalid,
+        diagnostics: vec![error.clone()],
+    });
+    let of_input: Vec<_> = of_input.collect();
+    let rows: Vec<_> = report.resources.iter().chain(&of_input).collect();
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    xml += &format!("<testsuites name=\"kmanifest\" {}>\n", counts(&report.resources));
-    for rows in report.resources.chunk_by(|one, next| one.id.file == next.id.file) {
+    xml += &format!("<testsuites name=\"kmanifest\" {}>\n", counts(&rows));
+    for rows in rows.chunk_by(|one, next| one.id.file == next.id.file) {
         let file = escape(rows.first().and_then(|row| row.id.file.as_deref()).unwrap_or("input"));
         xml += &format!("  <testsuite name=\"{file}\" {}>\n", counts(rows));
         xml.extend(rows.iter().map(|row| test(row, &file)));
@@ -15,7 +23,7 @@ pub(super) fn write(report: &Report) -> String {
     xml + "</testsuites>\n"
 }
 
-fn counts(rows: &[Verdict]) -> String {
+fn counts(rows: &[&Verdict]) -> String {
     let count = |status| rows.iter().filter(|row| row.status == status).count();
     let (failures, skipped) = (count(Status::Invalid), count(Status::Skipped));
     format!(r#"tests="{}" failures="{failures}" errors="0" skipped="{skipped}""#, rows.len())

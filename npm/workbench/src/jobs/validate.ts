@@ -25,7 +25,8 @@ function schemasFor(crds: TextFile[], kubernetesVersion: string): Schemas {
 
 export function validateJob(request: { manifests: string; crds: TextFile[]; kubernetesVersion: string }) {
   const schemas = schemasFor(request.crds, request.kubernetesVersion);
-  const { summary, diagnostics, resources } = validate(named("Manifests", request.manifests), { schemas });
+  const manifests = named("Manifests", request.manifests);
+  const { summary, diagnostics, resources } = validate(manifests, { schemas, allowEmpty: true });
   const objects = resources.map((row) => ({ title: titleOf(row), status: row.status, line: row.line }));
   return { summary, findings: capFindings(diagnostics), objects: cap(objects) };
 }

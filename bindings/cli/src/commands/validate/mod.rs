@@ -61,14 +61,15 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     options.sensitive = arguments.masking.sensitive;
     options.show_secrets = arguments.masking.show_secrets;
     options.silence = arguments.silence;
+    options.allow_empty = arguments.reading.allow_empty;
     let mut validator = Validator::new(&schemas, &options);
-    for old in live::load(&arguments.old, &arguments.reading, &schemas, console)? {
-        validator.add_old(old.into_object());
+    let (read, loading) = (arguments.reading.read_options(), arguments.reading.load_options());
+    for old in live::load_with(&arguments.old, &read, &loading, &schemas, console)? {
+        validator.add_old_manifest(old);
     }
-    let (read, limits) = (arguments.reading.read_options(), arguments.reading.load_options().limits);
     let redactor = console.redactor.clone();
     let mut printer = Printer::new(arguments.output, &redactor, console);
-    kmanifest_host::validate(&sources(&arguments.paths), &read, limits, validator, |outcome| {
+    kmanifest_host::validate(&sources(&arguments.paths), &read, loading.limits, validator, |outcome| {
         printer.add(outcome)
     })?;
     printer.finish();

@@ -70,10 +70,7 @@ impl<'a> Printer<'a> {
 
     pub(super) fn finish(self) {
         let Self { format, console, summary, rows, kept, .. } = self;
-        if rows == 0 {
-            console.remark("warning: the input holds no objects, so nothing was checked");
-        }
-        let (kept, ok) = (Report::from_iter(kept), summary.invalid == 0);
+        let (kept, ok) = (Report::from_iter(kept), summary.is_ok());
         match format {
             Format::Text => {
                 let style = if ok { AnsiColor::Green } else { AnsiColor::Red }.on_default().bold();

@@ -20,6 +20,9 @@ requests! {
         /// How inputs are read.
         #[serde(default)]
         reading: Reading,
+        /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
+        #[serde(default)]
+        allow_empty: bool,
     }
 
     /// What to apply.
@@ -79,12 +82,16 @@ pub(in crate::api::jobs) async fn validate(
     scope: &Scope,
 ) -> Result<ValidationReport, Failure> {
     let loaded = scope.load(request.inputs, &request.reading)?;
-    Ok(ValidationReport::of(check(&loaded, &scope.client().await?).await?, None))
+    Ok(ValidationReport::of(check(&loaded, &scope.client().await?, request.allow_empty).await?, None))
 }
 
-pub(super) async fn check(loaded: &Loaded, client: &Client) -> Result<validate::Report, Error> {
+pub(super) async fn check(
+    loaded: &Loaded,
+    client: &Client,
+    allow_empty: bool,
+) -> Result<validate::Report, Error> {
     let objects: Vec<_> = loaded.manifests().map(Manifest::object).collect();
     let (sensitive, show_secrets) = (client.options().sensitive.clone(), client.options().show_secrets);
-    let options = ValidateOptions { sensitive, show_secrets, ..ValidateOptions::default() };
+    let options = ValidateOptions { sensitive, show_secrets, allow_empty, ..ValidateOptions::default() };
     Ok(validate::validate(loaded, &client.schemas_for(&objects).await?, &options))
 }

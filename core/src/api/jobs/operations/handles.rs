@@ -117,7 +117,7 @@ pub(in crate::api::jobs) async fn set_up(request: SetUpRequest, scope: &Scope) -
     }
     if request.validate {
         let findings: Vec<_> =
-            check(&loaded(&object, scope), &client).await?.diagnostics().cloned().collect();
+            check(&loaded(&object, scope), &client, false).await?.diagnostics().cloned().collect();
         Failure::of_findings(&findings).map_or(Ok(()), Err)?;
     }
     scope.log_sending(&object);
