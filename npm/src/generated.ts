@@ -18,6 +18,7 @@ export type Code =
   | "not-a-manifest"
   | "missing-type"
   | "invalid-list"
+  | "no-objects"
   | "skipped-file"
   | "invalid-query"
   | "not-one-match"
@@ -59,6 +60,8 @@ export type Code =
   | "access-denied"
   | "missing-name"
   | "missing-namespace"
+  | "namespace-mismatch"
+  | "being-deleted"
   | "not-found"
   | "already-exists"
   | "conflict"
@@ -119,7 +122,8 @@ export type DiffStatus =
   | "changed"
   | "missing"
   | "removed"
-  | "failed";
+  | "failed"
+  | "kept";
 
 /** What sort of difference a `Change` is. */
 export type ChangeKind =
@@ -417,6 +421,8 @@ export interface DiffOptions {
   sensitive?: ReadonlyArray<string> | undefined;
   /** Shows sensitive values as they are. */
   showSecrets?: boolean | undefined;
+  /** Accepts manifests that hold no objects. Otherwise the report has an error among its notes. */
+  allowEmpty?: boolean | undefined;
 }
 
 /** Two sets of manifests. */
@@ -493,6 +499,8 @@ export interface ValidateOptions {
   showSecrets?: boolean | undefined;
   /** Leaves out the warnings and notes with these codes. Errors cannot be silenced. */
   silence?: ReadonlyArray<Code> | undefined;
+  /** Accepts an input that holds no objects. Otherwise the report has an error among its notes. */
+  allowEmpty?: boolean | undefined;
 }
 
 /** What to render. */
@@ -680,10 +688,12 @@ export interface Applied {
 
 /** The differences of many objects. */
 export interface DiffReport {
-  /** Whether every object is as its manifest says. */
+  /** Whether every object is as its manifest says or is kept, and no note is an error. */
   ok: boolean;
   /** One row for each manifest, in input order, then one for each removed object. */
   resources: ResourceDiff[];
+  /** Findings that belong to no object. */
+  notes: Diagnostic[];
   /** How many rows have each status. */
   summary: DiffSummary;
   /** The fields concerned as a unified diff, from live to desired. */
@@ -706,7 +716,7 @@ export interface ResourceDiff {
   name: string | null;
   /** The verdict. */
   status: DiffStatus;
-  /** Empty unless the status is `DiffStatus::Changed`. */
+  /** The fields that differ, in a row that is changed or failed. */
   changes: Change[];
   /** Warnings and notes on how the object was matched and compared. */
   diagnostics: Diagnostic[];
@@ -742,8 +752,10 @@ export interface DiffSummary {
   missing: number;
   /** Old manifests with no new one. */
   removed: number;
-  /** Manifests that could not be compared with a cluster. */
+  /** Manifests that an apply would fail on, or that could not be compared with a cluster. */
   failed: number;
+  /** Objects that stay, though an apply would have pruned or recreated them. */
+  kept: number;
 }
 
 /** One value of an object. */
@@ -782,7 +794,7 @@ export interface ResourceFingerprint {
 
 /** The verdicts on many objects. */
 export interface ValidationReport {
-  /** Whether no object is invalid. */
+  /** Whether no object is invalid, and no note is an error. */
   ok: boolean;
   /** Every finding, in input order. */
   diagnostics: Diagnostic[];

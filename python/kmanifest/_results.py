@@ -182,9 +182,11 @@ class DiffReport(_behaviour.DiffReport):
     """The differences of many objects."""
 
     ok: bool = field("ok")
-    """Whether every object is as its manifest says."""
+    """Whether every object is as its manifest says or is kept, and no note is an error."""
     resources: list[ResourceDiff] = field("resources", lambda value: [ResourceDiff(item) for item in value])
     """One row for each manifest, in input order, then one for each removed object."""
+    notes: list[Diagnostic] = field("notes", lambda value: [Diagnostic(item) for item in value])
+    """Findings that belong to no object."""
     summary: DiffSummary = field("summary", lambda value: DiffSummary(value))
     """How many rows have each status."""
     unified: str = field("unified", secret=True)
@@ -203,7 +205,9 @@ class DiffSummary(Record):
     removed: int = field("removed")
     """Old manifests with no new one."""
     failed: int = field("failed")
-    """Manifests that could not be compared with a cluster."""
+    """Manifests that an apply would fail on, or that could not be compared with a cluster."""
+    kept: int = field("kept")
+    """Objects that stay, though an apply would have pruned or recreated them."""
 
 
 class Discovery(Record):
@@ -382,7 +386,7 @@ class ResourceDiff(Record):
     status: types.DiffStatus = field("status")
     """The verdict."""
     changes: list[Change] = field("changes", lambda value: [Change(item) for item in value])
-    """Empty unless the status is `DiffStatus::Changed`."""
+    """The fields that differ, in a row that is changed or failed."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
     """Warnings and notes on how the object was matched and compared."""
 
@@ -487,7 +491,7 @@ class ValidationReport(_behaviour.ValidationReport):
     """The verdicts on many objects."""
 
     ok: bool = field("ok")
-    """Whether no object is invalid."""
+    """Whether no object is invalid, and no note is an error."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
     """Every finding, in input order."""
     resources: list[Verdict] = field("resources", lambda value: [Verdict(item) for item in value])

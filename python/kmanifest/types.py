@@ -44,6 +44,7 @@ Code = Literal[
     "not-a-manifest",
     "missing-type",
     "invalid-list",
+    "no-objects",
     "skipped-file",
     "invalid-query",
     "not-one-match",
@@ -85,6 +86,8 @@ Code = Literal[
     "access-denied",
     "missing-name",
     "missing-namespace",
+    "namespace-mismatch",
+    "being-deleted",
     "not-found",
     "already-exists",
     "conflict",
@@ -174,6 +177,7 @@ DiffStatus = Literal[
     "missing",
     "removed",
     "failed",
+    "kept",
 ]
 """How an object compares with its manifest."""
 
@@ -333,6 +337,8 @@ class DiffOptions(TypedDict, total=False):
     """Fields to mask besides the values of Secrets."""
     show_secrets: bool
     """Shows sensitive values as they are."""
+    allow_empty: bool
+    """Accepts manifests that hold no objects. Otherwise the report has an error among its notes."""
 
 
 class FingerprintOptions(TypedDict, total=False):
@@ -357,6 +363,8 @@ class ValidateOptions(TypedDict, total=False):
     """Lets messages show sensitive values."""
     silence: Sequence[Code]
     """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""
+    allow_empty: bool
+    """Accepts an input that holds no objects. Otherwise the report has an error among its notes."""
 
 
 class RenderOptions(TypedDict, total=False):

@@ -537,6 +537,8 @@ export interface InputsRequest {
   inputs: ReadonlyArray<Input>;
   /** How inputs are read. */
   reading?: Reading | undefined;
+  /** Accepts an input that holds no objects. Otherwise the report has an error among its notes. */
+  allowEmpty?: boolean | undefined;
 }
 
 /** A tracked object. */

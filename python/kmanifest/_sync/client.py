@@ -58,9 +58,12 @@ class Client(ObjectCalls):
             self._run("waitAll", **_batch(inputs, reading), options=as_options(options))
         )
 
-    def validate(self, inputs: Inputs, *, reading: Reading | None = None) -> ValidationReport:
+    def validate(
+        self, inputs: Inputs, *, allow_empty: bool = False, reading: Reading | None = None
+    ) -> ValidationReport:
         """Checks manifests against the cluster's version and CRDs, and sends none of them."""
-        return ValidationReport(self._run("validate", **_batch(inputs, reading)))
+        report = self._run("validate", allowEmpty=allow_empty, **_batch(inputs, reading))
+        return ValidationReport(report)
 
     def refresh(
         self, record: Mapping[str, Any], desired: Inputs, **options: Unpack[ApplyOptions]

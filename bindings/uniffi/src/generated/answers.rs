@@ -167,10 +167,12 @@ impl fmt::Debug for Applied {
 #[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct DiffReport {
-    /// Whether every object is as its manifest says.
+    /// Whether every object is as its manifest says or is kept, and no note is an error.
     pub(crate) ok: bool,
     /// One row for each manifest, in input order, then one for each removed object.
     pub(crate) resources: Vec<ResourceDiff>,
+    /// Findings that belong to no object.
+    pub(crate) notes: Vec<Diagnostic>,
     /// How many rows have each status.
     pub(crate) summary: DiffSummary,
     /// The fields concerned as a unified diff, from live to desired.
@@ -195,7 +197,7 @@ pub(crate) struct ResourceDiff {
     pub(crate) name: Option<String>,
     /// The verdict.
     pub(crate) status: DiffStatus,
-    /// Empty unless the status is `DiffStatus::Changed`.
+    /// The fields that differ, in a row that is changed or failed.
     pub(crate) changes: Vec<Change>,
     /// Warnings and notes on how the object was matched and compared.
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -250,8 +252,10 @@ pub(crate) struct DiffSummary {
     pub(crate) missing: i64,
     /// Old manifests with no new one.
     pub(crate) removed: i64,
-    /// Manifests that could not be compared with a cluster.
+    /// Manifests that an apply would fail on, or that could not be compared with a cluster.
     pub(crate) failed: i64,
+    /// Objects that stay, though an apply would have pruned or recreated them.
+    pub(crate) kept: i64,
 }
 
 /// One value of an object.
@@ -305,7 +309,7 @@ pub(crate) struct ResourceFingerprint {
 #[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ValidationReport {
-    /// Whether no object is invalid.
+    /// Whether no object is invalid, and no note is an error.
     pub(crate) ok: bool,
     /// Every finding, in input order.
     pub(crate) diagnostics: Vec<Diagnostic>,

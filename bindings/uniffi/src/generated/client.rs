@@ -384,14 +384,20 @@ impl Client {
     ///
     /// - `inputs`: The manifests.
     /// - `reading`: How inputs are read.
-    #[uniffi::method(default(reading = None))]
+    /// - `allowEmpty`: Accepts an input that holds no objects. Otherwise the report has an error among its notes.
+    #[uniffi::method(default(reading = None, allow_empty = None))]
     fn validate(
         &self,
         inputs: Vec<Input>,
         reading: Option<Reading>,
+        allow_empty: Option<bool>,
     ) -> Result<ValidationReport, KmanifestError> {
         self.run("validate", || {
-            Fields::default().with("inputs", inputs)?.with_optional("reading", reading)?.encode()
+            Fields::default()
+                .with("inputs", inputs)?
+                .with_optional("reading", reading)?
+                .with_optional("allowEmpty", allow_empty)?
+                .encode()
         })
     }
 

@@ -191,9 +191,12 @@ pub(crate) enum DiffStatus {
     /// Only the old manifests have it, or an apply would prune it.
     #[serde(rename = "removed")]
     Removed,
-    /// It could not be compared with a cluster's object. Its diagnostics say why.
+    /// An apply would fail on it, or it could not be compared with a cluster's object. Its diagnostics say why.
     #[serde(rename = "failed")]
     Failed,
+    /// An apply would have pruned or recreated it, but it stays. This is no difference.
+    #[serde(rename = "kept")]
+    Kept,
 }
 
 impl Encode for DiffStatus {

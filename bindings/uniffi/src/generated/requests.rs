@@ -210,6 +210,9 @@ pub(crate) struct DiffOptions {
     /// Shows sensitive values as they are.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
+    /// Accepts manifests that hold no objects. Otherwise the report has an error among its notes.
+    #[uniffi(default = None)]
+    pub(crate) allow_empty: Option<bool>,
 }
 
 impl Encode for DiffOptions {
@@ -220,6 +223,7 @@ impl Encode for DiffOptions {
             .with_optional("fieldManager", self.field_manager)?
             .with_optional("sensitive", self.sensitive)?
             .with_optional("showSecrets", self.show_secrets)?
+            .with_optional("allowEmpty", self.allow_empty)?
             .encode()
     }
 }
@@ -270,6 +274,9 @@ pub(crate) struct ValidateOptions {
     /// Leaves out the warnings and notes with these codes. Errors cannot be silenced.
     #[uniffi(default = None)]
     pub(crate) silence: Option<Vec<String>>,
+    /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
+    #[uniffi(default = None)]
+    pub(crate) allow_empty: Option<bool>,
 }
 
 impl Encode for ValidateOptions {
@@ -279,6 +286,7 @@ impl Encode for ValidateOptions {
             .with_optional("sensitive", self.sensitive)?
             .with_optional("showSecrets", self.show_secrets)?
             .with_optional("silence", self.silence)?
+            .with_optional("allowEmpty", self.allow_empty)?
             .encode()
     }
 }
