@@ -126,13 +126,17 @@ impl Counterparts {
     ) {
         let mut is_free = vec![false; old.len()];
         unpaired(old_files).into_iter().for_each(|position| is_free[position] = true);
-        let keys = old.iter().zip(&is_free).map(|(old, is_free)| is_free.then(|| old.content.to_string()));
-        let mut equals = positions(&mut { keys });
+        let mut keys =
+            old.iter().zip(&is_free).map(|(old, is_free)| is_free.then(|| old.content.to_string()));
+        let mut equals = positions(&mut keys);
         for file in new_files {
             file.unpaired.retain(|&position| {
                 let equal = equals.get_mut(&new[position].content.to_string()).and_then(Vec::pop);
                 self.of_new[position].old = equal;
-                equal.inspect(|equal| is_free[*equal] = false).is_none()
+                if let Some(equal) = equal {
+                    is_free[equal] = false;
+                }
+                equal.is_none()
             });
         }
         old_files.iter_mut().for_each(|file| file.unpaired.retain(|position| is_free[*position]));
@@ -148,15 +152,15 @@ impl Counterparts {
             _ => {}
         }
         let is_in_order = new.len() == old.len();
+        // Any of several files may be what updates the only old object, as with a dump of a cluster.
+        let only = old.last().filter(|_| !is_in_order && old_files.len() == 1 && !self.is_generated);
         for (index, &position) in new.iter().enumerate() {
-            // Any of several files may be what updates the only old object, as with a dump of a cluster.
-            let only = old.last().filter(|_| old_files.len() == 1 && !self.is_generated);
-            self.of_new[position] = match only.filter(|_| !is_in_order) {
+            self.of_new[position] = match only {
                 Some(&only) => Counterpart { old: Some(only), is_doubtful: false },
                 None => Counterpart { old: is_in_order.then(|| old[index]), is_doubtful: true },
             };
         }
-        if is_in_order || (old_files.len() == 1 && !self.is_generated) {
+        if is_in_order || only.is_some() {
             old_files.clear();
         }
     }
