@@ -9,7 +9,7 @@ use super::limits::{Limits, MOST_SHARES};
 use super::spans::Spans;
 use super::syntax_error::find_cause;
 use super::tape::{Fault, Kind, Tape};
-use super::{build, events, joined, json};
+use super::{build, events, joined, json, line_breaks};
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
 
 /// The text of one document or, in JSON, of the few on one line.
@@ -188,7 +188,11 @@ fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), Fault>) {
     if body.starts_with(['{', '[']) {
         let mut tape = Tape::new(*limits);
         match json::record(text, text.len() - body.len(), &mut tape) {
-            Ok(()) => return (tape, Ok(())),
+            Ok(()) => {
+                // After a separator, kubectl reads JSON as YAML.
+                let outcome = if text.starts_with("---") { line_breaks::check(text, &tape) } else { Ok(()) };
+                return (tape, outcome);
+            }
             Err(fault) => as_json = Some((tape, Err(fault))),
         }
     }

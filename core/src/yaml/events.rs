@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag, options};
 
-use super::brackets;
 use super::leniency::Repaired;
 use super::limits::Limits;
 use super::scalar::Typing;
 use super::syntax_error::{explain, tab_in_indentation};
 use super::tape::{Fault, Tape};
+use super::{brackets, line_breaks};
 
 pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) -> Result<(), Fault> {
     refuse_control_characters(text)?;
@@ -33,12 +33,14 @@ pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) ->
             return Err(Fault::syntax("text that ends in `:` needs quotes here", span));
         }
     }
+    line_breaks::check(text, tape)?;
     tape.check_expansion(text.len())
 }
 
 fn parser<'a>(text: &'a str, limits: &Limits) -> Parser<'a, StrInput<'a>> {
     let options = options! {
         bom_inside_document_as_content: true,
+        emit_anchor_events: true,
         flow_nesting_limit: limits.depth() + 1,
         block_nesting_limit: limits.depth() + 1,
     };
@@ -74,6 +76,7 @@ fn record_events<'text, 'a>(
                 brackets::check_plain(value, &span)?;
                 colons.extend(brackets::trailing_colon(text, span.end).map(|colon| start..colon));
             }
+            Event::Anchor { name, .. } => check_anchor(name, text, &span)?,
             _ => {}
         }
         let anchor = match event {
@@ -104,6 +107,17 @@ fn record_events<'text, 'a>(
         }
     }
     Ok(None)
+}
+
+/// kubectl ends a name at any other character, and then reads the rest as a value or refuses it.
+/// An alias needs no check, since it has the name of an anchor.
+fn check_anchor(name: &str, text: &str, span: &Range<usize>) -> Result<(), Fault> {
+    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
+    if is_word && !matches!(text.as_bytes().get(span.end), Some(b'[' | b'{')) {
+        return Ok(());
+    }
+    Err(Fault::syntax("kubectl takes only letters, digits, `-` and `_` in an anchor's name", span.clone())
+        .with_help("rename the anchor; if the value is text, put it in quotes"))
 }
 
 fn typing_of(plain: bool, tag: Option<&Tag>) -> Typing {

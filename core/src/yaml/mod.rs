@@ -22,6 +22,7 @@ mod joined;
 mod json;
 mod leniency;
 mod limits;
+mod line_breaks;
 mod scalar;
 mod spans;
 mod split;

@@ -1,5 +1,6 @@
 //! Tests of `kmanifest::yaml`.
 
 mod limits;
+mod older_syntax;
 mod reading;
 mod writing;

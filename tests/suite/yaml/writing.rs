@@ -52,10 +52,8 @@ fn kubectl_reads_back_what_we_write() {
         json!({"apiVersion": "example.org/v1", "kind": "Probe", "metadata": {"name": "p"}, "spec": values});
     let theirs = kubectl.read(&yaml::write(&object)).unwrap().remove(0);
     for (seed, value) in values.iter().enumerate() {
-        // kubectl's own printing passes through YAML, which folds this character.
-        let is_comparable = !value.to_string().contains('\u{85}');
         assert!(
-            !is_comparable || same_by_value(&theirs["spec"][seed], value),
+            same_by_value(&theirs["spec"][seed], value),
             "seed {seed}: {} and {value}",
             theirs["spec"][seed]
         );
