@@ -45,8 +45,22 @@ pub(super) fn check(object: Field, known: Option<Kind>, schemas: &Schemas, requi
 
 fn report_unknown(object: Field, schemas: &Schemas, required: bool) {
     let (api_version, kind, name) = (object.at("apiVersion").text(), object.at("kind"), name(object));
+    let group = schema::group(api_version);
     // No CRD can add to the groups of Kubernetes itself.
-    let is_builtin = schemas.builtin_resources().any(|known| known.group() == schema::group(api_version));
+    let is_builtin = schemas.builtin_resources().any(|known| known.group() == group);
+    if !is_builtin && let Some(reason) = why_no_crd_has(api_version, schemas) {
+        let help = hint(api_version, kind.text(), schemas).or_else(|| {
+            let near = suggest::nearest(group, schemas.resources().map(Resource::group))?;
+            Some(format!("did you mean the group {}?", quote(near)))
+        });
+        let message = format!("Kubernetes {} has no {name}, and {reason}", schemas.version());
+        let fallback = "check `apiVersion`; if an extension server has this kind, give its schema";
+        object
+            .at("apiVersion")
+            .fail(Code::UnknownKind, message)
+            .help(help.unwrap_or_else(|| fallback.to_owned()));
+        return;
+    }
     let message = match (is_builtin, required) {
         (true, _) => format!("Kubernetes {} has no {name}", schemas.version()),
         (false, true) => format!("there is no schema for {name}"),
@@ -59,6 +73,22 @@ fn report_unknown(object: Field, schemas: &Schemas, required: bool) {
     };
     let help = hint(api_version, kind.text(), schemas).unwrap_or_else(|| fallback.to_owned());
     kind.report(finding(Code::UnknownKind, message)).help(help);
+}
+
+/// As `ValidateCustomResourceDefinitionSpec`. A schema in the group shows that it exists all the same.
+fn why_no_crd_has(api_version: &str, schemas: &Schemas) -> Option<&'static str> {
+    let (group, version) = api_version.split_once('/')?;
+    let is_label = |label: &str| {
+        !label.is_empty() && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    };
+    let is_known = schemas.resources().any(|known| known.group() == group);
+    if !is_known && !group.contains('.') {
+        Some("the group of a CRD must have a dot")
+    } else if !is_label(version) || !(is_known || group.split('.').all(is_label)) {
+        Some("the group and version of a CRD must be DNS names in lower case")
+    } else {
+        None
+    }
 }
 
 fn name(object: Field) -> String {

@@ -3,6 +3,7 @@
 mod cases;
 mod custom;
 mod differential;
+mod groups;
 mod lifecycle;
 mod messages;
 mod output;
