@@ -54,7 +54,8 @@ pub(super) fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedK
             subresources: subresources.map(|(name, _)| name.clone()).collect(),
             served: version["served"] != false,
         };
-        Ok(AddedKind::new(resource, schema(version, spec)?, converter).with_scale(given))
+        let added = AddedKind::new(resource, schema(version, spec)?, converter);
+        Ok(added.with_scale(given).with_singular(&spec["names"]["singular"]))
     };
     versions.iter().map(read_version).collect()
 }

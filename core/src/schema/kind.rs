@@ -51,6 +51,9 @@ pub(super) struct AddedKind {
     /// The paths in a CRD's `subresources.scale`.
     #[cfg(feature = "validate")]
     scale: Value,
+    /// A CRD's `spec.names.singular`.
+    #[cfg(feature = "cluster")]
+    singular: Option<String>,
     /// What validation makes of `schema`.
     #[cfg(feature = "validate")]
     compiled: OnceLock<Box<dyn Any + Send + Sync>>,
@@ -65,6 +68,8 @@ impl AddedKind {
             root: OnceLock::new(),
             #[cfg(feature = "validate")]
             scale: Value::Null,
+            #[cfg(feature = "cluster")]
+            singular: None,
             #[cfg(feature = "validate")]
             compiled: OnceLock::new(),
         }
@@ -80,6 +85,15 @@ impl AddedKind {
         }
     }
 
+    #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]
+    pub(super) fn with_singular(self, singular: &Value) -> Self {
+        Self {
+            #[cfg(feature = "cluster")]
+            singular: singular.as_str().filter(|name| !name.is_empty()).map(str::to_owned),
+            ..self
+        }
+    }
+
     pub(super) fn root(&self) -> Node<'_> {
         self.root.get_or_init(|| self.converter.root(&self.schema)).node()
     }
@@ -87,6 +101,13 @@ impl AddedKind {
 
 #[cfg(feature = "validate")]
 impl super::Schemas {
+    /// The `singularName` in discovery.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn singular(&self, resource: &Resource) -> String {
+        let added = self.added_kind(&resource.api_version, &resource.kind);
+        added.and_then(|kind| kind.singular.clone()).unwrap_or_else(|| resource.kind.to_lowercase())
+    }
+
     /// What `compile` makes of the schema of an added kind, and the paths of its `scale` subresource.
     /// The result is kept for all clones of these schemas.
     pub(crate) fn compiled<T: Any + Send + Sync>(

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::intake::until_limit;
+use super::kind_names::{Fit, Listed, best_fit};
 use super::url::Url;
 use super::{Client, failure};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
@@ -69,63 +70,57 @@ impl Client {
         for &freshness in tries {
             for version in self.versions_meant(api_version, freshness).await? {
                 let listed = self.discover(Url::api(&version)?, freshness).await?;
-                if let Some(found) = resources(&listed, &version, Some(kind)).pop() {
-                    return Ok(found);
+                if let Some(found) = kinds(&listed, &version, Some(kind)).pop() {
+                    return Ok(found.resource);
                 }
             }
         }
         Err(unknown(&format!("{} in {}", quote(kind), quote(api_version))))
     }
 
-    /// The kind that a word means to kubectl: `Deployment`, `deployments`, `deploy` or `deployments.apps`.
+    /// The kind that a word means to kubectl: `Deployment`, `deployments`, `deploy`, `deployments.apps`,
+    /// `deploy.app` or `deployments.v1.apps`. A kind's own name beats the short name of another.
     pub async fn resource_named(&self, word: &str) -> Result<Resource, Error> {
-        let lowercase = word.to_lowercase();
-        let (name, rest) = lowercase.split_once('.').unwrap_or((&lowercase, ""));
-        let is_meant = |known: &Resource| {
-            let version = known.api_version.rsplit('/').next().unwrap_or_default();
-            let is_group =
-                rest.is_empty() || rest == known.group() || rest == format!("{version}.{}", known.group());
-            let mut names = [&known.kind, &known.plural].into_iter().chain(&known.short_names);
-            is_group && names.any(|known| known.eq_ignore_ascii_case(name))
-        };
-        // Most words are of the core group, which one request settles.
-        let core = resources(&*self.discover(Url::api("v1")?, Freshness::Cached).await?, "v1", None);
-        if let Some(found) = core.into_iter().find(is_meant) {
+        // Nothing beats a name of the core group, which one request settles.
+        let core = kinds(&*self.discover(Url::api("v1")?, Freshness::Cached).await?, "v1", None);
+        if let Some((Fit::PluralOrSingular, found)) = best_fit(word, &core) {
             return Ok(found);
         }
-        for freshness in [Freshness::Cached, Freshness::Fresh] {
-            if let Some(found) = self.discover_all(freshness).await?.resources.into_iter().find(is_meant) {
-                return Ok(found);
-            }
-        }
-        Err(unknown(&quote(word)))
+        // What looks like the start of one group may be the whole of a new one.
+        let known = best_fit(word, &self.discover_all(Freshness::Cached).await?.0);
+        let found = match known.filter(|(fit, _)| *fit < Fit::ShortNameInLongerGroup) {
+            None => best_fit(word, &self.discover_all(Freshness::Fresh).await?.0),
+            found => found,
+        };
+        found.map(|(_, resource)| resource).ok_or_else(|| unknown(&quote(word)))
     }
 
     /// Asks anew for everything that the cluster serves.
     pub async fn discovery(&self) -> Result<Discovery, Error> {
-        self.discover_all(Freshness::Fresh).await
+        let (listed, warnings) = self.discover_all(Freshness::Fresh).await?;
+        Ok(Discovery { resources: listed.into_iter().map(|it| it.resource).collect(), warnings })
     }
 
-    async fn discover_all(&self, freshness: Freshness) -> Result<Discovery, Error> {
+    async fn discover_all(&self, freshness: Freshness) -> Result<(Vec<Listed>, Vec<Diagnostic>), Error> {
         let groups = self.discover(Url::fixed("/apis"), freshness).await?;
         let of_groups = groups["groups"].as_array().into_iter().flatten().flat_map(versions);
         let api_versions: Vec<_> = std::iter::once("v1".to_owned()).chain(of_groups).collect();
         let ask = |version: String| async move {
             let listed = self.discover(Url::api(&version)?, freshness).await?;
-            Ok::<_, Error>(resources(&listed, &version, None))
+            Ok::<_, Error>(kinds(&listed, &version, None))
         };
-        let mut discovery = Discovery::default();
+        let (mut listed, mut warnings) = (Vec::new(), Vec::new());
         let work = api_versions.iter().cloned().map(ask).collect();
         for (answer, version) in until_limit(VERSIONS_AT_ONCE, work).await?.into_iter().zip(api_versions) {
             match answer {
-                Ok(resources) => discovery.resources.extend(resources),
+                Ok(kinds) => listed.extend(kinds),
                 Err(error) => {
                     let message = format!("the kinds of {} are left out: {error}", quote(&version));
-                    discovery.warnings.push(Diagnostic::warning(error.code(), message));
+                    warnings.push(Diagnostic::warning(error.code(), message));
                 }
             }
         }
-        Ok(discovery)
+        Ok((listed, warnings))
     }
 
     async fn versions_meant(&self, api_version: &str, freshness: Freshness) -> Result<Vec<String>, Error> {
@@ -178,7 +173,7 @@ pub(crate) fn rank(version: &str) -> Option<(u8, u32, u32)> {
 }
 
 /// The kinds of an `APIResourceList`, or just one of them.
-fn resources(listed: &Value, api_version: &str, only: Option<&str>) -> Vec<Resource> {
+fn kinds(listed: &Value, api_version: &str, only: Option<&str>) -> Vec<Listed> {
     let entries = listed["resources"].as_array().map_or(&[][..], Vec::as_slice);
     let words = |list: &Value| {
         list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
@@ -187,7 +182,11 @@ fn resources(listed: &Value, api_version: &str, only: Option<&str>) -> Vec<Resou
         let (kind, plural) = (entry["kind"].as_str()?, entry["name"].as_str()?);
         let subresource =
             |other: &Value| Some(other["name"].as_str()?.strip_prefix(plural)?.strip_prefix('/')?.to_owned());
-        (!plural.contains('/') && only.is_none_or(|only| only == kind)).then(|| Resource {
+        if plural.contains('/') || only.is_some_and(|only| only != kind) {
+            return None;
+        }
+        let singular = entry["singularName"].as_str().filter(|name| !name.is_empty()).unwrap_or(kind);
+        let resource = Resource {
             api_version: api_version.to_owned(),
             kind: kind.to_owned(),
             plural: plural.to_owned(),
@@ -196,7 +195,8 @@ fn resources(listed: &Value, api_version: &str, only: Option<&str>) -> Vec<Resou
             verbs: words(&entry["verbs"]),
             subresources: entries.iter().filter_map(subresource).collect(),
             served: true,
-        })
+        };
+        Some(Listed { resource, singular: singular.to_owned() })
     };
     entries.iter().filter_map(read).collect()
 }

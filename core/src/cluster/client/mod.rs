@@ -5,6 +5,7 @@ mod discovery;
 mod failure;
 mod inspect;
 mod intake;
+mod kind_names;
 mod list;
 mod options;
 mod schemas;

@@ -80,7 +80,11 @@ pub(super) fn document(store: &Store, steps: &[&str]) -> Option<Value> {
         }
         ["api"] => Some(json!({"kind": "APIVersions", "versions": ["v1"]})),
         ["apis"] => {
-            let groups: Value = groups(store).into_values().collect();
+            // The order decides what a name means that several groups have.
+            let builtin: BTreeSet<_> = store.schemas.builtin_resources().map(Resource::group).collect();
+            let mut groups = Vec::from_iter(groups(store));
+            groups.sort_by_key(|(name, _)| !builtin.contains(name));
+            let groups: Value = groups.into_iter().map(|(_, group)| group).collect();
             Some(json!({"kind": "APIGroupList", "apiVersion": "v1", "groups": groups}))
         }
         ["apis", group] => groups(store).remove(group),
@@ -123,7 +127,7 @@ fn resources(store: &Store, api_version: &str) -> Option<Value> {
     for it in store.served().filter(|resource| resource.api_version == api_version) {
         entries.push(json!({
             "name": it.plural,
-            "singularName": it.kind.to_lowercase(),
+            "singularName": store.schemas.singular(it),
             "namespaced": it.namespaced,
             "kind": it.kind,
             "verbs": it.verbs,

@@ -3,6 +3,7 @@
 mod apply;
 mod custom;
 mod deletion;
+mod kind_names;
 mod kinds;
 mod managers;
 mod memory_only;
@@ -63,7 +64,12 @@ fn a_real_server_passes_every_scenario() {
     connection.kubeconfig = Some(plane.kubeconfig());
     let failed = tokio::runtime::Runtime::new().unwrap().block_on(async {
         let transport = HttpsTransport::connect(&connection).await.unwrap();
-        failures(Client::new(transport, ClientOptions::default())).await
+        let client = Client::new(transport, ClientOptions::default());
+        let failed = failures(client.clone()).await;
+        // Last and alone, since its CRDs change what names mean to every scenario.
+        kind_names::check_words(client).await;
+        failed
     });
     assert!(failed.is_empty(), "these failed: {failed:?}");
+    kind_names::assert_kubectl_agrees(&plane.kubeconfig());
 }
