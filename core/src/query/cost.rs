@@ -1,8 +1,8 @@
-//! Bounds a query before it runs, since the evaluator cannot be stopped.
+//! Bounds the work of a query: by an estimate for RFC 9535, whose evaluator cannot be stopped, and by a count for kubectl's dialect.
 
 use serde_json::Value;
 
-use super::spelling::string_body;
+use super::shorthand::string_body;
 use crate::diagnostic::{Code, Error};
 
 const LONGEST: usize = 4096;
@@ -11,6 +11,22 @@ const DEEPEST: usize = 8;
 /// A query may always visit each node this often.
 const FREE_VISITS: f64 = 100.0;
 const MOST_VISITS: f64 = 5e6;
+/// Text counts as one step for this many bytes.
+const BYTES_PER_STEP: usize = 16;
+
+pub(super) fn check_length(query: &str) -> Result<(), Error> {
+    if query.len() > LONGEST {
+        return Err(too_much(format!("the query is longer than the limit of {LONGEST} bytes")));
+    }
+    Ok(())
+}
+
+pub(super) fn check_depth(depth: usize) -> Result<(), Error> {
+    if depth > DEEPEST {
+        return Err(too_much(format!("the query is nested deeper than the limit of {DEEPEST} levels")));
+    }
+    Ok(())
+}
 
 /// The parts of a query that make it visit a node more than once.
 #[derive(Clone, Debug)]
@@ -24,9 +40,7 @@ pub(super) struct Cost {
 
 impl Cost {
     pub(super) fn of(query: &str) -> Result<Self, Error> {
-        if query.len() > LONGEST {
-            return Err(too_much(format!("the query is longer than the limit of {LONGEST} bytes")));
-        }
+        check_length(query)?;
         let mut cost = Self { branches: 1.0, descents: 0, restarts: 0 };
         let (mut rest, mut selectors, mut is_restarted) =
             (query.chars().peekable(), Vec::<f64>::new(), false);
@@ -46,11 +60,7 @@ impl Cost {
                 _ => {}
             }
             is_restarted &= !selectors.is_empty();
-            if selectors.len() > DEEPEST {
-                return Err(too_much(format!(
-                    "the query is nested deeper than the limit of {DEEPEST} levels"
-                )));
-            }
+            check_depth(selectors.len())?;
         }
         Ok(cost)
     }
@@ -71,6 +81,50 @@ impl Cost {
             "the query could take more than the limit of {MOST_VISITS} steps on this value"
         ))
         .with_help("use `..`, lists of selectors, and `$` in filters less, or query each object alone"))
+    }
+}
+
+/// The steps that a running query has taken.
+pub(super) struct Budget<'v> {
+    root: &'v Value,
+    /// Measured only once [`MOST_VISITS`] is passed.
+    root_size: Option<usize>,
+    spent: usize,
+}
+
+impl<'v> Budget<'v> {
+    pub(super) fn new(root: &'v Value) -> Self {
+        Self { root, root_size: None, spent: 0 }
+    }
+
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Error> {
+        self.spent = self.spent.saturating_add(steps);
+        let spent = self.spent as f64;
+        if spent <= MOST_VISITS
+            || spent <= FREE_VISITS * *self.root_size.get_or_insert_with(|| size(self.root)) as f64
+        {
+            return Ok(());
+        }
+        Err(too_much(format!("the query takes more than the limit of {MOST_VISITS} steps on this value"))
+            .with_help("use `..` and lists of selectors less, or query each object alone"))
+    }
+
+    pub(super) fn spend_on_text(&mut self, text: &str) -> Result<(), Error> {
+        self.spend(text.len() / BYTES_PER_STEP)
+    }
+
+    pub(super) fn spend_on_value(&mut self, value: &Value) -> Result<(), Error> {
+        self.spend(size(value))
+    }
+}
+
+/// The steps that it takes to copy or print a value.
+fn size(value: &Value) -> usize {
+    1 + match value {
+        Value::String(text) => text.len() / BYTES_PER_STEP,
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(map) => map.iter().map(|(key, member)| key.len() / BYTES_PER_STEP + size(member)).sum(),
+        _ => 0,
     }
 }
 

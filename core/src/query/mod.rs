@@ -1,4 +1,4 @@
-//! JSONPath queries, as RFC 9535 defines them and as kubectl spells them.
+//! JSONPath queries, as RFC 9535 defines them or, in braces, as kubectl does.
 //!
 //! ```
 //! use kmanifest::query::Query;
@@ -7,33 +7,51 @@
 //! let pod = json!({"spec": {"containers": [{"name": "web", "image": "shop:2"}, {"name": "log"}]}});
 //! let query: Query = "$.spec.containers[?@.name == 'web'].image".parse()?;
 //! assert_eq!(query.only(&pod)?, "shop:2");
+//!
+//! let template: Query = "{range .spec.containers[*]}{.name};{end}".parse()?;
+//! assert_eq!(template.print(&pod)?, "web;log;");
 //! # Ok::<(), kmanifest::Error>(())
 //! ```
 
 mod cost;
-mod spelling;
+mod kubectl;
+mod outline;
+mod shorthand;
+mod standard;
 
 use std::str::FromStr;
 
 use serde_json::Value;
-use serde_json_path::JsonPath;
 
 use crate::diagnostic::{Code, Error, quote};
-use cost::Cost;
+use kubectl::Template;
+use standard::Standard;
+#[cfg(feature = "cluster")]
+pub(crate) use {
+    kubectl::printed,
+    outline::{has_braces, split_at_equals},
+};
 
-/// A parsed query. Running one fails only if it could take too long on that value.
+/// A parsed query. Running one fails if it would take too long on that value and, in braces, where kubectl fails.
 #[derive(Clone, Debug)]
 pub struct Query {
     text: String,
-    path: JsonPath,
-    cost: Cost,
+    dialect: Dialect,
+}
+
+#[derive(Clone, Debug)]
+enum Dialect {
+    Standard(Standard),
+    Kubectl(Template),
 }
 
 impl Query {
-    /// Every match, in the order of the document.
+    /// Every match, in order. The text of a template is no match.
     pub fn all<'a>(&self, value: &'a Value) -> Result<Vec<&'a Value>, Error> {
-        self.cost.check(value)?;
-        Ok(self.path.query(value).all())
+        match &self.dialect {
+            Dialect::Standard(path) => path.matches(value),
+            Dialect::Kubectl(template) => template.matches(value),
+        }
     }
 
     /// The first match, if there is one.
@@ -59,22 +77,17 @@ impl Query {
         }
     }
 
-    /// Takes the syntax of the RFC alone.
-    pub(crate) fn standard(text: &str) -> Result<Self, Error> {
-        let cost = Cost::of(text)?;
-        // The parser panics if the text ends in a string's `\u` escape.
-        let parsed = match spelling::has_open_string(text) {
-            true => Err(text.len()),
-            false => JsonPath::parse(text).map_err(|error| error.position()),
-        };
-        let path = parsed.map_err(|position| {
-            let rest = text.get(position..).filter(|rest| !rest.is_empty());
-            let place = rest
-                .map_or("it ends too early".to_owned(), |rest| format!("it goes wrong at {}", quote(rest)));
-            Error::new(Code::InvalidQuery, format!("{} is not JSONPath: {place}", quote(text)))
-                .with_help("write it like `$.spec.containers[?@.name == 'web'].image`")
-        })?;
-        Ok(Self { text: text.to_owned(), path, cost })
+    /// Whether it is more than one path: it has text of its own, a `range`, or several pairs of braces.
+    pub fn is_template(&self) -> bool {
+        matches!(&self.dialect, Dialect::Kubectl(template) if !template.is_one_path())
+    }
+
+    /// The text that `kubectl -o jsonpath` prints: the matches of a path with spaces between them, and a template's own text.
+    pub fn print(&self, value: &Value) -> Result<String, Error> {
+        match &self.dialect {
+            Dialect::Standard(path) => path.matches(value).map(kubectl::printed),
+            Dialect::Kubectl(template) => template.print(value),
+        }
     }
 }
 
@@ -82,8 +95,10 @@ impl FromStr for Query {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let rooted = spelling::rooted(text);
-        Self::standard(&rooted)
-            .or_else(|error| Self::standard(&spelling::quote_names(&rooted)).or(Err(error)))
+        if outline::has_braces(text) {
+            return Ok(Self { text: text.to_owned(), dialect: Dialect::Kubectl(Template::parse(text)?) });
+        }
+        let text = shorthand::rooted(text);
+        Ok(Self { dialect: Dialect::Standard(Standard::parse(&text)?), text })
     }
 }

@@ -15,12 +15,13 @@ const EXAMPLES: &str = "\
 Examples:
   kmanifest query '$..containers[*].image' deploy/
   kmanifest query '{.metadata.name}' deploy/ --first
+  kmanifest query '{.kind}/{.metadata.name}' deploy/
   kmanifest query '$[?@.kind == \"Service\"].spec.ports[0].port' deploy/ --slurp --only";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// JSONPath, as in RFC 9535 or as kubectl spells it. It is put to each object
+    /// JSONPath, as in RFC 9535 or, in braces, as in kubectl. It is put to each object
     #[arg(value_hint = ValueHint::Other)]
     query: String,
     #[arg(value_name = "PATH", help = PATHS_HELP, required = true)]
@@ -45,7 +46,7 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
-    /// A line for each match: a string as it is, anything else as JSON
+    /// A line for each match: a string as it is, anything else as JSON. A template prints its own text
     Text,
     Yaml,
     Json,
@@ -62,6 +63,10 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
             false => console.redactor.redact(manifest.object()),
         });
     let subjects: Vec<Value> = if arguments.slurp { vec![objects.collect()] } else { objects.collect() };
+    let picks_one = arguments.first || arguments.only;
+    if query.is_template() && matches!(arguments.output, Format::Text) && !picks_one {
+        return print_template(&query, &subjects, console);
+    }
     let found = match arguments.only {
         true => query.only_among(&subjects).map(|only| vec![only]),
         false => subjects
@@ -84,6 +89,15 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         }),
         Format::Yaml => ObjectFormat::Yaml.print(&matches.cloned().collect::<Vec<_>>(), console),
         Format::Json => console.print_json(&matches.collect::<Vec<_>>()),
+    }
+    Ok(())
+}
+
+/// Starts each subject's text on a new line.
+fn print_template(template: &Query, subjects: &[Value], console: &mut Console) -> Result<(), Error> {
+    let texts = subjects.iter().map(|subject| template.print(subject)).collect::<Result<Vec<_>, _>>()?;
+    for text in texts.iter().filter(|text| !text.is_empty()) {
+        console.print(format_args!("{}\n", text.strip_suffix('\n').unwrap_or(text)));
     }
     Ok(())
 }

@@ -60,15 +60,8 @@ fn state(text: &str) -> Result<Until, String> {
         ("delete" | "deleted", "") => Until::Deleted,
         ("phase", phase) if !phase.is_empty() => Until::Phase(Phase::new(phase)),
         ("condition", wanted) if !wanted.is_empty() => Until::Condition(condition(wanted)),
-        ("jsonpath", query) if !query.is_empty() => {
-            // A filter has `==` inside its brackets.
-            let after_brackets = query.find('}').or(query.rfind(']')).unwrap_or_default();
-            match query[after_brackets..].split_once('=') {
-                Some((rest, value)) => {
-                    Until::Value(FieldValue::new(&query[..after_brackets + rest.len()], Some(value.into())))
-                }
-                None => Until::Value(FieldValue::new(query, None)),
-            }
+        ("jsonpath", wanted) if !wanted.is_empty() => {
+            Until::Value(wanted.parse::<FieldValue>().map_err(|error| error.to_string())?)
         }
         _ => return Err(format!("expected {STATES}")),
     })

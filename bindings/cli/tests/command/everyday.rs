@@ -27,6 +27,17 @@ fn a_query_prints_its_matches() {
 }
 
 #[test]
+fn a_query_that_is_a_template_prints_its_text() {
+    let query = |rest: &str| run(&format!("query {rest} examples/shop/storefront.yaml"), "");
+    assert_eq!(query("{.kind}/{.apiVersion}").out, "Deployment/apps/v1\nService/v1\n");
+    assert_eq!(query(r#"{range[*]}{.kind}{"\n"}{end} --slurp"#).out, "Deployment\nService\n");
+    assert_eq!(query("{.kind}/{.apiVersion} --first").out, "Deployment\n");
+    assert_eq!(query("kind={.kind} -o json").json(), json!(["Deployment", "Service"]));
+    let outside = query("{.kind}:{.spec.ports[5]}");
+    assert_eq!((&*outside.out, outside.err.contains("error[out-of-range]")), ("", true));
+}
+
+#[test]
 fn a_query_sees_secrets_only_when_asked() {
     let secret = "{apiVersion: v1, kind: Secret, stringData: {a: hunter2}}";
     assert_eq!(run("query $..a -", secret).out, "*******\n");

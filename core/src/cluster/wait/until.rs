@@ -1,5 +1,8 @@
 //! The states that can be waited for, and whether an object is in one.
 
+use std::collections::HashSet;
+use std::ptr;
+use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +10,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Code, Error, quote};
 use crate::path::Path;
-use crate::query::Query;
+use crate::query::{Query, has_braces, printed, split_at_equals};
 use crate::readiness::{State, View, readiness};
 
 /// A state to wait for. A status that is older than the object's spec never counts.
@@ -98,43 +101,100 @@ impl FieldValue {
         Self { path: path.to_owned(), value }
     }
 
-    fn select<'a>(&self, object: &'a Value) -> Result<Vec<&'a Value>, Error> {
-        let bare =
-            self.path.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(&self.path);
-        let rooted = if bare.starts_with('.') { format!("${bare}") } else { bare.to_owned() };
-        if let Ok(query) = Query::standard(&rooted) {
-            return query.all(object);
+    fn selector(&self) -> Result<Selector, Error> {
+        let text = self.path.trim();
+        match text.parse::<Query>() {
+            Ok(query) if query.is_template() || text == "{}" => {
+                let message = format!("a wait takes one path, and {} is not one", quote(text));
+                Err(Error::new(Code::InvalidQuery, message).with_help("write it like `{.status.phase}`"))
+            }
+            Ok(query) => Ok(Selector::Query(query)),
+            // As one of our paths, a broken filter would be a test of a field that no item has.
+            Err(error) if has_braces(text) || text.contains("[?") => Err(error),
+            Err(_) => text.parse().map(Selector::Path).map_err(|_| {
+                Error::new(Code::InvalidPath, format!("{} is neither JSONPath nor a path", quote(text)))
+            }),
         }
-        let invalid = |_| {
-            Error::new(Code::InvalidPath, format!("{} is neither JSONPath nor a path", quote(&self.path)))
+    }
+
+    fn select<'a>(&self, object: &'a Value) -> Result<Vec<&'a Value>, Error> {
+        let mut found = match self.selector()? {
+            Selector::Query(query) => query.all(object)?,
+            Selector::Path(path) => {
+                path.select(object).iter().filter_map(|place| place.get(object)).collect()
+            }
         };
-        let path: Path = rooted.trim_start_matches("$.").replace(r"\.", ".").parse().map_err(invalid)?;
-        Ok(path.select(object).iter().filter_map(|place| place.get(object)).collect())
+        found.retain(|value| !value.is_null());
+        Ok(found)
     }
 
     fn judge(&self, object: View) -> Progress {
-        let mut found = self.select(object.0).unwrap_or_default();
-        found.retain(|value| !value.is_null());
-        let spelt = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        match found
-            .iter()
-            .find(|value| self.value.as_ref().is_some_and(|wanted| spelt(value) != spelt(wanted)))
-        {
+        let found = match self.select(object.0) {
+            Ok(found) if found.is_empty() => {
+                return Progress::Pending(format!("there is nothing at {}", quote(&self.path)));
+            }
+            Ok(found) => found,
+            // A list that is too short may yet grow.
+            Err(error) => return Progress::Pending(format!("{} fails: {error}", quote(&self.path))),
+        };
+        match found.into_iter().find(|value| !self.accepts(value)) {
             // Only a status is sure to hold no secret.
-            Some(other) if self.is_about_status() => {
+            Some(other) if is_any_in_status(&[other], object) => {
                 Progress::Pending(format!("{} is {}", quote(&self.path), quote(&spelt(other))))
             }
             Some(_) => Progress::Pending(format!("{} has another value", quote(&self.path))),
-            None if found.is_empty() => {
-                Progress::Pending(format!("there is nothing at {}", quote(&self.path)))
-            }
             None => Progress::Done,
         }
     }
 
-    fn is_about_status(&self) -> bool {
-        self.path.trim_start_matches(['{', '$', '.', '[', '\'', '"', ' ']).starts_with("status")
+    fn accepts(&self, found: &Value) -> bool {
+        self.value.as_ref().map(spelt).is_none_or(|wanted| {
+            // In braces, also as kubectl's `compareResults`.
+            spelt(found) == wanted || (has_braces(&self.path) && printed([found]).trim() == wanted.trim())
+        })
     }
+
+    fn is_about_status(&self, object: View) -> bool {
+        self.select(object.0).is_ok_and(|found| is_any_in_status(&found, object))
+    }
+}
+
+/// Reads `PATH` or `PATH=VALUE` as kubectl's `processJSONPathInput`, but takes a lone `=` in a filter or the value too.
+impl FromStr for FieldValue {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let Some((path, written)) = split_at_equals(text) else { return Ok(Self::new(text, None)) };
+        let refuse = |message| Err(Error::new(Code::InvalidArgument, message));
+        match written.trim_matches(['\'', '"']) {
+            "" => refuse("expected a value after `=`; leave the `=` out to wait for any value"),
+            _ if written.starts_with('=') => refuse("expected one `=` between the path and the value"),
+            value => Ok(Self::new(path, Some(value.into()))),
+        }
+    }
+}
+
+enum Selector {
+    Query(Query),
+    Path(Path),
+}
+
+fn spelt(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Goes by address, since the text of a query does not say where its matches lie.
+fn is_any_in_status(found: &[&Value], object: View) -> bool {
+    let addresses: HashSet<_> = found.iter().copied().map(ptr::from_ref).collect();
+    let mut pending = Vec::from_iter(object.0.get("status"));
+    while let Some(value) = pending.pop() {
+        if addresses.contains(&ptr::from_ref(value)) {
+            return true;
+        }
+        pending.extend(value.as_array().into_iter().flatten());
+        pending.extend(value.as_object().into_iter().flat_map(|map| map.values()));
+    }
+    false
 }
 
 pub(super) enum Progress {
@@ -145,7 +205,7 @@ pub(super) enum Progress {
 
 impl Until {
     pub(super) fn check_syntax(&self) -> Result<(), Error> {
-        if let Self::Value(wanted) = self { wanted.select(&Value::Null).map(drop) } else { Ok(()) }
+        if let Self::Value(wanted) = self { wanted.selector().map(drop) } else { Ok(()) }
     }
 
     pub(super) fn default_timeout(&self, kind: &str) -> Duration {
@@ -179,7 +239,7 @@ impl Until {
         match self {
             Self::Exists => Progress::Done,
             Self::Deleted => Progress::Pending(what_holds(object)),
-            Self::Value(wanted) if !wanted.is_about_status() => wanted.judge(object),
+            Self::Value(wanted) if !wanted.is_about_status(object) => wanted.judge(object),
             Self::Ready => of_readiness(object, now),
             _ if object.is_stale() => {
                 Progress::Pending("its controller has not seen the latest change".to_owned())

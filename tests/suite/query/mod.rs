@@ -1,5 +1,10 @@
 //! JSONPath queries.
 
+mod braces;
+mod kubectl;
+mod random;
+mod waits;
+
 use kmanifest::query::Query;
 use kmanifest::{Code, Error};
 use serde_json::{Value, json};
@@ -16,7 +21,7 @@ fn all(query: &str, value: &Value) -> Result<Value, Error> {
 }
 
 #[test]
-fn both_spellings_find_the_same() {
+fn both_dialects_find_the_same() {
     for (query, expected) in [
         ("$.spec.containers[*].name", json!(["web", "log"])),
         ("{.spec.containers[*].name}", json!(["web", "log"])),
@@ -28,6 +33,8 @@ fn both_spellings_find_the_same() {
         ("$.metadata.labels['app.kubernetes.io/name']", json!(["shop"])),
         (r"{.metadata.labels.app\.kubernetes\.io/name}", json!(["shop"])),
         (r"{.metadata.labels['app\.kubernetes\.io/name']}", json!(["shop"])),
+        (r".metadata.labels.app\.kubernetes\.io/name", json!(["shop"])),
+        (r".metadata.labels['app\.kubernetes\.io/name']", json!(["shop"])),
         ("$..pod-template-hash", json!(["5d"])),
         ("$.metadata[?@.pod-template-hash != 'a.b'].pod-template-hash", json!(["5d"])),
         ("$.status.phase", json!([])),
@@ -51,7 +58,7 @@ fn first_and_only_count_the_matches() {
 #[test]
 fn a_bad_query_says_where() {
     assert_eq!(all("$.a[?@.b = 1]", &pod()).unwrap_err().code(), Code::InvalidQuery);
-    for query in ["", "{}", "$.", "$[", "$.é[", "{range .items[*]}{.a}{end}"] {
+    for query in ["", "{", "$.", "$[", "$.é[", "$[?match(@.a, 'b{2}')"] {
         assert!(all(query, &pod()).unwrap_err().to_string().contains("is not JSONPath: it "), "{query}");
     }
 }

@@ -1,12 +1,11 @@
-//! Turns kubectl's spelling of a query into that of the RFC.
+//! Writes out the short forms that a query without braces may have beside RFC 9535.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
-/// `{.a}`, `.a` and `a` all mean `$.a`.
+/// `.a` and `a` both mean `$.a`.
 pub(super) fn rooted(text: &str) -> String {
-    let text = text.trim();
-    match text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text).trim() {
+    match text.trim() {
         "." => "$".to_owned(),
         bare if bare.is_empty() || bare.starts_with('$') => bare.to_owned(),
         bare if bare.starts_with(['.', '[']) => format!("${bare}"),
@@ -31,7 +30,7 @@ pub(super) fn quote_names(text: &str) -> String {
     out
 }
 
-/// kubectl wants `\.` in quotes too, where the RFC has no such escape.
+/// `\.` is a dot in quotes too, where the RFC has no such escape.
 fn with_plain_dots(body: &str) -> String {
     body.split(r"\\").map(|part| part.replace(r"\.", ".")).collect::<Vec<_>>().join(r"\\")
 }
