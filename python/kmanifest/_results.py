@@ -123,6 +123,8 @@ class ClusterRow(Record):
     """What became of it."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
     """Why it failed, and the warnings about it."""
+    changes: list[Change] = field("changes", lambda value: [Change(item) for item in value])
+    """In a dry run of an apply, the fields that would change, masked."""
     record: dict[str, Any] | None = field("record", secret=True)
     """If an apply was asked for records and wrote the object, even one that then failed to become ready."""
 

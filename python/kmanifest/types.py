@@ -403,6 +403,8 @@ class ClientOptions(TypedDict, total=False):
 
     namespace: str | None
     """The namespace of objects that name none: `default`."""
+    enforce_namespace: bool
+    """Refuses manifests that name another namespace, before anything is written, as kubectl's `-n` does."""
     field_manager: str
     """The name under which the server records our writes: `kmanifest`."""
     field_validation: FieldValidation
@@ -530,12 +532,18 @@ class ApplyOptions(TypedDict, total=False):
     """Fields that are set when an object is created, and from then on left to their other writers."""
     recreate: Recreate
     """When an object is deleted and created again."""
+    cascade: Propagation
+    """What becomes of the objects that a recreated or pruned one owns."""
     apply_only: bool
     """Marks the objects so that no recreation, pruning or deletion by us removes them."""
     set: str | None
-    """The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`."""
+    """The set that the objects belong to, named by its parent: `NAME` for a Secret, `KIND/NAME` or `NAMESPACE/KIND/NAME`."""
     prune: bool
     """Deletes the members of the set that are not among the manifests."""
+    allow_empty: bool
+    """Takes an input with no objects for no error. It prunes nothing all the same."""
+    additions: bool
+    """In a diff, also reports what other field managers added."""
     wait: bool
     """Waits until every object is ready, and every pruned one is gone."""
     timeout: float | None

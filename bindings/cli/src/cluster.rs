@@ -23,7 +23,7 @@ pub(crate) struct ClusterArguments {
     /// The context of the kubeconfig
     #[arg(long, value_name = "NAME")]
     context: Option<String>,
-    /// The namespace of objects that name none [default: the context's]
+    /// The namespace to work in; a manifest that names another is refused [default: the context's]
     #[arg(short, long)]
     pub(crate) namespace: Option<String>,
     /// Use an empty cluster inside this process, whose workloads are ready at once
@@ -58,6 +58,7 @@ impl ClusterArguments {
     pub(crate) fn options(&self, masking: Option<&Masking>) -> ClientOptions {
         let mut options = ClientOptions::default();
         options.namespace.clone_from(&self.namespace);
+        options.enforce_namespace = self.namespace.is_some();
         options.timeout = self.request_timeout;
         options.retry.count = self.retries;
         options.fatal_warnings = self.warnings_as_errors;

@@ -38,7 +38,7 @@ impl RowFormat {
         };
         print_findings(&report.resources, console);
         console.report(&report.notes);
-        if report.resources.is_empty() {
+        if report.resources.is_empty() && report.notes.iter().all(|note| note.code != Code::NoObjects) {
             console.remark("warning: the input holds no objects");
         }
         match self {
@@ -73,7 +73,8 @@ impl RowFormat {
         if self == Self::Json {
             let doubtful = in_flight.values().map(|id| {
                 let mut row = json!(id);
-                (row["status"], row["diagnostics"]) = (json!(Status::Failed), json!([doubt]));
+                (row["status"], row["diagnostics"], row["changes"]) =
+                    (json!(Status::Failed), json!([doubt]), json!([]));
                 row
             });
             let rows: Vec<_> = finished.iter().map(|row| json!(row)).chain(doubtful).collect();

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kmanifest::cluster::{Event, Row, Status};
 use kmanifest::manifest::ObjectId;
 
+use crate::changes::{Sides, print_changes};
 use crate::console::{Console, printable};
 
 pub(crate) struct Progress {
@@ -72,6 +73,7 @@ impl Progress {
             };
             self.line.suspend(|| {
                 console.say(format_args!("{name} {colour}{}{colour:#}", word(row.status)));
+                print_changes(&row.changes, row.id.file.as_deref(), Sides::LiveAndDesired, console);
                 console.flush();
             });
         }

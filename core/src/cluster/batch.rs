@@ -9,7 +9,7 @@ use super::order::{Dependency, Key, Order, Strays};
 use super::{Client, ObjectRef, Row};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Loaded, Manifest, ObjectId};
-use crate::path::Path;
+use crate::path::{Path, Segment};
 use crate::schema::Schemas;
 
 /// One object to work on.
@@ -30,7 +30,20 @@ impl Item<'_> {
 
     /// Gives a finding the file and line of its field. An object given as data has none.
     pub(super) fn place(&self, finding: impl Into<Diagnostic>) -> Diagnostic {
-        self.manifest.place(finding.into())
+        let mut finding = finding.into();
+        // A Secret's `stringData` is sent as `data`.
+        if let Some([Segment::Key(data), Segment::Key(key)]) = finding.path.as_ref().map(Path::segments)
+            && data == "data"
+            && self.manifest.object()["stringData"].get(key).is_some()
+        {
+            finding.path = Some(Path::of_keys(&["stringData", key]));
+        }
+        self.manifest.place(finding)
+    }
+
+    /// The positions of its Namespace and its CRD, if those are among the manifests.
+    pub(super) fn containers(&self) -> impl Iterator<Item = usize> {
+        self.dependencies.iter().filter(|it| !it.is_named).map(|it| it.on)
     }
 
     pub(super) fn failed(&self, cause: impl Into<Diagnostic>) -> Row {
@@ -39,7 +52,7 @@ impl Item<'_> {
 }
 
 pub(super) struct Batch<'a> {
-    loaded: &'a Loaded,
+    pub(super) loaded: &'a Loaded,
     /// Of several manifests of one object, only the last.
     pub(super) items: Vec<Item<'a>>,
     /// The item of each manifest.
@@ -48,16 +61,29 @@ pub(super) struct Batch<'a> {
     pub(super) steps: Vec<Vec<usize>>,
 }
 
+/// What a batch is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Apply,
+    /// The dependencies are applied by someone else.
+    ApplyAlone,
+    /// Any version of a kind leads to its objects.
+    Delete,
+}
+
 impl<'a> Batch<'a> {
-    /// Fails only if the cluster is of no use at all.
-    pub(super) async fn plan(client: &Client, loaded: &'a Loaded, strays: Strays) -> Result<Self, Error> {
+    /// Fails only if the cluster is of no use at all, or a manifest is outside the enforced namespace.
+    pub(super) async fn of(client: &Client, loaded: &'a Loaded, purpose: Purpose) -> Result<Self, Error> {
         client.version().await?;
+        client.check_namespaces(loaded).await?;
         let defined = Schemas::default().with_definitions(loaded.manifests().map(Manifest::object));
         let targets: Vec<_> = loaded.manifests().map(|manifest| ObjectRef::of(manifest.object())).collect();
         let kinds: BTreeSet<_> =
             targets.iter().flatten().map(|it| (it.api_version.clone(), it.kind.clone())).collect();
-        let scopes: Vec<_> =
-            kinds.iter().map(|(version, kind)| is_namespaced(client, &defined, version, kind)).collect();
+        let scopes: Vec<_> = kinds
+            .iter()
+            .map(|(version, kind)| is_namespaced(client, &defined, version, kind, purpose))
+            .collect();
         let scopes: HashMap<_, _> = kinds.iter().cloned().zip(join_all(scopes).await).collect();
         if let Some(error) =
             scopes.values().filter_map(|scope| scope.as_ref().err()).find(|it| stops_all(it.code()))
@@ -90,7 +116,7 @@ impl<'a> Batch<'a> {
             batch.items.splice(position..next.min(position + 1), [item]);
             batch.item_of.push(position);
         }
-        batch.order(strays);
+        batch.order(if purpose == Purpose::Apply { Strays::Refuse } else { Strays::Ignore });
         Ok(batch)
     }
 
@@ -120,6 +146,11 @@ impl<'a> Batch<'a> {
             results.push(result);
         }
         results
+    }
+
+    /// The position of the item's CRD, if that is among the manifests.
+    pub(super) fn definition_of(&self, item: &Item) -> Option<usize> {
+        item.containers().find(|on| self.items[*on].key.is_definition())
     }
 
     pub(super) fn rows(&self, of_items: &[Row]) -> Vec<Row> {
@@ -154,10 +185,15 @@ async fn is_namespaced(
     defined: &Schemas,
     api_version: &str,
     kind: &str,
+    purpose: Purpose,
 ) -> Result<bool, Error> {
     let is_custom = |_: &_| defined.root(api_version, kind).is_some_and(|root| !root.is_builtin());
     match defined.resource(api_version, kind).filter(is_custom) {
         Some(resource) => Ok(resource.namespaced),
+        None if purpose == Purpose::Delete => {
+            let found = client.resolve_in_any_version(&ObjectRef::new(api_version, kind, "")).await;
+            found.map(|target| target.namespace.is_some())
+        }
         None => client.resource(api_version, kind).await.map(|resource| resource.namespaced),
     }
 }

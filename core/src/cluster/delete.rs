@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::batch::{Batch, Item, concurrently};
-use super::order::Strays;
+use super::batch::{Batch, Item, Purpose, concurrently};
 use super::{
     ApplyOptions, Client, DeleteOptions, Event, ObjectRef, Report, Row, Status, Until, WaitOptions, report,
     set,
@@ -41,12 +40,12 @@ impl Default for DeleteAllOptions {
 impl Client {
     /// Deletes the object of each manifest, in the reverse of the order of an apply.
     ///
-    /// One that is annotated to stay is kept, and so are its Namespace and its CRD.
+    /// One that is marked to stay is kept, and so are its Namespace and its CRD.
     pub async fn delete_all(&self, loaded: &Loaded, options: &DeleteAllOptions) -> Result<Report, Error> {
-        let batch = Batch::plan(self, loaded, Strays::Ignore).await?;
+        let batch = Batch::of(self, loaded, Purpose::Delete).await?;
         let before = |item: &Item| match &item.fault {
-            Some(fault) if fault.code != Code::UnknownKind => item.failed(fault.clone()),
-            _ => Row::new(item.id(), Status::Absent),
+            Some(fault) => item.failed(fault.clone()),
+            None => Row::new(item.id(), Status::Absent),
         };
         let mut rows: Vec<_> = batch.items.iter().map(before).collect();
         rows.iter()
@@ -55,15 +54,11 @@ impl Client {
             .for_each(|(row, _)| self.finished(row));
         let mut is_needed = vec![false; rows.len()];
         for step in batch.steps.iter().rev() {
-            let work = step
-                .iter()
-                .map(|it| self.delete_item(*it, &batch.items[*it], is_needed[*it], options))
-                .collect();
+            let work = step.iter().map(|it| self.delete_item(&batch, *it, is_needed[*it], options)).collect();
             for (position, row) in concurrently(options.concurrency, work).await {
-                let containers = batch.items[position].dependencies.iter().filter(|it| !it.is_named);
-                containers
-                    .filter(|_| row.status == Status::Kept)
-                    .for_each(|container| is_needed[container.on] = true);
+                if row.status == Status::Kept {
+                    batch.items[position].containers().for_each(|container| is_needed[container] = true);
+                }
                 rows[position] = row;
             }
         }
@@ -86,23 +81,28 @@ impl Client {
 
     async fn delete_item(
         &self,
+        batch: &Batch<'_>,
         position: usize,
-        item: &Item<'_>,
         is_needed: bool,
         options: &DeleteAllOptions,
     ) -> (usize, Row) {
+        let item = &batch.items[position];
         let kept = |why: &str| {
             let note = Diagnostic::note(Code::NotPruned, format!("it was not deleted, because {why}"));
             Row { diagnostics: vec![item.place(note)], ..Row::new(item.id(), Status::Kept) }
         };
-        let row = match self.get(&item.target).await {
+        let live = async { self.get(&self.resolve_in_any_version(&item.target).await?).await };
+        let row = match live.await {
             Ok(None) => Row::new(item.id(), Status::Absent),
-            Err(error) if error.code() == Code::UnknownKind => Row::new(item.id(), Status::Absent),
+            // The CRD shows that the kind is spelt right, so its objects have gone with it.
+            Err(error) if error.code() == Code::UnknownKind && batch.definition_of(item).is_some() => {
+                Row::new(item.id(), Status::Absent)
+            }
             Err(error) => item.failed(error),
             Ok(Some(live)) if set::is_kept(&live) || set::is_kept(item.manifest.object()) => {
-                kept("it is annotated to stay")
+                kept("it is marked to stay")
             }
-            Ok(Some(_)) if is_needed => kept("that would delete an object that is annotated to stay"),
+            Ok(Some(_)) if is_needed => kept("that would delete an object that is marked to stay"),
             Ok(Some(live)) => match self.delete_seen(&live, options).await {
                 Ok(_) => Row::new(item.id(), Status::Deleted),
                 Err(error) => item.failed(error),

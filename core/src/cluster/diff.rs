@@ -1,134 +1,109 @@
-//! What an apply would change, by the server's own dry run.
+//! What an apply would change: its dry run, as a diff.
 
-use super::apply::{Applied, Applier};
-use super::batch::{Batch, Item, concurrently, stops_all};
-use super::order::Strays;
-use super::set::Parent;
-use super::snapshot::Snapshot;
-use super::{ApplyOptions, Client, Row};
-use crate::diagnostic::{Code, Diagnostic, Error, Severity};
-use crate::drift::{DiffOptions, DiffReport, DiffStatus, Differ, ResourceDiff};
+use super::apply::{Outcome, Results, is_own_manager};
+use super::batch::{Batch, Purpose, stops_all};
+use super::{ApplyOptions, Client, Event, Row, Status};
+use crate::diagnostic::Error;
+use crate::drift::{Change, ChangeKind, DiffOptions, DiffReport, DiffStatus, Differ, ResourceDiff};
 use crate::manifest::{Loaded, Manifest};
-
-struct Comparer<'a> {
-    applier: Applier<'a>,
-    /// For a second try after a conflict, which shows what forcing it would do.
-    forcing: Applier<'a>,
-    snapshot: Snapshot,
-    options: DiffOptions,
-}
+use crate::path::PathRule;
 
 impl Client {
-    /// Shows what [`Client::apply`] would change with these options, removed fields and pruned objects included.
+    /// Shows what [`Client::apply`] would do with these options: the same status for each object, every field that
+    /// would change, and the objects that would be pruned.
     ///
-    /// Where the server would refuse a manifest, its row has the error, and the fields that differ from the manifest.
+    /// The row of an object that the apply would fail on has the error, and the fields that are at stake.
     pub async fn diff(&self, loaded: &Loaded, options: &ApplyOptions) -> Result<DiffReport, Error> {
-        self.diff_with(loaded, options, Strays::Refuse).await
+        self.diff_with(loaded, options, Purpose::Apply).await
     }
 
     pub(super) async fn diff_with(
         &self,
         loaded: &Loaded,
         options: &ApplyOptions,
-        strays: Strays,
+        purpose: Purpose,
     ) -> Result<DiffReport, Error> {
         let options = ApplyOptions { dry_run: true, ..options.clone() };
-        let forced = ApplyOptions { force_conflicts: true, ..options.clone() };
-        let batch = Batch::plan(self, loaded, strays).await?;
-        let parent = Parent::find(self, &options).await?;
-        let applier = Applier::new(self, &batch, &options, parent.as_ref()).await?;
-        let sound = batch.items.iter().filter(|item| item.fault.is_none()).collect();
-        let comparer = Comparer {
-            forcing: applier.with_options(&forced),
-            applier,
-            snapshot: Snapshot::of(self, sound, options.concurrency).await,
-            options: DiffOptions {
-                ignore: options.ignore.clone(),
-                sensitive: self.options().sensitive.clone(),
-                show_secrets: self.options().show_secrets,
-                ..DiffOptions::default()
-            },
-        };
-        let work =
-            batch.items.iter().enumerate().map(|(position, item)| comparer.row(position, item)).collect();
-        let mut rows =
-            concurrently(options.concurrency, work).await.into_iter().collect::<Result<Vec<_>, _>>()?;
-        rows.sort_by_key(|(position, _)| *position);
-        let rows: Vec<_> = rows.into_iter().map(|(_, row)| row).collect();
-        let of_broken = |Row { id, diagnostics, .. }| ResourceDiff::unknown(id, diagnostics);
-        let mut rows = batch.in_input_order(&rows, of_broken, |row| (&mut row.id, &mut row.diagnostics));
-
-        let is_sound =
-            !rows.is_empty() && !rows.iter().flat_map(|row| &row.diagnostics).any(Diagnostic::is_error);
-        if let Some(parent) = parent.filter(|_| options.prune && is_sound) {
-            let pruned = parent.leftovers(self, &batch).await?.into_iter().filter(|it| it.spared.is_none());
-            rows.extend(
-                pruned.map(|it| comparer.differ().unmatched(&Manifest::from(it.object), DiffStatus::Removed)),
-            );
+        let batch = Batch::of(self, loaded, purpose).await?;
+        let Results { applied, leftovers, notes, schemas } =
+            self.without_rows().run(&batch, &options).await?;
+        let mut findings = applied.iter().flat_map(|outcome| &outcome.row.diagnostics);
+        if let Some(failure) = findings.find(|finding| stops_all(finding.code)) {
+            return Err(failure.clone().into());
         }
-        Ok(rows.into_iter().collect())
+        let how = DiffOptions {
+            additions: options.additions,
+            field_manager: Some(self.options().field_manager.clone()),
+            ..self.masked_diff(&options.ignore)
+        };
+        let differ = Differ::new(&schemas, &how);
+        let of_item = |(mut outcome, manifest): (Outcome, _)| {
+            if how.additions {
+                let additions = self.additions(&differ, manifest, &outcome);
+                outcome.row.changes.extend(additions);
+            }
+            as_diff(&differ, manifest, outcome.row)
+        };
+        let rows: Vec<_> =
+            applied.into_iter().zip(batch.items.iter().map(|item| item.manifest)).map(of_item).collect();
+        let of_broken = |Row { id, diagnostics, .. }| ResourceDiff::unknown(id, diagnostics);
+        let rows = batch.in_input_order(&rows, of_broken, |row| (&mut row.id, &mut row.diagnostics));
+        let of_leftover =
+            |Outcome { row, before, .. }| as_diff(&differ, &before.unwrap_or_default().into(), row);
+        Ok(DiffReport { notes, ..rows.into_iter().chain(leftovers.into_iter().map(of_leftover)).collect() })
+    }
+
+    /// The settings of a diff that hides what this client hides.
+    pub(super) fn masked_diff(&self, ignore: &[PathRule]) -> DiffOptions {
+        DiffOptions {
+            ignore: ignore.to_vec(),
+            sensitive: self.options().sensitive.clone(),
+            show_secrets: self.options().show_secrets,
+            ..DiffOptions::default()
+        }
+    }
+
+    /// What other managers have added, and the apply would leave.
+    fn additions(&self, differ: &Differ, manifest: &Manifest, outcome: &Outcome) -> Vec<Change> {
+        let remaining = outcome.after.as_ref().or(outcome.before.as_ref()).filter(|_| !outcome.is_new());
+        let mut changes = remaining.map(|object| differ.object(manifest, object).changes).unwrap_or_default();
+        changes.retain(|change| {
+            let is_ours =
+                change.manager.as_ref().is_some_and(|it| is_own_manager(it, &self.options().field_manager));
+            let is_known = outcome.row.changes.iter().any(|known| known.path == change.path);
+            change.kind == ChangeKind::Extra && !is_ours && !is_known
+        });
+        changes
+    }
+
+    /// A diff's observer is not told of objects as "created" or "pruned".
+    fn without_rows(&self) -> Self {
+        let client = self.clone();
+        self.observed_by(move |event| {
+            if !matches!(event, Event::Finished(_)) {
+                client.tell(|| event.clone());
+            }
+        })
     }
 }
 
-impl Comparer<'_> {
-    fn differ(&self) -> Differ<'_> {
-        Differ::new(&self.applier.schemas, &self.options)
-    }
-
-    async fn row(&self, position: usize, item: &Item<'_>) -> Result<(usize, ResourceDiff), Error> {
-        let missing = |diagnostics| ResourceDiff {
-            diagnostics,
-            ..self.differ().unmatched(item.manifest, DiffStatus::Missing)
-        };
-        let live = match &item.fault {
-            Some(fault) => Err(fault.clone().into()),
-            None => self.snapshot.get(self.applier.client, &item.target).await,
-        };
-        let row = match live {
-            Ok(Some(live)) => {
-                match self.dry_run(item, Snapshot::with(&item.target, Some(live.clone()))).await {
-                    Ok(Applied { object, before, diagnostics, .. }) => ResourceDiff {
-                        diagnostics,
-                        ..self.differ().applied(item.manifest, &object, &before.unwrap_or(live))
-                    },
-                    Err(diagnostics) => ResourceDiff {
-                        diagnostics,
-                        status: DiffStatus::Changed,
-                        ..self.differ().object(item.manifest, &live)
-                    },
-                }
-            }
-            Ok(None) => missing(self.faults_of_new(item).await),
-            // Its CRD is among the manifests.
-            Err(error) if error.code() == Code::UnknownKind && item.fault.is_none() => {
-                missing(self.faults_of_new(item).await)
-            }
-            Err(error) => ResourceDiff::unknown(item.id(), vec![item.place(error)]),
-        };
-        match row.diagnostics.iter().find(|finding| stops_all(finding.code)) {
-            Some(failure) => Err(failure.clone().into()),
-            None => Ok((position, ResourceDiff { id: item.id(), ..row })),
+fn as_diff(
+    differ: &Differ,
+    object: &Manifest,
+    Row { id, status, diagnostics, changes, .. }: Row,
+) -> ResourceDiff {
+    let status = match status {
+        Status::Created => DiffStatus::Missing,
+        Status::Unchanged if changes.is_empty() => DiffStatus::Unchanged,
+        Status::Unchanged | Status::Configured => DiffStatus::Changed,
+        Status::Pruned => DiffStatus::Removed,
+        Status::Kept => DiffStatus::Kept,
+        _ => DiffStatus::Failed,
+    };
+    match status {
+        DiffStatus::Missing | DiffStatus::Removed => {
+            ResourceDiff { id, diagnostics, ..differ.unmatched(object, status) }
         }
-    }
-
-    /// The server is asked only if validation has its doubts.
-    async fn faults_of_new(&self, item: &Item<'_>) -> Vec<Diagnostic> {
-        if self.applier.faults(item, None).is_empty() {
-            return Vec::new();
-        }
-        self.applier.apply(item, &Snapshot::with(&item.target, None)).await.err().unwrap_or_default()
-    }
-
-    async fn dry_run(&self, item: &Item<'_>, live: Snapshot) -> Result<Applied, Vec<Diagnostic>> {
-        match self.applier.apply(item, &live).await {
-            Err(conflicts) if conflicts.iter().all(|finding| finding.code == Code::FieldConflict) => {
-                let mut forced = self.forcing.apply(item, &live).await?;
-                forced
-                    .diagnostics
-                    .extend(conflicts.into_iter().map(|it| Diagnostic { severity: Severity::Warning, ..it }));
-                Ok(forced)
-            }
-            result => result,
-        }
+        _ => ResourceDiff { status, changes, ..ResourceDiff::unknown(id, diagnostics) },
     }
 }

@@ -13,10 +13,9 @@ use crate::yaml;
 
 const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";
 const MUTATIONS: &str = "config.kubernetes.io/apply-time-mutation";
-const FIRST_KINDS: &str = "Namespace ResourceQuota StorageClass CustomResourceDefinition MutatingWebhookConfiguration \
+const FIRST_KINDS: &str = "Namespace ResourceQuota StorageClass CustomResourceDefinition RuntimeClass \
     ServiceAccount PodSecurityPolicy Role ClusterRole RoleBinding ClusterRoleBinding ConfigMap Secret Service \
     LimitRange PriorityClass Deployment StatefulSet CronJob PodDisruptionBudget";
-const LAST_KIND: &str = "ValidatingWebhookConfiguration";
 
 /// What makes two manifests those of one object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -43,18 +42,34 @@ impl Key {
         )
     }
 
+    /// Of a live object.
+    pub(super) fn of_object(object: &Value) -> Self {
+        let text = |place| View(object).text(place);
+        Self::new(
+            group(text("/apiVersion")),
+            text("/kind"),
+            text("/metadata/namespace"),
+            text("/metadata/name"),
+        )
+    }
+
     pub(super) fn is_definition(&self) -> bool {
         self.group == "apiextensions.k8s.io" && self.kind == "CustomResourceDefinition"
+    }
+
+    pub(super) fn is_namespace(&self) -> bool {
+        self.group.is_empty() && self.kind == "Namespace"
+    }
+
+    /// Until the objects that serve it are there, a webhook can block any write.
+    fn is_webhook(&self) -> bool {
+        self.group == "admissionregistration.k8s.io" && self.kind.ends_with("WebhookConfiguration")
     }
 
     /// Kinds of a lower rank go first.
     pub(super) fn rank(&self) -> usize {
         let is_builtin = !self.group.contains('.') || self.group.ends_with(".k8s.io");
-        match FIRST_KINDS.split(' ').position(|kind| kind == self.kind).filter(|_| is_builtin) {
-            Some(position) => position,
-            None if self.kind == LAST_KIND => usize::MAX,
-            None => usize::MAX - 1,
-        }
+        FIRST_KINDS.split(' ').position(|kind| kind == self.kind).filter(|_| is_builtin).unwrap_or(usize::MAX)
     }
 }
 
@@ -99,7 +114,7 @@ impl Order {
             order.dependencies.push(dependencies);
             order.faults.push(fault.filter(|_| strays == Strays::Refuse));
         }
-        let mut waves = order.waves();
+        let mut waves = order.waves(|position| objects[position].0.is_webhook());
         let placed: usize = waves.iter().map(Vec::len).sum();
         if placed < objects.len() {
             let mut is_placed = vec![false; objects.len()];
@@ -123,7 +138,8 @@ impl Order {
     }
 
     /// Each object is in the first wave after all that it depends on. One in or behind a circle is in none.
-    fn waves(&self) -> Vec<Vec<usize>> {
+    /// One that `goes_last` is held back until nothing else can go.
+    fn waves(&self, goes_last: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
         let mut unmet: Vec<usize> = self.dependencies.iter().map(Vec::len).collect();
         let mut dependents = vec![Vec::new(); unmet.len()];
         for (position, dependencies) in self.dependencies.iter().enumerate() {
@@ -131,7 +147,15 @@ impl Order {
         }
         let (mut waves, mut wave) =
             (Vec::new(), (0..unmet.len()).filter(|position| unmet[*position] == 0).collect::<Vec<_>>());
-        while !wave.is_empty() {
+        let mut held_back = Vec::new();
+        loop {
+            held_back.extend(wave.extract_if(.., |position| goes_last(*position)));
+            if wave.is_empty() {
+                wave = std::mem::take(&mut held_back);
+            }
+            if wave.is_empty() {
+                return waves;
+            }
             let freed =
                 wave.iter().flat_map(|position| &dependents[*position]).copied().filter(|dependent| {
                     unmet[*dependent] -= 1;
@@ -140,7 +164,6 @@ impl Order {
             let next = freed.collect();
             waves.push(std::mem::replace(&mut wave, next));
         }
-        waves
     }
 }
 

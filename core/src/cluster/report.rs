@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Record;
 use crate::diagnostic::Diagnostic;
+use crate::drift::Change;
 use crate::manifest::{Entry, Loaded, ObjectId};
 
 /// The results of an apply, a delete or a wait.
@@ -24,9 +25,9 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(resources: Vec<Row>, notes: Vec<Diagnostic>) -> Self {
-        let ok = resources.iter().all(|row| row.status != Status::Failed)
-            && !notes.iter().any(Diagnostic::is_error);
-        Self { ok, resources, notes }
+        let report = Self { ok: false, resources, notes };
+        let ok = !report.diagnostics().any(Diagnostic::is_error);
+        Self { ok, ..report }
     }
 
     /// Every finding: those of the rows, then the notes.
@@ -59,6 +60,9 @@ pub struct Row {
     pub status: Status,
     /// Why it failed, and the warnings about it.
     pub diagnostics: Vec<Diagnostic>,
+    /// In a dry run of an apply, the fields that would change, masked.
+    #[serde(default)]
+    pub changes: Vec<Change>,
     /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "describe", schemars(with = "Option<crate::value::Object>"))]
@@ -67,7 +71,7 @@ pub struct Row {
 
 impl Row {
     pub(super) fn new(id: ObjectId, status: Status) -> Self {
-        Self { id, status, diagnostics: Vec::new(), record: None }
+        Self { id, status, diagnostics: Vec::new(), changes: Vec::new(), record: None }
     }
 
     pub(super) fn of_broken(entry: &Entry) -> Option<Self> {
@@ -98,7 +102,7 @@ pub enum Status {
     Deleted,
     /// It was to be deleted, and was not there.
     Absent,
-    /// It was to be deleted, and is marked to stay.
+    /// It was to be deleted or recreated, and stays. Its diagnostics say why.
     Kept,
     /// It reached the state that was waited for.
     Ready,

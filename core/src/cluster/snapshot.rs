@@ -29,10 +29,6 @@ impl Snapshot {
         Self(concurrently(concurrency, lists).await.into_iter().flatten().flatten().collect())
     }
 
-    pub(super) fn with(target: &ObjectRef, object: Option<Value>) -> Self {
-        Self(HashMap::from([(target.clone(), object)]))
-    }
-
     pub(super) async fn get(&self, client: &Client, target: &ObjectRef) -> Result<Option<Value>, Error> {
         match self.0.get(target) {
             Some(known) => Ok(known.clone()),

@@ -32,7 +32,7 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    fn at(place: Place<'_>, kind: ChangeKind) -> Self {
+    pub(super) fn at(place: Place<'_>, kind: ChangeKind) -> Self {
         Self { kind, shown: place.shown(), in_desired: place.in_desired(), in_live: place.in_live() }
     }
 

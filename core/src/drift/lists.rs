@@ -107,7 +107,7 @@ impl Comparison {
     }
 
     pub(super) fn extra_items(&mut self, list: Place<'_>, items: &[Value], slot: Slot<'_>) {
-        for (item, _) in identify(&entries(items), slot) {
+        for (item, _) in identified(items, slot) {
             self.push_extra(Place::Item(&list, &item));
         }
     }
@@ -130,6 +130,10 @@ impl<'s> Slot<'s> {
             text => text,
         }
     }
+}
+
+pub(super) fn identified<'a>(items: &'a [Value], list: Slot<'_>) -> Vec<(Item, &'a Value)> {
+    identify(&entries(items), list)
 }
 
 /// The server accepts some keys twice (`env` names), so an identity also counts earlier twins.

@@ -36,9 +36,11 @@ mod server;
 pub(crate) mod stored;
 mod terraform;
 mod unified;
+#[cfg(feature = "cluster")]
+mod versions;
 
 #[cfg(feature = "cluster")]
-pub(crate) use {diff::Differ, ownership::Ownership};
+pub(crate) use {diff::Differ, ownership::Ownership, versions::Versions};
 
 pub use diff::{DiffOptions, diff, diff_manifests, diff_object};
 pub use fingerprint::{

@@ -42,6 +42,8 @@ pub use instructions::{
 };
 pub use selector::Selector;
 pub use targets::patch_all;
+#[cfg(feature = "cluster")]
+pub(crate) use three_way::without_nulls;
 pub use three_way::{Patch, three_way_patch};
 
 type Object = serde_json::Map<String, Value>;

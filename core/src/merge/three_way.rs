@@ -133,7 +133,20 @@ fn merge_value(
             let identity = sharpen(identity, node, [last, desired, live]);
             merge_list(last, desired, live, &identity, item_of(node), retains_keys).map(Value::Array)
         }
-        _ => Ok(merge_patch::apply(Value::Null, desired)),
+        _ => Ok(without_nulls(desired)),
+    }
+}
+
+/// As kubectl's `pruneNullsFromMap`: a null in a manifest asks for its field to be absent, inside a list too.
+pub(crate) fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(_, field)| !field.is_null())
+            .map(|(key, it)| (key.clone(), without_nulls(it)))
+            .collect(),
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        _ => value.clone(),
     }
 }
 

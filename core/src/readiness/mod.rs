@@ -73,7 +73,10 @@ pub fn readiness(object: &Value, now: Duration) -> Readiness {
 }
 
 fn of_any_kind(view: View) -> Verdict {
-    if view.has("/metadata/deletionTimestamp") {
+    // A Job that its TTL removes has ended as its status says.
+    let has_expired =
+        view.has("/spec/ttlSecondsAfterFinished") && (view.is_true("Complete") || view.is_true("Failed"));
+    if view.has("/metadata/deletionTimestamp") && !has_expired {
         return Err(Readiness { state: State::Terminating, message: "it is being deleted".to_owned() });
     }
     if view.is_stale() {

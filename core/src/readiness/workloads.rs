@@ -6,8 +6,10 @@ pub(super) fn deployment(view: View) -> Verdict {
     let progressing = view.condition("Progressing");
     let reason = progressing.map_or("", |condition| condition.text("/reason"));
     if let Some(condition) = progressing.filter(|_| reason == "ProgressDeadlineExceeded") {
-        return failed(condition.explain("the rollout is stuck"));
+        let cause = replica_failure(view).map(|cause| format!("; {cause}")).unwrap_or_default();
+        return failed(condition.explain("the rollout is stuck") + &cause);
     }
+    can_create_pods(view)?;
     let wanted = wanted(view);
     at_least(view, wanted, "replicas", "created")?;
     at_least(view, wanted, "updatedReplicas", "updated")?;
@@ -52,9 +54,7 @@ pub(super) fn daemon_set(view: View) -> Verdict {
 }
 
 pub(super) fn replica_set(view: View) -> Verdict {
-    if let Some(condition) = view.condition("ReplicaFailure").filter(|_| view.is_true("ReplicaFailure")) {
-        return in_progress(condition.explain("Pods cannot be created"));
-    }
+    can_create_pods(view)?;
     let wanted = wanted(view);
     at_least(view, wanted, "fullyLabeledReplicas", "created")?;
     at_least(view, wanted, "availableReplicas", "available")?;
@@ -75,6 +75,15 @@ pub(super) fn job(view: View) -> Verdict {
     in_progress(format!(
         "it has not completed: {active} Pods active, {succeeded} succeeded, {failures} failed"
     ))
+}
+
+fn can_create_pods(view: View) -> Verdict {
+    replica_failure(view).map_or(Ok(()), in_progress)
+}
+
+fn replica_failure(view: View) -> Option<String> {
+    let condition = view.condition("ReplicaFailure").filter(|_| view.is_true("ReplicaFailure"))?;
+    Some(condition.explain("Pods cannot be created (`ReplicaFailure`)"))
 }
 
 fn wanted(view: View) -> i64 {

@@ -196,6 +196,8 @@ export interface Credentials {
 export interface ClientOptions {
   /** The namespace of objects that name none: `default`. */
   namespace?: string | null | undefined;
+  /** Refuses manifests that name another namespace, before anything is written, as kubectl's `-n` does. */
+  enforceNamespace?: boolean | undefined;
   /** The name under which the server records our writes: `kmanifest`. */
   fieldManager?: string | undefined;
   /** What the server does about unknown and duplicate fields. */
@@ -499,12 +501,18 @@ export interface ApplyOptions {
   ignore?: ReadonlyArray<string> | undefined;
   /** When an object is deleted and created again. */
   recreate?: Recreate | undefined;
+  /** What becomes of the objects that a recreated or pruned one owns. */
+  cascade?: Propagation | undefined;
   /** Marks the objects so that no recreation, pruning or deletion by us removes them. */
   applyOnly?: boolean | undefined;
-  /** The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`. */
+  /** The set that the objects belong to, named by its parent: `NAME` for a Secret, `KIND/NAME` or `NAMESPACE/KIND/NAME`. */
   set?: string | null | undefined;
   /** Deletes the members of the set that are not among the manifests. */
   prune?: boolean | undefined;
+  /** Takes an input with no objects for no error. It prunes nothing all the same. */
+  allowEmpty?: boolean | undefined;
+  /** In a diff, also reports what other field managers added. */
+  additions?: boolean | undefined;
   /** Waits until every object is ready, and every pruned one is gone. */
   wait?: boolean | undefined;
   /** The time for each round of waiting. By default, that of each `wait`. */
@@ -813,6 +821,8 @@ export interface ClusterRow {
   status: RowStatus;
   /** Why it failed, and the warnings about it. */
   diagnostics: Diagnostic[];
+  /** In a dry run of an apply, the fields that would change, masked. */
+  changes: Change[];
   /** If an apply was asked for records and wrote the object, even one that then failed to become ready. */
   record?: JsonObject | null | undefined;
 }
@@ -1011,4 +1021,4 @@ export const JOB_GROUPS = {
 export const CREDENTIAL_FIELDS = ["kubeconfig", "kubeconfigValue", "context", "inCluster", "serviceAccountFolder", "server", "token", "clientCertificate", "clientKey", "username", "password", "certificateAuthority", "insecureSkipTlsVerify", "proxy", "connectTimeout", "environment"];
 
 /** @internal */
-export const SETTING_FIELDS = ["namespace", "fieldManager", "fieldValidation", "fatalWarnings", "timeout", "retry", "maxReplyBytes", "sensitive", "showSecrets"];
+export const SETTING_FIELDS = ["namespace", "enforceNamespace", "fieldManager", "fieldValidation", "fatalWarnings", "timeout", "retry", "maxReplyBytes", "sensitive", "showSecrets"];

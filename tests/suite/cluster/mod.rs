@@ -1,7 +1,9 @@
 //! Work with clusters.
 
 mod faults;
+mod histories;
 mod jobs;
+mod preview;
 mod scenarios;
 mod schemas;
 mod state;

@@ -175,7 +175,8 @@ fn api_server_flags(port: u16, etcd_port: u16) -> Vec<String> {
 fn controller_flags() -> Vec<String> {
     words(
         "--kubeconfig=kubeconfig --leader-elect=false --secure-port=0
-         --controllers=namespace,garbagecollector,deployment,replicaset,statefulset,daemonset,job",
+         --controllers=namespace,garbagecollector,deployment,replicaset,statefulset,daemonset,job,\
+             ttl-after-finished,clusterrole-aggregation,endpoint",
     )
 }
 

@@ -9,6 +9,7 @@ use kmanifest::cluster::{ApplyOptions, ApplySet, Recreate};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
 
+use super::delete::Cascade;
 use crate::arguments::{Masking, PATHS_HELP, Reading};
 use crate::cluster::ClusterArguments;
 use crate::console::Console;
@@ -32,7 +33,7 @@ pub(crate) struct Arguments {
     /// How long to wait [default: 4m; 10m for a rollout]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
-    /// Have the server check everything, but store nothing
+    /// Show what would happen, and store nothing
     #[arg(long)]
     dry_run: bool,
     /// A field that is set at creation and then left to other writers, such as Deployment:spec.replicas
@@ -58,7 +59,7 @@ pub(crate) struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Applying")]
 pub(super) struct Applying {
-    /// The ApplySet that the objects belong to: the name of its Secret, or KIND/NAME
+    /// The ApplySet that the objects belong to: the name of its Secret, KIND/NAME, or NAMESPACE/KIND/NAME
     #[arg(long, value_name = "NAME")]
     set: Option<ApplySet>,
     /// Delete the members of the set that are not among the manifests
@@ -73,6 +74,9 @@ pub(super) struct Applying {
     /// When to delete an object and create it again
     #[arg(long, value_name = "WHEN", default_value = "never")]
     recreate: When,
+    /// What becomes of the objects that a recreated or pruned one owns
+    #[arg(long, value_name = "MODE", default_value = "background")]
+    cascade: Cascade,
     /// Mark the objects so that kmanifest never deletes them
     #[arg(long)]
     apply_only: bool,
@@ -87,15 +91,17 @@ pub(super) struct Applying {
 #[derive(Clone, Copy, ValueEnum)]
 enum When {
     Never,
-    /// When the manifest changes an immutable field
+    /// When the server refuses the update, and would take a new object
     Immutable,
     Always,
 }
 
 impl Applying {
-    pub(super) fn options(self, ignore: Vec<PathRule>) -> ApplyOptions {
+    pub(super) fn options(self, ignore: Vec<PathRule>, reading: &Reading) -> ApplyOptions {
         let mut options = ApplyOptions::default();
         options.ignore = ignore;
+        options.allow_empty = reading.allow_empty;
+        options.cascade = self.cascade.into();
         options.set = self.set;
         options.prune = self.prune;
         options.force_conflicts = self.force_conflicts;
@@ -115,7 +121,7 @@ impl Applying {
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.masking.apply_to(console);
     let loaded = targets::load(&arguments.paths, &arguments.reading, &Schemas::default())?;
-    let mut options = arguments.applying.options(arguments.ignore);
+    let mut options = arguments.applying.options(arguments.ignore, &arguments.reading);
     options.wait = arguments.wait;
     options.timeout = arguments.timeout;
     options.dry_run = arguments.dry_run;

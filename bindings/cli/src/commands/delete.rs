@@ -50,7 +50,7 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Cascade {
+pub(super) enum Cascade {
     /// They are deleted afterwards
     Background,
     /// They are deleted first
@@ -59,17 +59,23 @@ enum Cascade {
     Orphan,
 }
 
+impl From<Cascade> for Propagation {
+    fn from(cascade: Cascade) -> Self {
+        match cascade {
+            Cascade::Background => Self::Background,
+            Cascade::Foreground => Self::Foreground,
+            Cascade::Orphan => Self::Orphan,
+        }
+    }
+}
+
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     let mut loaded = targets::load(&arguments.paths, &arguments.reading, &Schemas::default())?;
     let mut options = DeleteAllOptions::default();
     options.wait = arguments.wait;
     options.timeout = arguments.timeout;
     options.each.dry_run = arguments.dry_run;
-    options.each.propagation = match arguments.cascade {
-        Cascade::Background => Propagation::Background,
-        Cascade::Foreground => Propagation::Foreground,
-        Cascade::Orphan => Propagation::Orphan,
-    };
+    options.each.propagation = arguments.cascade.into();
     let mut progress = arguments.output.progress();
     let result =
         arguments.cluster.run_with(arguments.cluster.options(None), &mut progress, console, async |client| {

@@ -26,7 +26,7 @@ Examples:
   kmanifest diff deploy/ --live dump.yaml --ignore Deployment:spec.replicas
   kmanifest diff deploy/ --old release-1/ -o unified";
 
-const CLUSTER_FLAGS: [&str; 15] = [
+const CLUSTER_FLAGS: [&str; 16] = [
     "kubeconfig",
     "context",
     "in_memory",
@@ -39,6 +39,7 @@ const CLUSTER_FLAGS: [&str; 15] = [
     "client_side",
     "force_conflicts",
     "recreate",
+    "cascade",
     "apply_only",
     "no_validate",
     "concurrency",
@@ -116,7 +117,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
 
 fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
     let loaded = targets::load(&arguments.paths, &arguments.reading, schemas)?;
-    let options = arguments.applying.options(arguments.ignore);
+    let mut options = arguments.applying.options(arguments.ignore, &arguments.reading);
+    options.additions = arguments.additions;
     let mut settings = arguments.cluster.options(Some(&arguments.masking));
     settings.field_manager = arguments.field_manager.unwrap_or(settings.field_manager);
     arguments.cluster.run(settings, console, async |client| client.diff(&loaded, &options).await)

@@ -60,7 +60,7 @@ pub(crate) fn a_conflict_names_its_field_and_manager(shell: &Shell) {
     let input = config_map("a", "k: ours");
     shell.run("apply -", &input).is(0, "created");
     shell.patch("configmaps/a", json!({"data": {"k": "theirs"}}));
-    let diff = shell.run("diff -", &input).is(1, "changed").says("field-conflict");
+    let diff = shell.run("diff -", &input).is(2, "failed").says("field-conflict");
     assert_eq!(diff.rows()[0]["changes"][0]["manager"], "other");
     shell.run("apply -", &input).is(1, "failed").says(r#"conflict with \"other\""#).says(".data.k");
     shell.run("apply - --force-conflicts", &input).is(0, "configured");
@@ -177,4 +177,45 @@ pub(crate) fn a_part_of_an_object_is_not_refused(shell: &Shell) {
     shell.run("apply - --field-manager labeller", part).is(1, "failed").says("`selector` is required");
     shell.run("apply -", &deployment(0, "")).is(0, "created");
     shell.run("apply - --field-manager labeller", part).is(0, "configured");
+}
+
+pub(crate) fn a_preview_shows_what_kubectl_leaves_behind(shell: &Shell) {
+    shell.kubectl("apply -f -", &config_map("a", "kept: x, dropped: x"));
+    let fewer = config_map("a", "kept: x");
+    shell.run("diff -", &fewer).is(1, "changed").says("data.dropped");
+    shell.text("apply - --dry-run", &fewer).says("configured").says("data.dropped");
+    shell.run("apply -", &fewer).is(0, "configured");
+    shell.patch("configmaps/a", json!({"data": {"theirs": "x"}}));
+    shell.run("diff -", &fewer).is(0, "unchanged");
+    shell.run("diff - --additions", &fewer).is(1, "changed").says("data.theirs");
+    shell.run("diff -", &(fewer + &config_map("Not_a_name", ""))).is(2, "unchanged failed");
+    shell.run("diff -", "").is(2, "");
+    shell.run("apply -", "").is(1, "").says("--allow-empty");
+    shell.run("apply - --allow-empty", "").is(0, "");
+}
+
+pub(crate) fn a_client_side_secret_keeps_its_keys_beside_kubectl(shell: &Shell) {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {ours: x}}";
+    shell.run("apply - --client-side", secret).is(0, "created");
+    shell.patch("secrets/s", json!({"data": {"theirs": "eQ=="}}));
+    shell.kubectl("apply -f -", secret);
+    shell.run("apply - --client-side", secret).is(0, "unchanged");
+    assert_eq!(shell.live("secrets/s")["data"], json!({"ours": "eA==", "theirs": "eQ=="}));
+}
+
+pub(crate) fn a_recreation_can_leave_the_pods(shell: &Shell) {
+    let input = |service: &str| {
+        let with_service = format!("spec:\n  serviceName: {service}\n");
+        deployment(1, "").replace("Deployment", "StatefulSet").replacen("spec:\n", &with_service, 1)
+    };
+    shell.run("apply -", &input("a")).is(0, "created");
+    shell.run("wait pod/web-0 --for exists", "").is(0, "ready");
+    let uid = |name| shell.live(name)["metadata"]["uid"].clone();
+    let before = ["apps/v1/statefulsets/web", "pods/web-0"].map(uid);
+    shell
+        .run("diff - --recreate immutable --cascade orphan", &input("b"))
+        .is(1, "changed")
+        .says("spec.serviceName");
+    shell.run("apply - --recreate immutable --cascade orphan", &input("b")).is(0, "configured");
+    assert!(uid("apps/v1/statefulsets/web") != before[0] && uid("pods/web-0") == before[1]);
 }

@@ -1,3 +1,5 @@
+use std::fs;
+
 use serde_json::json;
 
 use crate::shell::{Shell, config_map};
@@ -24,7 +26,7 @@ pub(crate) fn only_members_that_left_are_deleted(shell: &Shell) {
     );
 
     let fewer = stays.clone() + &account;
-    shell.run("diff - --prune --set shop", &fewer).is(1, "unchanged unchanged removed");
+    shell.run("diff - --prune --set shop", &fewer).is(1, "unchanged unchanged removed kept kept");
     shell.run(&format!("{PRUNE} --dry-run"), &fewer).is(0, "unchanged unchanged pruned kept kept");
     assert!(!shell.live("configmaps/goes").is_null());
     shell.run(PRUNE, &fewer).is(0, "unchanged unchanged pruned kept kept").says("still has objects in it");
@@ -53,10 +55,10 @@ pub(crate) fn other_sets_and_tools_are_left_alone(shell: &Shell) {
         .is(1, "failed")
         .says("belongs to the set");
     // kubectl gets as far as the tooling, so it has worked out the same parent.
-    let refusal = shell.try_kubectl("apply -f - --prune --applyset shop", &config_map("a", ""));
+    let refusal = shell.try_kubectl("apply -f - --prune --applyset shop -n NAMESPACE", &config_map("a", ""));
     assert!(refusal.err.contains(r#"managed by tooling "kmanifest""#), "{refusal:?}");
 
-    shell.kubectl("apply -f - --prune --applyset theirs", &config_map("b", ""));
+    shell.kubectl("apply -f - --prune --applyset theirs -n NAMESPACE", &config_map("b", ""));
     assert_eq!(
         shell.run("apply - --prune --set theirs", &config_map("c", "")).says("managed by `kubectl`").status,
         Some(2)
@@ -67,4 +69,71 @@ pub(crate) fn other_sets_and_tools_are_left_alone(shell: &Shell) {
         json!({"metadata": {"annotations": {"applyset.kubernetes.io/tooling": "kmanifest/v0"}}}),
     );
     shell.run("apply - --prune --set theirs", &config_map("c", "")).is(0, "created pruned");
+}
+
+pub(crate) fn a_folder_that_was_not_read_whole_prunes_nothing(shell: &Shell) {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, prune) =
+        (|name| folder.path().join(name), format!("apply {} --prune --set shop", folder.path().display()));
+    fs::write(file("web.yaml"), config_map("web", "")).unwrap();
+    fs::write(file("db.yaml"), config_map("db", "")).unwrap();
+    shell.run(&prune, "").is(0, "created created");
+    for damaged in ["", "<html>Not Found</html>"] {
+        fs::write(file("db.yaml"), damaged).unwrap();
+        shell.run(&prune, "").is(1, "unchanged").says("db.yaml").says("--exclude");
+        shell.run(&prune.replacen("apply", "diff", 1), "").is(2, "unchanged");
+    }
+    fs::remove_file(file("db.yaml")).unwrap();
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(file("moved"), file("db")).unwrap();
+        shell.run(&prune, "").is(1, "unchanged").says("nothing was pruned");
+    }
+    assert!(!shell.live("configmaps/db").is_null());
+    fs::write(file("values.yaml"), "replicas: 2").unwrap();
+    shell.run(&format!("{prune} --exclude values.yaml --exclude db"), "").is(0, "unchanged pruned");
+}
+
+pub(crate) fn an_object_under_two_groups_is_not_its_own_leftover(shell: &Shell) {
+    let (namespace, common) = (
+        &shell.namespace,
+        "kind: Event, metadata: {name: e}, type: Normal, reason: r, action: a, \
+        eventTime: '2030-01-01T00:00:00.000000Z', reportingInstance: i",
+    );
+    let about = format!("{{kind: Pod, namespace: {namespace}, name: p}}");
+    let core =
+        format!("{{apiVersion: v1, {common}, reportingComponent: example.com/c, involvedObject: {about}}}");
+    let newer = format!(
+        "{{apiVersion: events.k8s.io/v1, {common}, reportingController: example.com/c, regarding: {about}}}"
+    );
+    shell.run(PRUNE, &core).is(0, "created");
+    shell.run(PRUNE, &newer).is(0, "unchanged");
+    assert!(!shell.live("events/e").is_null());
+}
+
+pub(crate) fn a_namespace_that_cannot_be_listed_stays(shell: &Shell) {
+    let name = format!("{}-closed", shell.namespace);
+    let namespace = format!("---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: {name}}}}}\n");
+    shell.run(PRUNE, &(namespace + &config_map("stays", ""))).is(0, "created created");
+    shell.kubectl("create serviceaccount deployer", "");
+    shell.kubectl("create clusterrole NAMESPACE --verb * --resource namespaces,configmaps,secrets", "");
+    shell.kubectl(
+        "create clusterrolebinding NAMESPACE --clusterrole NAMESPACE --serviceaccount NAMESPACE:deployer",
+        "",
+    );
+    let token = shell.kubectl("create token deployer", "").out;
+    shell.kubectl(&format!("config set-credentials admin --token {}", token.trim()), "");
+    shell.run(PRUNE, &config_map("stays", "")).is(0, "unchanged kept").says("cannot be listed");
+}
+
+pub(crate) fn a_namespace_flag_must_fit_the_manifests(shell: &Shell) {
+    let elsewhere = config_map("a", "") + &config_map("b, namespace: kube-public", "");
+    for command in ["apply", "delete", "diff"] {
+        let run =
+            shell.text(&format!("{command} - -n NAMESPACE"), &elsewhere).says("error[namespace-mismatch]");
+        assert_eq!(run.status, Some(2));
+    }
+    assert!(shell.live("configmaps/a").is_null());
+    shell.run("apply - --set kube-public/secret/spread", &elsewhere).is(0, "created created");
+    shell.kubectl("get secret spread -n kube-public", "");
 }

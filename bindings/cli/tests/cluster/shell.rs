@@ -1,3 +1,4 @@
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -59,12 +60,11 @@ impl<'a> Shell<'a> {
             plane.post("/api/v1/namespaces", &json!({"metadata": {"name": namespace}})).unwrap().0,
             201
         );
-        Self {
-            plane,
-            namespace: namespace.to_owned(),
-            kubectl: kubectl.to_owned(),
-            home: TempDir::new().unwrap(),
-        }
+        let home = TempDir::new().unwrap();
+        let mut kubeconfig: Value = serde_json::from_slice(&fs::read(plane.kubeconfig()).unwrap()).unwrap();
+        kubeconfig["contexts"][0]["context"]["namespace"] = namespace.into();
+        fs::write(home.path().join("kubeconfig"), kubeconfig.to_string()).unwrap();
+        Self { plane, namespace: namespace.to_owned(), kubectl: kubectl.to_owned(), home }
     }
 
     pub(crate) fn start(&self, arguments: &str, input: &str) -> Child {
@@ -76,13 +76,14 @@ impl<'a> Shell<'a> {
         Run::of(self.start(&format!("{arguments} -o json"), input))
     }
 
-    /// Runs `kmanifest render ARGUMENTS`, which takes no namespace.
+    /// Runs `kmanifest ARGUMENTS`.
+    pub(crate) fn text(&self, arguments: &str, input: &str) -> Run {
+        Run::of(self.start(arguments, input))
+    }
+
+    /// Runs `kmanifest render ARGUMENTS`.
     pub(crate) fn render(&self, arguments: &str, input: &str) -> Run {
-        Run::of(self.spawn_as_given(
-            Path::new(env!("CARGO_BIN_EXE_kmanifest")),
-            &format!("render {arguments}"),
-            input,
-        ))
+        self.text(&format!("render {arguments}"), input)
     }
 
     pub(crate) fn try_kubectl(&self, arguments: &str, input: &str) -> Run {
@@ -117,15 +118,12 @@ impl<'a> Shell<'a> {
         }
     }
 
+    /// `NAMESPACE` stands for that of the scenario, which is also that of the context.
     fn spawn(&self, program: &Path, arguments: &str, input: &str) -> Child {
-        self.spawn_as_given(program, &format!("{arguments} -n {}", self.namespace), input)
-    }
-
-    fn spawn_as_given(&self, program: &Path, arguments: &str, input: &str) -> Child {
         let mut command = Command::new(program);
-        command.args(arguments.split(' ')).env_clear();
+        command.args(arguments.replace("NAMESPACE", &self.namespace).split(' ')).env_clear();
         command
-            .env("KUBECONFIG", self.plane.kubeconfig())
+            .env("KUBECONFIG", self.home.path().join("kubeconfig"))
             .env("HOME", self.home.path())
             .env("KUBECTL_APPLYSET", "true");
         let mut child =

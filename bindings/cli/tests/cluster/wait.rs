@@ -67,3 +67,36 @@ pub(crate) fn conditions_values_and_deletion(shell: &Shell) {
     shell.patch("configmaps/held", json!({"metadata": {"finalizers": null}}));
     Run::of(child).is(0, "deleted");
 }
+
+pub(crate) fn a_job_that_its_ttl_removes(shell: &Shell) {
+    let job = |name: &str, ending: &str| {
+        let template = "{spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}";
+        let spec = format!("{{ttlSecondsAfterFinished: 0, {ending}, template: {template}}}");
+        format!("---\n{{apiVersion: batch/v1, kind: Job, metadata: {{name: {name}}}, spec: {spec}}}\n")
+    };
+    // The wait for the Jobs starts only once the gate is open, and by then they are gone.
+    let gate = "---\n{apiVersion: v1, kind: Pod, metadata: {name: gate}, spec: {containers: [{name: a, image: a}]}}\n";
+    let depends = format!("{{config.kubernetes.io/depends-on: /namespaces/{}/Pod/gate}}", shell.namespace);
+    let input = [
+        &job("good", "completions: 0"),
+        &job("bad", "activeDeadlineSeconds: 1"),
+        gate,
+        &config_map(&format!("last, annotations: {depends}"), ""),
+    ];
+    let mut child = shell.start("apply - --wait --timeout 60s -o json", &input.concat());
+    until_waiting(&mut child);
+    shell.run("wait job/good job/bad --for delete --timeout 60s", "").is(0, "deleted deleted");
+    shell.patch("pods/gate/status", json!({"status": {"phase": "Succeeded"}}));
+    Run::of(child).is(1, "created failed created created").says("DeadlineExceeded");
+}
+
+pub(crate) fn a_timeout_says_why_no_pod_is_made(shell: &Shell) {
+    shell.kubectl("label namespace NAMESPACE pod-security.kubernetes.io/enforce=restricted", "");
+    shell.run("apply -", &deployment(1, "")).is(0, "created").says("warning[server-warning]");
+    shell.run("wait deploy/web --for condition=ReplicaFailure", "").is(0, "ready");
+    shell
+        .run("apply - --wait --timeout 0s", &deployment(1, ""))
+        .is(1, "failed")
+        .says("ReplicaFailure")
+        .says("violates PodSecurity");
+}

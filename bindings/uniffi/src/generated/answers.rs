@@ -689,6 +689,8 @@ pub(crate) struct ClusterRow {
     pub(crate) status: RowStatus,
     /// Why it failed, and the warnings about it.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// In a dry run of an apply, the fields that would change, masked.
+    pub(crate) changes: Vec<Change>,
     /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
     pub(crate) record: Option<Json>,
 }
@@ -705,6 +707,7 @@ impl fmt::Debug for ClusterRow {
             .field("name", &self.name)
             .field("status", &self.status)
             .field("diagnostics", &self.diagnostics)
+            .field("changes", &self.changes)
             .finish_non_exhaustive()
     }
 }

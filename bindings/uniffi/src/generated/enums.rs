@@ -142,7 +142,7 @@ pub(crate) enum Recreate {
     /// A change of an immutable field is an error.
     #[serde(rename = "never")]
     Never,
-    /// When the manifest changes an immutable field.
+    /// When the server refuses the update, and would take the manifest as a new object.
     #[serde(rename = "whenImmutable")]
     WhenImmutable,
     /// Whenever it exists.
@@ -352,7 +352,7 @@ pub(crate) enum RowStatus {
     /// It was to be deleted, and was not there.
     #[serde(rename = "absent")]
     Absent,
-    /// It was to be deleted, and is marked to stay.
+    /// It was to be deleted or recreated, and stays. Its diagnostics say why.
     #[serde(rename = "kept")]
     Kept,
     /// It reached the state that was waited for.

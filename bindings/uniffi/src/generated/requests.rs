@@ -537,6 +537,9 @@ pub(crate) struct ClientOptions {
     /// The namespace of objects that name none: `default`.
     #[uniffi(default = None)]
     pub(crate) namespace: Option<String>,
+    /// Refuses manifests that name another namespace, before anything is written, as kubectl's `-n` does.
+    #[uniffi(default = None)]
+    pub(crate) enforce_namespace: Option<bool>,
     /// The name under which the server records our writes: `kmanifest`.
     #[uniffi(default = None)]
     pub(crate) field_manager: Option<String>,
@@ -567,6 +570,7 @@ impl Encode for ClientOptions {
     fn encode(self) -> Encoded {
         Fields::default()
             .with_optional("namespace", self.namespace)?
+            .with_optional("enforceNamespace", self.enforce_namespace)?
             .with_optional("fieldManager", self.field_manager)?
             .with_optional("fieldValidation", self.field_validation)?
             .with_optional("fatalWarnings", self.fatal_warnings)?
@@ -877,15 +881,24 @@ pub(crate) struct ApplyOptions {
     /// When an object is deleted and created again.
     #[uniffi(default = None)]
     pub(crate) recreate: Option<Recreate>,
+    /// What becomes of the objects that a recreated or pruned one owns.
+    #[uniffi(default = None)]
+    pub(crate) cascade: Option<Propagation>,
     /// Marks the objects so that no recreation, pruning or deletion by us removes them.
     #[uniffi(default = None)]
     pub(crate) apply_only: Option<bool>,
-    /// The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`.
+    /// The set that the objects belong to, named by its parent: `NAME` for a Secret, `KIND/NAME` or `NAMESPACE/KIND/NAME`.
     #[uniffi(default = None)]
     pub(crate) set: Option<String>,
     /// Deletes the members of the set that are not among the manifests.
     #[uniffi(default = None)]
     pub(crate) prune: Option<bool>,
+    /// Takes an input with no objects for no error. It prunes nothing all the same.
+    #[uniffi(default = None)]
+    pub(crate) allow_empty: Option<bool>,
+    /// In a diff, also reports what other field managers added.
+    #[uniffi(default = None)]
+    pub(crate) additions: Option<bool>,
     /// Waits until every object is ready, and every pruned one is gone.
     #[uniffi(default = None)]
     pub(crate) wait: Option<bool>,
@@ -912,9 +925,12 @@ impl Encode for ApplyOptions {
             .with_optional("validate", self.validate)?
             .with_optional("ignore", self.ignore)?
             .with_optional("recreate", self.recreate)?
+            .with_optional("cascade", self.cascade)?
             .with_optional("applyOnly", self.apply_only)?
             .with_optional("set", self.set)?
             .with_optional("prune", self.prune)?
+            .with_optional("allowEmpty", self.allow_empty)?
+            .with_optional("additions", self.additions)?
             .with_optional("wait", self.wait)?
             .with_optional("timeout", self.timeout)?
             .with_optional("concurrency", self.concurrency)?

@@ -2,53 +2,59 @@
 
 use serde_json::{Map, Value};
 
-use super::{ApplyOptions, lacks_home};
+use super::{ApplyOptions, Outcome};
 use crate::cluster::batch::{Batch, Item};
+use crate::cluster::json::is_deleting;
 use crate::cluster::set::{self, Parent};
-use crate::cluster::snapshot::Snapshot;
-use crate::cluster::{Client, Event, ObjectRef, Status, WriteOptions, Written};
+use crate::cluster::{Client, Event, Row, Status, WriteOptions};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::drift::{DiffOptions, diff_object, stored};
+use crate::drift::stored;
 use crate::manifest::Manifest;
 use crate::merge::{Extracted, Instruction, extract_instructions};
-use crate::schema::Schemas;
+use crate::path::{Path, PathRule};
+use crate::schema::{Node, Schemas};
 use crate::validate::{ValidateOptions, Validator};
 
-/// How often a write is worked out anew because another writer came between our read and it.
-const MOST_CONFLICTS: u32 = 8;
-
-/// What all the objects of one apply or diff share.
+/// What all the objects of one pass share.
 #[derive(Clone)]
-pub(in crate::cluster) struct Applier<'a> {
-    pub(in crate::cluster) client: &'a Client,
-    pub(in crate::cluster) options: &'a ApplyOptions,
-    pub(in crate::cluster) schemas: Schemas,
-    validator: Option<Validator>,
-    set_id: Option<String>,
-}
-
-/// The result for one object.
-pub(in crate::cluster) struct Applied {
-    pub(in crate::cluster) status: Status,
-    pub(in crate::cluster) diagnostics: Vec<Diagnostic>,
-    /// The object as it was before, and as it is now or would be.
-    pub(in crate::cluster) before: Option<Value>,
-    pub(in crate::cluster) object: Value,
+pub(super) struct Applier<'a> {
+    pub(super) client: &'a Client,
+    pub(super) options: &'a ApplyOptions,
+    pub(super) batch: &'a Batch<'a>,
+    pub(super) schemas: Schemas,
+    pub(super) validator: Option<Validator>,
+    pub(super) set_id: Option<String>,
 }
 
 /// One try to write an object.
+#[derive(Clone)]
 pub(super) struct Attempt<'a> {
-    pub(super) target: &'a ObjectRef,
-    /// The manifest as the server is to have it, with no directives.
+    pub(super) item: &'a Item<'a>,
+    /// The manifest with its namespace and our marks, and with no directives.
+    pub(super) authored: &'a Value,
+    /// The same as the server is to have it: a Secret's `stringData` is `data`, so that a removed key goes.
     pub(super) desired: &'a Value,
     pub(super) instructions: &'a [Instruction],
+    pub(super) ignore: &'a [PathRule],
+    /// Whether the kind's `status` is written through a subresource, and so not by us.
+    pub(super) splits_status: bool,
     pub(super) write: WriteOptions,
 }
 
+impl Attempt<'_> {
+    pub(super) fn as_dry_run(&self) -> Self {
+        Self { write: WriteOptions { dry_run: true, ..self.write.clone() }, ..self.clone() }
+    }
+
+    pub(super) fn forced(&self) -> Self {
+        Self { write: WriteOptions { force_conflicts: true, ..self.write.clone() }, ..self.clone() }
+    }
+}
+
 impl<'a> Applier<'a> {
-    pub(in crate::cluster) async fn new(
+    pub(super) async fn new(
         client: &'a Client,
-        batch: &Batch<'_>,
+        batch: &'a Batch<'a>,
         options: &'a ApplyOptions,
         parent: Option<&Parent>,
     ) -> Result<Self, Error> {
@@ -60,161 +66,129 @@ impl<'a> Applier<'a> {
             ..ValidateOptions::default()
         };
         let validator = options.validate.then(|| Validator::new(&schemas, &checks));
-        Ok(Self { client, options, schemas, validator, set_id: parent.map(|parent| parent.id.clone()) })
+        Ok(Self {
+            client,
+            options,
+            batch,
+            schemas,
+            validator,
+            set_id: parent.map(|parent| parent.id.clone()),
+        })
     }
 
-    pub(in crate::cluster) fn with_options(&self, options: &'a ApplyOptions) -> Self {
-        Self { options, ..self.clone() }
+    /// `read` is the answer to a request for the live object.
+    pub(super) async fn apply(&self, item: &Item<'_>, read: Result<Option<Value>, Error>) -> Outcome {
+        self.try_apply(item, read).await.unwrap_or_else(|error| item.failed(error).into())
     }
 
-    /// Fails with the findings that say why.
-    pub(in crate::cluster) async fn apply(
-        &self,
-        item: &Item<'_>,
-        snapshot: &Snapshot,
-    ) -> Result<Applied, Vec<Diagnostic>> {
-        let refusal = |error: Error| vec![item.place(error)];
-        let Extracted { clean, instructions } =
-            extract_instructions(item.manifest.object(), &self.schemas).map_err(refusal)?;
+    async fn try_apply(&self, item: &Item<'_>, read: Result<Option<Value>, Error>) -> Result<Outcome, Error> {
+        let Extracted { clean, instructions } = extract_instructions(item.manifest.object(), &self.schemas)?;
         let mut faults = self.faults(item, (!instructions.is_empty()).then_some(&clean));
-        let desired = self.desired(clean, &item.target).map_err(refusal)?;
-        let attempt = |dry_run| {
-            let write = WriteOptions {
-                dry_run,
-                force_conflicts: self.options.force_conflicts,
-                ..WriteOptions::default()
-            };
-            Attempt { target: &item.target, desired: &desired, instructions: &instructions, write }
-        };
-        let read = snapshot.get(self.client, &item.target).await;
+        let ignore = [self.options.ignore.as_slice(), left_to_controllers(&clean).as_slice()].concat();
         let was_absent = matches!(read, Ok(None));
         let live = match read {
             // The right to apply does not take the right to read.
-            Err(error) if error.code() == Code::AccessDenied && self.needs_no_live(&instructions) => None,
-            Err(error) if !faults.is_empty() => return Err([faults, refusal(error)].concat()),
-            live => live.map_err(refusal)?,
+            Err(error)
+                if error.code() == Code::AccessDenied && self.needs_no_live(&instructions, &ignore) =>
+            {
+                None
+            }
+            Err(error) if !faults.is_empty() => {
+                faults.push(item.place(error));
+                return Ok(failure(item, faults));
+            }
+            live => live?,
+        };
+        let authored = self.authored(clean, item, live.as_ref())?;
+        let mut desired = authored.clone();
+        stored::fold_string_data(&mut desired);
+        // With an empty map here, the server takes each apply of a custom resource for a change.
+        if let Some(metadata) =
+            desired.get_mut("metadata").and_then(Value::as_object_mut).filter(|_| instructions.is_empty())
+        {
+            metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
+        }
+        let (resource, _) = self.client.resolve(&item.target).await?;
+        let attempt = Attempt {
+            item,
+            authored: &authored,
+            desired: &desired,
+            instructions: &instructions,
+            ignore: &ignore,
+            splits_status: resource.subresources.iter().any(|name| name == "status"),
+            write: WriteOptions {
+                dry_run: self.options.dry_run,
+                force_conflicts: self.options.force_conflicts,
+                ..WriteOptions::default()
+            },
         };
         // The server has the last word: it may be newer than our rules, and a manifest may be only part of its object.
         if !faults.is_empty()
-            && let Err(error) = self.write_or_recreate(&attempt(true), live.clone()).await
+            && let Err(error) = self.write_or_recreate(&attempt.as_dry_run(), live.clone()).await
         {
-            let said = refusal(error);
-            if said.iter().any(|finding| finding.code != Code::Rejected) && !lacks_home(&said) {
-                faults.extend(said);
-            }
-            return Err(faults);
+            let says_more = !matches!(error.code(), Code::Rejected | Code::NotFound | Code::MissingNamespace);
+            faults.extend(says_more.then(|| item.place(error)));
+            return Ok(self.refused(&attempt, live, faults).await);
         }
         if !self.options.dry_run {
             self.client.tell(|| Event::Started(item.id()));
         }
-        let mut applied =
-            self.write_or_recreate(&attempt(self.options.dry_run), live).await.map_err(refusal)?;
+        let mut outcome = match self.write_or_recreate(&attempt, live.clone()).await {
+            Ok(outcome) => outcome,
+            Err(error) => return Ok(self.refused(&attempt, live, vec![item.place(error)]).await),
+        };
         // If the answer to a creation is lost, the next try finds the object there.
-        if was_absent && applied.before.is_none() && self.is_sole_writer(&applied.object) {
-            applied.status = Status::Created;
+        if was_absent
+            && outcome.before.is_none()
+            && outcome.after.as_ref().is_some_and(|it| self.is_sole_writer(it))
+        {
+            outcome.row.status = Status::Created;
         }
-        applied.diagnostics = applied.diagnostics.into_iter().map(|finding| item.place(finding)).collect();
-        Ok(applied)
+        outcome.row.diagnostics =
+            outcome.row.diagnostics.into_iter().map(|finding| item.place(finding)).collect();
+        Ok(outcome)
     }
 
-    /// Writes in the way that the manifest and the options ask for, and starts over after a lost race.
-    pub(super) async fn write(
-        &self,
-        attempt: &Attempt<'_>,
-        mut live: Option<Value>,
-    ) -> Result<Applied, Error> {
-        let retry = &self.client.options().retry;
-        let mut setbacks = 0;
-        // The object before the first write that may have taken effect unseen.
-        let mut original = None;
-        loop {
-            live.as_ref().map_or(Ok(()), |live| self.check_ownership(live))?;
-            let written = match &live {
-                Some(live) if !attempt.instructions.is_empty() => self.with_instructions(attempt, live).await,
-                _ if self.options.client_side => self.client_side(attempt, live.as_ref()).await,
-                _ => self.server_side(attempt, live.as_ref()).await,
+    /// A preview also shows what is at stake: what forcing a conflict would change, or else how the manifest differs.
+    async fn refused(&self, attempt: &Attempt<'_>, live: Option<Value>, why: Vec<Diagnostic>) -> Outcome {
+        let mut outcome = Outcome { before: live, ..failure(attempt.item, why) };
+        if let Some(live) = outcome.before.as_ref().filter(|_| self.options.dry_run) {
+            let forced = match outcome.fails_with(Code::FieldConflict) {
+                true => self.write(&attempt.forced(), Some(live.clone())).await.ok(),
+                false => None,
             };
-            let error = match written {
-                Ok(written) => return Ok(self.applied(attempt, original.unwrap_or(live), written)),
-                Err(error) => error,
-            };
-            // The client does not repeat a guarded write or a create. After a fresh read, we can.
-            let is_guarded = self.options.client_side || !attempt.instructions.is_empty();
-            let tries = match error.code() {
-                Code::Conflict | Code::AlreadyExists => MOST_CONFLICTS,
-                Code::NotFound if live.is_some() => MOST_CONFLICTS,
-                Code::Unreachable | Code::ServerError if is_guarded => {
-                    original.get_or_insert_with(|| live.clone());
-                    retry.count
-                }
-                _ => 0,
-            };
-            if setbacks >= tries {
-                return Err(error);
-            }
-            self.client.sleep(retry.delay(setbacks, self.client.now()) / 4).await;
-            live = self.client.get(attempt.target).await?;
-            setbacks += 1;
+            outcome.row.changes =
+                forced.map_or_else(|| self.drift(attempt, live), |forced| forced.row.changes);
         }
+        outcome
     }
 
-    fn applied(
-        &self,
-        attempt: &Attempt,
-        before: Option<Value>,
-        Written { object, created, warnings }: Written,
-    ) -> Applied {
-        let status = match &before {
-            _ if created => Status::Created,
-            Some(before) if self.is_unchanged(attempt, before, &object) => Status::Unchanged,
-            _ => Status::Configured,
-        };
-        Applied { status, diagnostics: warnings, before, object }
-    }
-
-    /// Others may write between our read and our write, so a new resourceVersion does not show that we changed anything.
-    fn is_unchanged(&self, attempt: &Attempt, before: &Value, after: &Value) -> bool {
-        if before == after || authored(before) == authored(after) {
-            return true;
+    /// Refuses a live object that no write of ours may touch, or on which it would not last.
+    pub(super) fn check_writable(&self, attempt: &Attempt, live: &Value) -> Result<(), Error> {
+        set::check_member(live, attempt.desired)?;
+        if is_deleting(live) {
+            return Err(Error::new(
+                Code::BeingDeleted,
+                "it is being deleted, so it would not stay as applied",
+            )
+            .with_help("wait until it is gone, as with `kmanifest wait --for delete`, and apply again"));
         }
-        let manager = &self.client.options().field_manager;
-        let own_entry = |object: &Value| {
-            let entries = object["metadata"]["managedFields"].as_array()?;
-            entries
-                .iter()
-                .find(|entry| entry["manager"] == *manager && entry["operation"] == "Apply")
-                .cloned()
-        };
-        let is_plain_apply = !self.options.client_side && attempt.instructions.is_empty();
-        // The entry's time has whole seconds, and would miss a change that comes right after another.
-        let had_no_drift = || {
-            let options = DiffOptions { ignore: self.options.ignore.clone(), ..DiffOptions::default() };
-            diff_object(&attempt.desired.clone().into(), before, &self.schemas, &options).changes.is_empty()
-        };
-        is_plain_apply
-            && own_entry(before).is_some_and(|entry| own_entry(after) == Some(entry))
-            && had_no_drift()
+        Ok(())
     }
 
-    fn is_sole_writer(&self, object: &Value) -> bool {
-        let ours = [self.client.options().field_manager.clone(), self.instructions_manager()];
-        let mut entries = object["metadata"]["managedFields"].as_array().into_iter().flatten();
-        entries.all(|entry| {
-            entry["subresource"] == "status" || ours.iter().any(|name| entry["manager"] == *name)
-        })
+    pub(super) fn schema_of(&self, attempt: &Attempt) -> Option<Node<'_>> {
+        self.schemas.root(&attempt.item.target.api_version, &attempt.item.target.kind)
     }
 
-    pub(super) fn check_ownership(&self, live: &Value) -> Result<(), Error> {
-        self.set_id.as_deref().map_or(Ok(()), |id| set::check_member(live, id))
-    }
-
-    fn needs_no_live(&self, instructions: &[Instruction]) -> bool {
-        let ApplyOptions { client_side, ignore, set, .. } = self.options;
-        !client_side && ignore.is_empty() && set.is_none() && instructions.is_empty()
+    fn needs_no_live(&self, instructions: &[Instruction], ignore: &[PathRule]) -> bool {
+        !self.options.client_side
+            && self.options.set.is_none()
+            && ignore.is_empty()
+            && instructions.is_empty()
     }
 
     /// What validation finds in a manifest, or in its form without directives.
-    pub(in crate::cluster) fn faults(&self, item: &Item, clean: Option<&Value>) -> Vec<Diagnostic> {
+    fn faults(&self, item: &Item, clean: Option<&Value>) -> Vec<Diagnostic> {
         let Some(validator) = &self.validator else { return Vec::new() };
         let clean = clean.cloned().map(Manifest::from);
         let verdict = validator.check_object(clean.as_ref().unwrap_or(item.manifest));
@@ -222,27 +196,30 @@ impl<'a> Applier<'a> {
         errors.map(|error| if clean.is_some() { item.place(error) } else { error }).collect()
     }
 
-    fn desired(&self, mut object: Value, target: &ObjectRef) -> Result<Value, Error> {
+    fn authored(&self, mut object: Value, item: &Item, live: Option<&Value>) -> Result<Value, Error> {
         stored::drop_server_metadata(&mut object);
-        stored::fold_string_data(&mut object);
         if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
-            match &target.namespace {
+            match &item.target.namespace {
                 Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
                 None => metadata.shift_remove("namespace"),
             };
         }
-        set::mark(&mut object, self.set_id.as_deref(), self.options.apply_only)?;
+        set::mark_member(&mut object, self.set_id.as_deref(), live)?;
+        if self.options.apply_only {
+            set::mark_kept(&mut object);
+        }
         Ok(object)
     }
 }
 
-/// What a manifest can say of an object.
-fn authored(object: &Value) -> Value {
-    let mut authored = stored::without_server_fields(object);
-    if let Some(metadata) = authored.get_mut("metadata").and_then(Value::as_object_mut) {
-        metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
-    }
-    authored
+fn failure(item: &Item, diagnostics: Vec<Diagnostic>) -> Outcome {
+    Row { diagnostics, ..Row::new(item.id(), Status::Failed) }.into()
+}
+
+/// The rules of an aggregated ClusterRole are its controller's, whatever the manifest has there.
+fn left_to_controllers(manifest: &Value) -> Option<PathRule> {
+    let is_role = crate::cluster::json::kind_of(manifest) == ("rbac.authorization.k8s.io", "ClusterRole");
+    (is_role && manifest["aggregationRule"].is_object()).then(|| Path::of_keys(&["rules"]).into())
 }
 
 /// Sets one label or annotation, unless the manifest has something else than a map there.

@@ -4,35 +4,54 @@ use serde_json::{Value, json};
 
 use super::applier::{Applier, Attempt, set_metadata};
 use super::ignore::{Theirs, leave_to_others};
-use crate::cluster::Written;
+use super::write::Write;
+use crate::cluster::json::{fill, kind_of, set};
 use crate::diagnostic::{Code, Error};
 use crate::drift::stored::{self, LAST_APPLIED};
-use crate::merge::three_way_patch;
+use crate::merge::{three_way_patch, without_nulls};
 
 /// The server's limit on all the annotations of an object.
 const MOST_ANNOTATION_BYTES: usize = 262_144;
 
 impl Applier<'_> {
-    pub(super) async fn client_side(
+    pub(super) fn plan_client_side(
         &self,
         attempt: &Attempt<'_>,
         live: Option<&Value>,
-    ) -> Result<Written, Error> {
-        let mut desired = annotated(attempt.desired)?;
-        let Some(live) = live else { return self.client.create(&desired, &attempt.write).await };
-        leave_to_others(&mut desired, live, &self.options.ignore, &self.schemas, Theirs::Copy);
-        let annotation = live["metadata"]["annotations"][LAST_APPLIED].as_str();
-        let mut last_applied = annotation.and_then(|json| serde_json::from_str(json).ok());
-        last_applied.iter_mut().for_each(stored::fold_string_data);
-        let mut patch = three_way_patch(last_applied.as_ref(), &desired, live, &self.schemas)?;
-        if patch.is_empty() {
-            return Ok(Written { object: live.clone(), created: false, warnings: Vec::new() });
+    ) -> Result<Write, Error> {
+        // The annotation has `stringData` as it was written. If it had `data`, kubectl would remove all of that next.
+        let mut desired = annotated(attempt.authored)?;
+        fold_strings(&mut desired);
+        // A null asks for a field to be absent, and a create would store Go's zero for it.
+        let Some(live) = live else { return Ok(Write::Create(without_nulls(&desired))) };
+        leave_to_others(&mut desired, live, attempt.ignore, &self.schemas, Theirs::Copy);
+        let last_applied = last_applied(live);
+        if kind_of(live) == ("", "Secret") && last_applied["data"].is_object() {
+            // Only the keys that were applied go, and not those of other writers.
+            fill(&mut desired, "data", json!({}));
         }
+        let mut patch = three_way_patch(Some(&last_applied), &desired, live, &self.schemas)?;
         // The patch may replace a whole list, and so undo a write that came after our read.
-        if patch.body["metadata"].is_null() || patch.body["metadata"].is_object() {
-            patch.body["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
+        if !patch.is_empty() {
+            set(&mut patch.body, "metadata.resourceVersion", live["metadata"]["resourceVersion"].clone());
         }
-        self.client.patch(attempt.target, &patch.body, patch.patch_type, &attempt.write).await
+        Ok(Write::Patch(patch, desired))
+    }
+}
+
+/// The manifest of the last client-side apply, or null.
+pub(super) fn last_applied(live: &Value) -> Value {
+    let annotation = live["metadata"]["annotations"][LAST_APPLIED].as_str();
+    let mut manifest = annotation.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    fold_strings(&mut manifest);
+    manifest
+}
+
+/// Moves a Secret's `stringData`, in which a null says nothing, into its `data`.
+fn fold_strings(object: &mut Value) {
+    if kind_of(object) == ("", "Secret") && object["stringData"].is_object() {
+        object["stringData"] = without_nulls(&object["stringData"]);
+        stored::fold_string_data(object);
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::cluster::{ApplySet, RecordKey, seconds};
+use crate::cluster::{ApplySet, Propagation, RecordKey, seconds};
 use crate::path::PathRule;
 
 /// How to apply manifests. The field manager and what is masked are settings of the client.
@@ -25,14 +25,20 @@ pub struct ApplyOptions {
     pub ignore: Vec<PathRule>,
     /// When an object is deleted and created again.
     pub recreate: Recreate,
+    /// What becomes of the objects that a recreated or pruned one owns.
+    pub cascade: Propagation,
     /// Marks the objects so that no recreation, pruning or deletion by us removes them.
     pub apply_only: bool,
-    /// The set that the objects belong to, named by its parent: `NAME` for a Secret, or `KIND/NAME`.
+    /// The set that the objects belong to, named by its parent: `NAME` for a Secret, `KIND/NAME` or `NAMESPACE/KIND/NAME`.
     #[serde(deserialize_with = "set_from_text")]
     #[cfg_attr(feature = "describe", schemars(with = "Option<String>"))]
     pub set: Option<ApplySet>,
     /// Deletes the members of the set that are not among the manifests.
     pub prune: bool,
+    /// Takes an input with no objects for no error. It prunes nothing all the same.
+    pub allow_empty: bool,
+    /// In a diff, also reports what other field managers added.
+    pub additions: bool,
     /// Waits until every object is ready, and every pruned one is gone.
     pub wait: bool,
     /// The time for each round of waiting. By default, that of each [`wait`](crate::cluster::Client::wait).
@@ -58,9 +64,12 @@ impl Default for ApplyOptions {
             validate: true,
             ignore: Vec::new(),
             recreate: Recreate::Never,
+            cascade: Propagation::default(),
             apply_only: false,
             set: None,
             prune: false,
+            allow_empty: false,
+            additions: false,
             wait: false,
             timeout: None,
             concurrency: 16,
@@ -90,7 +99,7 @@ pub enum Recreate {
     /// A change of an immutable field is an error.
     #[default]
     Never,
-    /// When the manifest changes an immutable field.
+    /// When the server refuses the update, and would take the manifest as a new object.
     WhenImmutable,
     /// Whenever it exists.
     Always,

@@ -1,63 +1,88 @@
 //! Deletes an object and creates it again, on request.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Recreate;
-use super::applier::{Applied, Applier, Attempt};
-use crate::cluster::{DeleteOptions, Status, Until, WaitOptions, WriteOptions, set};
+use super::applier::{Applier, Attempt};
+use super::{Outcome, Recreate};
+use crate::cluster::json::{at, is_deleting, items, items_mut, set};
+use crate::cluster::set::{Members, check_member, is_kept};
+use crate::cluster::{
+    ClientOptions, DeleteOptions, FieldValidation, Row, Status, Until, WaitOptions, WriteOptions,
+};
 use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::drift::Versions;
+use crate::merge::PatchType;
 
 impl Applier<'_> {
     pub(super) async fn write_or_recreate(
         &self,
         attempt: &Attempt<'_>,
         live: Option<Value>,
-    ) -> Result<Applied, Error> {
-        let may_go = |live: &&Value| !set::is_kept(live) && !set::is_kept(attempt.desired);
+    ) -> Result<Outcome, Error> {
+        let may_go = |live: &&Value| !is_kept(live) && !is_kept(attempt.desired);
         let Some(old) =
             live.as_ref().filter(|_| self.options.recreate != Recreate::Never).filter(may_go).cloned()
         else {
             return self.write(attempt, live).await;
         };
-        if self.options.recreate == Recreate::WhenImmutable {
+        // An object that is going may be that of a recreation which was cut off.
+        if self.options.recreate == Recreate::WhenImmutable && !is_deleting(&old) {
             match self.write(attempt, live).await {
-                Err(error) if error.code() == Code::Immutable => {}
+                Err(error) if self.is_refused_update(attempt, &error).await => {}
                 written => return written,
             }
         }
-        self.check_ownership(&old)?;
-        self.check_creation(attempt).await?;
-        let mut applied = match attempt.write.dry_run {
-            true => Applied {
-                status: Status::Created,
-                diagnostics: Vec::new(),
-                before: None,
-                object: attempt.desired.clone(),
-            },
-            false => {
-                self.remove(attempt, &old).await?;
-                self.write(attempt, None).await?
-            }
+        check_member(&old, attempt.desired)?;
+        self.check_creation(attempt, &old).await?;
+        if let Some(why) = Members::of_manifests(self.batch).objection(self.client, &old).await {
+            let refusal = Diagnostic::error(Code::NotPruned, format!("it was not recreated, because {why}"));
+            let row = Row { diagnostics: vec![refusal], ..Row::new(attempt.item.id(), Status::Kept) };
+            return Ok(Outcome { before: Some(old), ..row.into() });
+        }
+        self.remove(attempt, &old).await?;
+        let mut outcome = match attempt.write.dry_run {
+            true => self.foresee(attempt, &old).await,
+            false => self.write(attempt, None).await?,
         };
-        applied
+        outcome.row.status = Status::Configured;
+        outcome
+            .row
             .diagnostics
             .push(Diagnostic::note(Code::Recreated, "the object is deleted and created again"));
-        Ok(Applied { status: Status::Configured, before: Some(old), ..applied })
+        Ok(Outcome { before: Some(old), ..outcome })
+    }
+
+    /// Whether the server minds the change. If it also refuses a write that changes nothing, it minds the writer.
+    async fn is_refused_update(&self, attempt: &Attempt<'_>, error: &Error) -> bool {
+        let dry_run = WriteOptions { dry_run: true, ..WriteOptions::default() };
+        match error.code() {
+            Code::Immutable | Code::Rejected => true,
+            Code::AccessDenied => {
+                self.client.patch(&attempt.item.target, &json!({}), PatchType::Merge, &dry_run).await.is_ok()
+            }
+            _ => false,
+        }
     }
 
     /// Nothing is deleted for a manifest that could not take its place.
-    async fn check_creation(&self, attempt: &Attempt<'_>) -> Result<(), Error> {
+    async fn check_creation(&self, attempt: &Attempt<'_>, old: &Value) -> Result<(), Error> {
+        let mut settings: ClientOptions = self.client.options().clone();
+        if !self.options.client_side {
+            self.check_appliable(attempt)?;
+            settings.field_validation = FieldValidation::Strict;
+        }
+        let dry_run = WriteOptions { dry_run: true, ..WriteOptions::default() };
         match self
             .client
-            .create(attempt.desired, &WriteOptions { dry_run: true, ..WriteOptions::default() })
+            .with_options(settings)
+            .create(&without_held_addresses(attempt.desired, old), &dry_run)
             .await
         {
-            // The server validates before it finds the name taken. Ports, addresses and quota come free with the object.
+            // The server validates before it finds the name taken.
             Err(error) if error.code() == Code::AlreadyExists => Ok(()),
+            // Quota is checked last, and that of the old object comes free.
             Err(error)
-                if ["already allocated", "exceeded quota"]
-                    .iter()
-                    .any(|it| error.to_string().contains(it)) =>
+                if error.to_string().contains("exceeded quota") && self.needs_same_quota(attempt, old) =>
             {
                 Ok(())
             }
@@ -65,12 +90,103 @@ impl Applier<'_> {
         }
     }
 
+    fn needs_same_quota(&self, attempt: &Attempt, old: &Value) -> bool {
+        const COUNTED: [&str; 5] = ["resources", "ontainers", "storageClassName", "spec.ports", "spec.type"];
+        let is_counted =
+            |path: &str| path.contains(COUNTED[0]) || COUNTED.iter().any(|it| path.ends_with(it));
+        !self.drift(attempt, old).iter().any(|change| is_counted(&change.path.to_string()))
+    }
+
     async fn remove(&self, attempt: &Attempt<'_>, old: &Value) -> Result<(), Error> {
-        let uid = old["metadata"]["uid"].as_str().map(str::to_owned);
-        self.client
-            .delete(attempt.target, &DeleteOptions { uid: uid.clone(), ..DeleteOptions::default() })
-            .await?;
-        let gone = WaitOptions { until: Until::Deleted, timeout: self.options.timeout, uid };
-        self.client.wait(attempt.target, &gone).await.map(drop)
+        let (target, uid) = (&attempt.item.target, old["metadata"]["uid"].as_str().map(str::to_owned));
+        let how = DeleteOptions {
+            uid: uid.clone(),
+            propagation: self.options.cascade,
+            dry_run: attempt.write.dry_run,
+            ..DeleteOptions::default()
+        };
+        if !is_deleting(old) {
+            self.client.delete(target, &how).await?;
+        }
+        if !how.dry_run {
+            self.client
+                .wait(target, &WaitOptions { until: Until::Deleted, timeout: self.options.timeout, uid })
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// The old object holds the name, so the server shows the new one under a name like it.
+    async fn foresee(&self, attempt: &Attempt<'_>, old: &Value) -> Outcome {
+        let name = &attempt.item.target.name;
+        let mut alias = name.clone();
+        let last = alias.pop();
+        alias.push(if last == Some('z') { 'y' } else { 'z' });
+        let mut twin = without_held_addresses(attempt.desired, old);
+        set(&mut twin, "metadata.name", alias.as_str());
+        let mut row = Row::new(attempt.item.id(), Status::Configured);
+        let after = match self.client.create(&twin, &attempt.write).await {
+            Ok(mut written) => {
+                rename(&mut written.object, &alias, name);
+                restore_addresses(&mut written.object, attempt.desired);
+                let versions = Versions::new(old, &written.object, attempt.splits_status, &self.schemas);
+                row.changes = self.changes(attempt, &versions);
+                written.object
+            }
+            // The names of some kinds, such as a CRD's, follow from their spec.
+            Err(_) => {
+                row.changes = self.drift(attempt, old);
+                attempt.desired.clone()
+            }
+        };
+        Outcome { after: Some(after), ..row.into() }
+    }
+}
+
+const ADDRESSES: [&str; 3] = ["spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort"];
+
+fn is_service(object: &Value) -> bool {
+    crate::cluster::json::kind_of(object) == ("", "Service")
+}
+
+/// A Service may ask for the addresses and node ports of its predecessor, which come free with it.
+fn without_held_addresses(desired: &Value, old: &Value) -> Value {
+    let mut object = desired.clone();
+    if !is_service(desired) {
+        return object;
+    }
+    let is_held = |path: &&str| at(desired, path) == at(old, path) && at(desired, "spec.clusterIP") != "None";
+    ADDRESSES.into_iter().filter(is_held).for_each(|path| set(&mut object, path, Value::Null));
+    for port in items_mut(&mut object, "spec.ports") {
+        if items(old, "spec.ports").iter().any(|held| held["nodePort"] == port["nodePort"]) {
+            set(port, "nodePort", Value::Null);
+        }
+    }
+    object
+}
+
+fn restore_addresses(object: &mut Value, desired: &Value) {
+    if !is_service(desired) {
+        return;
+    }
+    let given = ADDRESSES.into_iter().filter(|path| !at(desired, path).is_null());
+    given.for_each(|path| set(object, path, at(desired, path).clone()));
+    if at(desired, "spec.clusterIPs").is_null() && at(desired, "spec.clusterIP").is_string() {
+        items_mut(object, "spec.clusterIPs")
+            .take(1)
+            .for_each(|first| first.clone_from(at(desired, "spec.clusterIP")));
+    }
+    for (port, given) in items_mut(object, "spec.ports").zip(items(desired, "spec.ports")) {
+        given.get("nodePort").into_iter().for_each(|number| set(port, "nodePort", number.clone()));
+    }
+}
+
+/// The server copies a name into labels, such as a Job's.
+fn rename(value: &mut Value, alias: &str, name: &str) {
+    match value {
+        Value::String(text) if text == alias => name.clone_into(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, alias, name)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| rename(field, alias, name)),
+        _ => {}
     }
 }

@@ -1,114 +1,124 @@
-//! Server-side apply, and taking over what was applied in another way.
+//! Plans a server-side apply.
+//!
+//! Most objects get just that request. Where fields have to be taken over or repaired first, that would take several,
+//! and a dry run of the last would not see the others. Then we work out the result, and send it as one patch.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::applier::{Applier, Attempt};
 use super::ignore::{Theirs, leave_to_others};
-use crate::cluster::{WriteOptions, Written};
-use crate::diagnostic::{Code, Error};
-use crate::drift::stored::LAST_APPLIED;
-use crate::merge::PatchType;
+use super::repair::repaired;
+use super::write::Write;
+use crate::cluster::client::CONFLICT_HELP;
+use crate::cluster::field_path;
+use crate::cluster::fields::{ApplyFault, Writer, entry};
+use crate::cluster::memory::timestamp;
+use crate::diagnostic::{Code, Diagnostic, Error, quote};
 
 impl Applier<'_> {
-    pub(super) async fn server_side(
+    pub(super) async fn plan_server_side(
         &self,
         attempt: &Attempt<'_>,
-        live: Option<&Value>,
-    ) -> Result<Written, Error> {
-        let Some(live) = live else {
-            return self.client.apply_server_side(attempt.desired, &attempt.write).await;
-        };
-        let manager = &self.client.options().field_manager;
-        let heirs = inherited_fields(live, manager, &self.instructions_manager());
-        let is_handed_over = heirs.is_some();
-        let handed_over = match heirs.filter(|_| !attempt.write.dry_run) {
-            Some(entries) => Some(self.hand_over(attempt, live, entries).await?),
-            None => None,
-        };
-        let live = handed_over.as_ref().unwrap_or(live);
+        stored: &Value,
+    ) -> Result<Write, Error> {
+        let writer = self.writer(attempt);
+        let taken_over = self.taken_over(stored, &writer);
+        let live = taken_over.as_ref().unwrap_or(stored);
         let mut desired = attempt.desired.clone();
-        if leave_to_others(
-            &mut desired,
-            live,
-            &self.options.ignore,
-            &self.schemas,
-            Theirs::OmitUnless(manager),
-        ) {
+        let theirs = Theirs::OmitUnless(&self.client.options().field_manager);
+        if leave_to_others(&mut desired, live, attempt.ignore, &self.schemas, theirs) {
             // The values that were copied must still be the live ones.
             desired["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
         }
-        match self.client.apply_server_side(&desired, &attempt.write).await {
-            // A dry run cannot hand the fields over first.
-            Err(error) if error.code() == Code::FieldConflict && is_handed_over && attempt.write.dry_run => {
-                self.client
-                    .apply_server_side(
-                        &desired,
-                        &WriteOptions { force_conflicts: true, ..attempt.write.clone() },
-                    )
-                    .await
-            }
-            written => written,
+        let mut needs_rewrite = taken_over.is_some();
+        let merged = writer.apply(live, &desired, attempt.write.force_conflicts, |merged| {
+            repaired(merged, live, &desired, writer.root).inspect(|_| needs_rewrite = true)
+        });
+        match merged {
+            Ok(merged) => self.across_versions(attempt, stored, desired, merged, needs_rewrite).await,
+            Err(fault) if needs_rewrite => Err(refusal(fault, &desired)),
+            // The server says it in its own words.
+            Err(_) => Ok(Write::Apply(desired)),
         }
     }
 
-    /// The manager of the patches that carry out merge instructions.
-    pub(super) fn instructions_manager(&self) -> String {
-        format!("{}-instructions", self.client.options().field_manager)
+    /// Refuses a manifest that a create would take, and a server-side apply would not.
+    pub(super) fn check_appliable(&self, attempt: &Attempt) -> Result<(), Error> {
+        let created = self.writer(attempt).apply(&json!({}), attempt.desired, true, |_| None);
+        created.map(drop).map_err(|fault| refusal(fault, attempt.desired))
     }
 
-    async fn hand_over(
+    /// The server reads a custom resource in the version of each of its managers, and fails for good on a field which
+    /// that version lacks. Recording them all in the manifest's version ends this, but a field may mean something else there.
+    async fn across_versions(
         &self,
         attempt: &Attempt<'_>,
         live: &Value,
-        entries: Vec<Value>,
-    ) -> Result<Value, Error> {
-        let patch = json!({"metadata": {"managedFields": entries, "resourceVersion": live["metadata"]["resourceVersion"]}});
-        Ok(self
-            .client
-            .patch(attempt.target, &patch, PatchType::Merge, &WriteOptions::default())
-            .await?
-            .object)
-    }
-}
-
-/// The `managedFields` in which our apply owns what client-side applies and our instructions wrote, or `None` if they
-/// wrote nothing. Without this, a changed field would conflict with its own past, and a removed one would stay.
-fn inherited_fields(live: &Value, manager: &str, instructions_manager: &str) -> Option<Vec<Value>> {
-    let entries = live["metadata"]["managedFields"].as_array()?;
-    let annotation = format!("f:{LAST_APPLIED}");
-    let is_forerunner = |entry: &Value| {
-        let wrote_annotation = entry["fieldsV1"]["f:metadata"]["f:annotations"].get(&annotation).is_some();
-        entry["operation"] == "Update" && (wrote_annotation || entry["manager"] == instructions_manager)
-    };
-    let is_ours = |entry: &Value| entry["operation"] == "Apply" && entry["manager"] == manager;
-    // Fields of another version or of a subresource have other meanings.
-    let is_comparable =
-        |entry: &Value| entry["apiVersion"] == live["apiVersion"] && entry["subresource"].is_null();
-    if entries.iter().any(|entry| is_ours(entry) && entry["subresource"].is_null() && !is_comparable(entry)) {
-        return None;
-    }
-    let mut heir = entries.iter().find(|entry| is_comparable(entry) && is_forerunner(entry))?.clone();
-    let (merged, mut kept): (Vec<_>, Vec<_>) = entries
-        .iter()
-        .cloned()
-        .partition(|entry| is_comparable(entry) && (is_forerunner(entry) || is_ours(entry)));
-    let mut fields = Map::new();
-    merged.iter().for_each(|entry| unite(&mut fields, &entry["fieldsV1"]));
-    (heir["manager"], heir["operation"], heir["fieldsV1"]) = (manager.into(), "Apply".into(), fields.into());
-    kept.push(heir);
-    Some(kept)
-}
-
-fn unite(fields: &mut Map<String, Value>, more: &Value) {
-    for (name, inner) in more.as_object().into_iter().flatten() {
-        let Some(known) = fields.get_mut(name).and_then(Value::as_object_mut) else {
-            fields.insert(name.clone(), inner.clone());
-            continue;
+        desired: Value,
+        mut merged: Value,
+        needs_rewrite: bool,
+    ) -> Result<Write, Error> {
+        let version = &attempt.item.target.api_version;
+        let is_custom = self.schema_of(attempt).is_none_or(|root| !root.is_builtin());
+        let other = entry::read(live).into_iter().flatten().find(|entry| entry.api_version != *version);
+        let plain = Write::Apply(desired);
+        let Some(other) = other.filter(|_| is_custom) else {
+            return Ok(if needs_rewrite { Write::Rewrite(merged) } else { plain });
         };
-        // An empty map stands for the field itself, and so does `.` beside other keys.
-        if known.is_empty() != inner.as_object().is_none_or(Map::is_empty) {
-            known.insert(".".to_owned(), json!({}));
+        let probe = attempt.as_dry_run().forced();
+        let is_stuck =
+            self.send(&probe, &plain, Some(live)).await.is_err_and(|it| is_of_another_version(&it));
+        if !is_stuck {
+            return Ok(if needs_rewrite { Write::Rewrite(merged) } else { plain });
         }
-        unite(known, inner);
+        if !attempt.write.force_conflicts {
+            let message = format!(
+                "the server cannot apply it as {}: {} has written it as {}, which lacks some of its fields",
+                quote(version),
+                quote(&other.manager),
+                quote(&other.api_version)
+            );
+            return Err(Error::new(Code::FieldConflict, message).with_help(
+                "apply it once with `--force-conflicts`, which records its managers in the new version",
+            ));
+        }
+        let mut entries = entry::read(&merged).unwrap_or_default();
+        entries.iter_mut().for_each(|entry| entry.api_version.clone_from(version));
+        entry::write(&mut merged, entry::united(entries));
+        Ok(Write::Rewrite(merged))
     }
+
+    fn writer<'w>(&'w self, attempt: &'w Attempt) -> Writer<'w> {
+        Writer {
+            manager: &self.client.options().field_manager,
+            api_version: &attempt.item.target.api_version,
+            subresource: "",
+            splits_status: attempt.splits_status,
+            time: timestamp(self.client.now()),
+            root: self.schema_of(attempt),
+        }
+    }
+}
+
+/// An unknown field of the manifest itself gives the same words, after others.
+fn is_of_another_version(error: &Error) -> bool {
+    let message = &error.diagnostic().message;
+    error.code() == Code::Rejected
+        && message.contains("not declared in schema")
+        && !message.contains("typed patch object")
+}
+
+fn refusal(fault: ApplyFault, desired: &Value) -> Error {
+    let rejected = |field: &str, why| Diagnostic::error(Code::Rejected, format!("{} {why}", quote(field)));
+    let (field, mut refusal) = match &fault {
+        ApplyFault::RepeatedItem(field) => (field.as_str(), rejected(field, "is there twice")),
+        ApplyFault::ForbiddenNull(field) => (field.as_str(), rejected(field, "takes no null")),
+        ApplyFault::Conflicts(conflicts) => {
+            let message = conflicts.message().replace(char::is_control, " ");
+            let first = conflicts.causes().next().map_or("", |(field, _)| field);
+            (first, Diagnostic::error(Code::FieldConflict, message).with_help(CONFLICT_HELP))
+        }
+    };
+    refusal.path = field_path::find(field, desired);
+    refusal.into()
 }

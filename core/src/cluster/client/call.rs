@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::url::Url;
-use super::{Client, failure};
+use super::{Client, failure, warnings};
 use crate::cluster::transport::{Request, Response, TransportError, TransportErrorKind};
 use crate::cluster::{Event, seconds};
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -59,11 +59,19 @@ impl Client {
         self.read_reply(url).await?.object()
     }
 
-    /// Warnings go to the observer.
     pub(super) async fn read_reply(&self, url: Url) -> Result<Reply, Error> {
-        let reply = self.call(Call::get(url)).await?;
-        reply.warnings.iter().for_each(|warning| self.tell(|| Event::Warned(Box::new(warning.clone()))));
+        self.call_and_warn(Call::get(url)).await
+    }
+
+    /// For a call whose answer has no place for warnings, which go to the observer.
+    pub(super) async fn call_and_warn(&self, call: Call<'_>) -> Result<Reply, Error> {
+        let mut reply = self.call(call).await?;
+        self.pass_on(std::mem::take(&mut reply.warnings));
         Ok(reply)
+    }
+
+    fn pass_on(&self, warnings: Vec<Diagnostic>) {
+        warnings.into_iter().for_each(|warning| self.tell(|| Event::Warned(Box::new(warning))));
     }
 
     pub(super) async fn call(&self, call: Call<'_>) -> Result<Reply, Error> {
@@ -84,7 +92,7 @@ impl Client {
     /// Leaves the body to the caller, with no deadline on it.
     pub(super) async fn open(&self, call: Call<'_>) -> Result<Response, Error> {
         let (response, warnings) = self.persist(&call, || self.attempt(&call)).await?;
-        warnings.into_iter().for_each(|warning| self.tell(|| Event::Warned(Box::new(warning))));
+        self.pass_on(warnings);
         Ok(response)
     }
 
@@ -120,8 +128,8 @@ impl Client {
         let (Request { method, path, .. }, status) = (&call.request, response.status);
         self.tell(|| Event::Answered { method: method.clone(), path: path.clone(), status });
         let censor = failure::Censor { redactor: self.redactor(), sent: call.sent };
+        let warnings = warnings::of(&response, &censor);
         if (200..300).contains(&status) {
-            let warnings = failure::warnings(&response, &censor);
             return match warnings.first().filter(|_| self.options.fatal_warnings) {
                 Some(first) => {
                     let error = Error::new(Code::ServerWarning, &first.message);
@@ -130,6 +138,7 @@ impl Client {
                 None => Ok((response, warnings)),
             };
         }
+        self.pass_on(warnings);
         let asked_delay =
             response.header_values("retry-after").find_map(|seconds| seconds.trim().parse().ok());
         let body = self.turns.collect(&mut response.body, MOST_FAILURE_BYTES).await;

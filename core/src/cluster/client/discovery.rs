@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,9 @@ use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::schema::Resource;
 
 const VERSIONS_AT_ONCE: usize = 16;
+/// Each server of a cluster takes up a new or changed CRD a moment after it is stored.
+pub(in crate::cluster) const DEFINITION_PAUSE: Duration = Duration::from_millis(100);
+const TRIES_FOR_A_NEW_KIND: u32 = 100;
 
 /// Each path has a lock of its own, so that it is fetched once and a slow one holds up no other.
 #[derive(Default)]
@@ -59,6 +63,16 @@ impl Client {
         kind: &str,
     ) -> Result<Resource, Error> {
         self.find_resource(api_version, kind, &[Freshness::Fresh]).await
+    }
+
+    /// Gives a kind that has just been defined some time to appear.
+    pub(in crate::cluster) async fn await_kind(&self, api_version: &str, kind: &str) {
+        for _ in 0..TRIES_FOR_A_NEW_KIND {
+            match self.resource(api_version, kind).await {
+                Err(error) if error.code() == Code::UnknownKind => self.sleep(DEFINITION_PAUSE).await,
+                _ => return,
+            }
+        }
     }
 
     async fn find_resource(

@@ -1,12 +1,14 @@
-//! Turns the server's refusals and warnings into our errors, with no secret in them.
+//! Turns the server's refusals into our errors, with no secret in them.
 
 use serde_json::Value;
 
-use crate::cluster::transport::{Response, TransportError, TransportErrorKind};
+use crate::cluster::field_path;
+use crate::cluster::transport::{TransportError, TransportErrorKind};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::path::Path;
 use crate::redact::{MASK, Redactor};
 
+pub(in crate::cluster) const CONFLICT_HELP: &str =
+    "leave the field out, ignore it, or take it over with `--force-conflicts`";
 const LONGEST_MESSAGE: usize = 2000;
 /// The server's ways to say that an update changes what it must not.
 const OF_IMMUTABLE: [&str; 6] = [
@@ -17,9 +19,19 @@ const OF_IMMUTABLE: [&str; 6] = [
     "updates to",
     "can not be changed",
 ];
-/// The server answers these faults of an apply configuration with 500.
-const OF_BAD_CONFIGURATION: [&str; 2] =
-    ["failed to create typed patch object", "failed to create manager for existing"];
+/// The server answers these faults of a request with 500, and would on every try.
+const OF_LASTING_FAULT: [&str; 10] = [
+    "failed to create typed",
+    "failed to create manager for existing",
+    "field not declared in schema",
+    "duplicate entries for key",
+    "associative list with keys",
+    "expected map, got",
+    "expected list, got",
+    "request is too large",
+    "message larger than max",
+    "resourceVersion should not be set",
+];
 
 /// Makes the server's words safe to show.
 pub(super) struct Censor<'a> {
@@ -29,7 +41,7 @@ pub(super) struct Censor<'a> {
 }
 
 impl Censor<'_> {
-    fn clean(&self, text: &str) -> String {
+    pub(super) fn clean(&self, text: &str) -> String {
         let text = match self.redactor.as_ref().zip(self.sent) {
             Some((redactor, sent)) if redactor.concerns(sent) => {
                 redactor.scrub(&without_objects(text), &[sent])
@@ -74,7 +86,7 @@ pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
         422 if says(&OF_IMMUTABLE) => Code::Immutable,
         429 => Code::TooManyRequests,
         400..500 => Code::Rejected,
-        500 if says(&OF_BAD_CONFIGURATION) => Code::Rejected,
+        500 if says(&OF_LASTING_FAULT) => Code::Rejected,
         _ => Code::ServerError,
     };
     let message = match words {
@@ -82,7 +94,8 @@ pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
         _ => censor.clean(words),
     };
     let mut finding = Diagnostic::error(code, message);
-    finding.path = causes.iter().find_map(|cause| field_path(cause["field"].as_str()?));
+    let sent = censor.sent.unwrap_or(&Value::Null);
+    finding.path = causes.iter().find_map(|cause| field_path::find(cause["field"].as_str()?, sent));
     finding.help = help(code, status).map(str::to_owned);
     finding.into()
 }
@@ -97,22 +110,11 @@ fn help(code: Code, status: u16) -> Option<&'static str> {
             "the server does not take these credentials; log in again, or check the kubeconfig"
         }
         Code::MissingNamespace => "create the namespace first, or name one that exists",
-        Code::FieldConflict => "leave the field out, ignore it, or force the conflict to take it over",
+        Code::FieldConflict => CONFLICT_HELP,
         Code::Immutable => "keep the old value, or have the object deleted and created again",
         _ if (300..400).contains(&status) => "redirects are not followed; use the API server's own address",
         _ => return None,
     })
-}
-
-/// The server writes a map's key as `[key]`, and the item of a keyed list in a way that we do not read.
-fn field_path(field: &str) -> Option<Path> {
-    let plain = field.trim_start_matches('.').split_inclusive(']').map(|step| match step.rsplit_once('[') {
-        Some((head, key)) if !key.starts_with(|c: char| c.is_ascii_digit()) && !key.contains(['=', '"']) => {
-            format!("{head}[\"{}\"]", key.trim_end_matches(']'))
-        }
-        _ => step.to_owned(),
-    });
-    plain.collect::<String>().parse().ok().filter(|path: &Path| !path.is_root() && field != "<nil>")
 }
 
 pub(super) fn of_transport(cause: &TransportError) -> Error {
@@ -140,20 +142,4 @@ pub(super) fn of_json(error: &serde_json::Error) -> Error {
         ),
         false => foreign_reply(),
     }
-}
-
-/// Each header is a list of `299 - "text"`.
-pub(super) fn warnings(response: &Response, censor: &Censor) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    for header in response.header_values("warning") {
-        let mut letters = header.chars();
-        while letters.any(|letter| letter == '"') {
-            let mut text = String::new();
-            while let Some(letter) = letters.next().filter(|letter| *letter != '"') {
-                text.extend(if letter == '\\' { letters.next() } else { Some(letter) });
-            }
-            found.push(Diagnostic::warning(Code::ServerWarning, censor.clean(&text)));
-        }
-    }
-    found
 }

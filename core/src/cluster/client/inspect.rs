@@ -13,6 +13,7 @@ use super::url::Url;
 use crate::cluster::target::field_is;
 use crate::cluster::{Body, ObjectRef, Query};
 use crate::diagnostic::{Diagnostic, Error, quote};
+use crate::schema::Resource;
 
 const LISTS_AT_ONCE: usize = 8;
 
@@ -95,6 +96,15 @@ impl Client {
         namespace: Option<&str>,
         label_selector: Option<&str>,
     ) -> Result<Everything, Error> {
+        self.everything_of(|_| true, namespace, label_selector).await
+    }
+
+    pub(in crate::cluster) async fn everything_of(
+        &self,
+        is_wanted: fn(&Resource) -> bool,
+        namespace: Option<&str>,
+        label_selector: Option<&str>,
+    ) -> Result<Everything, Error> {
         let discovery = self.discovery().await?;
         let mut seen = HashSet::new();
         let mut queries = Vec::new();
@@ -102,7 +112,7 @@ impl Client {
             // That group shows the core group's Events a second time.
             let is_listed =
                 resource.verbs.iter().any(|verb| verb == "list") && resource.group() != "events.k8s.io";
-            if is_listed && seen.insert((resource.group(), &resource.kind)) {
+            if is_listed && is_wanted(resource) && seen.insert((resource.group(), &resource.kind)) {
                 queries.push(Query {
                     namespace: namespace.map(str::to_owned),
                     all_namespaces: namespace.is_none(),

@@ -10,6 +10,7 @@ mod list;
 mod options;
 mod schemas;
 mod url;
+mod warnings;
 mod watch;
 mod write;
 
@@ -25,12 +26,14 @@ use super::transport::{MaybeSend, MaybeSync, Request, Response, Transport};
 use super::{Event, ObjectRef};
 use crate::diagnostic::{Code, Error};
 use crate::redact::Redactor;
-use crate::schema::Resource;
+use crate::schema::{self, Resource};
 use call::Call;
 use url::Url;
 
+pub(super) use discovery::DEFINITION_PAUSE;
 pub use discovery::Discovery;
 pub(crate) use discovery::rank;
+pub(super) use failure::CONFLICT_HELP;
 pub use inspect::{Everything, LogOptions};
 pub(crate) use intake::Pile;
 pub use list::List;
@@ -116,7 +119,7 @@ impl Client {
         request: Request,
     ) -> Result<(u16, Vec<(String, String)>, Vec<u8>), Error> {
         let sent = serde_json::from_slice(&request.body).ok();
-        let reply = self.call(Call::raw(request, sent.as_ref())).await?;
+        let reply = self.call_and_warn(Call::raw(request, sent.as_ref())).await?;
         Ok((reply.status, reply.headers, reply.body))
     }
 
@@ -127,6 +130,19 @@ impl Client {
             resource.namespaced.then(|| self.namespace_or(target.namespace.as_deref()).to_owned());
         let target = ObjectRef { api_version: resource.api_version.clone(), namespace, ..target.clone() };
         Ok((resource, target))
+    }
+
+    /// As [`Client::resolve`], but falls back on the group's other versions, in which the same objects live on.
+    pub(crate) async fn resolve_in_any_version(&self, target: &ObjectRef) -> Result<ObjectRef, Error> {
+        let unserved = match self.resolve(target).await {
+            Err(error) if error.code() == Code::UnknownKind => error,
+            resolved => return Ok(resolved?.1),
+        };
+        let api_version = schema::group(&target.api_version).to_owned();
+        match self.resolve(&ObjectRef { api_version, ..target.clone() }).await {
+            Err(error) if error.code() == Code::UnknownKind => Err(unserved),
+            resolved => Ok(resolved?.1),
+        }
     }
 
     pub(crate) async fn resolve_named(&self, target: &ObjectRef) -> Result<ObjectRef, Error> {

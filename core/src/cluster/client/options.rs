@@ -15,6 +15,8 @@ use crate::path::PathRule;
 pub struct ClientOptions {
     /// The namespace of objects that name none: `default`.
     pub namespace: Option<String>,
+    /// Refuses manifests that name another namespace, before anything is written, as kubectl's `-n` does.
+    pub enforce_namespace: bool,
     /// The name under which the server records our writes: `kmanifest`.
     pub field_manager: String,
     /// What the server does about unknown and duplicate fields.
@@ -39,6 +41,7 @@ impl Default for ClientOptions {
     fn default() -> Self {
         Self {
             namespace: None,
+            enforce_namespace: false,
             field_manager: "kmanifest".to_owned(),
             field_validation: FieldValidation::default(),
             fatal_warnings: false,

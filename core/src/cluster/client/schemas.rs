@@ -9,7 +9,7 @@ use super::Client;
 use super::intake::until_limit;
 use super::url::Url;
 use crate::cluster::batch::stops_all;
-use crate::cluster::{Discovery, Query};
+use crate::cluster::{Discovery, ObjectRef, Query};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::schema::{Pulling, Schemas};
 
@@ -80,14 +80,26 @@ impl Client {
     /// the manifests, and the server's own for any other kind. One that it does not give is done without.
     pub(crate) async fn schemas_for(&self, objects: &[&Value]) -> Result<Schemas, Error> {
         let bundled = Schemas::nearest(&self.version().await?).unwrap_or_default().0;
-        let defined = bundled.with_definitions(objects.iter().copied());
-        let types =
-            objects.iter().filter_map(|object| object["apiVersion"].as_str().zip(object["kind"].as_str()));
-        let lacking: BTreeSet<_> =
-            types.filter(|(version, kind)| defined.root(version, kind).is_none()).map(|it| it.0).collect();
-        let work = lacking.into_iter().map(|version| self.openapi(version)).collect();
+        let lacking = |definitions: &[Value]| -> BTreeSet<_> {
+            let known = bundled.with_definitions(definitions.iter().chain(objects.iter().copied()));
+            let types = objects.iter().filter_map(|it| it["apiVersion"].as_str().zip(it["kind"].as_str()));
+            types.filter(|(version, kind)| known.root(version, kind).is_none()).collect()
+        };
+        // The server's OpenAPI trails its CRDs by seconds, but not everyone may read those.
+        let work = lacking(&[]).into_iter().map(|(version, kind)| self.definition(version, kind)).collect();
+        let definitions: Vec<_> = until_limit(DOCUMENTS_AT_ONCE, work).await?.into_iter().flatten().collect();
+        let versions: BTreeSet<_> = lacking(&definitions).into_iter().map(|(version, _)| version).collect();
+        let work = versions.into_iter().map(|version| self.openapi(version)).collect();
         let documents = until_limit(DOCUMENTS_AT_ONCE, work).await?;
-        Ok(bundled.with_definitions(documents.iter().flatten().chain(objects.iter().copied())))
+        Ok(bundled
+            .with_definitions(documents.iter().flatten().chain(&definitions).chain(objects.iter().copied())))
+    }
+
+    async fn definition(&self, api_version: &str, kind: &str) -> Result<Value, Error> {
+        let resource = self.resource(api_version, kind).await?;
+        let name = format!("{}.{}", resource.plural, resource.group());
+        let target = ObjectRef::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", &name);
+        self.get(&target).await?.ok_or_else(|| target.not_found())
     }
 
     /// The OpenAPI v3 document of one API version.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::url::Url;
 use super::{Client, FieldValidation};
-use crate::cluster::{Event, ObjectRef, Request};
+use crate::cluster::{ObjectRef, Request};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::ObjectId;
 use crate::merge::PatchType;
@@ -114,12 +114,25 @@ impl Client {
         patch_type: PatchType,
         options: &WriteOptions,
     ) -> Result<Written, Error> {
+        let (_, target) = self.resolve(target).await?;
+        self.patch_towards(&as_object(patch, &target), &target, patch, patch_type, options).await
+    }
+
+    /// `wanted` is the object that the patch aims at, in which an error's field is looked up.
+    pub(in crate::cluster) async fn patch_towards(
+        &self,
+        wanted: &Value,
+        target: &ObjectRef,
+        patch: &Value,
+        patch_type: PatchType,
+        options: &WriteOptions,
+    ) -> Result<Written, Error> {
         let (resource, target) = self.resolve(target).await?;
         let request = self.request("PATCH", Url::object(&resource, &target)?, options)?;
         let request = request.with_body(patch_type.content_type(), patch.to_string());
         let is_idempotent = patch_type != PatchType::Json && patch["metadata"]["resourceVersion"].is_null();
-        let sent = as_object(patch, &target);
-        self.write(Call { request, is_repeatable: options.dry_run || is_idempotent, sent: Some(&sent) }).await
+        self.write(Call { request, is_repeatable: options.dry_run || is_idempotent, sent: Some(wanted) })
+            .await
     }
 
     /// One server-side apply of exactly this object. [`Client::apply`] does all that is needed around it.
@@ -127,7 +140,7 @@ impl Client {
         let (resource, target) = self.resolve(&ObjectRef::of(object)?).await?;
         let mut request = self.request("PATCH", Url::object(&resource, &target)?, options)?;
         request.path += if options.force_conflicts { "&force=true" } else { "" };
-        let request = request.with_body("application/apply-patch+yaml", body(object, &target));
+        let request = request.with_body("application/apply-patch+yaml", as_yaml(&body(object, &target)));
         self.write(Call { request, is_repeatable: true, sent: Some(object) }).await
     }
 
@@ -149,14 +162,10 @@ impl Client {
         });
         let request = Request::new("DELETE", Url::object(&resource, &target)?);
         let request = request.with_body("application/json", settings.to_string());
-        match self.call(Call { request, is_repeatable: true, sent: None }).await {
+        match self.call_and_warn(Call { request, is_repeatable: true, sent: None }).await {
             Err(error) if error.code() == Code::NotFound => Ok(false),
             Err(error) if error.code() == Code::Conflict && error.to_string().contains("UID") => Ok(false),
-            Err(error) => Err(error),
-            Ok(reply) => {
-                reply.warnings.into_iter().for_each(|warning| self.tell(|| Event::Warned(Box::new(warning))));
-                Ok(true)
-            }
+            answer => answer.map(|_| true),
         }
     }
 
@@ -188,6 +197,20 @@ fn body(object: &Value, target: &ObjectRef) -> String {
     let mut object = object.clone();
     object["apiVersion"] = target.api_version.as_str().into();
     object.to_string()
+}
+
+/// JSON leaves some characters bare that YAML takes for line breaks, or refuses.
+fn as_yaml(json: &str) -> String {
+    let mut yaml = String::with_capacity(json.len());
+    for letter in json.chars() {
+        match letter {
+            '\u{7F}'..='\u{9F}' | '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}' => {
+                yaml += &format!("\\u{:04x}", u32::from(letter));
+            }
+            _ => yaml.push(letter),
+        }
+    }
+    yaml
 }
 
 /// The values of a patch at their places in an object, where a redactor knows them.

@@ -104,7 +104,7 @@ impl Drop for Sleep<'_> {
 }
 
 /// RFC 3339, in whole seconds.
-pub(super) fn timestamp(now: Duration) -> String {
+pub(in crate::cluster) fn timestamp(now: Duration) -> String {
     // The last second of the year 9999.
     let seconds = now.as_secs().min(253_402_300_799);
     // Years that start in March have their leap day last.

@@ -7,8 +7,6 @@ mod collector;
 mod defaults;
 mod delete;
 mod discovery;
-mod fields;
-mod json;
 mod kinds;
 mod list;
 mod normalize;
@@ -30,10 +28,12 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::json;
 use super::transport::{BoxFuture, Clock, Request, Response, Transport, TransportError};
 use crate::diagnostic::Error;
 use crate::schema::Schemas;
 use clock::SimulatedClock;
+pub(super) use clock::timestamp;
 use routes::Answer;
 use store::Store;
 
@@ -73,6 +73,13 @@ impl MemoryCluster {
         let simulated = Arc::new(SimulatedClock::default());
         let store = Store::new(options, simulated.now());
         Self { store: Arc::new(Mutex::new(store)), clock: simulated.clone(), simulated }
+    }
+
+    /// A cluster that has these objects as another one stored them, to try a write on.
+    pub(super) fn holding(schemas: Schemas, objects: impl IntoIterator<Item = Value>) -> Self {
+        let cluster = Self::new(MemoryOptions { schemas, ..MemoryOptions::default() });
+        objects.into_iter().for_each(|object| lock(&cluster.store).restore(object));
+        cluster
     }
 
     /// The same cluster on another clock, for a test whose work is spread over threads or waits for other things.

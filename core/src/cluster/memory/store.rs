@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::MemoryOptions;
 use super::clock::timestamp;
 use super::json::{items, set, text};
+use super::normalize::normalize;
 use super::refusal::{Outcome, Refusal};
 use crate::schema::{Resource, Schemas};
 
@@ -160,6 +161,18 @@ impl Store {
             self.schemas = self.schemas.with_definitions([object.as_ref()]);
         }
         object
+    }
+
+    /// Takes an object in as the server reads it from storage: by today's schema, and whatever became of its owners.
+    pub(super) fn restore(&mut self, mut object: Value) {
+        let (api_version, kind) = (text(&object, "apiVersion"), text(&object, "kind"));
+        let Some(resource) = self.schemas.resource(api_version, kind) else { return };
+        let key = Key::new(resource, text(&object, "metadata.namespace"), text(&object, "metadata.name"));
+        if let Some(root) = self.schemas.root(api_version, kind).filter(|root| !root.is_builtin()) {
+            normalize(&mut object, root);
+        }
+        self.put(&key, object);
+        self.unsettled.clear();
     }
 
     pub(super) fn remove(&mut self, key: &Key) {

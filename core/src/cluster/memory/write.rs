@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use super::admit;
 use super::call::{Call, in_version};
 use super::clock::timestamp;
-use super::fields::Writer;
 use super::json::{at, fill, set, text};
+use super::normalize::normalize;
 use super::refusal::{Cause, Outcome, Refusal};
 use super::routes::Answer;
 use super::save::save;
 use super::store::{DEFINITIONS, Key, Store};
+use crate::cluster::fields::{ApplyFault, Writer, entry};
 use crate::merge::{PatchType, apply_patch};
 
 const NAME_LETTERS: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
@@ -99,7 +100,47 @@ pub(super) fn applied(
     }
     fill(&mut manifest, "metadata.name", call.key.name.as_str());
     admit::check_manifest(store, call, &manifest)?;
-    writer(store, call).apply(live.unwrap_or(&json!({})), &manifest, call.is_on("force"))
+    let merged =
+        writer(store, call).apply(live.unwrap_or(&json!({})), &manifest, call.is_on("force"), |_| None);
+    let merged = merged.map_err(|fault| refusal(call, fault))?;
+    live.map_or(Ok(()), |live| check_recorded_versions(store, call, live, &merged))?;
+    Ok(merged)
+}
+
+fn refusal(call: &Call, fault: ApplyFault) -> Refusal {
+    match fault {
+        ApplyFault::RepeatedItem(item) => {
+            Refusal::new(500, format!("{}: {item} is there twice", admit::BAD_MANIFEST))
+        }
+        ApplyFault::ForbiddenNull(field) => {
+            let cause = Cause::invalid(field.trim_start_matches('.'), "the field takes no null");
+            Refusal::invalid(&call.resource, &call.key.name, &[cause])
+        }
+        ApplyFault::Conflicts(conflicts) => {
+            let cause = |(field, message): (&str, _)| Cause {
+                reason: "FieldManagerConflict",
+                field: field.to_owned(),
+                message,
+            };
+            Refusal::new(409, conflicts.message())
+                .with_causes(&conflicts.causes().map(cause).collect::<Vec<_>>())
+        }
+    }
+}
+
+/// The server reads the result in the version of each manager. Unless a webhook converts it, that fails on a field
+/// which the version lacks.
+fn check_recorded_versions(store: &Store, call: &Call, live: &Value, merged: &Value) -> Outcome<()> {
+    if store.definition(&call.key).is_none_or(|crd| text(crd, "spec.conversion.strategy") == "Webhook") {
+        return Ok(());
+    }
+    let entries = entry::read(live).unwrap_or_default();
+    let others = entries.iter().filter(|entry| entry.api_version != call.resource.api_version);
+    let mut roots = others.filter_map(|entry| store.schemas.root(&entry.api_version, &call.resource.kind));
+    match roots.find_map(|root| normalize(&mut merged.clone(), root)?.into_iter().next()) {
+        Some(field) => Err(Refusal::new(500, format!(".{field}: field not declared in schema"))),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn writer<'a>(store: &'a Store, call: &'a Call) -> Writer<'a> {

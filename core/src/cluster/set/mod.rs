@@ -1,7 +1,11 @@
 //! ApplySets: labels and a parent object that record which objects were applied together.
 
+mod contents;
+mod keep;
+mod leftovers;
 mod parent;
 mod prune;
+mod record;
 
 use std::str::FromStr;
 
@@ -12,65 +16,76 @@ use super::apply::set_metadata;
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::path::Path;
 
+pub(super) use contents::Members;
+pub(super) use keep::{is_kept, mark_kept};
 pub(super) use parent::Parent;
 
 const PART_OF: &str = "applyset.kubernetes.io/part-of";
-/// The annotations with which other tools, too, are told to leave an object in place. We write the first.
-const KEEP: [(&str, &str); 2] =
-    [("cli-utils.sigs.k8s.io/on-remove", "keep"), ("client.lifecycle.config.k8s.io/deletion", "detach")];
 
-/// Names a set by its parent object, which is in the client's namespace.
+/// Names a set by its parent object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ApplySet {
+    /// The parent's namespace: the client's by default.
+    #[serde(default)]
+    pub namespace: Option<String>,
     /// `secret` or `configmap`, which are created on demand, or a custom kind that is marked as a parent type.
     pub kind: String,
     /// The parent's name.
     pub name: String,
 }
 
-/// Takes `NAME` for a Secret, or `KIND/NAME`.
+/// Takes `NAME` for a Secret, `KIND/NAME`, or `NAMESPACE/KIND/NAME`.
 impl FromStr for ApplySet {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match text.split_once('/').unwrap_or(("secret", text)) {
-            ("", _) | (_, "") => {
-                Err(Error::new(Code::InvalidArgument, "a set is given as `NAME` or `KIND/NAME`"))
-            }
-            (kind, name) => Ok(Self { kind: kind.to_owned(), name: name.to_owned() }),
+        let parts: Vec<_> = text.split('/').collect();
+        let (namespace, kind, name) = match parts[..] {
+            _ if parts.contains(&"") => None,
+            [name] => Some((None, "secret", name)),
+            [kind, name] => Some((None, kind, name)),
+            [namespace, kind, name] => Some((Some(namespace.to_owned()), kind, name)),
+            _ => None,
         }
+        .ok_or_else(|| {
+            Error::new(
+                Code::InvalidArgument,
+                "a set is given as `NAME`, `KIND/NAME` or `NAMESPACE/KIND/NAME`",
+            )
+        })?;
+        Ok(Self { namespace, kind: kind.to_owned(), name: name.to_owned() })
     }
 }
 
-/// Gives a manifest the label of its set, and the annotation that keeps it.
-pub(super) fn mark(object: &mut Value, set_id: Option<&str>, is_kept: bool) -> Result<(), Error> {
-    if let Some(id) = set_id {
-        if !object["metadata"]["labels"][PART_OF].is_null() {
-            let refusal = Diagnostic::error(Code::SetConflict, "a manifest must not set this label itself");
-            return Err(refusal.with_path(Path::of_keys(&["metadata", "labels", PART_OF])).into());
-        }
-        set_metadata(object, "labels", PART_OF, id);
+fn set_of(object: &Value) -> Option<&str> {
+    object["metadata"]["labels"][PART_OF].as_str()
+}
+
+/// Gives a manifest the label of its set. With no set, it keeps that of the live object, which the apply would remove.
+pub(super) fn mark_member(
+    object: &mut Value,
+    set_id: Option<&str>,
+    live: Option<&Value>,
+) -> Result<(), Error> {
+    if set_of(object).is_some() && set_id.is_some() {
+        let refusal = Diagnostic::error(Code::SetConflict, "a manifest must not set this label itself");
+        return Err(refusal.with_path(Path::of_keys(&["metadata", "labels", PART_OF])).into());
     }
-    if is_kept {
-        set_metadata(object, "annotations", KEEP[0].0, KEEP[0].1);
+    if let Some(id) = set_id.or(live.and_then(set_of)).filter(|_| set_of(object).is_none()) {
+        set_metadata(object, "labels", PART_OF, id);
     }
     Ok(())
 }
 
-/// Refuses an object of another set, which would lose it without notice.
-pub(super) fn check_member(live: &Value, set_id: &str) -> Result<(), Error> {
-    match live["metadata"]["labels"][PART_OF].as_str() {
-        Some(other) if other != set_id => {
+/// Refuses to move an object out of its set, which would lose it without notice.
+pub(super) fn check_member(live: &Value, desired: &Value) -> Result<(), Error> {
+    match set_of(live).zip(set_of(desired)) {
+        Some((other, ours)) if other != ours => {
             Err(Error::new(Code::SetConflict, format!("it belongs to the set {}", quote(other)))
                 .with_help(format!("to move it, first remove its label `{PART_OF}`")))
         }
         _ => Ok(()),
     }
-}
-
-/// Whether an object is marked never to be deleted.
-pub(super) fn is_kept(object: &Value) -> bool {
-    KEEP.iter().any(|(key, value)| object["metadata"]["annotations"][key] == *value)
 }

@@ -1,39 +1,30 @@
-//! The object that records the kinds and namespaces of a set's members.
-
-use std::collections::BTreeSet;
+//! The object that keeps a set's record, which overlapping applies read and write.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::record::{OLDER_KINDS, SetRecord, TOOL, TOOLING, annotation, group_kind, names};
 use crate::cluster::batch::Batch;
+use crate::cluster::json::{set, text};
 use crate::cluster::order::Key;
 use crate::cluster::{ApplyOptions, Client, ObjectRef, WriteOptions};
 use crate::diagnostic::{Code, Error, quote};
 use crate::schema::Resource;
 
 const ID: &str = "applyset.kubernetes.io/id";
-const TOOLING: &str = "applyset.kubernetes.io/tooling";
-const KINDS: &str = "applyset.kubernetes.io/contains-group-kinds";
-const OLDER_KINDS: &str = "applyset.kubernetes.io/contains-group-resources";
-const NAMESPACES: &str = "applyset.kubernetes.io/additional-namespaces";
 const IS_PARENT_TYPE: &str = "applyset.kubernetes.io/is-parent-type";
-const TOOL: &str = "kmanifest";
+/// How often the record is read again because another apply came between our read and our write.
+const MOST_RACES: u32 = 8;
 
 pub(in crate::cluster) struct Parent {
     pub(in crate::cluster) id: String,
     pub(super) target: ObjectRef,
-    /// Where there may be members.
-    pub(super) extent: Extent,
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Extent {
-    /// Each as `Kind.group`, or as `Kind` for the core group.
-    pub(super) kinds: BTreeSet<String>,
-    /// Without the parent's own.
-    pub(super) namespaces: BTreeSet<String>,
+    /// As we last read or wrote it, but with the revision of this apply once that has started.
+    pub(super) record: SetRecord,
+    /// The `resourceVersion` that we read, if it was there.
+    version: Option<String>,
 }
 
 impl Parent {
@@ -49,22 +40,21 @@ impl Parent {
             return if options.prune { Err(no_set()) } else { Ok(None) };
         };
         let resource = client.resource_named(&set.kind).await?;
-        let (_, target) =
-            client.resolve(&ObjectRef::new(&resource.api_version, &resource.kind, &set.name)).await?;
+        let target = ObjectRef::new(&resource.api_version, &resource.kind, &set.name);
+        let (_, target) = client.resolve(&ObjectRef { namespace: set.namespace.clone(), ..target }).await?;
         let Key { group, kind, namespace, name } = Key::of(&target);
         let id = format!(
             "applyset-{}-v1",
             URL_SAFE_NO_PAD.encode(Sha256::digest(format!("{name}.{namespace}.{kind}.{group}")))
         );
-        let mut parent = Self { id, target, extent: Extent::default() };
+        let mut parent = Self { id, target, record: SetRecord::default(), version: None };
         let is_made_on_demand = group.is_empty() && matches!(kind.as_str(), "ConfigMap" | "Secret");
         if !is_made_on_demand && !is_parent_type(client, &resource).await? {
             return Err(parent.refusal(&format!("its kind has no CRD with the label `{IS_PARENT_TYPE}`")));
         }
-        match client.get(&parent.target).await? {
-            Some(live) => parent.read(client, &live).await?,
-            None if is_made_on_demand => {}
-            None => return Err(parent.refusal("it does not exist")),
+        (parent.record, parent.version) = parent.read(client).await?;
+        if parent.version.is_none() && !is_made_on_demand {
+            return Err(parent.refusal("it does not exist"));
         }
         Ok(Some(parent))
     }
@@ -74,91 +64,124 @@ impl Parent {
         self.target.namespace.as_ref().is_some_and(|home| *key == Key::new("", "Namespace", "", home))
     }
 
-    /// Adds the kinds and namespaces of the manifests to the record.
+    pub(in crate::cluster) fn check_is_no_member(&self, batch: &Batch) -> Result<(), Error> {
+        match batch.items.iter().any(|item| item.key == Key::of(&self.target)) {
+            true => Err(self.refusal("it is among the manifests")),
+            false => Ok(()),
+        }
+    }
+
+    /// Adds the kinds and namespaces of the manifests to the record, and puts this apply on record as the newest,
+    /// unless another has done so since we began.
     pub(in crate::cluster) async fn widen(
         &mut self,
         client: &Client,
         batch: &Batch<'_>,
+        dry_run: bool,
     ) -> Result<(), Error> {
-        if batch.items.iter().any(|item| item.key == Key::of(&self.target)) {
-            return Err(self.refusal("it is among the manifests"));
+        let earlier = self.record.revision.clone();
+        let ours = SetRecord::of_manifests(batch, self.target.namespace.as_ref(), &earlier);
+        let (mut stored, mut version) = (self.record.clone(), self.version.clone());
+        let mut setbacks = 0;
+        loop {
+            let wider = SetRecord {
+                kinds: &stored.kinds | &ours.kinds,
+                namespaces: &stored.namespaces | &ours.namespaces,
+                revision: if stored.revision == earlier { &ours } else { &stored }.revision.clone(),
+            };
+            self.record = SetRecord { revision: ours.revision.clone(), ..wider.clone() };
+            if wider == stored {
+                return Ok(());
+            }
+            let error = match self.write(client, &wider, version.as_deref(), dry_run).await {
+                Ok(()) => return Ok(()),
+                Err(error) => error,
+            };
+            let tries = match error.code() {
+                Code::Conflict | Code::AlreadyExists => MOST_RACES,
+                // The client does not repeat a create.
+                Code::Unreachable | Code::ServerError if version.is_none() => client.options().retry.count,
+                _ => 0,
+            };
+            if setbacks >= tries {
+                return Err(error);
+            }
+            setbacks += 1;
+            (stored, version) = self.read(client).await?;
         }
-        let Extent { kinds, namespaces } = self.extent_of(batch);
-        self.extent.kinds.extend(kinds);
-        self.extent.namespaces.extend(namespaces);
-        self.record(client, &self.extent).await
     }
 
-    pub(super) fn extent_of(&self, batch: &Batch) -> Extent {
-        let members = batch.items.iter().filter(|item| item.fault.is_none());
-        let namespaces = members.clone().filter_map(|item| item.target.namespace.clone());
-        Extent {
-            kinds: members.map(|item| group_kind(&item.key.kind, &item.key.group)).collect(),
-            namespaces: namespaces.filter(|name| Some(name) != self.target.namespace.as_ref()).collect(),
+    /// Whether an apply of other members has started since this one.
+    pub(super) async fn is_overtaken(&self, client: &Client) -> Result<bool, Error> {
+        Ok(self.read(client).await?.0.revision != self.record.revision)
+    }
+
+    /// Forgets the kinds and namespaces that have no members left, unless another apply has written the record.
+    pub(super) async fn narrow(&self, client: &Client, batch: &Batch<'_>) -> Result<(), Error> {
+        let narrower = SetRecord::of_manifests(batch, self.target.namespace.as_ref(), &self.record.revision);
+        if narrower == self.record {
+            return Ok(());
+        }
+        match self.read(client).await? {
+            (stored, Some(version)) if stored == self.record => {
+                match self.write(client, &narrower, Some(&version), false).await {
+                    Err(error) if error.code() == Code::Conflict => Ok(()),
+                    written => written,
+                }
+            }
+            _ => Ok(()),
         }
     }
 
-    pub(super) async fn record(&self, client: &Client, extent: &Extent) -> Result<(), Error> {
-        let list = |names: &BTreeSet<String>| Vec::from_iter(names.iter().map(String::as_str)).join(",");
-        let annotations = json!({
-            TOOLING: format!("{TOOL}/v{}", env!("CARGO_PKG_VERSION")),
-            KINDS: list(&extent.kinds),
-            NAMESPACES: list(&extent.namespaces),
-        });
+    /// Fails unless the parent is still at `version`, or still absent.
+    async fn write(
+        &self,
+        client: &Client,
+        record: &SetRecord,
+        version: Option<&str>,
+        dry_run: bool,
+    ) -> Result<(), Error> {
         let ObjectRef { api_version, kind, namespace, name } = &self.target;
-        let mut metadata = json!({"name": name, "labels": {ID: self.id}, "annotations": annotations});
-        if let Some(namespace) = namespace {
-            metadata["namespace"] = namespace.as_str().into();
+        let metadata = json!({"name": name, "labels": {ID: self.id}, "annotations": record.annotations()});
+        let mut parent = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata});
+        set(&mut parent, "metadata.namespace", namespace.as_deref());
+        set(&mut parent, "metadata.resourceVersion", version);
+        let field_manager = Some(format!("{TOOL}-applyset"));
+        let write = WriteOptions { dry_run, force_conflicts: true, field_manager, ..WriteOptions::default() };
+        match version {
+            Some(_) => client.apply_server_side(&parent, &write).await.map(drop),
+            None => client.create(&parent, &write).await.map(drop),
         }
-        let write = WriteOptions {
-            force_conflicts: true,
-            field_manager: Some(format!("{TOOL}-applyset")),
-            ..WriteOptions::default()
-        };
-        client
-            .apply_server_side(
-                &json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}),
-                &write,
-            )
-            .await
-            .map(drop)
     }
 
-    async fn read(&mut self, client: &Client, live: &Value) -> Result<(), Error> {
-        let annotation = |key: &str| live["metadata"]["annotations"][key].as_str().unwrap_or_default();
-        match annotation(TOOLING).split('/').next().unwrap_or_default() {
-            TOOL => {}
-            "" => return Err(self.refusal(&format!("it exists, and lacks the annotation `{TOOLING}`"))),
-            other => return Err(self.refusal(&format!("its set is managed by {}", quote(other)))),
-        }
-        if live["metadata"]["labels"][ID] != *self.id {
-            return Err(self.refusal(&format!("its label `{ID}` is not {}", quote(&self.id))));
-        }
-        let names = |key| {
-            annotation(key)
-                .split(',')
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect::<BTreeSet<_>>()
-        };
-        self.extent = Extent { kinds: names(KINDS), namespaces: names(NAMESPACES) };
-        for plural in names(OLDER_KINDS) {
+    /// The record, and the parent's `resourceVersion` if it exists.
+    async fn read(&self, client: &Client) -> Result<(SetRecord, Option<String>), Error> {
+        let Some(live) = client.get(&self.target).await? else { return Ok(Default::default()) };
+        self.check_is_ours(&live)?;
+        let mut record = SetRecord::of_parent(&live);
+        for plural in names(&live, OLDER_KINDS) {
             match client.resource_named(&plural).await {
-                Ok(resource) => drop(self.extent.kinds.insert(group_kind(&resource.kind, resource.group()))),
+                Ok(resource) => drop(record.kinds.insert(group_kind(&resource.kind, resource.group()))),
                 Err(error) if error.code() == Code::UnknownKind => {}
                 Err(error) => return Err(error),
             }
         }
-        Ok(())
+        Ok((record, Some(text(&live, "metadata.resourceVersion").to_owned())))
+    }
+
+    fn check_is_ours(&self, live: &Value) -> Result<(), Error> {
+        let why = match annotation(live, TOOLING).split('/').next().unwrap_or_default() {
+            TOOL if live["metadata"]["labels"][ID] == *self.id => return Ok(()),
+            TOOL => format!("its label `{ID}` is not {}", quote(&self.id)),
+            "" => format!("it exists, and lacks the annotation `{TOOLING}`"),
+            other => format!("its set is managed by {}", quote(other)),
+        };
+        Err(self.refusal(&why))
     }
 
     fn refusal(&self, why: &str) -> Error {
         Error::new(Code::SetConflict, format!("{} cannot be the parent of the set: {why}", self.target))
     }
-}
-
-fn group_kind(kind: &str, group: &str) -> String {
-    if group.is_empty() { kind.to_owned() } else { format!("{kind}.{group}") }
 }
 
 async fn is_parent_type(client: &Client, resource: &Resource) -> Result<bool, Error> {

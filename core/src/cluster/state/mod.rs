@@ -8,9 +8,8 @@ mod refresh;
 
 use serde_json::Value;
 
-use super::{ApplyOptions, Client};
+use super::Client;
 use crate::diagnostic::{Code, Error};
-use crate::drift::DiffOptions;
 use crate::schema;
 
 pub use import::Imported;
@@ -32,15 +31,6 @@ impl Client {
                 self.get(&target).await
             }
             _ => Ok(None),
-        }
-    }
-
-    fn masked_diff(&self, options: &ApplyOptions) -> DiffOptions {
-        DiffOptions {
-            ignore: options.ignore.clone(),
-            sensitive: self.options().sensitive.clone(),
-            show_secrets: self.options().show_secrets,
-            ..DiffOptions::default()
         }
     }
 }

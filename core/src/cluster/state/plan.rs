@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Record;
-use crate::cluster::order::Strays;
+use crate::cluster::batch::Purpose;
 use crate::cluster::{ApplyOptions, Client, ObjectRef, set};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity};
 use crate::drift::{Change, ChangeKind, DiffStatus, Differ, ResourceDiff};
@@ -61,7 +61,7 @@ impl Client {
         let row = self.diff_one(desired, options).await?;
         let moves = old.as_ref().map(|old| self.moves(&row.id, &ObjectId::of(old))).unwrap_or_default();
         let exists = old.is_some() && moves.is_empty();
-        let mut plan = self.plan_apply(desired, row, exists)?;
+        let mut plan = self.plan_apply(desired, row, exists).await?;
         if !moves.is_empty() {
             let removal = self.plan_removal(old);
             plan.diagnostics.extend(removal.diagnostics);
@@ -76,25 +76,43 @@ impl Client {
     async fn diff_one(&self, desired: &Manifest, options: &ApplyOptions) -> Result<ResourceDiff, Error> {
         ObjectRef::of(desired.object())?.require_name()?;
         let loaded = [Entry::Object(desired.clone())].into_iter().collect();
-        // Its dependencies have plans of their own.
         let report = self
-            .diff_with(&loaded, &ApplyOptions { prune: false, ..options.clone() }, Strays::Ignore)
+            .diff_with(
+                &loaded,
+                &ApplyOptions { prune: false, additions: false, ..options.clone() },
+                Purpose::ApplyAlone,
+            )
             .await?;
         report.resources.into_iter().next().ok_or_else(|| Error::new(Code::Internal, "the diff has no row"))
     }
 
     /// `is_tracked` says whether the manifest's object is there, and is the record's.
-    fn plan_apply(&self, desired: &Manifest, row: ResourceDiff, is_tracked: bool) -> Result<Plan, Error> {
+    async fn plan_apply(
+        &self,
+        desired: &Manifest,
+        row: ResourceDiff,
+        is_tracked: bool,
+    ) -> Result<Plan, Error> {
         let ResourceDiff { status, mut changes, mut diagnostics, .. } = row;
-        // Whatever a plan is part of may yet install the CRD.
-        let is_early = |code| code == Code::UnknownKind && !is_tracked;
         let action = match status {
-            DiffStatus::Failed => {
-                if let Some(error) = diagnostics.iter().find(|it| it.is_error() && !is_early(it.code)) {
-                    return Err(error.clone().into());
+            DiffStatus::Failed | DiffStatus::Kept => {
+                match self.get(&ObjectRef::of(desired.object())?).await {
+                    Ok(Some(_)) => Action::Update,
+                    Err(error) if error.code() != Code::UnknownKind || is_tracked => {
+                        return Err(desired.place(error.into()).into());
+                    }
+                    _ => {
+                        // Whatever a plan is part of may yet make the Namespace or install the CRD.
+                        let is_early = |it: &&mut Diagnostic| {
+                            matches!(it.code, Code::MissingNamespace | Code::UnknownKind)
+                        };
+                        diagnostics
+                            .iter_mut()
+                            .filter(is_early)
+                            .for_each(|it| it.severity = Severity::Warning);
+                        Action::Create
+                    }
                 }
-                diagnostics.iter_mut().for_each(|it| it.severity = Severity::Warning);
-                Action::Create
             }
             DiffStatus::Missing => Action::Create,
             _ if diagnostics.iter().any(|finding| finding.code == Code::Recreated) => Action::Replace,
@@ -131,7 +149,7 @@ impl Client {
 
     /// Ignore rules hold back nothing of an object that comes or goes.
     fn between(&self, manifest: &Manifest, new: &Value, old: &Value) -> Vec<Change> {
-        let (schemas, how) = (Schemas::default(), self.masked_diff(&ApplyOptions::default()));
+        let (schemas, how) = (Schemas::default(), self.masked_diff(&[]));
         Differ::new(&schemas, &how).applied(manifest, new, old).changes
     }
 

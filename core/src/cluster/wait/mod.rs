@@ -1,6 +1,7 @@
 //! Waits for objects to reach a state.
 
 mod clues;
+mod indirect;
 mod until;
 
 use std::time::Duration;
@@ -8,7 +9,9 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
 
-use super::{Client, Event, ObjectRef, Query, Report, Row, Status, Watch, WatchEvent, seconds};
+use super::json::text;
+use super::order::{Key, defined_kind};
+use super::{Client, Event, List, ObjectRef, Query, Report, Row, Status, Watch, WatchEvent, seconds};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, Loaded, Manifest};
 use until::Progress;
@@ -45,6 +48,8 @@ struct Waiter<'a> {
     target: &'a ObjectRef,
     until: &'a Until,
     uid: Option<String>,
+    /// A Job as it was applied, which may finish and be removed before we look.
+    fleeting: Option<&'a Value>,
     watch: Option<Watch>,
     seen: Option<Value>,
     state: String,
@@ -55,25 +60,43 @@ impl Client {
     ///
     /// It fails with [`Code::Timeout`], or at once with [`Code::WaitFailed`] if the state will not come.
     pub async fn wait(&self, target: &ObjectRef, options: &WaitOptions) -> Result<Option<Value>, Error> {
-        self.wait_since(self.now(), target, options).await
+        self.wait_since(self.now(), target, options, None).await
     }
 
     /// Waits for the object of each manifest. They share the timeout.
     pub async fn wait_all(&self, loaded: &Loaded, options: &WaitOptions) -> Result<Report, Error> {
         options.until.check_syntax()?;
         self.version().await?;
+        self.check_namespaces(loaded).await?;
         let start = self.now();
-        let rows =
-            loaded.entries.iter().map(|entry| self.wait_row(start, entry, options)).collect::<Vec<_>>();
+        let rows = loaded
+            .entries
+            .iter()
+            .map(|entry| self.wait_row(start, loaded, entry, options))
+            .collect::<Vec<_>>();
         let rows: Vec<_> = stream::iter(rows).buffered(WAITS_AT_ONCE).collect().await;
         Ok(Report::new(rows.into_iter().flatten().collect(), super::report::notes(loaded)))
     }
 
-    async fn wait_row(&self, start: Duration, entry: &Entry, options: &WaitOptions) -> Option<Row> {
+    async fn wait_row(
+        &self,
+        start: Duration,
+        loaded: &Loaded,
+        entry: &Entry,
+        options: &WaitOptions,
+    ) -> Option<Row> {
         let Some(manifest) = entry.manifest() else { return Row::of_broken(entry) };
         let status = if options.until == Until::Deleted { Status::Deleted } else { Status::Ready };
         let row = match self.wait_for_manifest(start, manifest, options).await {
             Ok(()) => Row::new(manifest.id(), status),
+            // The CRD shows that the kind is spelt right, so its objects have gone with it.
+            Err(error)
+                if error.code() == Code::UnknownKind
+                    && status == Status::Deleted
+                    && defines(loaded, manifest) =>
+            {
+                Row::new(manifest.id(), status)
+            }
             Err(error) => Row::failed(manifest.id(), manifest.place(error.into())),
         };
         self.tell(|| Event::Finished(Box::new(row.clone())));
@@ -86,20 +109,26 @@ impl Client {
         manifest: &Manifest,
         options: &WaitOptions,
     ) -> Result<(), Error> {
-        self.wait_since(start, &ObjectRef::of(manifest.object())?, options).await.map(drop)
+        self.wait_since(start, &ObjectRef::of(manifest.object())?, options, None).await.map(drop)
     }
 
-    /// The timeout counts from `start`.
+    /// The timeout counts from `start`. `written` is the object as an apply has just left it.
     pub(super) async fn wait_since(
         &self,
         start: Duration,
         target: &ObjectRef,
         WaitOptions { until, timeout, uid }: &WaitOptions,
+        written: Option<&Value>,
     ) -> Result<Option<Value>, Error> {
         until.check_syntax()?;
-        let target = match self.resolve_named(target).await {
-            Err(error) if error.code() == Code::UnknownKind && *until == Until::Deleted => return Ok(None),
-            resolved => resolved?,
+        target.require_name()?;
+        let target = match until {
+            Until::Deleted => match self.resolve_in_any_version(target).await {
+                // Whoever has its uid has seen the object, so its kind has gone since.
+                Err(error) if error.code() == Code::UnknownKind && uid.is_some() => return Ok(None),
+                resolved => resolved?,
+            },
+            _ => self.resolve(target).await?.1,
         };
         let timeout = timeout.unwrap_or_else(|| until.default_timeout(&target.kind));
         let mut waiter = Waiter {
@@ -107,6 +136,7 @@ impl Client {
             target: &target,
             until,
             uid: uid.clone(),
+            fleeting: written.filter(|object| indirect::is_fleeting(object)),
             watch: None,
             seen: None,
             state: String::new(),
@@ -114,7 +144,16 @@ impl Client {
         let first_look = waiter.look().await;
         let left = start.saturating_add(timeout).saturating_sub(self.now());
         let (code, message) = match self.within(left, waiter.follow(first_look)).await {
-            Some(Ok(true)) => return Ok(waiter.seen),
+            Some(Ok(true)) => {
+                if let Some(crd) = waiter
+                    .seen
+                    .as_ref()
+                    .filter(|_| *until == Until::Ready && Key::of(&target).is_definition())
+                {
+                    indirect::until_listed(self, crd).await;
+                }
+                return Ok(waiter.seen);
+            }
             Some(Ok(false)) => (Code::WaitFailed, format!("{target} will not {}", until.aim())),
             Some(Err(error)) => return Err(error),
             None => (
@@ -133,7 +172,11 @@ impl Waiter<'_> {
     /// Gives whether the state came. While the cluster is away, it keeps trying.
     async fn follow(&mut self, mut looked: Result<(), Error>) -> Result<bool, Error> {
         loop {
-            match looked.map(|()| self.judge()) {
+            let progress = match looked {
+                Ok(()) => Ok(self.judge().await),
+                Err(error) => Err(error),
+            };
+            match progress {
                 Ok(Progress::Done) => return Ok(true),
                 Ok(Progress::Hopeless(state)) => {
                     self.state = state;
@@ -150,14 +193,23 @@ impl Waiter<'_> {
         }
     }
 
-    fn judge(&mut self) -> Progress {
+    async fn judge(&mut self) -> Progress {
         if *self.until == Until::Deleted {
             let uid = self.seen.as_ref().and_then(|object| object["metadata"]["uid"].as_str());
             if uid.is_some_and(|uid| self.uid.get_or_insert_with(|| uid.to_owned()) != uid) {
                 self.seen = None;
             }
         }
-        self.until.judge(self.seen.as_ref(), self.client.now())
+        let (client, target) = (self.client, self.target);
+        match (&self.seen, self.fleeting) {
+            (None, Some(job)) => indirect::end_of_job(client, target, job).await,
+            (Some(seen), _)
+                if *self.until == Until::Ready && indirect::awaits_consumer(client, target, seen).await =>
+            {
+                Progress::Done
+            }
+            (seen, _) => self.until.judge(seen.as_ref(), client.now()),
+        }
     }
 
     /// Reads the object at first, and from then on waits for its next change.
@@ -179,6 +231,11 @@ impl Waiter<'_> {
         let query = Query::from(self.target);
         match client.list(&query).await {
             Ok(mut list) => {
+                // The server remembers what became of the Job after our write.
+                if let Some(job) = self.fleeting.filter(|_| list.items.is_empty()) {
+                    let resource_version = text(job, "metadata.resourceVersion").to_owned();
+                    list = List { items: vec![job.clone()], resource_version };
+                }
                 self.watch = Some(client.watch_after(&query, &list));
                 self.seen = list.items.pop();
             }
@@ -213,6 +270,14 @@ impl Waiter<'_> {
             .map(|(redactor, seen)| redactor.scrub(&text, &[seen]))
             .unwrap_or(text)
     }
+}
+
+/// Whether the CRD of a manifest is in the input.
+fn defines(loaded: &Loaded, manifest: &Manifest) -> bool {
+    let Key { group, kind, .. } = Key::of_object(manifest.object());
+    let mut definitions =
+        loaded.manifests().map(Manifest::object).filter(|it| Key::of_object(it).is_definition());
+    definitions.any(|crd| defined_kind(crd) == (&*group, &*kind))
 }
 
 fn is_passing(code: Code) -> bool {

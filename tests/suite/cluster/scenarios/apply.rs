@@ -6,7 +6,7 @@ use kmanifest::cluster::{ApplyOptions, DeleteAllOptions, Recreate};
 use kmanifest::drift::DiffStatus;
 use serde_json::{Value, json};
 
-use super::stage::*;
+use super::stage::{self, *};
 
 fn plain() -> ApplyOptions {
     ApplyOptions::default()
@@ -35,15 +35,12 @@ pub(super) async fn forcing(stage: Stage) {
     stage.applied(&[&object], &plain()).await;
     stage.edit(&object, json!({"data": {"a": "2"}})).await;
     assert_eq!(failure(&stage, &object).await, Code::FieldConflict);
-    assert_eq!(
-        stage.applied(&[&object], &with(|it: &mut ApplyOptions| it.force_conflicts = true)).await,
-        [Configured]
-    );
+    assert_eq!(stage.applied(&[&object], &stage::forcing()).await, [Configured]);
     assert_eq!(stage.live(&object).await["data"], object["data"]);
 }
 
 pub(super) async fn client_side(stage: Stage) {
-    let options = with(|it: &mut ApplyOptions| it.client_side = true);
+    let options = stage::client_side();
     let first = config("one", json!({"a": "1", "b": "1", "c": "1"}));
     assert_eq!(stage.applied(&[&first], &options).await, [Created]);
     assert_eq!(stage.applied(&[&first], &options).await, [Unchanged]);

@@ -3,13 +3,17 @@
 use std::ops::Deref;
 use std::time::Duration;
 
+use kmanifest::Diagnostic;
 use kmanifest::cluster::{
-    ApplyOptions, Client, ClientOptions, ObjectRef, Request, Status, Until, WaitOptions, WriteOptions,
+    ApplyOptions, Client, ClientOptions, ObjectRef, Report, Request, Status, Until, WaitOptions, WriteOptions,
 };
+use kmanifest::drift::DiffReport;
 use kmanifest::manifest::{LoadOptions, Loaded, load};
 use kmanifest::merge::PatchType;
 use kmanifest::schema::Schemas;
 use serde_json::{Value, json};
+
+use crate::cluster::preview::{paths, preview_and_apply};
 
 pub(super) struct Stage(pub(super) Client);
 
@@ -26,7 +30,7 @@ impl Stage {
         let name = name.replace('_', "-");
         let stage =
             Self(client.with_options(with(|it: &mut ClientOptions| it.namespace = Some(name.clone()))));
-        stage.make(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})).await;
+        stage.make(&namespace(&name)).await;
         stage
     }
 
@@ -60,6 +64,47 @@ impl Stage {
         report.resources.iter().map(|row| row.status).collect()
     }
 
+    /// A client-side apply under kubectl's name.
+    pub(super) async fn as_kubectl(&self, objects: &[&Value]) {
+        let mut settings = self.options().clone();
+        settings.field_manager = "kubectl-client-side-apply".to_owned();
+        Self(self.with_options(settings)).applied(objects, &client_side()).await;
+    }
+
+    /// An apply that its diff and its dry run have foretold, and after which the diff finds no object to write.
+    pub(super) async fn previewed(&self, objects: &[&Value], options: &ApplyOptions) -> Previewed {
+        let (diff, report) = preview_and_apply(self, &loaded(objects), options).await;
+        if report.ok {
+            let after = self.diff(&loaded(objects), options).await.unwrap();
+            assert_eq!(after.summary.changed + after.summary.missing + after.summary.failed, 0, "{after:#?}");
+        }
+        Previewed { diff, report }
+    }
+
+    /// A CRD in a group of the scenario's own, from the schema of `spec` in each version. The first is stored.
+    pub(super) fn definition(&self, kind: &str, versions: &[(&str, Value)]) -> Value {
+        let (group, plural) =
+            (format!("{}.example.com", self.namespace()), format!("{}s", kind.to_lowercase()));
+        let version = |(name, spec): &(&str, Value)| {
+            let status = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+            let mut schema = json!({"type": "object", "properties": {"spec": spec, "status": status}});
+            schema["properties"]["spec"]["type"] = "object".into();
+            json!({"name": name, "served": true, "storage": *name == versions[0].0, "schema": {"openAPIV3Schema": schema}})
+        };
+        json!({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+            "metadata": {"name": format!("{plural}.{group}")},
+            "spec": {"group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
+                "versions": versions.iter().map(version).collect::<Value>()},
+        })
+    }
+
+    /// An object of a [`Stage::definition`].
+    pub(super) fn custom(&self, kind: &str, version: &str, spec: Value) -> Value {
+        let api_version = format!("{}.example.com/{version}", self.namespace());
+        json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "one"}, "spec": spec})
+    }
+
     /// A request below `/api/v1/namespaces/NAME/`. Gives the status and, on success, the body.
     pub(super) async fn send(
         &self,
@@ -88,6 +133,37 @@ impl Stage {
     }
 }
 
+pub(super) struct Previewed {
+    diff: DiffReport,
+    pub(super) report: Report,
+}
+
+impl Previewed {
+    #[track_caller]
+    pub(super) fn assert_statuses(&self, expected: &[Status]) -> &Self {
+        let statuses: Vec<_> = self.report.resources.iter().map(|row| row.status).collect();
+        assert_eq!(statuses, expected, "{:#?}", self.report);
+        self
+    }
+
+    /// The fields that the diff has shown.
+    pub(super) fn changed(&self) -> Vec<String> {
+        self.diff.resources.iter().flat_map(|row| paths(&row.changes)).collect()
+    }
+
+    pub(super) fn error(&self) -> &Diagnostic {
+        self.report.diagnostics().find(|finding| finding.is_error()).unwrap()
+    }
+}
+
+pub(super) fn forcing() -> ApplyOptions {
+    with(|it: &mut ApplyOptions| it.force_conflicts = true)
+}
+
+pub(super) fn client_side() -> ApplyOptions {
+    with(|it: &mut ApplyOptions| it.client_side = true)
+}
+
 pub(super) fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
     let mut value = T::default();
     change(&mut value);
@@ -111,12 +187,16 @@ pub(super) fn target(object: &Value) -> ObjectRef {
 }
 
 pub(super) fn loaded(objects: &[&Value]) -> Loaded {
-    let text: Vec<_> = objects.iter().map(|object| format!("---\n{object}\n")).collect();
-    load(text.concat().as_str(), &LoadOptions::default(), &Schemas::default())
+    let text = kmanifest::yaml::write_all(&objects.iter().copied().cloned().collect::<Vec<_>>());
+    load(text.as_str(), &LoadOptions::default(), &Schemas::default())
 }
 
 pub(super) fn version(object: &Value) -> &str {
     object["metadata"]["resourceVersion"].as_str().unwrap()
+}
+
+pub(super) fn namespace(name: &str) -> Value {
+    json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
 }
 
 pub(super) fn config(name: &str, data: Value) -> Value {

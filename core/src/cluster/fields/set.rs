@@ -10,14 +10,14 @@ use crate::schema::{ListType, Node, Shape};
 pub(super) type Field = Vec<String>;
 pub(super) type FieldSet = BTreeSet<Field>;
 
-pub(super) struct Part<'a> {
-    pub(super) step: String,
-    pub(super) value: &'a Value,
-    pub(super) node: Option<Node<'a>>,
+pub(in crate::cluster) struct Part<'a> {
+    pub(in crate::cluster) step: String,
+    pub(in crate::cluster) value: &'a Value,
+    pub(in crate::cluster) node: Option<Node<'a>>,
 }
 
 /// The parts that can have managers of their own, or `None` for a value that is managed as a whole.
-pub(super) fn parts<'a>(value: &'a Value, node: Option<Node<'a>>) -> Option<Vec<Part<'a>>> {
+pub(in crate::cluster) fn parts<'a>(value: &'a Value, node: Option<Node<'a>>) -> Option<Vec<Part<'a>>> {
     match value {
         Value::Object(entries) if !node.is_some_and(Node::is_atomic_map) => {
             let part = |(key, value): (&String, _)| Part {
@@ -88,14 +88,22 @@ pub(super) fn read(tree: &Value) -> FieldSet {
     while let Some((place, tree)) = todo.pop() {
         let Some(steps) = tree.as_object() else { continue };
         let inner = steps.iter().filter(|(step, _)| *step != ".");
-        todo.extend(
-            inner.map(|(step, tree)| ([place.as_slice(), std::slice::from_ref(step)].concat(), tree)),
-        );
+        todo.extend(inner.map(|(step, tree)| ([place.as_slice(), &[respelt(step)]].concat(), tree)));
         if !place.is_empty() && (steps.is_empty() || steps.contains_key(".")) {
             set.insert(place);
         }
     }
     set
+}
+
+/// Go escapes other letters in JSON than we do, such as `<`.
+fn respelt(step: &str) -> String {
+    match step.split_at_checked(2) {
+        Some((form @ ("k:" | "v:"), json)) if json.contains('\\') => {
+            serde_json::from_str::<Value>(json).map_or_else(|_| step.to_owned(), |it| format!("{form}{it}"))
+        }
+        _ => step.to_owned(),
+    }
 }
 
 pub(super) fn write(set: &FieldSet) -> Value {
@@ -121,6 +129,7 @@ pub(super) fn spell(field: &Field) -> String {
                 keys.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",")
             )
         }
+        ("i:", index) => format!("[{index}]"),
         ("v:", value) => format!("[={value}]"),
         (_, name) => format!(".{name}"),
     };

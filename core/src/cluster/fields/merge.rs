@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::set::{Field, Part, parts};
-use crate::schema::Node;
+use crate::schema::{Node, Shape};
 
 pub(super) fn merge(live: &Value, manifest: &Value, node: Option<Node>) -> Value {
     match (parts(live, node), parts(manifest, node)) {
@@ -64,4 +64,25 @@ pub(super) fn repeated_item(value: &Value, node: Option<Node>) -> Option<Field> 
         let below = if is_repeated { Field::new() } else { repeated_item(part.value, part.node)? };
         Some([vec![part.step], below].concat())
     })
+}
+
+/// The first null that a custom resource's schema forbids. Other writes drop it, but an apply does not.
+pub(super) fn forbidden_null(value: &Value, node: Node) -> Option<Field> {
+    if node.is_builtin() {
+        return None;
+    }
+    let inside =
+        |step: String, inner, node: Option<Node>| Some([vec![step], forbidden_null(inner, node?)?].concat());
+    match value {
+        Value::Null if !node.is_nullable() && node.default().is_none() && node.shape() != Shape::Any => {
+            Some(Field::new())
+        }
+        Value::Object(fields) => {
+            fields.iter().find_map(|(key, inner)| inside(format!("f:{key}"), inner, node.field(key)))
+        }
+        Value::Array(items) => {
+            (0..).zip(items).find_map(|(index, inner)| inside(format!("i:{index}"), inner, node.item()))
+        }
+        _ => None,
+    }
 }

@@ -1,21 +1,36 @@
-//! Server-side apply, and the record of who manages which field.
+//! Server-side apply, and the record of who manages which field, as in `sigs.k8s.io/structured-merge-diff`.
+//!
+//! The in-memory cluster runs on it, and an apply asks it what a real server cannot show in a dry run.
 
-mod entry;
+pub(super) mod entry;
 mod merge;
 mod set;
 
+use std::cell::LazyCell;
+
 use serde_json::{Value, json};
 
-use super::admit::BAD_MANIFEST;
 use super::json::at;
-use super::refusal::{Outcome, Refusal};
 use crate::schema::{Node, Shape};
-use entry::Entry;
+use entry::{Conflicts, Entry};
 use set::{Field, FieldSet};
+
+pub(super) use set::parts;
 
 /// The fields of `metadata` that nobody manages.
 const UNMANAGED: &str = "f:creationTimestamp f:generation f:managedFields f:name f:namespace f:resourceVersion \
     f:selfLink f:uid";
+
+/// The manager that the server invents for an object which has none.
+pub(super) const UNKNOWN_WRITER: &str = "before-first-apply";
+
+/// Why the server refuses an apply before it validates the result. Fields are spelt as it spells them.
+pub(super) enum ApplyFault {
+    /// This item has the key of an earlier one.
+    RepeatedItem(String),
+    ForbiddenNull(String),
+    Conflicts(Conflicts),
+}
 
 /// One write by one manager.
 pub(super) struct Writer<'a> {
@@ -47,15 +62,18 @@ impl Writer<'_> {
         entry::write(object, entries);
     }
 
-    pub(super) fn apply(&self, live: &Value, manifest: &Value, force: bool) -> Outcome<Value> {
+    /// `repair` may change the merged object. What it removes is taken from its managers, as a changed field is.
+    pub(super) fn apply(
+        &self,
+        live: &Value,
+        manifest: &Value,
+        force: bool,
+        repair: impl FnOnce(&Value) -> Option<Value>,
+    ) -> Result<Value, ApplyFault> {
         if let Some(item) = merge::repeated_item(manifest, self.root) {
-            return Err(Refusal::new(500, format!("{BAD_MANIFEST}: {} is there twice", set::spell(&item))));
+            return Err(ApplyFault::RepeatedItem(set::spell(&item)));
         }
-        let mut others = entry::read(live).unwrap_or_default();
-        if others.is_empty() {
-            let found = self.entry(false, self.compare(&blank(self.root), live).0);
-            others.push(Entry { manager: "before-first-apply".to_owned(), ..found });
-        }
+        let mut others = self.entries_of(live);
         let claimed =
             set::contents(manifest, self.root).into_iter().filter(|(_, content)| content.is_claimed);
         let mut own =
@@ -66,11 +84,19 @@ impl Writer<'_> {
         let mut gone = set::with_parents(last.iter().flat_map(|last| &last.fields));
         gone.retain(|field| !kept.contains(field) && self.manages(field));
         let merged = merge::merge(live, manifest, self.root);
-        let mut object = merge::without(&merged, self.root, &mut Field::new(), &gone);
+        let pruned = merge::without(&merged, self.root, &mut Field::new(), &gone);
+        let repaired = repair(&pruned);
+        let mut contested = repaired.iter().flat_map(|it| self.compare(&pruned, it).1).collect::<FieldSet>();
+        let mut object = repaired.unwrap_or(pruned);
 
         let (changed, removed) = self.compare(live, &object);
-        if !force {
-            entry::check_conflicts(&others, &changed)?;
+        contested.extend(changed.iter().cloned().chain(items_within(&others, &changed, &object, self.root)));
+        if let Some(conflicts) = Conflicts::among(&others, &contested).filter(|_| !force) {
+            return Err(ApplyFault::Conflicts(conflicts));
+        }
+        let null = self.root.and_then(|root| merge::forbidden_null(&object, root));
+        if let Some(null) = null.filter(|field| self.manages(field)) {
+            return Err(ApplyFault::ForbiddenNull(set::spell(&null)));
         }
         take_away(&mut others, &changed, &removed);
         if let Some(last) = last.filter(|_| changed.is_empty() && removed.is_empty()) {
@@ -79,6 +105,18 @@ impl Writer<'_> {
         others.push(own);
         entry::write(&mut object, others);
         Ok(object)
+    }
+
+    /// The managers that an apply meets.
+    pub(super) fn entries_of(&self, live: &Value) -> Vec<Entry> {
+        let unknown =
+            || Entry { manager: UNKNOWN_WRITER.to_owned(), ..self.entry(false, self.fields_of(live)) };
+        entry::read(live).filter(|entries| !entries.is_empty()).unwrap_or_else(|| vec![unknown()])
+    }
+
+    /// The fields that a create of this object would give to its manager.
+    pub(super) fn fields_of(&self, object: &Value) -> FieldSet {
+        self.compare(&blank(self.root), object).0
     }
 
     fn entry(&self, is_apply: bool, fields: FieldSet) -> Entry {
@@ -111,6 +149,17 @@ impl Writer<'_> {
             _ => true,
         }
     }
+}
+
+/// The items that managers hold in a changed list which we take for one value, because our schema lacks it.
+fn items_within(entries: &[Entry], changed: &FieldSet, object: &Value, root: Option<Node>) -> FieldSet {
+    let contents = LazyCell::new(|| set::contents(object, root));
+    let is_replaced =
+        |list: &[String]| changed.contains(list) && contents.get(list).is_some_and(|it| it.whole.is_some());
+    let is_inside = |field: &&Field| {
+        field.split_last().is_some_and(|(item, list)| !item.starts_with("f:") && is_replaced(list))
+    };
+    entries.iter().flat_map(|entry| &entry.fields).filter(is_inside).cloned().collect()
 }
 
 fn take_own(entries: &mut Vec<Entry>, own: &Entry) -> Option<Entry> {

@@ -1,0 +1,55 @@
+//! What a write has changed, from which a preview and an apply both take the object's status.
+
+use serde_json::Value;
+
+use super::applier::{Applier, Attempt};
+use super::{Outcome, is_own_manager};
+use crate::cluster::json::{items, text};
+use crate::cluster::{Row, Status, Written};
+use crate::drift::{Change, Versions, diff_object};
+
+impl Applier<'_> {
+    /// Without `is_unguarded`, nobody else can have written between `before` and our write.
+    pub(super) fn outcome(
+        &self,
+        attempt: &Attempt,
+        before: Option<Value>,
+        Written { object, created, warnings }: Written,
+        is_unguarded: bool,
+    ) -> Outcome {
+        let (status, changes) = match &before {
+            _ if created => (Status::Created, Vec::new()),
+            None => (Status::Configured, Vec::new()),
+            Some(before) if *before == object => (Status::Unchanged, Vec::new()),
+            Some(before) => {
+                let versions = Versions::new(before, &object, attempt.splits_status, &self.schemas);
+                let manager = &self.client.options().field_manager;
+                match versions.are_equal()
+                    || (is_unguarded && versions.differ_only_in_fields_of_others(manager))
+                {
+                    true => (Status::Unchanged, Vec::new()),
+                    false => (Status::Configured, self.changes(attempt, &versions)),
+                }
+            }
+        };
+        let row = Row { diagnostics: warnings, changes, ..Row::new(attempt.item.id(), status) };
+        Outcome { row, before, after: Some(object) }
+    }
+
+    pub(super) fn changes(&self, attempt: &Attempt, versions: &Versions) -> Vec<Change> {
+        versions.changes(attempt.item.manifest, self.client.redactor().as_ref())
+    }
+
+    /// Where the live object departs from the manifest, for a write that has no result to compare.
+    pub(super) fn drift(&self, attempt: &Attempt, live: &Value) -> Vec<Change> {
+        let options = self.client.masked_diff(attempt.ignore);
+        diff_object(attempt.item.manifest, live, &self.schemas, &options).changes
+    }
+
+    pub(super) fn is_sole_writer(&self, object: &Value) -> bool {
+        items(object, "metadata.managedFields").iter().all(|entry| {
+            entry["subresource"] == "status"
+                || is_own_manager(text(entry, "manager"), &self.client.options().field_manager)
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! What would go along with a Namespace or a CRD.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::is_kept;
+use crate::cluster::batch::Batch;
+use crate::cluster::json::{is_deleting, items, kind_of, text};
+use crate::cluster::order::{Key, defined_kind};
+use crate::cluster::{Client, Query};
+use crate::diagnostic::Error;
+use crate::manifest::ObjectId;
+use crate::readiness::View;
+use crate::schema::{Resource, group};
+
+const MOST_NAMED: usize = 5;
+
+/// What every namespace gets from Kubernetes, from OpenShift or from Istio.
+const FURNISHINGS: [(&str, &str); 3] = [
+    ("ConfigMap", "kube-root-ca.crt openshift-service-ca.crt istio-ca-root-cert"),
+    ("RoleBinding", "system:deployers system:image-builders system:image-pullers"),
+    ("ServiceAccount", "default"),
+];
+
+/// The objects that the user has a say over, and what they own.
+#[derive(Clone, Default)]
+pub(in crate::cluster) struct Members {
+    pub(super) uids: HashSet<String>,
+    keys: HashSet<Key>,
+    /// Whether what they own was asked to outlive them.
+    pub(super) orphans: bool,
+}
+
+impl Members {
+    /// The objects that come back after a recreation.
+    pub(in crate::cluster) fn of_manifests(batch: &Batch) -> Self {
+        let items =
+            batch.items.iter().filter(|item| item.fault.is_none() && !is_kept(item.manifest.object()));
+        Self { keys: items.map(|item| item.key.clone()).collect(), ..Self::default() }
+    }
+
+    /// Why an object must not be deleted: it holds something else, or may. Remembers what it finds to be theirs.
+    pub(in crate::cluster) async fn objection(
+        &mut self,
+        client: &Client,
+        container: &Value,
+    ) -> Option<String> {
+        let contents = match contents(client, container).await {
+            Ok(contents) => contents,
+            Err(error) => {
+                return Some(format!("what it holds cannot be listed: {}", error.diagnostic().message));
+            }
+        };
+        let mut names: Vec<_> =
+            self.strangers(&contents).into_iter().map(|it| ObjectId::of(it).to_string()).collect();
+        names.sort();
+        if names.len() > MOST_NAMED {
+            let more = names.split_off(MOST_NAMED).len();
+            names.push(format!("and {more} more"));
+        }
+        (!names.is_empty()).then(|| format!("it holds {}", names.join(", ")))
+    }
+
+    fn strangers<'c>(&mut self, contents: &'c [Value]) -> Vec<&'c Value> {
+        let mut strangers: Vec<_> = contents.iter().collect();
+        // Each round finds what the objects of the round before own.
+        loop {
+            let (theirs, others): (Vec<_>, Vec<_>) =
+                strangers.into_iter().partition(|object| !is_kept(object) && self.covers(object, contents));
+            strangers = others;
+            if theirs.is_empty() {
+                strangers.retain(|object| !is_deleting(object));
+                return strangers;
+            }
+            self.uids.extend(theirs.iter().map(|object| text(object, "metadata.uid").to_owned()));
+        }
+    }
+
+    fn covers(&self, object: &Value, neighbours: &[Value]) -> bool {
+        let key = Key::of_object(object);
+        let is_member = |owner: &Value| {
+            let in_namespace = |name| {
+                Key::new(group(text(owner, "apiVersion")), text(owner, "kind"), name, text(owner, "name"))
+            };
+            self.uids.contains(text(owner, "uid"))
+                || [key.namespace.as_str(), ""]
+                    .into_iter()
+                    .any(|name| self.keys.contains(&in_namespace(name)))
+        };
+        let owners = items(object, "metadata.ownerReferences");
+        self.uids.contains(text(object, "metadata.uid"))
+            || self.keys.contains(&key)
+            || (!self.orphans && !owners.is_empty() && owners.iter().all(is_member))
+            || is_furnishing(object)
+            || follows(object).is_some_and(|(kind, name)| {
+                let leader = neighbours
+                    .iter()
+                    .find(|it| kind_of(it) == ("", kind) && text(it, "metadata.name") == name);
+                leader.is_none_or(|leader| self.uids.contains(text(leader, "metadata.uid")))
+            })
+    }
+}
+
+/// Nothing, unless it is a Namespace or a CRD.
+async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Error> {
+    let key = Key::of_object(container);
+    if key.is_namespace() {
+        let found = client.everything_of(is_stored, Some(&key.name), None).await?;
+        return found.warnings.into_iter().next().map_or(Ok(found.objects), |gap| Err(gap.into()));
+    }
+    // A CRD whose names were refused has never had objects.
+    if key.is_definition() && View(container).is_true("Established") {
+        let (group, kind) = defined_kind(container);
+        return Ok(client.list(&Query { all_namespaces: true, ..Query::new(group, kind) }).await?.items);
+    }
+    Ok(Vec::new())
+}
+
+/// What cannot be deleted is only a view, as metrics are. Events are the cluster's own log.
+fn is_stored(resource: &Resource) -> bool {
+    resource.verbs.iter().any(|verb| verb == "delete") && (resource.group(), &*resource.kind) != ("", "Event")
+}
+
+fn is_furnishing(object: &Value) -> bool {
+    let ((group, kind), name) = (kind_of(object), text(object, "metadata.name"));
+    let is_builtin = group.is_empty() || group == "rbac.authorization.k8s.io";
+    is_builtin
+        && FURNISHINGS.iter().any(|(known, names)| *known == kind && names.split(' ').any(|it| it == name))
+}
+
+/// The kind and name of the object for which the controller manager has made this one, with no owner reference.
+fn follows(object: &Value) -> Option<(&'static str, &str)> {
+    let managers = items(object, "metadata.managedFields");
+    if managers.is_empty() || managers.iter().any(|entry| entry["manager"] != "kube-controller-manager") {
+        return None;
+    }
+    match kind_of(object) {
+        ("", "Endpoints") => Some(("Service", text(object, "metadata.name"))),
+        ("", "Secret") => Some((
+            "ServiceAccount",
+            object["metadata"]["annotations"]["kubernetes.io/service-account.name"].as_str()?,
+        )),
+        _ => None,
+    }
+}

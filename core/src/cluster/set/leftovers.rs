@@ -1,0 +1,103 @@
+//! Finds the members of a set that have left the manifests, and which of them stay all the same.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::keep::{is_derived, why_it_stays};
+use super::{Members, PART_OF, Parent, is_kept};
+use crate::cluster::apply::Outcome;
+use crate::cluster::batch::{Batch, concurrently};
+use crate::cluster::json::text;
+use crate::cluster::order::{Key, defined_kind};
+use crate::cluster::{ApplyOptions, Client, Propagation, Query};
+use crate::diagnostic::{Code, Error};
+
+/// A member with no manifest.
+pub(super) struct Leftover {
+    pub(super) object: Value,
+    pub(super) key: Key,
+    /// Why it stays all the same.
+    pub(super) spared: Option<String>,
+}
+
+impl Parent {
+    /// Also gives the objects that may go along with a Namespace or a CRD.
+    pub(super) async fn leftovers(
+        &self,
+        client: &Client,
+        batch: &Batch<'_>,
+        applied: &[Outcome],
+        options: &ApplyOptions,
+    ) -> Result<(Vec<Leftover>, Members), Error> {
+        let queries = self.queries(client).await?;
+        let lists =
+            concurrently(options.concurrency, queries.iter().map(|it| client.list(it)).collect()).await;
+        let mut listed = Vec::new();
+        for list in lists {
+            listed.extend(list?.items.into_iter().map(|object| (Key::of_object(&object), object)));
+        }
+        listed.sort_by(|a, b| a.0.cmp(&b.0));
+
+        // One object can be served under two API groups, so only its uid tells whether it was applied or met before.
+        let uid = |object: &Value| text(object, "metadata.uid").to_owned();
+        let sides = applied.iter().flat_map(|outcome| outcome.before.iter().chain(&outcome.after));
+        let mut members = Members::default();
+        members.orphans = options.cascade == Propagation::Orphan;
+        members.uids = sides.map(uid).filter(|uid| !uid.is_empty()).collect();
+        let (wanted, mut seen): (HashSet<_>, _) =
+            (batch.items.iter().map(|item| &item.key).collect(), members.uids.clone());
+        listed
+            .retain(|(key, object)| !wanted.contains(key) && !is_derived(object) && seen.insert(uid(object)));
+
+        let own = Key::of(&self.target);
+        let is_needed = |key: &Key, container: &Value| {
+            wanted.iter().copied().chain([&own]).any(|other| match key.is_namespace() {
+                true => other.namespace == key.name,
+                false => key.is_definition() && (&*other.group, &*other.kind) == defined_kind(container),
+            })
+        };
+        let mut leftovers = Vec::new();
+        for (key, object) in listed {
+            let needed = if key.is_namespace() { "in it" } else { "of its kind" };
+            let spared = why_it_stays(&object)
+                .or_else(|| is_needed(&key, &object).then(|| format!("the set still has objects {needed}")));
+            members.uids.extend(spared.is_none().then(|| uid(&object)));
+            leftovers.push(Leftover { object, key, spared });
+        }
+        for leftover in leftovers.iter_mut().filter(|it| it.spared.is_none()) {
+            leftover.spared = members.objection(client, &leftover.object).await;
+        }
+        Ok((leftovers, members))
+    }
+
+    async fn queries(&self, client: &Client) -> Result<Vec<Query>, Error> {
+        let mut queries = Vec::new();
+        for name in &self.record.kinds {
+            let (kind, group) = name.split_once('.').unwrap_or((name, ""));
+            let resource = match client.resource(group, kind).await {
+                Err(error) if error.code() == Code::UnknownKind => continue,
+                found => found?,
+            };
+            let everywhere = Query {
+                label_selector: Some(format!("{PART_OF}={}", self.id)),
+                ..Query::new(&resource.api_version, kind)
+            };
+            let namespaces = self.record.namespaces.iter().chain(&self.target.namespace);
+            match resource.namespaced {
+                true => queries.extend(
+                    namespaces.map(|name| Query { namespace: Some(name.clone()), ..everywhere.clone() }),
+                ),
+                false => queries.push(everywhere),
+            }
+        }
+        Ok(queries)
+    }
+}
+
+impl Leftover {
+    /// Whether a later apply may yet prune it, so that the set has to remember its place.
+    pub(super) fn is_postponed(&self) -> bool {
+        !is_kept(&self.object)
+    }
+}
