@@ -734,6 +734,8 @@ export interface Change {
   live: Json;
   /** Whether any part of the two values is masked. */
   masked: boolean;
+  /** Whether it is another manager's addition, which the apply that is previewed leaves in place. */
+  stays?: boolean | undefined;
   /** The field manager that last wrote the live value. */
   manager: string | null;
   /** The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent. */

@@ -85,6 +85,8 @@ class Change(Record):
     """The live value."""
     masked: bool = field("masked")
     """Whether any part of the two values is masked."""
+    stays: bool | None = field("stays")
+    """Whether it is another manager's addition, which the apply that is previewed leaves in place."""
     manager: str | None = field("manager")
     """The field manager that last wrote the live value."""
     line: int | None = field("line")

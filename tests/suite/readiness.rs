@@ -32,7 +32,7 @@ InProgress | counted the nodes | apps/v1 DaemonSet | status: {observedGeneration
 Ready | | apps/v1 DaemonSet | status: {observedGeneration: 2, desiredNumberScheduled: 0}
 InProgress | 0 of 3 | apps/v1 DaemonSet | status: {observedGeneration: 2, desiredNumberScheduled: 3}
 InProgress | quota | apps/v1 ReplicaSet | status: {observedGeneration: 2, conditions: [{type: ReplicaFailure, status: 'True', message: quota}]}
-InProgress | 1 Pods active | batch/v1 Job | status: {startTime: '1970-01-01T00:00:01Z', active: 1}
+InProgress | Pods, 1 active | batch/v1 Job | status: {startTime: '1970-01-01T00:00:01Z', active: 1}
 Ready | | batch/v1 Job | status: {conditions: [{type: Complete, status: 'True'}]}
 Failed | BackoffLimitExceeded | batch/v1 Job | status: {conditions: [{type: Failed, status: 'True', reason: BackoffLimitExceeded}]}
 Ready | | v1 Pod | status: {phase: Succeeded}

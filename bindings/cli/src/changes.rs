@@ -29,6 +29,7 @@ fn print_heading(change: &Change, file: &str, console: &mut Console) {
     let details = [
         change.line.zip(change.column).map(|(line, column)| format!("{file}:{line}:{column}")),
         (change.kind == ChangeKind::Reordered).then(|| "reordered".to_owned()),
+        change.stays.then(|| "stays after the apply".to_owned()),
         change.manager.as_ref().map(|manager| format!("set by {manager}")),
     ];
     let details = printable(&details.into_iter().flatten().collect::<Vec<_>>().join(", "));

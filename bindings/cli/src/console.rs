@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Stderr, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
+use kmanifest::manifest::ObjectId;
 use kmanifest::redact::{Redactor, Snippets};
 use kmanifest::{Code, Diagnostic, Error};
 use serde::Serialize;
@@ -76,10 +77,19 @@ impl Console {
 
     /// Shows findings that are no part of the result. An error among them sets the exit status.
     pub(crate) fn report<'a>(&mut self, findings: impl IntoIterator<Item = &'a Diagnostic>) {
+        self.report_on(None, findings);
+    }
+
+    /// The same for findings on one object.
+    pub(crate) fn report_on<'a>(
+        &mut self,
+        id: Option<&ObjectId>,
+        findings: impl IntoIterator<Item = &'a Diagnostic>,
+    ) {
         let redactor = self.redactor.clone();
         let mut snippets = Snippets::new(&redactor);
         for found in findings {
-            self.remark(finding::render(found, None, &mut snippets));
+            self.remark(finding::render(found, id, &mut snippets));
             self.account_for(found);
         }
     }

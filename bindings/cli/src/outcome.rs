@@ -3,12 +3,10 @@
 use anstyle::AnsiColor;
 use clap::ValueEnum;
 use kmanifest::cluster::{Report, Row, Status};
-use kmanifest::redact::Snippets;
 use kmanifest::{Code, Diagnostic, Error};
 use serde_json::json;
 
 use crate::console::{Console, counted};
-use crate::finding;
 use crate::progress::{Progress, word};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -86,12 +84,7 @@ impl RowFormat {
 }
 
 fn print_findings(rows: &[Row], console: &mut Console) {
-    let redactor = console.redactor.clone();
-    let mut snippets = Snippets::new(&redactor);
-    for (row, found) in rows.iter().flat_map(|row| row.diagnostics.iter().map(move |found| (row, found))) {
-        console.remark(finding::render(found, Some(&row.id), &mut snippets));
-        console.account_for(found);
-    }
+    rows.iter().for_each(|row| console.report_on(Some(&row.id), &row.diagnostics));
 }
 
 /// Such as ": 2 created, 1 unchanged".

@@ -1,6 +1,6 @@
 //! What an apply would change: its dry run, as a diff.
 
-use super::apply::{Outcome, Results, is_own_manager};
+use super::apply::{OF_KUBECTL, Outcome, Results, is_own_manager};
 use super::batch::{Batch, Purpose, stops_all};
 use super::{ApplyOptions, Client, Event, Row, Status};
 use crate::diagnostic::Error;
@@ -68,12 +68,14 @@ impl Client {
         let remaining = outcome.after.as_ref().or(outcome.before.as_ref()).filter(|_| !outcome.is_new());
         let mut changes = remaining.map(|object| differ.object(manifest, object).changes).unwrap_or_default();
         changes.retain(|change| {
-            let is_ours =
-                change.manager.as_ref().is_some_and(|it| is_own_manager(it, &self.options().field_manager));
+            // Beside the manifest's fields, a client-side apply is recorded for the defaults.
+            let is_applier =
+                |it: &String| it == OF_KUBECTL || is_own_manager(it, &self.options().field_manager);
+            let is_ours = change.manager.as_ref().is_some_and(is_applier);
             let is_known = outcome.row.changes.iter().any(|known| known.path == change.path);
             change.kind == ChangeKind::Extra && !is_ours && !is_known
         });
-        changes
+        changes.into_iter().map(|change| Change { stays: true, ..change }).collect()
     }
 
     /// A diff's observer is not told of objects as "created" or "pruned".

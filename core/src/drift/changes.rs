@@ -39,6 +39,7 @@ impl<'a> Presenter<'a> {
             desired,
             live,
             masked,
+            stays: false,
             manager: manager.map(str::to_owned),
             line: start.map(|start| start.line),
             column: start.map(|start| start.column),

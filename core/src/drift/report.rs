@@ -100,6 +100,9 @@ pub struct Change {
     pub live: Option<Value>,
     /// Whether any part of the two values is masked.
     pub masked: bool,
+    /// Whether it is another manager's addition, which the apply that is previewed leaves in place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stays: bool,
     /// The field manager that last wrote the live value.
     pub manager: Option<String>,
     /// The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent.

@@ -73,7 +73,7 @@ pub(super) fn job(view: View) -> Verdict {
     }
     let [active, succeeded, failures] = ["active", "succeeded", "failed"].map(|field| count(view, field));
     in_progress(format!(
-        "it has not completed: {active} Pods active, {succeeded} succeeded, {failures} failed"
+        "it has not completed; of its Pods, {active} active, {succeeded} succeeded and {failures} failed"
     ))
 }
 

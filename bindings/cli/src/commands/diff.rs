@@ -101,7 +101,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     };
     // So far, only a document that did not load can have gone wrong.
     let is_incomplete = !console.is_clean();
-    console.report(report.diagnostics());
+    report.resources.iter().for_each(|row| console.report_on(Some(&row.id), &row.diagnostics));
+    console.report(&report.notes);
     if is_incomplete || report.has_errors() {
         console.raise(Status::Failed);
     } else if !report.is_unchanged() {

@@ -55,6 +55,8 @@ fn the_commands_work_on_a_real_server() {
         prune::an_object_under_two_groups_is_not_its_own_leftover,
         prune::a_namespace_that_cannot_be_listed_stays,
         prune::a_namespace_flag_must_fit_the_manifests,
+        prune::looking_into_a_namespace_brings_no_warning,
+        prune::an_overdrawn_quota_stops_a_recreation,
         wait::readiness_follows_the_status,
         wait::conditions_values_and_deletion,
         wait::a_job_that_its_ttl_removes,

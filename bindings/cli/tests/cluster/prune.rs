@@ -126,6 +126,28 @@ pub(crate) fn a_namespace_that_cannot_be_listed_stays(shell: &Shell) {
     shell.run(PRUNE, &config_map("stays", "")).is(0, "unchanged kept").says("cannot be listed");
 }
 
+pub(crate) fn looking_into_a_namespace_brings_no_warning(shell: &Shell) {
+    let namespace =
+        format!("---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: {}-empty}}}}\n", shell.namespace);
+    shell.run(PRUNE, &(namespace + &config_map("stays", ""))).is(0, "created created");
+    shell.run(&format!("{PRUNE} --warnings-as-errors"), &config_map("stays", "")).is(0, "unchanged pruned");
+}
+
+pub(crate) fn an_overdrawn_quota_stops_a_recreation(shell: &Shell) {
+    shell.run("apply -", &config_map("a", "")).is(0, "created");
+    shell.kubectl("create quota few --hard count/configmaps=1", "");
+    for (used, status, row) in [(2, 1, "failed"), (1, 0, "configured")] {
+        let usage =
+            format!(r#"{{"hard":{{"count/configmaps":"1"}},"used":{{"count/configmaps":"{used}"}}}}"#);
+        shell.kubectl(
+            &format!(r#"patch quota few --subresource status --type merge -p {{"status":{usage}}}"#),
+            "",
+        );
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        shell.run("apply - --recreate always --dry-run", &config_map("a", "")).is(status, row);
+    }
+}
+
 pub(crate) fn a_namespace_flag_must_fit_the_manifests(shell: &Shell) {
     let elsewhere = config_map("a", "") + &config_map("b, namespace: kube-public", "");
     for command in ["apply", "delete", "diff"] {

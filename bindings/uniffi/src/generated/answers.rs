@@ -218,6 +218,8 @@ pub(crate) struct Change {
     pub(crate) live: Json,
     /// Whether any part of the two values is masked.
     pub(crate) masked: bool,
+    /// Whether it is another manager's addition, which the apply that is previewed leaves in place.
+    pub(crate) stays: Option<bool>,
     /// The field manager that last wrote the live value.
     pub(crate) manager: Option<String>,
     /// The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent.
@@ -233,6 +235,7 @@ impl fmt::Debug for Change {
             .field("path", &self.path)
             .field("kind", &self.kind)
             .field("masked", &self.masked)
+            .field("stays", &self.stays)
             .field("manager", &self.manager)
             .field("line", &self.line)
             .field("column", &self.column)

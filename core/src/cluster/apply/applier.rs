@@ -188,7 +188,7 @@ impl<'a> Applier<'a> {
     }
 
     /// What validation finds in a manifest, or in its form without directives.
-    fn faults(&self, item: &Item, clean: Option<&Value>) -> Vec<Diagnostic> {
+    pub(super) fn faults(&self, item: &Item, clean: Option<&Value>) -> Vec<Diagnostic> {
         let Some(validator) = &self.validator else { return Vec::new() };
         let clean = clean.cloned().map(Manifest::from);
         let verdict = validator.check_object(clean.as_ref().unwrap_or(item.manifest));

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Error};
 use crate::drift::stored::LAST_APPLIED;
 use crate::merge::PatchType;
 
-const OF_KUBECTL: &str = "kubectl-client-side-apply";
+pub(in crate::cluster) const OF_KUBECTL: &str = "kubectl-client-side-apply";
 /// Our patches are recorded under these endings, so that they can be told from a user's own patches.
 const INSTRUCTIONS: &str = "-instructions";
 const HANDOVER: &str = "-handover";
@@ -40,19 +40,26 @@ impl Applier<'_> {
     pub(super) fn taken_over(&self, live: &Value, writer: &Writer) -> Option<Value> {
         let ours = writer.manager;
         let annotation = ["f:metadata", "f:annotations", &format!("f:{LAST_APPLIED}")].map(str::to_owned);
+        let mut entries = writer.entries_of(live);
+        let has_annotation = |entry: &Entry| entry.fields.contains(annotation.as_slice());
+        let was_applied = entries.iter().any(has_annotation);
+        // These may have written more than was applied, so only the annotation tells which of their fields count.
+        let is_mixed = |entry: &Entry| {
+            let may_have_applied = [ours, "kubectl-create"].contains(&entry.manager.as_str());
+            !entry.is_apply
+                && (entry.manager == UNKNOWN_WRITER || (may_have_applied && !has_annotation(entry)))
+        };
         let is_forerunner = |entry: &Entry| {
             let is_named = entry.manager == OF_KUBECTL
                 || (entry.manager != ours && is_own_manager(&entry.manager, ours));
             !entry.is_apply
                 && entry.subresource.is_empty()
-                && (is_named || entry.fields.contains(annotation.as_slice()))
+                && (is_named || has_annotation(entry) || (was_applied && is_mixed(entry)))
         };
-        let mut entries = writer.entries_of(live);
         let mut heir = entries.iter().find(|entry| is_forerunner(entry))?.clone();
         (heir.manager, heir.is_apply, heir.fields) = (ours.to_owned(), true, BTreeSet::new());
         for entry in entries.iter_mut().filter(|entry| is_forerunner(entry) || self.is_own_apply(entry)) {
-            // That manager stands for everyone who wrote the object, so only the annotation tells what was applied.
-            let applied = (entry.manager == UNKNOWN_WRITER).then(|| writer.fields_of(&last_applied(live)));
+            let applied = is_mixed(entry).then(|| writer.fields_of(&last_applied(live)));
             let is_applied = |field: &Vec<String>| {
                 *field == annotation || applied.as_ref().is_none_or(|it| it.contains(field))
             };

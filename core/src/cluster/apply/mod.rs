@@ -3,6 +3,7 @@
 //! A preview is the same run with `dry_run`: each object gets the same [`write::Write`], which the server answers
 //! and does not store. Only where the server cannot judge an object yet does [`rehearsal`] stand in.
 
+mod admission;
 mod applier;
 mod changes;
 mod client_side;
@@ -25,7 +26,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::Loaded;
 
 pub(super) use applier::set_metadata;
-pub(super) use handover::is_own_manager;
+pub(super) use handover::{OF_KUBECTL, is_own_manager};
 pub use options::{ApplyOptions, Recreate};
 pub(super) use run::Results;
 

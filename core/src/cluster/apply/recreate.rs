@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::applier::{Applier, Attempt};
-use super::{Outcome, Recreate};
+use super::{ApplyOptions, Outcome, Recreate};
+use crate::cluster::batch::Item;
 use crate::cluster::json::{at, is_deleting, items, items_mut, set};
+use crate::cluster::order::Key;
 use crate::cluster::set::{Members, check_member, is_kept};
 use crate::cluster::{
     ClientOptions, DeleteOptions, FieldValidation, Row, Status, Until, WaitOptions, WriteOptions,
@@ -12,6 +14,8 @@ use crate::cluster::{
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::drift::Versions;
 use crate::merge::PatchType;
+use crate::quantity::Quantity;
+use crate::validate::Validator;
 
 impl Applier<'_> {
     pub(super) async fn write_or_recreate(
@@ -19,12 +23,12 @@ impl Applier<'_> {
         attempt: &Attempt<'_>,
         live: Option<Value>,
     ) -> Result<Outcome, Error> {
-        let may_go = |live: &&Value| !is_kept(live) && !is_kept(attempt.desired);
-        let Some(old) =
-            live.as_ref().filter(|_| self.options.recreate != Recreate::Never).filter(may_go).cloned()
-        else {
+        let Some(old) = live.clone().filter(|_| self.options.recreate != Recreate::Never) else {
             return self.write(attempt, live).await;
         };
+        if is_kept(&old) || is_kept(attempt.desired) {
+            return self.write_in_place(attempt, old).await;
+        }
         // An object that is going may be that of a recreation which was cut off.
         if self.options.recreate == Recreate::WhenImmutable && !is_deleting(&old) {
             match self.write(attempt, live).await {
@@ -34,7 +38,9 @@ impl Applier<'_> {
         }
         check_member(&old, attempt.desired)?;
         self.check_creation(attempt, &old).await?;
-        if let Some(why) = Members::of_manifests(self.batch).objection(self.client, &old).await {
+        if let Some(why) =
+            Members::of_keys(self.returning(attempt.item).await).objection(self.client, &old).await
+        {
             let refusal = Diagnostic::error(Code::NotPruned, format!("it was not recreated, because {why}"));
             let row = Row { diagnostics: vec![refusal], ..Row::new(attempt.item.id(), Status::Kept) };
             return Ok(Outcome { before: Some(old), ..row.into() });
@@ -42,7 +48,9 @@ impl Applier<'_> {
         self.remove(attempt, &old).await?;
         let mut outcome = match attempt.write.dry_run {
             true => self.foresee(attempt, &old).await,
-            false => self.write(attempt, None).await?,
+            false => self.write(attempt, None).await.map_err(|error| {
+                error.with_help("the old object has been deleted; mend this, and apply again to create it")
+            })?,
         };
         outcome.row.status = Status::Configured;
         outcome
@@ -50,6 +58,47 @@ impl Applier<'_> {
             .diagnostics
             .push(Diagnostic::note(Code::Recreated, "the object is deleted and created again"));
         Ok(Outcome { before: Some(old), ..outcome })
+    }
+
+    async fn write_in_place(&self, attempt: &Attempt<'_>, live: Value) -> Result<Outcome, Error> {
+        const WHY: &str = "it is not recreated, because it is marked to stay";
+        let mut outcome = self.write(attempt, Some(live)).await.map_err(|error| match error.code() {
+            Code::Immutable => error.with_help(WHY),
+            _ => error,
+        })?;
+        let is_always = self.options.recreate == Recreate::Always;
+        outcome.row.diagnostics.extend(is_always.then(|| Diagnostic::note(Code::NotPruned, WHY)));
+        Ok(outcome)
+    }
+
+    /// The objects that this pass will create again if their Namespace or CRD takes them along.
+    async fn returning(&self, container: &Item<'_>) -> Vec<Key> {
+        if !container.key.is_namespace() && !container.key.is_definition() {
+            return Vec::new();
+        }
+        let options = ApplyOptions {
+            dry_run: true,
+            recreate: Recreate::Always,
+            validate: true,
+            ..self.options.clone()
+        };
+        let validator = Some(Validator::new(&self.schemas, &Default::default()));
+        let trial = Applier { options: &options, validator, ..self.clone() };
+        let is_inside = |item: &&Item| item.containers().any(|it| self.batch.items[it].key == container.key);
+        let mut keys = Vec::new();
+        for item in self.batch.items.iter().filter(is_inside) {
+            let is_sound = match () {
+                () if item.fault.is_some() || is_kept(item.manifest.object()) => false,
+                // The server would judge it by the old CRD.
+                () if container.key.is_definition() => trial.faults(item, None).is_empty(),
+                () => {
+                    let live = self.client.get(&item.target).await;
+                    Box::pin(trial.apply(item, live)).await.row.status != Status::Failed
+                }
+            };
+            keys.extend(is_sound.then(|| item.key.clone()));
+        }
+        keys
     }
 
     /// Whether the server minds the change. If it also refuses a write that changes nothing, it minds the writer.
@@ -81,11 +130,7 @@ impl Applier<'_> {
             // The server validates before it finds the name taken.
             Err(error) if error.code() == Code::AlreadyExists => Ok(()),
             // Quota is checked last, and that of the old object comes free.
-            Err(error)
-                if error.to_string().contains("exceeded quota") && self.needs_same_quota(attempt, old) =>
-            {
-                Ok(())
-            }
+            Err(error) if is_quota_just_full(&error) && self.needs_same_quota(attempt, old) => Ok(()),
             created => created.map(drop),
         }
     }
@@ -141,6 +186,19 @@ impl Applier<'_> {
         };
         Outcome { after: Some(after), ..row.into() }
     }
+}
+
+/// A quota that was lowered may be overdrawn, and then has no room for what has just come free.
+fn is_quota_just_full(error: &Error) -> bool {
+    let message = &error.diagnostic().message;
+    // As in `exceeded quota: q, requested: cpu=1,pods=1, used: cpu=4,pods=2, limited: cpu=4,pods=2`.
+    let amounts = |label| -> Option<Vec<Quantity>> {
+        let list = message.split_once(label)?.1.split(", ").next()?;
+        list.split(',').map(|amount| Quantity::parse(amount.split_once('=')?.1)).collect()
+    };
+    let sides =
+        amounts(", used: ").zip(amounts(", limited: ")).filter(|_| message.contains("exceeded quota"));
+    sides.is_some_and(|(used, limited)| used.iter().zip(&limited).all(|(used, limited)| used <= limited))
 }
 
 const ADDRESSES: [&str; 3] = ["spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort"];

@@ -9,7 +9,6 @@ use super::applier::Applier;
 use super::run::Run;
 use crate::cluster::batch::Item;
 use crate::cluster::json::text;
-use crate::cluster::order::Key;
 use crate::cluster::snapshot::Snapshot;
 use crate::cluster::{Client, MemoryCluster, ObjectRef, Row, Status};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
@@ -27,15 +26,18 @@ impl Run<'_> {
                 Err(error) => item.failed(error).into(),
             };
         }
-        let asked = self.applier.apply(item, snapshot.get(client, &item.target).await).await;
-        // Admission looks up what an object refers to, such as a Pod's account.
+        let mut asked = self.applier.apply(item, snapshot.get(client, &item.target).await).await;
+        let has_changed_rules = self.has_changed_rules(item) && asked.before.is_none();
         let is_denied = asked.fails_with(Code::AccessDenied) || asked.fails_with(Code::NotFound);
         let is_final = match () {
-            () if is_denied => !self.refers_to_new_object(item),
+            () if is_denied => !has_changed_rules && !self.refers_to_new_object(item),
             () if has_new_namespace => false,
             () => !is_redefined || asked.fails_with(Code::MissingNamespace),
         };
         if is_final {
+            let message = "it was checked without the limits and quotas that are applied before it";
+            let note = || item.place(Diagnostic::note(Code::NotChecked, message));
+            asked.row.diagnostics.extend(has_changed_rules.then(note));
             return asked;
         }
         let live = async {
@@ -51,7 +53,9 @@ impl Run<'_> {
     async fn rehearse(&self, item: &Item<'_>, mut live: Option<Value>) -> Outcome {
         let Applier { client, schemas, .. } = &self.applier;
         let ObjectRef { api_version, kind, namespace, .. } = &item.target;
-        live.iter_mut().for_each(|live| live["apiVersion"] = api_version.as_str().into());
+        // A stored object gets the defaults of its own version, for as long as that exists.
+        let retired = live.as_mut().filter(|it| schemas.resource(text(it, "apiVersion"), kind).is_none());
+        retired.into_iter().for_each(|live| live["apiVersion"] = api_version.as_str().into());
         let definition = self.batch.definition_of(item).and_then(|it| self.done[it].as_ref()?.after.clone());
         let is_modelled =
             definition.is_some() || schemas.resource(api_version, kind).is_some_and(|it| it.served);
@@ -82,30 +86,6 @@ impl Run<'_> {
             )),
             _ => Ok(()),
         }
-    }
-
-    fn refers_to_new_object(&self, item: &Item) -> bool {
-        let references = references(&item.key, item.manifest.object());
-        (0..)
-            .zip(&self.batch.items)
-            .any(|(position, other)| references.contains(&other.key) && self.is_new(position))
-    }
-}
-
-/// The objects without which admission refuses this one.
-fn references(key: &Key, object: &Value) -> Vec<Key> {
-    match (key.group.as_str(), key.kind.as_str()) {
-        ("", "Pod") => vec![
-            Key::new("", "ServiceAccount", &key.namespace, text(object, "spec.serviceAccountName")),
-            Key::new("scheduling.k8s.io", "PriorityClass", "", text(object, "spec.priorityClassName")),
-            Key::new("node.k8s.io", "RuntimeClass", "", text(object, "spec.runtimeClassName")),
-        ],
-        ("rbac.authorization.k8s.io", "ClusterRoleBinding" | "RoleBinding") => {
-            let kind = text(object, "roleRef.kind");
-            let namespace = if kind == "Role" { key.namespace.as_str() } else { "" };
-            vec![Key::new(&key.group, kind, namespace, text(object, "roleRef.name"))]
-        }
-        _ => Vec::new(),
     }
 }
 

@@ -4,6 +4,7 @@ use super::applier::Applier;
 use super::{ApplyOptions, Outcome};
 use crate::cluster::batch::{Batch, Item, concurrently};
 use crate::cluster::client::DEFINITION_PAUSE;
+use crate::cluster::order::Key;
 use crate::cluster::set::Parent;
 use crate::cluster::snapshot::Snapshot;
 use crate::cluster::wait::WAITS_AT_ONCE;
@@ -30,6 +31,8 @@ pub(super) struct Run<'a> {
     pub(super) applier: Applier<'a>,
     pub(super) batch: &'a Batch<'a>,
     pub(super) done: Vec<Option<Outcome>>,
+    /// The objects that this pass has changed, and by which the server admits others.
+    pub(super) changed_rules: Vec<Key>,
     /// Whether an item was applied, and is not known to be ready.
     is_awaited: Vec<bool>,
 }
@@ -45,7 +48,8 @@ impl Client {
         let failed = |item: &Item| Some(item.failed(item.fault.clone()?).into());
         let done: Vec<Option<Outcome>> = batch.items.iter().map(failed).collect();
         done.iter().flatten().for_each(|outcome| self.finished(&outcome.row));
-        let mut run = Run { applier, batch, is_awaited: vec![false; done.len()], done };
+        let mut run =
+            Run { applier, batch, is_awaited: vec![false; done.len()], done, changed_rules: Vec::new() };
 
         if let Some(parent) = parent.as_mut().filter(|_| !batch.items.is_empty()) {
             run.record_members(parent).await?;
@@ -103,6 +107,7 @@ impl Run<'_> {
             self.is_awaited[position] =
                 written.is_some_and(|object| readiness(object, client.now()).state != State::Ready);
             self.done[position] = Some(outcome);
+            self.note_rules(position);
         }
     }
 

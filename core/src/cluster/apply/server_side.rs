@@ -20,6 +20,7 @@ impl Applier<'_> {
         &self,
         attempt: &Attempt<'_>,
         stored: &Value,
+        mut needs_rewrite: bool,
     ) -> Result<Write, Error> {
         let writer = self.writer(attempt);
         let taken_over = self.taken_over(stored, &writer);
@@ -30,7 +31,7 @@ impl Applier<'_> {
             // The values that were copied must still be the live ones.
             desired["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
         }
-        let mut needs_rewrite = taken_over.is_some();
+        needs_rewrite |= taken_over.is_some();
         let merged = writer.apply(live, &desired, attempt.write.force_conflicts, |merged| {
             repaired(merged, live, &desired, writer.root).inspect(|_| needs_rewrite = true)
         });

@@ -39,9 +39,10 @@ impl Applier<'_> {
         let mut setbacks = 0;
         // The object before the first write that may have taken effect unseen.
         let mut original = None;
+        let mut needs_rewrite = false;
         loop {
             live.as_ref().map_or(Ok(()), |live| self.check_writable(attempt, live))?;
-            let plan = self.plan(attempt, live.as_ref()).await;
+            let plan = self.plan(attempt, live.as_ref(), needs_rewrite).await;
             let is_plain_apply = matches!(plan, Ok(Write::Apply(_)));
             let sent = async { self.send(attempt, &plan?, live.as_ref()).await };
             let error = match sent.await {
@@ -54,6 +55,10 @@ impl Applier<'_> {
                 Err(error) => error,
             };
             let tries = match error.code() {
+                _ if is_plain_apply && misfits_its_schema(&error) => {
+                    needs_rewrite = true;
+                    MOST_CONFLICTS
+                }
                 Code::Conflict | Code::AlreadyExists => MOST_CONFLICTS,
                 Code::NotFound if live.is_some() => MOST_CONFLICTS,
                 // The client does not repeat a guarded write or a create. After a fresh read, we can.
@@ -72,11 +77,16 @@ impl Applier<'_> {
         }
     }
 
-    async fn plan(&self, attempt: &Attempt<'_>, live: Option<&Value>) -> Result<Write, Error> {
+    async fn plan(
+        &self,
+        attempt: &Attempt<'_>,
+        live: Option<&Value>,
+        needs_rewrite: bool,
+    ) -> Result<Write, Error> {
         match live {
             Some(live) if !attempt.instructions.is_empty() => self.plan_instructions(attempt, live).await,
             _ if self.options.client_side => self.plan_client_side(attempt, live),
-            Some(live) => self.plan_server_side(attempt, live).await,
+            Some(live) => self.plan_server_side(attempt, live, needs_rewrite).await,
             None => Ok(Write::Apply(attempt.desired.clone())),
         }
     }
@@ -142,6 +152,11 @@ impl Applier<'_> {
         let now = self.client.get(&attempt.item.target).await.ok().flatten();
         now.is_some_and(|now| now["metadata"]["resourceVersion"] != live["metadata"]["resourceVersion"])
     }
+}
+
+/// After a CRD has changed a field's type, the server takes no apply on an object that has the old type. It takes a patch.
+fn misfits_its_schema(error: &Error) -> bool {
+    error.diagnostic().message.contains("failed to create typed live object")
 }
 
 fn untouched(live: &Value) -> Written {

@@ -20,7 +20,8 @@ const OF_IMMUTABLE: [&str; 6] = [
     "can not be changed",
 ];
 /// The server answers these faults of a request with 500, and would on every try.
-const OF_LASTING_FAULT: [&str; 10] = [
+const OF_LASTING_FAULT: [&str; 11] = [
+    "failed to convert new object",
     "failed to create typed",
     "failed to create manager for existing",
     "field not declared in schema",
@@ -32,6 +33,9 @@ const OF_LASTING_FAULT: [&str; 10] = [
     "message larger than max",
     "resourceVersion should not be set",
 ];
+
+/// Starts the refusal of a patch whose result cannot be decoded. The whole result follows, and then the reason.
+const UNREADABLE_PATCH: &str = "patch: Invalid value: ";
 
 /// Makes the server's words safe to show.
 pub(super) struct Censor<'a> {
@@ -67,6 +71,11 @@ fn without_objects(text: &str) -> String {
     }
 }
 
+fn without_patch_result(text: &str) -> String {
+    let reason = ["}\": ", "]\": "].iter().find_map(|end| text.rsplit_once(end));
+    reason.map_or_else(|| text.to_owned(), |(_, reason)| format!("the patched object is invalid: {reason}"))
+}
+
 /// `body` is a `Status`, unless something else than an API server answered.
 pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
     let words = body["message"].as_str().filter(|_| body["kind"] == "Status").unwrap_or_default();
@@ -83,7 +92,7 @@ pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
         409 => Code::Conflict,
         410 => Code::Expired,
         413 => Code::LimitExceeded,
-        422 if says(&OF_IMMUTABLE) => Code::Immutable,
+        422 if says(&OF_IMMUTABLE) && !says(&[UNREADABLE_PATCH]) => Code::Immutable,
         429 => Code::TooManyRequests,
         400..500 => Code::Rejected,
         500 if says(&OF_LASTING_FAULT) => Code::Rejected,
@@ -91,6 +100,7 @@ pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
     };
     let message = match words {
         "" => format!("the server answered with the status {status}"),
+        _ if says(&[UNREADABLE_PATCH]) => censor.clean(&without_patch_result(words)),
         _ => censor.clean(words),
     };
     let mut finding = Diagnostic::error(code, message);

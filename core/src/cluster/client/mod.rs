@@ -87,6 +87,18 @@ impl Client {
         Self { observer: Some(Arc::new(observer)), ..self.clone() }
     }
 
+    /// For looking at kinds that the user has not named, whose deprecation is nothing to them.
+    pub(super) fn without_warnings(&self) -> Self {
+        let client = self.clone();
+        self.with_options(ClientOptions { fatal_warnings: false, ..self.options().clone() }).observed_by(
+            move |event| {
+                if !matches!(event, Event::Warned(_)) {
+                    client.tell(|| event.clone());
+                }
+            },
+        )
+    }
+
     /// The same cluster by another way.
     pub(crate) fn over(&self, transport: impl Transport + 'static) -> Self {
         Self { transport: Arc::new(transport), ..self.clone() }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::is_kept;
-use crate::cluster::batch::Batch;
 use crate::cluster::json::{is_deleting, items, kind_of, text};
 use crate::cluster::order::{Key, defined_kind};
 use crate::cluster::{Client, Query};
@@ -23,7 +22,7 @@ const FURNISHINGS: [(&str, &str); 3] = [
     ("ServiceAccount", "default"),
 ];
 
-/// The objects that the user has a say over, and what they own.
+/// The objects that the user has asked to delete, and what they own.
 #[derive(Clone, Default)]
 pub(in crate::cluster) struct Members {
     pub(super) uids: HashSet<String>,
@@ -34,10 +33,8 @@ pub(in crate::cluster) struct Members {
 
 impl Members {
     /// The objects that come back after a recreation.
-    pub(in crate::cluster) fn of_manifests(batch: &Batch) -> Self {
-        let items =
-            batch.items.iter().filter(|item| item.fault.is_none() && !is_kept(item.manifest.object()));
-        Self { keys: items.map(|item| item.key.clone()).collect(), ..Self::default() }
+    pub(in crate::cluster) fn of_keys(keys: Vec<Key>) -> Self {
+        Self { keys: keys.into_iter().collect(), ..Self::default() }
     }
 
     /// Why an object must not be deleted: it holds something else, or may. Remembers what it finds to be theirs.
@@ -104,7 +101,7 @@ impl Members {
 
 /// Nothing, unless it is a Namespace or a CRD.
 async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Error> {
-    let key = Key::of_object(container);
+    let (key, client) = (Key::of_object(container), client.without_warnings());
     if key.is_namespace() {
         let found = client.everything_of(is_stored, Some(&key.name), None).await?;
         return found.warnings.into_iter().next().map_or(Ok(found.objects), |gap| Err(gap.into()));

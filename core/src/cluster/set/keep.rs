@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::PART_OF;
-use crate::cluster::apply::set_metadata;
+use crate::cluster::apply::{OF_KUBECTL, is_own_manager, set_metadata};
 use crate::cluster::json::{items, text};
 use crate::diagnostic::quote;
 use crate::drift::Ownership;
@@ -53,9 +53,12 @@ pub(super) fn why_it_stays(member: &Value) -> Option<String> {
 }
 
 /// Controllers copy the labels of a member to what they make of it, as from a Service to its Endpoints.
-pub(super) fn is_derived(object: &Value) -> bool {
+pub(super) fn is_derived(object: &Value, ours: &str) -> bool {
     let ownership = Ownership::of(object, object);
     let labellers = labellers(&ownership);
+    if labellers.iter().any(|manager| *manager == OF_KUBECTL || is_own_manager(manager, ours)) {
+        return false;
+    }
     let is_made_by_labeller = |(index, owner): (usize, &Value)| {
         owner["controller"] == true
             && ownership.managers(&owner_path(index)).iter().all(|it| labellers.contains(it))
@@ -64,7 +67,12 @@ pub(super) fn is_derived(object: &Value) -> bool {
         || items(object, "metadata.ownerReferences").iter().enumerate().any(is_made_by_labeller)
 }
 
-/// An owner that the manifest named itself is none.
+/// The uids of the objects without which this one is collected as garbage.
+pub(super) fn owners(object: &Value) -> impl Iterator<Item = &str> {
+    items(object, "metadata.ownerReferences").iter().map(|owner| text(owner, "uid"))
+}
+
+/// An owner that the manifest named itself is none, unless it is a controller.
 fn other_owner(member: &Value) -> Option<String> {
     let ownership = Ownership::of(member, member);
     let appliers = labellers(&ownership);

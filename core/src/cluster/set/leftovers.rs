@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::keep::{is_derived, why_it_stays};
+use super::keep::{is_derived, owners, why_it_stays};
 use super::{Members, PART_OF, Parent, is_kept};
 use crate::cluster::apply::Outcome;
 use crate::cluster::batch::{Batch, concurrently};
@@ -12,6 +12,7 @@ use crate::cluster::json::text;
 use crate::cluster::order::{Key, defined_kind};
 use crate::cluster::{ApplyOptions, Client, Propagation, Query};
 use crate::diagnostic::{Code, Error};
+use crate::manifest::ObjectId;
 
 /// A member with no manifest.
 pub(super) struct Leftover {
@@ -42,13 +43,10 @@ impl Parent {
         // One object can be served under two API groups, so only its uid tells whether it was applied or met before.
         let uid = |object: &Value| text(object, "metadata.uid").to_owned();
         let sides = applied.iter().flat_map(|outcome| outcome.before.iter().chain(&outcome.after));
-        let mut members = Members::default();
-        members.orphans = options.cascade == Propagation::Orphan;
-        members.uids = sides.map(uid).filter(|uid| !uid.is_empty()).collect();
-        let (wanted, mut seen): (HashSet<_>, _) =
-            (batch.items.iter().map(|item| &item.key).collect(), members.uids.clone());
-        listed
-            .retain(|(key, object)| !wanted.contains(key) && !is_derived(object) && seen.insert(uid(object)));
+        let wanted: HashSet<_> = batch.items.iter().map(|item| &item.key).collect();
+        let mut seen: HashSet<_> = sides.map(uid).collect();
+        let ours = &client.options().field_manager;
+        listed.retain(|(key, it)| !wanted.contains(key) && !is_derived(it, ours) && seen.insert(uid(it)));
 
         let own = Key::of(&self.target);
         let is_needed = |key: &Key, container: &Value| {
@@ -62,9 +60,14 @@ impl Parent {
             let needed = if key.is_namespace() { "in it" } else { "of its kind" };
             let spared = why_it_stays(&object)
                 .or_else(|| is_needed(&key, &object).then(|| format!("the set still has objects {needed}")));
-            members.uids.extend(spared.is_none().then(|| uid(&object)));
             leftovers.push(Leftover { object, key, spared });
         }
+        let mut members = Members::default();
+        members.orphans = options.cascade == Propagation::Orphan;
+        if !members.orphans {
+            follow_owners(&mut leftovers, applied);
+        }
+        members.uids = going(&leftovers);
         for leftover in leftovers.iter_mut().filter(|it| it.spared.is_none()) {
             leftover.spared = members.objection(client, &leftover.object).await;
         }
@@ -92,6 +95,33 @@ impl Parent {
             }
         }
         Ok(queries)
+    }
+}
+
+fn going(leftovers: &[Leftover]) -> HashSet<String> {
+    let going = leftovers.iter().filter(|it| it.spared.is_none());
+    going.map(|it| text(&it.object, "metadata.uid").to_owned()).collect()
+}
+
+/// An object goes with its last owner. So a member that only its owners held goes too, and one that must stay keeps them.
+fn follow_owners(leftovers: &mut [Leftover], applied: &[Outcome]) {
+    let goes_along = |object: &Value, going: &HashSet<String>| {
+        owners(object).next().is_some() && owners(object).all(|owner| going.contains(owner))
+    };
+    let first = going(leftovers);
+    for leftover in leftovers.iter_mut().filter(|it| !is_kept(&it.object) && goes_along(&it.object, &first)) {
+        leftover.spared.take_if(|_| !leftover.key.is_namespace() && !leftover.key.is_definition());
+    }
+    loop {
+        let going = going(leftovers);
+        let spared = leftovers.iter().filter(|it| it.spared.is_some()).map(|it| &it.object);
+        let mut staying = applied.iter().flat_map(|it| &it.after).chain(spared);
+        let Some(object) = staying.find(|object| goes_along(object, &going)).cloned() else { return };
+        for leftover in leftovers.iter_mut() {
+            if owners(&object).any(|owner| owner == text(&leftover.object, "metadata.uid")) {
+                leftover.spared = Some(format!("{} would go with it", ObjectId::of(&object)));
+            }
+        }
     }
 }
 

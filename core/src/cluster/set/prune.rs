@@ -137,7 +137,7 @@ impl Parent {
             let Some(now) = now.filter(|now| now["metadata"]["uid"] == listed["metadata"]["uid"]) else {
                 return Ok(None);
             };
-            if set_of(&now) != set_of(listed) || why_it_stays(&now).is_some() {
+            if set_of(&now) != set_of(listed) || why_it_stays(&now) != why_it_stays(listed) {
                 return Ok(Some("another writer has just claimed it".to_owned()));
             }
             if !how.each.dry_run && self.is_overtaken(client).await? {

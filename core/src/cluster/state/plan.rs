@@ -178,6 +178,7 @@ impl Client {
             desired: new.clone().map(Value::from),
             live: old.clone().map(Value::from),
             masked: false,
+            stays: false,
             manager: None,
             line: None,
             column: None,

@@ -288,6 +288,9 @@ fn what_holds(object: View) -> String {
     match (object.has("/metadata/deletionTimestamp"), finalizers.is_empty()) {
         (false, _) => "nothing has asked to delete it".to_owned(),
         (true, true) => "it is being deleted".to_owned(),
+        (true, false) if finalizers.len() == 1 => {
+            format!("it is held by the finalizer {}", finalizers.concat())
+        }
         (true, false) => format!("it is held by the finalizers {}", finalizers.join(", ")),
     }
 }

@@ -58,13 +58,15 @@ scenarios! {
     deletion: finalizers propagation namespaces;
     apply: applying_twice forcing client_side merge_directives ignoring recreating pruning diffing;
     waits: waiting;
-    previews: taking_over_from_kubectl taking_over_with_no_managers
+    previews: taking_over_from_kubectl taking_over_from_two_appliers taking_over_with_no_managers
         a_third_manager_after_kubectl stored_nulls aggregated_roles
-        a_definition_that_changes_too what_the_server_would_refuse additions an_object_that_is_going;
+        a_definition_that_changes_too a_field_of_another_type a_new_version_with_a_default
+        changed_limits what_the_server_would_refuse additions an_object_that_is_going;
     dead_ends: another_strategy a_removed_account an_emptied_map a_port_edited_by_hand a_newer_version
         recreating_by_behaviour nothing_is_deleted_for_a_refused_successor;
     sets: a_namespace_with_a_stranger a_namespace_with_only_members a_definition_with_a_stranger
-        recreating_what_holds_a_stranger marks_and_other_owners an_input_with_a_gap an_apply_without_the_set
+        recreating_what_holds_a_stranger marks_and_other_owners
+        owners_of_what_stays a_member_with_a_controller recreating_around_a_faulty_manifest an_input_with_a_gap an_apply_without_the_set
         overlapping_applies an_enforced_namespace;
     outcomes: kinds_that_do_not_resolve an_empty_input unusual_line_breaks nulls_in_a_client_side_apply
         a_client_side_secret_loses_only_its_own_keys webhooks_come_last a_claim_that_binds_on_first_use;

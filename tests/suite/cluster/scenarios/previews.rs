@@ -23,6 +23,45 @@ pub(super) async fn taking_over_from_kubectl(stage: Stage) {
     assert_eq!(managers(&stage.live(first[0]).await), ["kmanifest", "other"]);
 }
 
+pub(super) async fn taking_over_from_two_appliers(stage: Stage) {
+    stage.applied(&[&config("one", json!({"a": "1", "b": "1", "gone": "1"}))], &client_side()).await;
+    stage.as_kubectl(&[&config("one", json!({"a": "1", "b": "2", "gone": "1"}))]).await;
+    let wanted = config("one", json!({"a": "3", "b": "2"}));
+    stage.previewed(&[&wanted], &ApplyOptions::default()).await.assert_statuses(&[Configured]);
+    assert_eq!(stage.live(&wanted).await["data"], wanted["data"]);
+}
+
+pub(super) async fn a_field_of_another_type(stage: Stage) {
+    for (kind, size, status) in [("integer", json!(1), Created), ("string", json!("big"), Configured)] {
+        let crd = stage.definition("Vase", &[("v1", json!({"properties": {"size": {"type": kind}}}))]);
+        let vase = stage.custom("Vase", "v1", json!({"size": size}));
+        stage.previewed(&[&crd, &vase], &ApplyOptions::default()).await.assert_statuses(&[status; 2]);
+        assert_eq!(stage.live(&vase).await["spec"], vase["spec"]);
+    }
+}
+
+pub(super) async fn a_new_version_with_a_default(stage: Stage) {
+    let old = json!({"properties": {"size": {"type": "integer"}}});
+    let mut new = old.clone();
+    new["properties"]["finish"] = json!({"type": "string", "default": "matte"});
+    let (tile, options) =
+        (|version| stage.custom("Tile", version, json!({"size": 1})), ApplyOptions::default());
+    stage.applied(&[&stage.definition("Tile", &[("v1", old.clone())]), &tile("v1")], &options).await;
+    let crd = stage.definition("Tile", &[("v2", new), ("v1", old)]);
+    let done = stage.previewed(&[&crd, &tile("v2")], &options).await;
+    assert!(done.assert_statuses(&[Configured; 2]).changed().contains(&"spec.finish".to_owned()));
+}
+
+pub(super) async fn changed_limits(stage: Stage) {
+    let limits = json!([{"type": "PersistentVolumeClaim", "max": {"storage": "1Mi"}}]);
+    let range = json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "small"}, "spec": {"limits": limits}});
+    let input = loaded(&[&range, &claim(), &config("free", json!({}))]);
+    let report = stage.diff(&input, &ApplyOptions::default()).await.unwrap();
+    let is_noted =
+        |row: usize| report.resources[row].diagnostics.iter().any(|it| it.code == Code::NotChecked);
+    assert_eq!([0, 1, 2].map(is_noted), [false, true, false]);
+}
+
 pub(super) async fn taking_over_with_no_managers(stage: Stage) {
     let object = config("one", json!({"a": "1", "b": "1"}));
     stage.as_kubectl(&[&object]).await;
@@ -136,7 +175,11 @@ pub(super) async fn additions(stage: Stage) {
         let row = stage.diff(&loaded(&[&config("one", data)]), &options).await.unwrap().resources.remove(0);
         assert_eq!(row.status, DiffStatus::Changed);
         assert_eq!(crate::cluster::preview::paths(&row.changes), expected);
+        assert!(row.changes.iter().all(|it| it.stays == (it.path.to_string() == "data.theirs")));
     }
+    stage.as_kubectl(&[&deployment()]).await;
+    let options = with(|it: &mut ApplyOptions| (it.additions, it.client_side) = (true, true));
+    assert!(stage.diff(&loaded(&[&deployment()]), &options).await.unwrap().is_unchanged());
 }
 
 pub(super) async fn an_object_that_is_going(stage: Stage) {

@@ -1,7 +1,7 @@
 //! Pruning and recreating delete nothing that the user did not ask to delete.
 
 use kmanifest::Code;
-use kmanifest::cluster::Status::{Configured, Created, Kept, Pruned, Unchanged};
+use kmanifest::cluster::Status::{Configured, Created, Failed, Kept, Pruned, Unchanged};
 use kmanifest::cluster::{ApplyOptions, ClientOptions, DeleteAllOptions, Recreate, Until};
 use kmanifest::manifest::{Input, LoadOptions, load_all};
 use kmanifest::schema::Schemas;
@@ -128,6 +128,53 @@ pub(super) async fn marks_and_other_owners(stage: Stage) {
     assert_eq!(statuses, [Unchanged, Kept, Kept, Kept, Kept, Kept, Kept, Pruned], "{report:#?}");
     for object in &objects[..6] {
         assert!(!stage.live(object).await.is_null(), "{object}");
+    }
+}
+
+pub(super) async fn owners_of_what_stays(stage: Stage) {
+    let owners = ["of-marked", "of-member", "of-leftover"].map(|name| config(name, json!({})));
+    stage.applied(&owners.each_ref(), &pruning()).await;
+    let mut owned = Vec::new();
+    for (name, owner) in ["marked", "member", "leftover"].into_iter().zip(&owners) {
+        let references = reference(&stage.live(owner).await, true);
+        owned.push(with_metadata(config(name, json!({})), "ownerReferences", references));
+    }
+    owned[0]["metadata"]["annotations"] = json!({"helm.sh/resource-policy": "keep"});
+    stage.applied(&owners.iter().chain(&owned).collect::<Vec<_>>(), &pruning()).await;
+    let done = stage.previewed(&[&owned[1]], &pruning()).await;
+    let rows: Vec<_> =
+        done.report.resources.iter().map(|it| (it.id.name.as_deref().unwrap(), it.status)).collect();
+    let leftovers = [
+        ("leftover", Pruned),
+        ("marked", Kept),
+        ("of-leftover", Pruned),
+        ("of-marked", Kept),
+        ("of-member", Kept),
+    ];
+    assert_eq!(rows[1..], leftovers);
+}
+
+pub(super) async fn a_member_with_a_controller(stage: Stage) {
+    let crd = stage.definition("Mug", &[("v1", json!({}))]);
+    stage.applied(&[&crd, &stays()], &pruning()).await;
+    stage.until(&crd, Until::Ready).await;
+    let owned = |object, owner| with_metadata(object, "ownerReferences", reference(owner, true));
+    let owner = stage.live(&stays()).await;
+    stage.make(&owned(stage.custom("Mug", "v1", json!({})), &owner)).await;
+    stage.applied(&[&crd, &stays(), &owned(config("child", json!({})), &owner)], &pruning()).await;
+    stage.previewed(&[&stays()], &pruning()).await.assert_statuses(&[Unchanged, Kept, Kept]);
+}
+
+pub(super) async fn recreating_around_a_faulty_manifest(stage: Stage) {
+    let always = with(|it: &mut ApplyOptions| it.recreate = Recreate::Always);
+    let (home, crd) = (namespace("around-a-fault"), stage.definition("Jar", &[("v1", json!({}))]));
+    let objects = [inside("around-a-fault", stays()), stage.custom("Jar", "v1", json!({}))];
+    for (container, mut object) in [home, crd].into_iter().zip(objects) {
+        stage.applied(&[&container, &object], &ApplyOptions::default()).await;
+        let before = stage.live(&object).await;
+        object["misspelt"] = 1.into();
+        stage.previewed(&[&container, &object], &always).await.assert_statuses(&[Kept, Failed]);
+        assert_eq!(stage.live(&object).await, before);
     }
 }
 
