@@ -52,7 +52,7 @@ fn an_old_object_in_another_version_is_not_used() {
 fn update_files(new: &[(&str, &str)], old: &[(&str, &str)]) -> Vec<Vec<&'static str>> {
     let schemas = Schemas::default();
     let [new, old] = [new, old].map(|files| {
-        let inputs = files.iter().map(|(name, role)| Input::from(binding(None, role)).named(*name));
+        let inputs = files.iter().map(|(name, role)| Input::from(binding(None, role)).named(name));
         load_all(inputs, &LoadOptions::default(), &schemas)
     });
     let mut options = ValidateOptions::default();

@@ -23,8 +23,8 @@ fn assert_reads_as_in_kubectl(kubectl: Option<&Kubectl>, text: &str, spec: &Valu
 #[track_caller]
 fn assert_refused_at(text: &str, offset: usize) {
     let Err(error) = yaml::read(text) else { panic!("{text:?} was read") };
-    let (found, before) = (error.diagnostic(), text[..offset].split('\n'));
-    let place = (before.clone().count(), before.last().unwrap().chars().count() + 1);
+    let (found, mut before) = (error.diagnostic(), text[..offset].split('\n'));
+    let place = (before.clone().count(), before.next_back().unwrap().chars().count() + 1);
     assert_eq!((found.code, found.line.zip(found.column)), (Code::Syntax, Some(place)), "{text:?}");
 }
 

@@ -101,7 +101,7 @@ fn answer(record: &Record) -> String {
     format!(
         "/// {doc}\n#[derive(Clone, {derived} serde::Deserialize, uniffi::Record)]{export}
         #[serde(rename_all = \"camelCase\")]\npub(crate) struct {name} {{\n{}}}\n{debug}",
-        each(fields, |field| member(field, ""))
+        each(fields, |field| member(field, if field.optional { "#[uniffi(default = None)]\n" } else { "" }))
     )
 }
 

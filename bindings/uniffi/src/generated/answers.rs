@@ -219,6 +219,7 @@ pub(crate) struct Change {
     /// Whether any part of the two values is masked.
     pub(crate) masked: bool,
     /// Whether it is another manager's addition, which the apply that is previewed leaves in place.
+    #[uniffi(default = None)]
     pub(crate) stays: Option<bool>,
     /// The field manager that last wrote the live value.
     pub(crate) manager: Option<String>,
@@ -695,6 +696,7 @@ pub(crate) struct ClusterRow {
     /// In a dry run of an apply, the fields that would change, masked.
     pub(crate) changes: Vec<Change>,
     /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
+    #[uniffi(default = None)]
     pub(crate) record: Option<Json>,
 }
 

@@ -24,9 +24,11 @@ impl Applier<'_> {
             Some(before) => {
                 let versions = Versions::new(before, &object, attempt.splits_status, &self.schemas);
                 let manager = &self.client.options().field_manager;
-                match versions.are_equal()
-                    || (is_unguarded && versions.differ_only_in_fields_of_others(manager))
-                {
+                // A field that we have taken over and emptied is no longer there to show its manager.
+                let is_of_others = is_unguarded
+                    && applied_fields(before, manager) == applied_fields(&object, manager)
+                    && versions.differ_only_in_fields_of_others(manager);
+                match versions.are_equal() || is_of_others {
                     true => (Status::Unchanged, Vec::new()),
                     false => (Status::Configured, self.changes(attempt, &versions)),
                 }
@@ -52,4 +54,11 @@ impl Applier<'_> {
                 || is_own_manager(text(entry, "manager"), &self.client.options().field_manager)
         })
     }
+}
+
+fn applied_fields<'a>(object: &'a Value, manager: &str) -> Option<&'a Value> {
+    let mut entries = items(object, "metadata.managedFields").iter();
+    entries
+        .find(|entry| entry["manager"] == manager && entry["operation"] == "Apply")
+        .map(|it| &it["fieldsV1"])
 }

@@ -61,7 +61,7 @@ scenarios! {
     previews: taking_over_from_kubectl taking_over_from_two_appliers taking_over_with_no_managers
         a_third_manager_after_kubectl stored_nulls aggregated_roles
         a_definition_that_changes_too a_field_of_another_type a_new_version_with_a_default
-        changed_limits what_the_server_would_refuse additions an_object_that_is_going;
+        changed_limits emptying_the_map_of_another what_the_server_would_refuse additions an_object_that_is_going;
     dead_ends: another_strategy a_removed_account an_emptied_map a_port_edited_by_hand a_newer_version
         recreating_by_behaviour nothing_is_deleted_for_a_refused_successor;
     sets: a_namespace_with_a_stranger a_namespace_with_only_members a_definition_with_a_stranger

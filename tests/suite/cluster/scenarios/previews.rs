@@ -52,6 +52,15 @@ pub(super) async fn a_new_version_with_a_default(stage: Stage) {
     assert!(done.assert_statuses(&[Configured; 2]).changed().contains(&"spec.finish".to_owned()));
 }
 
+pub(super) async fn emptying_the_map_of_another(stage: Stage) {
+    let mut object = service();
+    stage.applied(&[&object], &ApplyOptions::default()).await;
+    stage.edit(&object, json!({"spec": {"selector": {"app": "web"}}})).await;
+    object["spec"]["selector"] = json!({});
+    let done = stage.previewed(&[&object], &forcing()).await;
+    assert_eq!(done.assert_statuses(&[Configured]).changed(), ["spec.selector.app"]);
+}
+
 pub(super) async fn changed_limits(stage: Stage) {
     let limits = json!([{"type": "PersistentVolumeClaim", "max": {"storage": "1Mi"}}]);
     let range = json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "small"}, "spec": {"limits": limits}});
