@@ -30,6 +30,7 @@ export const {
   named,
   readYaml,
   redact,
+  redactReport,
   reversePatch,
   scrub,
   select,

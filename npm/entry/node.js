@@ -54,6 +54,7 @@ export const {
   queryOnly,
   readYaml,
   redact,
+  redactReport,
   render,
   respondTo,
   reversePatch,

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from "./json.js";
 export type Code =
   | "invalid-argument"
   | "invalid-path"
+  | "unmatched-path"
   | "unreadable"
   | "unwritable"
   | "unsupported"
@@ -37,6 +38,7 @@ export type Code =
   | "out-of-range"
   | "invalid-quantity"
   | "invalid-base64"
+  | "masked-value"
   | "invalid-time"
   | "not-served"
   | "removed-api"
@@ -115,6 +117,17 @@ export type Severity =
   | "error"
   | "warning"
   | "note";
+
+/** Why a value is masked. */
+export type MaskReason =
+  | "secret"
+  | "path"
+  | "name"
+  | "privateKey"
+  | "urlPassword"
+  | "token"
+  | "copy"
+  | "repeat";
 
 /** How an object compares with its manifest. */
 export type DiffStatus =
@@ -315,10 +328,12 @@ export interface TemplateOptions {
 export interface RedactRequest {
   /** An object, a List or a list of objects. */
   object: unknown;
-  /** Fields to mask besides the values of Secrets. */
+  /** Fields to mask besides credentials and the values of Secrets. */
   paths?: ReadonlyArray<string> | undefined;
   /** Writes keyed hashes instead of masks, so that equal values can be recognised. */
   key?: string | null | undefined;
+  /** Fields that are not masked. */
+  visible?: ReadonlyArray<string> | undefined;
 }
 
 /** What to remove, and from where. */
@@ -417,8 +432,10 @@ export interface DiffOptions {
   additions?: boolean | undefined;
   /** The manager whose additions are the manifest's own. By default, the one that owns most of its fields. */
   fieldManager?: string | null | undefined;
-  /** Fields to mask besides the values of Secrets. */
+  /** Fields to mask besides credentials and the values of Secrets. */
   sensitive?: ReadonlyArray<string> | undefined;
+  /** Fields that are not masked. */
+  visible?: ReadonlyArray<string> | undefined;
   /** Shows sensitive values as they are. */
   showSecrets?: boolean | undefined;
   /** Accepts manifests that hold no objects. Otherwise the report has an error among its notes. */
@@ -493,8 +510,10 @@ export interface ValidateRequest {
 export interface ValidateOptions {
   /** Makes an object whose kind has no schema invalid, instead of skipped. */
   requireSchemas?: boolean | undefined;
-  /** Values that messages must not show, besides those of Secrets. */
+  /** Values that messages must not show, besides credentials and those of Secrets. */
   sensitive?: ReadonlyArray<string> | undefined;
+  /** Values that are not masked. */
+  visible?: ReadonlyArray<string> | undefined;
   /** Lets messages show sensitive values. */
   showSecrets?: boolean | undefined;
   /** Leaves out the warnings and notes with these codes. Errors cannot be silenced. */
@@ -565,6 +584,8 @@ export interface RenderOptions {
   maxResources?: number | undefined;
   /** Values that traces and errors must not show, besides credentials, connection details and those of Secrets. */
   sensitive?: ReadonlyArray<string> | undefined;
+  /** Values that are not masked. */
+  visible?: ReadonlyArray<string> | undefined;
   /** Lets traces and errors show sensitive values. */
   showSecrets?: boolean | undefined;
 }
@@ -660,6 +681,28 @@ export interface Selected {
   path: string;
   /** The value. */
   value: Json;
+}
+
+/** Objects that are safe to show, as far as rules can tell. */
+export interface Redaction {
+  /** The masked copies. */
+  objects: Json[];
+  /** What was masked in them. */
+  masked: MaskedField[];
+  /** A warning for each of the caller's paths that has matched nothing. */
+  notes: Diagnostic[];
+}
+
+/** A field that was masked, in whole or in part. */
+export interface MaskedField {
+  /** The position of its object, from 0. */
+  index: number;
+  /** The field. */
+  path: string;
+  /** Why it was masked. A text with secrets of several sorts has a row for each. */
+  reason: MaskReason;
+  /** The reason in words. */
+  message: string;
 }
 
 /** A patch and its format. */
@@ -976,7 +1019,9 @@ export interface Operations {
   template: { request: TemplateRequest; answer: string };
   /** Gives a copy of an object, a List or a list of objects with its sensitive values masked. */
   redact: { request: RedactRequest; answer: Json };
-  /** Removes the sensitive values of objects, plain and base64, from text. */
+  /** Like `redact`, but gives a list of copies, what was masked in them and why. */
+  redactReport: { request: RedactRequest; answer: Redaction };
+  /** Removes the sensitive values of objects from text: plain, in base64 or escaped. */
   scrub: { request: ScrubRequest; answer: string };
   /** Applies each patch to the objects with the kind, namespace and name that it states. */
   merge: { request: MergeRequest; answer: JsonObject[] };
@@ -1024,6 +1069,7 @@ export const GROUPS = {
   queryOnly: [],
   template: ["options", "reading"],
   redact: [],
+  redactReport: [],
   scrub: [],
   merge: ["reading"],
   applyPatch: [],

@@ -48,7 +48,7 @@ from ._merge import (
 )
 from ._native import VERSION as _VERSION
 from ._query import query_all, query_first, query_only
-from ._redact import redact, scrub
+from ._redact import redact, redact_report, scrub
 from ._results import *  # noqa: F403
 from ._schemas import Schemas, about
 from ._template import template
@@ -173,6 +173,7 @@ __all__ = [
     "query_only",
     "read_yaml",
     "redact",
+    "redact_report",
     "render",
     "respond_to",
     "reverse_patch",

@@ -27,6 +27,7 @@ def diff(
     field_manager: str | None = None,
     allow_empty: bool = False,
     sensitive: Strings = (),
+    visible: Strings = (),
     show_secrets: bool = False,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
@@ -37,7 +38,7 @@ def diff(
     Only fields that a manifest sets are compared, less the paths in `ignore`. `additions` also reports
     what field managers other than `field_manager` added.
     A `desired` with no objects is an error among the report's notes, unless `allow_empty` is set.
-    The values of Secrets and of the `sensitive` paths are masked, unless `show_secrets` is set.
+    Secrets, credentials and the `sensitive` paths are masked, but for the `visible` paths, or with `show_secrets`.
     """
     options = {
         "ignore": as_list(ignore),
@@ -45,6 +46,7 @@ def diff(
         "fieldManager": field_manager,
         "allowEmpty": allow_empty,
         "sensitive": as_list(sensitive),
+        "visible": as_list(visible),
         "showSecrets": show_secrets,
     }
     request = {
@@ -63,6 +65,7 @@ def diff_manifests(
     ignore: Strings = (),
     allow_empty: bool = False,
     sensitive: Strings = (),
+    visible: Strings = (),
     show_secrets: bool = False,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
@@ -76,6 +79,7 @@ def diff_manifests(
         "ignore": as_list(ignore),
         "allowEmpty": allow_empty,
         "sensitive": as_list(sensitive),
+        "visible": as_list(visible),
         "showSecrets": show_secrets,
     }
     request = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ._call import call
 from ._errors import bad_argument
 from ._inputs import as_key, as_list
+from ._results import Redaction
 
 TYPE_CHECKING = False
 if not TYPE_CHECKING:
@@ -20,21 +21,38 @@ else:
 
 
 @overload
-def redact(object: Object, *, paths: Strings = (), key: bytes | None = None) -> dict[str, Any]: ...
+def redact(
+    object: Object, *, paths: Strings = (), visible: Strings = (), key: bytes | None = None
+) -> dict[str, Any]: ...
 @overload
 def redact(
-    object: Sequence[Object], *, paths: Strings = (), key: bytes | None = None
+    object: Sequence[Object], *, paths: Strings = (), visible: Strings = (), key: bytes | None = None
 ) -> list[dict[str, Any]]: ...
-def redact(object: Object | Sequence[Object], *, paths: Strings = (), key: bytes | None = None) -> Any:
-    """Gives a copy of a dict, or of a list of dicts, with the values of Secrets and at `paths` masked.
+def redact(
+    object: Object | Sequence[Object], *, paths: Strings = (), visible: Strings = (), key: bytes | None = None
+) -> Any:
+    """Gives a copy of a dict, or of a list of dicts, with Secrets, credentials and `paths` masked.
 
-    With a `key`, keyed hashes stand for the values, so that equal ones can be recognised.
+    What the `visible` paths match stays. With a `key`, keyed hashes stand for the values, so that equal ones
+    can be recognised.
     """
-    return call("redact", {"object": _parsed(object, "object"), "paths": as_list(paths), "key": as_key(key)})
+    return call("redact", _request(object, paths, visible, key))
+
+
+def redact_report(
+    object: Object | Sequence[Object], *, paths: Strings = (), visible: Strings = (), key: bytes | None = None
+) -> Redaction:
+    """Like `redact`, but gives a list of copies, what was masked in them and why."""
+    return Redaction(call("redactReport", _request(object, paths, visible, key)))
+
+
+def _request(value: object, paths: Strings, visible: Strings, key: bytes | None) -> dict[str, object]:
+    rules = {"paths": as_list(paths), "visible": as_list(visible)}
+    return {"object": _parsed(value, "object"), "key": as_key(key), **rules}
 
 
 def scrub(text: str, objects: Object | Iterable[Object], *, paths: Strings = ()) -> str:
-    """Removes the sensitive values of `objects`, plain and base64, from text such as a server's error."""
+    """Removes the sensitive values of `objects` from text such as a server's error."""
     request = {"text": text, "objects": _parsed(as_list(objects), "objects"), "paths": as_list(paths)}
     scrubbed: str = call("scrub", request)
     return scrubbed

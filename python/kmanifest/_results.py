@@ -31,11 +31,13 @@ __all__ = [
     "FingerprintReport",
     "Imported",
     "LoadReport",
+    "MaskedField",
     "ObjectId",
     "Patch",
     "Plan",
     "PulledSchemas",
     "Readiness",
+    "Redaction",
     "Refreshed",
     "Rendered",
     "RequirementTrace",
@@ -270,6 +272,19 @@ class LoadReport(_behaviour.LoadReport):
     """Every error, warning and note."""
 
 
+class MaskedField(Record):
+    """A field that was masked, in whole or in part."""
+
+    index: int = field("index")
+    """The position of its object, from 0."""
+    path: str = field("path")
+    """The field."""
+    reason: types.MaskReason = field("reason")
+    """Why it was masked. A text with secrets of several sorts has a row for each."""
+    message: str = field("message")
+    """The reason in words."""
+
+
 class ObjectId(_behaviour.ObjectId):
     """An object's place and name, as far as they are known."""
 
@@ -323,6 +338,17 @@ class Readiness(Record):
     """The verdict."""
     message: str = field("message")
     """One line on the reason. It may quote the object's status."""
+
+
+class Redaction(Record):
+    """Objects that are safe to show, as far as rules can tell."""
+
+    objects: list[Any] = field("objects", secret=True)
+    """The masked copies."""
+    masked: list[MaskedField] = field("masked", lambda value: [MaskedField(item) for item in value])
+    """What was masked in them."""
+    notes: list[Diagnostic] = field("notes", lambda value: [Diagnostic(item) for item in value])
+    """A warning for each of the caller's paths that has matched nothing."""
 
 
 class Refreshed(Record):

@@ -27,6 +27,7 @@ def validate(
     silence: Strings = (),
     output: ReportFormat | None = None,
     sensitive: Strings = (),
+    visible: Strings = (),
     show_secrets: bool = False,
     **reading: Unpack[Reading],
 ) -> ValidationReport:
@@ -35,7 +36,7 @@ def validate(
     Problems in the manifests, broken YAML included, are in the report and raise nothing. CRDs among the
     inputs count as schemas. A kind with no schema is skipped, or is invalid with `require_schemas`.
     Inputs that hold no objects are an error among the report's notes, unless `allow_empty` is set.
-    Findings hide the values of Secrets and of the `sensitive` paths, unless `show_secrets` is set.
+    Findings hide Secrets, credentials and the `sensitive` paths, but for the `visible` paths, or with `show_secrets`.
 
     A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
     and notes with a code in `silence` are left out. With `output`, `report.output` has the report as text.
@@ -44,6 +45,7 @@ def validate(
         "requireSchemas": require_schemas,
         "allowEmpty": allow_empty,
         "sensitive": as_list(sensitive),
+        "visible": as_list(visible),
         "showSecrets": show_secrets,
         "silence": as_list(silence),
     }

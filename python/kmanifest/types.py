@@ -31,6 +31,7 @@ ReportFormat = Literal[
 Code = Literal[
     "invalid-argument",
     "invalid-path",
+    "unmatched-path",
     "unreadable",
     "unwritable",
     "unsupported",
@@ -63,6 +64,7 @@ Code = Literal[
     "out-of-range",
     "invalid-quantity",
     "invalid-base64",
+    "masked-value",
     "invalid-time",
     "not-served",
     "removed-api",
@@ -170,6 +172,18 @@ Severity = Literal[
     "note",
 ]
 """How much a finding matters. Only errors change a verdict."""
+
+MaskReason = Literal[
+    "secret",
+    "path",
+    "name",
+    "privateKey",
+    "urlPassword",
+    "token",
+    "copy",
+    "repeat",
+]
+"""Why a value is masked."""
 
 DiffStatus = Literal[
     "unchanged",
@@ -334,7 +348,9 @@ class DiffOptions(TypedDict, total=False):
     field_manager: str | None
     """The manager whose additions are the manifest's own. By default, the one that owns most of its fields."""
     sensitive: Sequence[str]
-    """Fields to mask besides the values of Secrets."""
+    """Fields to mask besides credentials and the values of Secrets."""
+    visible: Sequence[str]
+    """Fields that are not masked."""
     show_secrets: bool
     """Shows sensitive values as they are."""
     allow_empty: bool
@@ -358,7 +374,9 @@ class ValidateOptions(TypedDict, total=False):
     require_schemas: bool
     """Makes an object whose kind has no schema invalid, instead of skipped."""
     sensitive: Sequence[str]
-    """Values that messages must not show, besides those of Secrets."""
+    """Values that messages must not show, besides credentials and those of Secrets."""
+    visible: Sequence[str]
+    """Values that are not masked."""
     show_secrets: bool
     """Lets messages show sensitive values."""
     silence: Sequence[Code]
@@ -394,6 +412,8 @@ class RenderOptions(TypedDict, total=False):
     """How many resources may be composed in all: 10,000."""
     sensitive: Sequence[str]
     """Values that traces and errors must not show, besides credentials, connection details and those of Secrets."""
+    visible: Sequence[str]
+    """Values that are not masked."""
     show_secrets: bool
     """Lets traces and errors show sensitive values."""
 
@@ -418,7 +438,9 @@ class ClientOptions(TypedDict, total=False):
     max_reply_bytes: int
     """The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB."""
     sensitive: Sequence[str]
-    """Values that errors and diffs must not show, besides those of Secrets."""
+    """Values that errors and diffs must not show, besides credentials and those of Secrets."""
+    visible: Sequence[str]
+    """Values that are not masked."""
     show_secrets: bool
     """Lets errors and diffs show sensitive values."""
 

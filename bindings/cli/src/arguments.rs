@@ -109,6 +109,9 @@ pub(crate) fn refuse_second_stdin(groups: &[&[OsString]]) -> Result<(), Error> {
 
 /// Reports what loading found, and gives the objects that loaded.
 pub(crate) fn manifests(loaded: Loaded, console: &mut Console) -> Vec<Manifest> {
+    if loaded.diagnostics().next().is_some() {
+        console.learn(&loaded);
+    }
     console.report(loaded.diagnostics());
     loaded
         .entries
@@ -142,9 +145,12 @@ impl SchemaArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Secrets")]
 pub(crate) struct Masking {
-    /// A field to mask besides Secret values, such as ConfigMap:data.token
+    /// A field to mask besides credentials and Secret values, such as ConfigMap:data.licence
     #[arg(long, value_name = "PATH")]
     pub(crate) sensitive: Vec<PathRule>,
+    /// A field not to mask, such as Secret:data.username
+    #[arg(long, value_name = "PATH")]
+    pub(crate) visible: Vec<PathRule>,
     /// Show sensitive values; source lines stay masked
     #[arg(long)]
     pub(crate) show_secrets: bool,
@@ -152,7 +158,7 @@ pub(crate) struct Masking {
 
 impl Masking {
     pub(crate) fn apply_to(&self, console: &mut Console) {
-        console.redactor = Redactor::new(&self.sensitive);
+        console.redactor = Redactor::new(&self.sensitive).showing(&self.visible);
     }
 }
 

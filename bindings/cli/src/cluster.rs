@@ -70,6 +70,7 @@ impl ClusterArguments {
         };
         if let Some(masking) = masking {
             options.sensitive.clone_from(&masking.sensitive);
+            options.visible.clone_from(&masking.visible);
             options.show_secrets = masking.show_secrets;
         }
         options

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Stderr, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use kmanifest::manifest::ObjectId;
+use kmanifest::manifest::{Loaded, ObjectId};
 use kmanifest::redact::{Redactor, Snippets};
 use kmanifest::{Code, Diagnostic, Error};
 use serde::Serialize;
@@ -73,6 +73,11 @@ impl Console {
     /// Prints a remark that is no part of the result.
     pub(crate) fn remark(&mut self, line: impl Display) {
         let _ = writeln!(self.err, "{line}");
+    }
+
+    /// From now on, no source line shows a secret of this input.
+    pub(crate) fn learn(&mut self, loaded: &Loaded) {
+        loaded.manifests().for_each(|manifest| self.redactor.learn(manifest.object()));
     }
 
     /// Shows findings that are no part of the result. An error among them sets the exit status.

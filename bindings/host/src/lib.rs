@@ -43,12 +43,12 @@ pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
 pub use files::NativeFiles;
 #[cfg(feature = "render")]
 pub use grpc::GrpcFunction;
-pub use load::{load, load_data};
+pub use load::{load, load_data, load_with_values};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};
 #[cfg(feature = "template")]
 pub use templates::load_templates;
-pub use validate::validate;
+pub use validate::{Validation, validate};
 
 /// The version of `kube` whose clients [`HttpsTransport::from_kube_client`] takes.
 #[cfg(feature = "cluster")]

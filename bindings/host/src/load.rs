@@ -31,6 +31,15 @@ pub fn load_data(sources: &[Source], read: &ReadOptions, options: &LoadOptions) 
     Ok(collect(&Input::of_sources(sources, read)?, options, RawDocument::load_data))
 }
 
+/// Loads manifests, and also maps that are no objects, such as a chart's values.
+pub fn load_with_values(
+    sources: &[Source],
+    read: &ReadOptions,
+    options: &LoadOptions,
+) -> Result<Loaded, Error> {
+    Ok(collect(&Input::of_sources(sources, read)?, options, RawDocument::load_with_values))
+}
+
 pub(crate) fn collect(inputs: &[Input], options: &LoadOptions, parse: Parse) -> Loaded {
     let mut loaded = Loaded::default();
     Work { options, parse, finish: &|entry| entry }.run(inputs, |entry| loaded.entries.push(entry));

@@ -2,6 +2,7 @@
 
 use kmanifest::Error;
 use kmanifest::manifest::{LoadOptions, RawDocument};
+use kmanifest::redact::{Redactor, may_hold_secrets};
 use kmanifest::validate::{Outcome, Sequence, Validator};
 use kmanifest::yaml::Limits;
 
@@ -10,27 +11,55 @@ use crate::input::Input;
 use crate::{ReadOptions, Source};
 
 /// Gives `take` the outcomes of [`Validator::report`] one by one, in input order.
-///
-/// Each source is read twice, since a CRD counts wherever it stands, and so does a manifest for the pairing with
-/// old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
 pub fn validate(
     sources: &[Source],
     read: &ReadOptions,
     limits: Limits,
-    mut validator: Validator,
-    mut take: impl FnMut(Outcome),
+    validator: Validator,
+    take: impl FnMut(Outcome),
 ) -> Result<(), Error> {
-    let mut options = LoadOptions::default();
-    options.limits = limits;
-    let mut inputs = Input::of_sources(sources, read)?;
-    inputs.iter_mut().for_each(Input::allow_rereading);
-    learn(&inputs, &options, &mut validator);
-    let mut sequence = Sequence::new(&validator);
-    let work =
-        Work { options: &options, parse: RawDocument::load, finish: &|entry| validator.check_alone(&entry) };
-    work.run(&inputs, |checked| sequence.add(checked).into_iter().for_each(&mut take));
-    sequence.finish().into_iter().for_each(take);
-    Ok(())
+    Validation::new(sources, read, limits, validator).map(|validation| validation.run(take))
+}
+
+/// [`validate`] in its two steps.
+///
+/// Each source is read twice, since a CRD and a secret count wherever they stand, and so does a manifest for the
+/// pairing with old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
+pub struct Validation<'a> {
+    inputs: Vec<Input<'a>>,
+    options: LoadOptions,
+    validator: Validator,
+}
+
+impl<'a> Validation<'a> {
+    /// Reads the sources for the first time.
+    pub fn new(
+        sources: &'a [Source],
+        read: &'a ReadOptions,
+        limits: Limits,
+        mut validator: Validator,
+    ) -> Result<Self, Error> {
+        let mut options = LoadOptions::default();
+        options.limits = limits;
+        let mut inputs = Input::of_sources(sources, read)?;
+        inputs.iter_mut().for_each(Input::allow_rereading);
+        learn(&inputs, &options, &mut validator);
+        Ok(Self { inputs, options, validator })
+    }
+
+    /// Knows the secrets of the sources.
+    pub fn redactor(&self) -> &Redactor {
+        self.validator.redactor()
+    }
+
+    /// Reads them again, and checks each entry.
+    pub fn run(&self, mut take: impl FnMut(Outcome)) {
+        let Self { inputs, options, validator } = self;
+        let mut sequence = Sequence::new(validator);
+        let work = Work { options, parse: RawDocument::load, finish: &|entry| validator.check_alone(&entry) };
+        work.run(inputs, |checked| sequence.add(checked).into_iter().for_each(&mut take));
+        sequence.finish().into_iter().for_each(take);
+    }
 }
 
 /// The second reading meets the same errors, and reports them.
@@ -41,7 +70,7 @@ fn learn(inputs: &[Input], options: &LoadOptions, validator: &mut Validator) {
     }
     for input in inputs {
         let _ = each_document(input, options, |document| {
-            if document.may_define_kinds() {
+            if document.may_define_kinds() || document.text().is_some_and(may_hold_secrets) {
                 document.load(options).iter().for_each(|entry| validator.learn(entry));
             }
         });

@@ -79,7 +79,9 @@ operations! {
 
     /// Gives a copy of an object, a List or a list of objects with its sensitive values masked.
     "redact" Redact => redact::redact, Value;
-    /// Removes the sensitive values of objects, plain and base64, from text.
+    /// Like `redact`, but gives a list of copies, what was masked in them and why.
+    "redactReport" RedactReport => redact::redact_report, crate::redact::Redaction;
+    /// Removes the sensitive values of objects from text: plain, in base64 or escaped.
     "scrub" Scrub => redact::scrub, String;
 
     /// Applies each patch to the objects with the kind, namespace and name that it states.

@@ -25,7 +25,7 @@ impl Client {
     ) -> Result<DiffReport, Error> {
         let options = ApplyOptions { dry_run: true, ..options.clone() };
         let batch = Batch::of(self, loaded, purpose).await?;
-        let Results { applied, leftovers, notes, schemas } =
+        let Results { applied, leftovers, notes, schemas, redactor } =
             self.without_rows().run(&batch, &options).await?;
         let mut findings = applied.iter().flat_map(|outcome| &outcome.row.diagnostics);
         if let Some(failure) = findings.find(|finding| stops_all(finding.code)) {
@@ -36,7 +36,8 @@ impl Client {
             field_manager: Some(self.options().field_manager.clone()),
             ..self.masked_diff(&options.ignore)
         };
-        let differ = Differ::new(&schemas, &how);
+        let pruned = leftovers.iter().flat_map(|outcome| &outcome.before);
+        let differ = Differ::new(&schemas, &how).masking_as(redactor).knowing(pruned);
         let of_item = |(mut outcome, manifest): (Outcome, _)| {
             if how.additions {
                 let additions = self.additions(&differ, manifest, &outcome);
@@ -58,6 +59,7 @@ impl Client {
         DiffOptions {
             ignore: ignore.to_vec(),
             sensitive: self.options().sensitive.clone(),
+            visible: self.options().visible.clone(),
             show_secrets: self.options().show_secrets,
             ..DiffOptions::default()
         }

@@ -35,6 +35,7 @@ codes! {
     // Calls
     InvalidArgument "invalid-argument" "An argument or option has the wrong type or value.",
     InvalidPath "invalid-path" "The text is not a field path.",
+    UnmatchedPath "unmatched-path" "A path that was given to mask or show a field matches nothing.",
     Unreadable "unreadable" "A file, folder or URL could not be read.",
     Unwritable "unwritable" "The output could not be written.",
 
@@ -80,6 +81,7 @@ codes! {
     OutOfRange "out-of-range" "A number is outside what its field takes.",
     InvalidQuantity "invalid-quantity" "The value is not a quantity such as `500m` or `2Gi`.",
     InvalidBase64 "invalid-base64" "The text is not base64.",
+    MaskedValue "masked-value" "A value is the mask or the hash that redaction has put in its place.",
     InvalidTime "invalid-time" "The text is not an RFC 3339 time.",
     NotServed "not-served" "The API version exists, but is switched off.",
     RemovedApi "removed-api" "This version of Kubernetes no longer has the API version.",

@@ -1,5 +1,7 @@
 //! Turns findings into changes that are fit to show.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::compare::Finding;
@@ -8,7 +10,7 @@ use super::report::Change;
 use crate::bytes::bytes;
 use crate::manifest::Manifest;
 use crate::path::{Path, Segment};
-use crate::redact::{Redactor, Sensitive};
+use crate::redact::{MASK, Redactor, Sensitive};
 
 pub(super) struct Presenter<'a> {
     manifest: &'a Manifest,
@@ -27,14 +29,17 @@ impl<'a> Presenter<'a> {
     pub(super) fn change(&self, finding: &Finding, manager: Option<&str>) -> Change {
         let desired = finding.desired_path().and_then(|path| path.get(&self.objects.desired));
         let live = finding.live_path().and_then(|path| path.get(&self.objects.live));
-        let shown = [desired, live].map(|value| value.map(|value| self.mask(finding, value)));
+        let shown = self.shown(finding, [desired, live]);
         let masked = [desired, live] != shown.each_ref().map(Option::as_ref);
         let string_data = self.string_data_path(&finding.shown);
         let [desired, live] = if string_data.is_some() && !masked { shown.map(decoded) } else { shown };
         let place = string_data.as_ref().unwrap_or(&finding.in_desired);
         let start = self.manifest.locate(place).map(|location| location.start());
         Change {
-            path: string_data.unwrap_or_else(|| self.without_sensitive_keys(finding)),
+            path: self.sensitive.iter().flatten().fold(
+                string_data.unwrap_or_else(|| self.without_sensitive_keys(finding)),
+                |path, sensitive| sensitive.mask_path(&path),
+            ),
             kind: finding.kind,
             desired,
             live,
@@ -52,9 +57,35 @@ impl<'a> Presenter<'a> {
         sides.filter_map(|(sensitive, path)| Some((sensitive, path?)))
     }
 
-    /// A rule may match on one side only, yet the other side holds a version of the same secret.
-    fn mask(&self, finding: &Finding, value: &Value) -> Value {
-        self.sides(finding).fold(value.clone(), |value, (sensitive, path)| sensitive.mask(path, &value))
+    /// The two values, masked. Where a visible difference would distract from one in a secret, its mask says so.
+    fn shown(&self, finding: &Finding, values: [Option<&Value>; 2]) -> [Option<Value>; 2] {
+        let Some(sensitive) = &self.sensitive else { return values.map(Option::<&Value>::cloned) };
+        let paths = [finding.desired_path(), finding.live_path()];
+        let side = |side: usize| Some((&sensitive[side], paths[side]?, values[side]?));
+        let masked = |stand_in: &dyn Fn(usize, &[u8]) -> String| {
+            let mut shown = [0, 1].map(|own| {
+                side(own)
+                    .map(|(sensitive, path, value)| sensitive.mask_with(path, value, &|it| stand_in(own, it)))
+            });
+            for (own, other) in [(0, 1), (1, 0)] {
+                if let Some(((sensitive, path, value), other)) = side(own).zip(shown[other].as_mut()) {
+                    sensitive.mask_counterpart(path, value, other);
+                }
+            }
+            shown
+        };
+        let plain = masked(&|_, _| MASK.to_owned());
+        let secrets =
+            [0, 1].map(|own| side(own).map(|(it, path, value)| it.secrets(path, value)).unwrap_or_default());
+        let has_lines =
+            plain.iter().flatten().any(|value| value.as_str().is_some_and(|text| text.contains('\n')));
+        if secrets.iter().any(HashSet::is_empty) || (plain[0] == plain[1] && !has_lines) {
+            return plain;
+        }
+        masked(&|own, secret| match secrets[1 - own].contains(secret) {
+            true => MASK.to_owned(),
+            false => format!("{MASK} ({})", ["after", "before"][own]),
+        })
     }
 
     /// The finding's path, with a position wherever an item's key is itself sensitive.

@@ -31,8 +31,10 @@ pub struct DiffOptions {
     pub additions: bool,
     /// The manager whose additions are the manifest's own. By default, the one that owns most of its fields.
     pub field_manager: Option<String>,
-    /// Fields to mask besides the values of Secrets.
+    /// Fields to mask besides credentials and the values of Secrets.
     pub sensitive: Vec<PathRule>,
+    /// Fields that are not masked.
+    pub visible: Vec<PathRule>,
     /// Shows sensitive values as they are.
     pub show_secrets: bool,
     /// Accepts manifests that hold no objects. Otherwise the report has an error among its notes.
@@ -44,7 +46,7 @@ pub struct DiffOptions {
 /// Only what a manifest sets is compared, so defaults and other writers' fields are not drift.
 /// The [module's page](super) has an example.
 pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
-    let differ = Differ::new(schemas, options);
+    let differ = Differ::new(schemas, options).knowing(desired.iter().chain(live).map(Manifest::object));
     let rows = desired.iter().zip(pair(desired, live, schemas));
     let report = rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect();
     noting_emptiness(report, desired, options)
@@ -57,7 +59,7 @@ pub fn diff_object(
     schemas: &Schemas,
     options: &DiffOptions,
 ) -> ResourceDiff {
-    Differ::new(schemas, options).object(desired, live)
+    Differ::new(schemas, options).knowing([desired.object(), live]).object(desired, live)
 }
 
 /// Compares new manifests with old ones both ways, so removed fields and objects show too.
@@ -79,7 +81,7 @@ pub fn diff_manifests(
     schemas: &Schemas,
     options: &DiffOptions,
 ) -> DiffReport {
-    let differ = Differ::new(schemas, options);
+    let differ = Differ::new(schemas, options).knowing(new.iter().chain(old).map(Manifest::object));
     let (matches, removed) = pair_with_old(new, old, schemas);
     let rows =
         new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
@@ -112,8 +114,19 @@ impl<'a> Differ<'a> {
         Self {
             schemas,
             options,
-            redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
+            redactor: (!options.show_secrets)
+                .then(|| Redactor::new(&options.sensitive).showing(&options.visible)),
         }
+    }
+
+    /// The secrets of these objects are masked in all others.
+    pub(crate) fn knowing<'o>(self, objects: impl IntoIterator<Item = &'o Value>) -> Self {
+        Self { redactor: self.redactor.map(|redactor| redactor.knowing(objects)), ..self }
+    }
+
+    #[cfg(feature = "cluster")]
+    pub(crate) fn masking_as(self, redactor: Option<Redactor>) -> Self {
+        Self { redactor, ..self }
     }
 
     pub(crate) fn object(&self, desired: &Manifest, live: &Value) -> ResourceDiff {

@@ -8,7 +8,7 @@ use super::report::Change;
 const CONTEXT_LINES: u32 = 3;
 
 impl Change {
-    /// The hunks of a unified diff, if the field is a text of several lines and is not masked.
+    /// The hunks of a unified diff, if the field is a text of several lines.
     ///
     /// A space follows each line's sign, and control characters other than tabs are escaped, as in `\r`.
     pub fn line_diff(&self) -> Option<String> {
@@ -20,7 +20,7 @@ impl Change {
         let [before, after] =
             [&self.live, &self.desired].map(|side| side.as_ref().map_or(Some(""), Value::as_str));
         let (before, after) = (before?, after?);
-        if self.masked || before == after || !(has_several_lines(before) || has_several_lines(after)) {
+        if before == after || !(has_several_lines(before) || has_several_lines(after)) {
             return None;
         }
         let mut out = String::new();

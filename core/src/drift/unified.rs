@@ -90,7 +90,7 @@ fn marked_values(change: &Change) -> [Option<Value>; 2] {
 /// Tells two masks apart, since the values behind them differ.
 fn mark(value: &mut Value, side: &str) {
     match value {
-        Value::String(text) if text == MASK => *text = format!("{MASK} ({side})"),
+        Value::String(text) => *text = text.replace(MASK, &format!("{MASK} ({side})")),
         Value::Array(items) => items.iter_mut().for_each(|item| mark(item, side)),
         Value::Object(fields) => fields.values_mut().for_each(|field| mark(field, side)),
         _ => {}

@@ -25,6 +25,14 @@ pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<E
     if is_bare { data_entries(document, options) } else { entries(document, options) }
 }
 
+pub(super) fn entries_or_values(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
+    let is_values = document
+        .object
+        .as_object()
+        .is_some_and(|it| !it.contains_key("apiVersion") && !it.contains_key("kind"));
+    if is_values { data_entries(document, options) } else { entries(document, options) }
+}
+
 /// The document as it is, unless objects run together in it.
 pub(super) fn data_entries(document: Manifest, _: &LoadOptions) -> Vec<Entry> {
     vec![joined_objects(&document, true).unwrap_or(Entry::Object(document))]

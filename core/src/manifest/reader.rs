@@ -47,6 +47,11 @@ impl RawDocument {
         self.entries(options, flatten::data_entries)
     }
 
+    /// As [`RawDocument::load`], and takes a map with no `apiVersion` and `kind` too, such as a chart's values.
+    pub fn load_with_values(self, options: &LoadOptions) -> Vec<Entry> {
+        self.entries(options, flatten::entries_or_values)
+    }
+
     /// As [`RawDocument::load`], and takes schemas that are no objects too, for [`Loaded::add_to`](super::Loaded::add_to).
     pub fn load_schema(self, options: &LoadOptions) -> Vec<Entry> {
         self.entries(options, flatten::schema_entries)
@@ -65,6 +70,12 @@ impl RawDocument {
         let bytes = self.0.bytes();
         memchr::memchr2(b'\\', b'!', bytes).is_some()
             || memchr::memmem::find(bytes, b"ResourceDefinition").is_some()
+    }
+
+    /// The document as it is written, if that is UTF-8.
+    #[doc(hidden)]
+    pub fn text(&self) -> Option<&str> {
+        str::from_utf8(self.0.bytes()).ok()
     }
 
     pub(super) fn entries(self, options: &LoadOptions, split: Split) -> Vec<Entry> {

@@ -1,4 +1,4 @@
-//! Masks Secret values, and any other paths, in objects, free text and source snippets.
+//! Masks credentials in objects, free text and source snippets.
 //!
 //! ```
 //! use kmanifest::redact::Redactor;
@@ -7,45 +7,68 @@
 //! let secret = json!({"apiVersion": "v1", "kind": "Secret", "stringData": {"password": "hunter2"}});
 //! let redactor = Redactor::default();
 //! assert_eq!(redactor.redact(&secret)["stringData"], json!({"password": "*******"}));
+//! assert_eq!(redactor.redact(&json!({"url": "redis://:hunter2@db"}))["url"], "redis://:*******@db");
 //! assert_eq!(redactor.scrub("refused aHVudGVyMg==", &[&secret]), "refused *******");
 //! ```
+//!
+//! An object is searched by its kind (`objects`), then field by field (`fields`), and within each string (`text`).
+//! What was found in the whole input (`known`) is then sought everywhere else (`repeats`).
 
+mod fields;
+mod known;
+mod literal;
+mod names;
+mod needles;
+mod objects;
+mod places;
+mod repeats;
+mod report;
 mod scrub;
 mod sensitive;
 mod snippet;
+mod stand_in;
+mod text;
+mod trail;
 
 use std::fmt;
+use std::sync::Arc;
 
-use hmac::{Hmac, KeyInit, Mac};
+use hmac::{Hmac, KeyInit};
 use serde_json::Value;
 use sha2::Sha256;
 
 use crate::diagnostic::{Code, Error};
 use crate::path::{Path, PathRule};
+use known::Known;
+use stand_in::is_stand_in;
 
-pub(crate) use scrub::scrub;
-#[cfg(feature = "render")]
+pub use report::{MaskedField, Reason, Redaction};
 pub(crate) use scrub::scrubber;
 pub(crate) use sensitive::Sensitive;
 pub use snippet::{Snippet, Snippets};
+pub use stand_in::MASK;
+#[cfg(feature = "validate")]
+pub(crate) use stand_in::has_stand_in;
 
-/// What stands in for a masked value.
-pub const MASK: &str = "*******";
-
-/// Enough to tell values apart, and short enough to read.
-const HASH_BYTES: usize = 12;
-
-/// Knows what is sensitive: always a Secret's values and their last-applied copy, and a caller's paths.
+/// Knows what is sensitive: the values of Secrets, credentials in any object, and a caller's paths.
 #[derive(Clone, Default)]
 pub struct Redactor {
     rules: Vec<PathRule>,
+    visible: Vec<PathRule>,
     hasher: Option<Hmac<Sha256>>,
+    known: Arc<Known>,
 }
 
 impl Redactor {
-    /// Masks what `paths` match, as well as Secrets.
+    /// Also masks what `paths` match.
     pub fn new(paths: &[PathRule]) -> Self {
-        Self { rules: paths.to_vec(), hasher: None }
+        Self { rules: paths.to_vec(), ..Self::default() }
+    }
+
+    /// Leaves what `paths` match as it is, except where the paths to mask match too.
+    #[must_use]
+    pub fn showing(self, paths: &[PathRule]) -> Self {
+        Self { visible: paths.to_vec(), ..self }
     }
 
     /// Writes a truncated HMAC-SHA-256 instead of the mask, so that equal values can be recognised.
@@ -57,14 +80,34 @@ impl Redactor {
         }
     }
 
-    /// A copy of an object, a List or an array of objects that is safe to show.
+    /// From now on, masks the secrets of this object in other objects too.
+    pub fn learn(&mut self, object: &Value) {
+        let places = objects::search(self, object);
+        let known = Arc::make_mut(&mut self.known);
+        places.secrets(&Path::root(), object, &mut |value, is_credential| known.add(value, is_credential));
+        known.add_names(object);
+    }
+
+    /// A copy of an object, a List or an array of objects with its secrets masked.
     pub fn redact(&self, object: &Value) -> Value {
         self.sensitive(object).mask(&Path::root(), object)
     }
 
-    /// Removes the sensitive values of `objects`, plain and base64, from text such as a server's error.
+    /// Removes the sensitive values of `objects` from text such as a server's error: plain, in base64 or escaped.
     pub fn scrub(&self, text: &str, objects: &[&Value]) -> String {
-        scrub(text, objects.iter().flat_map(|object| self.sensitive(object).secrets(object)))
+        scrubber(objects.iter().flat_map(|object| self.secrets(object)))(text)
+    }
+
+    /// The same redactor, having learnt these objects.
+    pub(crate) fn knowing<'a>(mut self, objects: impl IntoIterator<Item = &'a Value>) -> Self {
+        objects.into_iter().for_each(|object| self.learn(object));
+        self
+    }
+
+    /// The same redactor, with what another has learnt.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn knowing_as(self, other: &Self) -> Self {
+        Self { known: Arc::clone(&other.known), ..self }
     }
 
     /// Whether objects of this one's kind may have sensitive values, be there none in this one.
@@ -78,17 +121,27 @@ impl Redactor {
         Sensitive::find(self, object)
     }
 
+    pub(crate) fn secrets(&self, object: &Value) -> impl Iterator<Item = Vec<u8>> + use<> {
+        self.sensitive(object).secrets(&Path::root(), object).into_iter()
+    }
+
     fn stand_in(&self, secret: &[u8]) -> String {
-        let Some(hasher) = &self.hasher else { return MASK.to_owned() };
-        let digest = hasher.clone().chain_update(secret).finalize().into_bytes();
-        let hex: String = digest.iter().take(HASH_BYTES).map(|byte| format!("{byte:02x}")).collect();
-        format!("hmac-sha256:{hex}")
+        self.hasher.as_ref().map_or_else(|| MASK.to_owned(), |hasher| stand_in::hash(hasher, secret))
     }
 }
 
-/// Leaves the key out.
+/// Whether the source of a document may hold a secret, so that it is worth parsing to [learn](Redactor::learn) it.
+#[doc(hidden)]
+pub fn may_hold_secrets(source: &str) -> bool {
+    text::names_secret_kind(source) || !text::credentials(source).is_empty()
+}
+
+/// Leaves the key and the learnt values out.
 impl fmt::Debug for Redactor {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Redactor").field("rules", &self.rules).finish_non_exhaustive()
+        out.debug_struct("Redactor")
+            .field("rules", &self.rules)
+            .field("visible", &self.visible)
+            .finish_non_exhaustive()
     }
 }

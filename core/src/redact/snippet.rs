@@ -3,11 +3,15 @@
 //! In a document that may hold a secret, only what is known to be harmless is shown. That also hides
 //! comments, overwritten duplicates and whatever a syntax error left unparsed.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::needles::{Fit, Needle, Needles};
+use super::places::Place;
+use super::text::{Part, credentials, names_secret_kind};
 use super::{MASK, Redactor, Sensitive};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::path::{Path, Segment};
@@ -104,7 +108,16 @@ fn window_around(text: &str, at: usize) -> Range<usize> {
 fn study(redactor: &Redactor, text: &str) -> Vec<Exposure> {
     match outline(text) {
         Outline::Parsed(documents) => study_parsed(redactor, text, &documents),
-        Outline::Broken { .. } if is_harmless(redactor, text) => vec![Exposure::Shown; text.len()],
+        Outline::Broken { .. } if is_of_plain_kind(redactor, text) => {
+            let mut exposure = vec![Exposure::Shown; text.len()];
+            // The fault may be the very quote that should have ended a secret.
+            for Part { range, .. } in credentials(text).into_iter().chain(redactor.known.find(text, true)) {
+                let rest = exposure[range.end..].iter().zip(&text.as_bytes()[range.end..]);
+                let length = rest.take_while(|(it, byte)| **it == Exposure::Shown && **byte != b'\n').count();
+                mark(&mut exposure, &(range.start..range.end + length), Exposure::Hidden);
+            }
+            exposure
+        }
         Outline::Broken { keys } => {
             let mut exposure = vec![Exposure::Hidden; text.len()];
             for key in keys {
@@ -123,43 +136,74 @@ fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -
     if sensitive.iter().all(Sensitive::is_empty)
         && documents.iter().all(|(value, _)| is_typed(value))
         && !names_secret_kind(text)
+        && credentials(text).is_empty()
+        && redactor.known.find(text, true).next().is_none()
     {
         return vec![Exposure::Shown; text.len()];
     }
     let mut exposure = vec![Exposure::LayoutOnly; text.len()];
     for ((value, spans), sensitive) in documents.iter().zip(&sensitive) {
-        let is_public = |path: &Path| is_typed(value) && !sensitive.covers(path);
-        expose(&mut exposure, text, spans, &mut Path::root(), &is_public);
+        let document = Document { text, value, sensitive, is_typed: is_typed(value) };
+        document.expose(&mut exposure, spans, &mut Path::root());
     }
     exposure
 }
 
-fn expose(
-    exposure: &mut [Exposure],
-    text: &str,
-    spans: &Spans,
-    path: &mut Path,
-    is_public: &dyn Fn(&Path) -> bool,
-) {
-    if let Some(key) = &spans.key {
-        // In `{password:hunter2}`, for want of a space, the value is part of the key.
-        let has_value = !spans.value.is_empty() || is_public(path);
-        mark(exposure, key, if has_value { Exposure::Shown } else { Exposure::Hidden });
+struct Document<'a> {
+    text: &'a str,
+    value: &'a Value,
+    sensitive: &'a Sensitive<'a>,
+    is_typed: bool,
+}
+
+impl Document<'_> {
+    fn expose(&self, exposure: &mut [Exposure], spans: &Spans, path: &mut Path) {
+        let is_public = |path: &Path| self.is_typed && !self.sensitive.covers(path);
+        if let Some(key) = &spans.key {
+            // In `{password:hunter2}`, for want of a space, the value is part of the key.
+            let is_only_key = !spans.value.is_empty() || is_public(path);
+            let is_shown = is_only_key && self.sensitive.repeats(&self.text[key.clone()], false).is_empty();
+            mark(exposure, key, if is_shown { Exposure::Shown } else { Exposure::Hidden });
+        }
+        let mut enter = |step, child| {
+            path.push(step);
+            self.expose(exposure, child, path);
+            path.pop();
+        };
+        match &spans.children {
+            Children::Items(items) => {
+                (0..).zip(items).for_each(|(index, item)| enter(Segment::Index(index), item))
+            }
+            Children::Fields(fields) => {
+                fields.iter().for_each(|(key, field)| enter(Segment::Key(key.clone()), field))
+            }
+            Children::None if is_public(path) => expose_text(exposure, self.text, &spans.value),
+            Children::None => match self.secret_parts(path, &spans.value) {
+                Some(parts) => {
+                    expose_text(exposure, self.text, &spans.value);
+                    parts.iter().for_each(|part| mark(exposure, part, Exposure::Hidden));
+                }
+                None => mark(exposure, &spans.value, Exposure::Hidden),
+            },
+        }
     }
-    let mut enter = |step, child| {
-        path.push(step);
-        expose(exposure, text, child, path, is_public);
-        path.pop();
-    };
-    match &spans.children {
-        Children::Items(items) => {
-            items.iter().enumerate().for_each(|(index, item)| enter(Segment::Index(index), item))
-        }
-        Children::Fields(fields) => {
-            fields.iter().for_each(|(key, field)| enter(Segment::Key(key.clone()), field))
-        }
-        Children::None if is_public(path) => expose_text(exposure, text, &spans.value),
-        Children::None => mark(exposure, &spans.value, Exposure::Hidden),
+
+    /// Where the secrets of a string that is masked only in part stand in its source, if all of them can be found.
+    fn secret_parts(&self, path: &Path, span: &Range<usize>) -> Option<Vec<Range<usize>>> {
+        let Place::Parts(parts) = self.sensitive.places.values.get(path).filter(|_| self.is_typed)? else {
+            return None;
+        };
+        let string = path.get(self.value)?.as_str()?;
+        let lines = parts.iter().flat_map(|part| string[part.range.clone()].lines()).map(str::trim);
+        let lines: HashSet<_> = lines.filter(|line| !line.is_empty()).collect();
+        let needles = Needles::new(
+            lines.iter().map(|it| Needle { text: (*it).to_owned(), fit: Fit::Anywhere }).collect(),
+        );
+        let found = needles.find(self.text.get(span.clone())?);
+        let is_complete =
+            found.iter().map(|(_, needle)| &needle.text).collect::<HashSet<_>>().len() == lines.len();
+        is_complete
+            .then(|| found.into_iter().map(|(it, _)| span.start + it.start..span.start + it.end).collect())
     }
 }
 
@@ -187,8 +231,8 @@ fn mark(exposure: &mut [Exposure], span: &Range<usize>, verdict: Exposure) {
     }
 }
 
-/// Whether a text that does not parse still shows that it is of a kind with nothing to hide.
-fn is_harmless(redactor: &Redactor, text: &str) -> bool {
+/// Whether a text that does not parse still shows that it is no Secret, and that no path is to be masked.
+fn is_of_plain_kind(redactor: &Redactor, text: &str) -> bool {
     let kind = text
         .lines()
         .find_map(|line| line.strip_prefix("kind:"))
@@ -196,13 +240,4 @@ fn is_harmless(redactor: &Redactor, text: &str) -> bool {
     kind.is_some_and(|kind| !kind.is_empty() && kind.chars().all(|c| c.is_ascii_alphanumeric()))
         && redactor.rules.is_empty()
         && !names_secret_kind(text)
-}
-
-fn names_secret_kind(text: &str) -> bool {
-    let is_secret = |after: &str| {
-        let value = after.trim_start_matches([':', ' ', '\t', '"', '\'', '\\']);
-        let word = value.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-        word.eq_ignore_ascii_case("Secret") || word == "SecretList"
-    };
-    text.contains("stringData") || text.split("kind").skip(1).any(is_secret)
 }

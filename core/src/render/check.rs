@@ -36,11 +36,11 @@ impl Run<'_> {
         }
         let schemas = given.with_definitions(live.iter().chain(xrds()));
 
-        let (sensitive, show_secrets) = (self.options.sensitive.clone(), self.options.show_secrets);
+        let super::RenderOptions { sensitive, visible, show_secrets, .. } = self.options.clone();
         let mut report = validate::validate(
             &loaded,
             &schemas,
-            &ValidateOptions { sensitive, show_secrets, allow_empty: true, ..Default::default() },
+            &ValidateOptions { sensitive, visible, show_secrets, allow_empty: true, ..Default::default() },
         );
         for finding in report.resources.iter_mut().flat_map(|row| &mut row.diagnostics) {
             finding.message = self.secrets.scrub(&finding.message);

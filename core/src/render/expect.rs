@@ -7,10 +7,9 @@ use serde_json::{Map, Value};
 use super::Rendered;
 use super::objects::{name, namespace, text, through_doubles};
 use super::output::API_VERSION;
-use super::secrets::each_object;
+use super::secrets::{masked, secrets};
 use crate::drift::hunks;
 use crate::manifest::ObjectId;
-use crate::path::Path;
 use crate::redact::{MASK, Redactor, scrubber};
 use crate::yaml;
 
@@ -24,7 +23,7 @@ impl Rendered {
     /// A unified diff from the expected documents to the rendered ones, or `None` if they are the same.
     ///
     /// The order of documents and of keys does not count. Sensitive values are masked unless the render was
-    /// told to show them, and a difference in one is still seen.
+    /// told to show them, and a difference in one is still seen. Once a function has seen a secret, all values are.
     pub fn differences(&self, expected: &[Value]) -> Option<String> {
         let expected =
             expected.iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
@@ -45,7 +44,8 @@ impl Rendered {
         let hider = self.secrets.known().map(|(redactor, known)| {
             let documents = pairs.iter().flat_map(|(_, pair)| pair).flatten();
             let own = documents.flat_map(|document| sensitive_values(redactor, document));
-            Hider { redactor, scrub: scrubber(known.chain(own).collect::<Vec<_>>().into_iter()) }
+            let scrub = scrubber(known.chain(own).collect::<Vec<_>>().into_iter());
+            Hider { redactor, scrub, hides_all: self.secrets.is_handed_out() }
         });
         let section = |(label, pair): (String, Pair)| match &hider {
             Some(hider) => section(&(hider.scrub)(&label), hider.hide(&pair)),
@@ -107,13 +107,15 @@ fn is_connection(document: &Value) -> bool {
 fn sensitive_values(redactor: &Redactor, document: &Value) -> Vec<Vec<u8>> {
     let details = document["values"].as_object().filter(|_| is_connection(document));
     let mut values: Vec<_> = details.into_iter().flat_map(Map::values).map(|it| text(it).into()).collect();
-    each_object(&mut document.clone(), &mut |inner| values.extend(redactor.sensitive(inner).secrets(inner)));
+    values.extend(secrets(redactor, document.clone()));
     values
 }
 
 struct Hider<'a, Scrub> {
     redactor: &'a Redactor,
     scrub: Scrub,
+    /// A function has seen a secret, and may have put it anywhere, in any form.
+    hides_all: bool,
 }
 
 impl<Scrub: Fn(&str) -> String> Hider<'_, Scrub> {
@@ -127,12 +129,12 @@ impl<Scrub: Fn(&str) -> String> Hider<'_, Scrub> {
     }
 
     fn masked(&self, document: &Value) -> Value {
-        let mut shown = self.redactor.redact(document);
-        each_object(&mut shown, &mut |inner| {
-            *inner = self.redactor.sensitive(inner).mask(&Path::root(), inner)
-        });
-        if let Some(values) = shown.get_mut("values").filter(|_| is_connection(document)) {
-            each_scalar(values, &|value| *value = MASK.into());
+        let mut shown = masked(self.redactor, &self.redactor.redact(document));
+        for (key, field) in shown.as_object_mut().into_iter().flatten() {
+            let is_type = key == "apiVersion" || key == "kind";
+            if (self.hides_all && !is_type) || (key == "values" && is_connection(document)) {
+                each_scalar(field, &|value| *value = MASK.into());
+            }
         }
         each_scalar(&mut shown, &|value| {
             let plain = value.as_str().map_or_else(|| value.to_string(), str::to_owned);

@@ -87,6 +87,8 @@ pub struct RenderOptions {
     pub max_resources: usize,
     /// Values that traces and errors must not show, besides credentials, connection details and those of Secrets.
     pub sensitive: Vec<PathRule>,
+    /// Values that are not masked.
+    pub visible: Vec<PathRule>,
     /// Lets traces and errors show sensitive values.
     pub show_secrets: bool,
 }
@@ -106,6 +108,7 @@ impl Default for RenderOptions {
             max_depth: 10,
             max_resources: 10_000,
             sensitive: Vec::new(),
+            visible: Vec::new(),
             show_secrets: false,
         }
     }

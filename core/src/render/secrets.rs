@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::RenderOptions;
 use super::protocol::{FunctionRequest, Resource, State};
-use crate::path::Path;
-use crate::redact::{Redactor, scrub};
+use crate::redact::{Redactor, scrubber};
 
 /// A shorter part of a credentials file, such as `true`, says nothing of it.
 const SHORTEST_PART: usize = 6;
@@ -29,7 +28,8 @@ impl PartialEq for Secrets {
 
 impl Secrets {
     pub(super) fn new(options: &RenderOptions) -> Self {
-        let redactor = (!options.show_secrets).then(|| Redactor::new(&options.sensitive));
+        let redactor =
+            (!options.show_secrets).then(|| Redactor::new(&options.sensitive).showing(&options.visible));
         Self { redactor, values: BTreeSet::new(), handed_out: false }
     }
 
@@ -49,18 +49,17 @@ impl Secrets {
     }
 
     pub(super) fn scrub(&self, text: &str) -> String {
-        scrub(text, self.values.iter().cloned())
+        scrubber(self.values.iter().cloned())(text)
     }
 
     /// `None` if no value of it can be shown with a clear conscience.
     pub(super) fn masked(&self, object: &Value) -> Option<Value> {
-        let mut object = object.clone();
-        if let Some(redactor) = &self.redactor {
-            each_object(&mut object, &mut |inner| {
-                *inner = redactor.sensitive(inner).mask(&Path::root(), inner)
-            });
-        }
-        (!self.handed_out).then_some(object)
+        (!self.handed_out)
+            .then(|| self.redactor.as_ref().map_or_else(|| object.clone(), |it| masked(it, object)))
+    }
+
+    pub(super) fn is_handed_out(&self) -> bool {
+        self.handed_out
     }
 
     /// `None` if nothing is to be hidden.
@@ -71,9 +70,7 @@ impl Secrets {
     fn values_of(&self, resource: &Resource) -> Vec<Vec<u8>> {
         let mut values: Vec<_> = resource.connection_details.values().map(|it| it.0.clone()).collect();
         if let Some((redactor, object)) = self.redactor.as_ref().zip(resource.resource.clone()) {
-            each_object(&mut object.into(), &mut |inner| {
-                values.extend(redactor.sensitive(inner).secrets(inner))
-            });
+            values.extend(secrets(redactor, object.into()));
         }
         values
     }
@@ -95,8 +92,27 @@ fn resources(state: &State) -> impl Iterator<Item = &Resource> {
     state.resources.values().chain([&state.composite])
 }
 
+/// The caller's paths count in wrapped objects too.
+pub(super) fn masked(redactor: &Redactor, object: &Value) -> Value {
+    // The context and a desired XR have no kind, and are no Secret for having `data`.
+    let has_kind = object["kind"].is_string();
+    let mut shown = if has_kind {
+        object.clone()
+    } else {
+        redactor.redact(&json!({"kind": "Part", "of": object}))["of"].take()
+    };
+    each_object(&mut shown, &mut |inner| *inner = redactor.redact(inner));
+    shown
+}
+
+pub(super) fn secrets(redactor: &Redactor, mut object: Value) -> Vec<Vec<u8>> {
+    let mut values = Vec::new();
+    each_object(&mut object, &mut |inner| values.extend(redactor.secrets(inner)));
+    values
+}
+
 /// Also those that are wrapped in another, as provider-kubernetes has them.
-pub(super) fn each_object(value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
+fn each_object(value: &mut Value, visit: &mut impl FnMut(&mut Value)) {
     if value["kind"].is_string() {
         visit(value);
     }

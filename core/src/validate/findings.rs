@@ -1,6 +1,6 @@
 //! Collects what the checks find in one object.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 
 use serde_json::Value;
@@ -10,10 +10,8 @@ use super::trail::Trail;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::Manifest;
 use crate::path::Path;
-use crate::redact::{Redactor, Sensitive};
+use crate::redact::{Redactor, Sensitive, scrubber};
 
-/// In an object with secrets, each value that is shown costs a search through them.
-const MOST_SHOWN_BESIDE_SECRETS: usize = 20;
 /// For each stage of the checks. A finding takes far more memory than the text that causes it.
 const MOST_FINDINGS: usize = 1000;
 
@@ -35,9 +33,11 @@ pub(super) struct Findings<'a> {
     pub(super) trail: Trail<'a>,
     /// Worked out for the first finding, so a valid object costs nothing.
     sensitive: OnceCell<Sensitive<'a>>,
-    searches: Cell<usize>,
+    scrub: OnceCell<Scrub>,
     found: RefCell<Vec<Diagnostic>>,
 }
+
+type Scrub = Box<dyn Fn(&str) -> String>;
 
 /// The finding that was just made, unless it was past the limit.
 pub(super) struct Reported<'a>(Option<&'a RefCell<Vec<Diagnostic>>>);
@@ -55,8 +55,8 @@ impl Reported<'_> {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(subject: Subject<'a>) -> Self {
-        let (trail, sensitive, searches, found) = Default::default();
-        Self { subject, trail, sensitive, searches, found }
+        let (trail, sensitive, scrub, found) = Default::default();
+        Self { subject, trail, sensitive, scrub, found }
     }
 
     pub(super) fn at_value(&self, path: Path, finding: Diagnostic) -> Reported<'_> {
@@ -79,15 +79,9 @@ impl<'a> Findings<'a> {
         let Some(redactor) = self.subject.redactor else { return true };
         let object = self.subject.manifest.object();
         let sensitive = self.sensitive.get_or_init(|| redactor.sensitive(object));
-        if sensitive.is_empty() {
-            return true;
-        }
-        if sensitive.covers(path) || self.searches.get() == MOST_SHOWN_BESIDE_SECRETS {
-            return false;
-        }
-        // A YAML alias can put a secret into a public field.
-        self.searches.update(|count| count + 1);
-        redactor.scrub(text, &[object]) == text
+        // A YAML alias can put a secret into a public field, be it too short to be sought there.
+        let scrub = || Box::new(scrubber(sensitive.secrets(&Path::root(), object).into_iter())) as Scrub;
+        sensitive.is_empty() || (!sensitive.covers(path) && self.scrub.get_or_init(scrub)(text) == text)
     }
 
     fn add(&self, finding: Diagnostic, place: impl FnOnce(Diagnostic) -> Diagnostic) -> Reported<'_> {

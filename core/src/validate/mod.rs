@@ -32,6 +32,7 @@ mod findings;
 mod format;
 mod kind;
 mod lifecycle;
+mod masks;
 mod metadata;
 mod newer;
 mod old;
@@ -58,6 +59,8 @@ use old::OldObjects;
 #[cfg(feature = "render")]
 pub(crate) use {custom::with_defaults, format::is_dns_subdomain};
 
+#[cfg(feature = "cluster")]
+pub(crate) use masks::masked_values;
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
 #[doc(hidden)]
@@ -71,8 +74,10 @@ pub use sequence::{Checked, Sequence};
 pub struct ValidateOptions {
     /// Makes an object whose kind has no schema invalid, instead of skipped.
     pub require_schemas: bool,
-    /// Values that messages must not show, besides those of Secrets.
+    /// Values that messages must not show, besides credentials and those of Secrets.
     pub sensitive: Vec<PathRule>,
+    /// Values that are not masked.
+    pub visible: Vec<PathRule>,
     /// Lets messages show sensitive values.
     pub show_secrets: bool,
     /// Leaves out the warnings and notes with these codes. Errors cannot be silenced.
@@ -90,8 +95,8 @@ pub fn validate(loaded: &Loaded, schemas: &Schemas, options: &ValidateOptions) -
 #[derive(Clone, Debug)]
 pub struct Validator {
     schemas: Schemas,
-    /// `None` if nothing is to be hidden.
-    redactor: Option<Redactor>,
+    redactor: Redactor,
+    show_secrets: bool,
     require_schemas: bool,
     allow_empty: bool,
     silence: Vec<Code>,
@@ -103,7 +108,8 @@ impl Validator {
     pub fn new(schemas: &Schemas, options: &ValidateOptions) -> Self {
         Self {
             schemas: schemas.clone(),
-            redactor: (!options.show_secrets).then(|| Redactor::new(&options.sensitive)),
+            redactor: Redactor::new(&options.sensitive).showing(&options.visible),
+            show_secrets: options.show_secrets,
             require_schemas: options.require_schemas,
             allow_empty: options.allow_empty,
             silence: options.silence.clone(),
@@ -111,7 +117,8 @@ impl Validator {
         }
     }
 
-    /// If the entry is a CRD or an XRD, uses it for the objects that are checked from now on.
+    /// If the entry is a CRD or an XRD, uses it for the objects that are checked from now on. If it has secrets,
+    /// no finding on another object shows them.
     ///
     /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {
@@ -119,7 +126,18 @@ impl Validator {
             // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
             let _ = self.schemas.add(manifest.object());
             self.old.expect(manifest);
+            self.redactor.learn(manifest.object());
         }
+    }
+
+    /// Knows the secrets of the entries that were learnt, for [`Snippets`](crate::redact::Snippets).
+    pub fn redactor(&self) -> &Redactor {
+        &self.redactor
+    }
+
+    #[cfg(feature = "cluster")]
+    pub(crate) fn masking_as(self, redactor: Option<Redactor>) -> Self {
+        Self { redactor: redactor.unwrap_or_default(), ..self }
     }
 
     /// From now on, checks a manifest of this object as an update of it. It may be live or an earlier manifest.
@@ -149,7 +167,9 @@ impl Validator {
     /// The verdict on one entry. Collect outcomes to get a [`Report`].
     pub fn check(&self, entry: &Entry) -> Outcome {
         match entry {
-            Entry::Object(manifest) => Outcome::Verdict(self.check_object(manifest)),
+            Entry::Object(manifest) => {
+                Outcome::Verdict(refusing_masks(self.check_object(manifest), manifest))
+            }
             Entry::Broken { id, diagnostic } => Outcome::Verdict(Verdict {
                 id: id.clone(),
                 status: Status::Invalid,
@@ -169,7 +189,8 @@ impl Validator {
             kind.map(|kind| self.old.find(manifest, kind.resource.namespaced)).unwrap_or_default();
         let other_version = old.filter(|old| old["apiVersion"] != manifest.object()["apiVersion"]);
         let old = old.filter(|_| other_version.is_none());
-        let (minor, redactor) = (self.schemas.minor_version(), self.redactor.as_ref());
+        let (minor, redactor) =
+            (self.schemas.minor_version(), Some(&self.redactor).filter(|_| !self.show_secrets));
         let findings = Findings::new(Subject { manifest, kind, old, minor, redactor });
         let object = Field::of(&findings);
 
@@ -207,4 +228,16 @@ impl Validator {
         };
         Verdict { id: manifest.id(), status, diagnostics }
     }
+}
+
+/// The server would take most masks, so this is no part of what [`Validator::check_object`] says.
+fn refusing_masks(mut verdict: Verdict, manifest: &Manifest) -> Verdict {
+    let errors = masks::masked_values(manifest.object());
+    if !errors.is_empty() {
+        verdict.diagnostics.retain(|finding| errors.iter().all(|error| error.path != finding.path));
+        verdict.diagnostics.extend(errors.into_iter().map(|error| manifest.place(error)));
+        verdict.diagnostics.sort_by_key(|finding| (finding.line, finding.column));
+        verdict.status = Status::Invalid;
+    }
+    verdict
 }

@@ -210,8 +210,10 @@ export interface ClientOptions {
   retry?: RetryOptions | undefined;
   /** The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB. */
   maxReplyBytes?: number | undefined;
-  /** Values that errors and diffs must not show, besides those of Secrets. */
+  /** Values that errors and diffs must not show, besides credentials and those of Secrets. */
   sensitive?: ReadonlyArray<string> | undefined;
+  /** Values that are not masked. */
+  visible?: ReadonlyArray<string> | undefined;
   /** Lets errors and diffs show sensitive values. */
   showSecrets?: boolean | undefined;
 }
@@ -1021,4 +1023,4 @@ export const JOB_GROUPS = {
 export const CREDENTIAL_FIELDS = ["kubeconfig", "kubeconfigValue", "context", "inCluster", "serviceAccountFolder", "server", "token", "clientCertificate", "clientKey", "username", "password", "certificateAuthority", "insecureSkipTlsVerify", "proxy", "connectTimeout", "environment"];
 
 /** @internal */
-export const SETTING_FIELDS = ["namespace", "enforceNamespace", "fieldManager", "fieldValidation", "fatalWarnings", "timeout", "retry", "maxReplyBytes", "sensitive", "showSecrets"];
+export const SETTING_FIELDS = ["namespace", "enforceNamespace", "fieldManager", "fieldValidation", "fatalWarnings", "timeout", "retry", "maxReplyBytes", "sensitive", "visible", "showSecrets"];

@@ -18,7 +18,12 @@ export function redact(object: object, options: RedactOptions = {}): Json {
   return call("redact", { object }, { ...options, key: encodeKey(checkOptions(options).key) });
 }
 
-/** Removes the sensitive values of objects, plain and base64, from text. */
+/** Like `redact`, but gives a list of copies, what was masked in them and why. */
+export function redactReport(object: object, options: RedactOptions = {}): wire.Redaction {
+  return call("redactReport", { object }, { ...options, key: encodeKey(checkOptions(options).key) });
+}
+
+/** Removes the sensitive values of objects from text: plain, in base64 or escaped. */
 export function scrub(text: string, objects: readonly object[], options?: ScrubOptions): string {
   return call("scrub", { text, objects }, options);
 }

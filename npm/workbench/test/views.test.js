@@ -59,7 +59,7 @@ suite("the views", (open) => {
   test("Redact gives a copy with no secret, and none for broken text", async (t) => {
     const user = await open(t, "redact");
     await user.view.getByLabel("Also mask").fill("data.webhook");
-    assert.match(await user.status(), /^4 fields masked in 2 objects/);
+    assert.match(await user.status(), /^3 fields masked in 2 objects/);
     const copy = await user.copy("Copy Safe copy");
     assert.match(copy, /currency: EUR/);
     assert.doesNotMatch(copy, /example-only|ZXhhbXBs|c3RvcmVm|hooks\.example/);
@@ -71,7 +71,13 @@ suite("the views", (open) => {
     assert.equal(await user.button("Copy Safe copy").isDisabled(), true);
 
     const repeated = `${secret("hunter22")}---\n${configMap("app", "{url: db/hunter22}")}`;
-    assert.match(await user.paste("Manifests", repeated), /also stands on line 13 /);
+    assert.match(await user.paste("Manifests", repeated), /^2 fields masked .* `data.webhook` matches nothing/);
+    assert.match(await user.text("Safe copy"), /url: db\/\*{7}/);
+    await user.sees("it repeats a masked value");
+    await user.view.getByLabel("Also mask").fill("");
+    await user.view.getByLabel("Leave visible").fill("data.shown_token");
+    await user.paste("Manifests", configMap("app", "{DB_PASSWORD: hunter22, shown_token: abc}"));
+    assert.match(await user.text("Safe copy"), /DB_PASSWORD: "\*{7}"\n *shown_token: abc/);
     await user.view.getByLabel("Hashes").check();
     await user.paste("Manifests", ["same", "same", "other"].map(secret).join("---\n"));
     const [first, second, third] = (await user.text("Safe copy")).match(/hmac-sha256:\w+/g);

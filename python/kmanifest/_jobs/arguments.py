@@ -16,7 +16,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 def as_options(keywords: Mapping[str, object]) -> dict[str, Any]:
     options = _camel_case(keywords)
     for name, value in options.items():
-        if name in ("ignore", "sensitive"):
+        if name in ("ignore", "sensitive", "visible"):
             options[name] = as_list(value)
         elif name == "recordKey":
             options[name] = as_key(value)

@@ -34,18 +34,18 @@ fn snippet_at(text: &str, path: &str, redactor: &Redactor) -> (String, String) {
 
 #[test]
 fn a_snippet_shows_all_but_what_is_sensitive() {
-    let plain = config_map("a") + "data: {pin: 4471, size: 2} # was 9902\n";
+    let plain = config_map("a") + "data: {code: 4471, size: 2} # was 9902\n";
     let secret = plain.replace("ConfigMap", "Secret");
-    let (default, with_path) = (Redactor::default(), Redactor::new(&["data.pin".parse().unwrap()]));
+    let (default, with_path) = (Redactor::default(), Redactor::new(&["data.code".parse().unwrap()]));
     assert_eq!(
-        snippet_at(&plain, "data.pin", &default),
-        ("data: {pin: 4471, size: 2} # was 9902".into(), "4471".into())
+        snippet_at(&plain, "data.code", &default),
+        ("data: {code: 4471, size: 2} # was 9902".into(), "4471".into())
     );
     assert_eq!(
         snippet_at(&plain, "data.size", &with_path),
-        ("data: {pin: *******, size: 2} # *******".into(), "2".into())
+        ("data: {code: *******, size: 2} # *******".into(), "2".into())
     );
-    assert_eq!(snippet_at(&secret, "data.pin", &default).1, "*******");
+    assert_eq!(snippet_at(&secret, "data.code", &default).1, "*******");
     assert_eq!(snippet_at(&secret, "metadata.name", &default).0, "  name: a");
 }
 
@@ -63,6 +63,17 @@ fn a_document_that_does_not_parse_is_masked_unless_it_is_plainly_harmless() {
 fn a_secret_inside_a_string_is_hidden_and_its_neighbours_are_not() {
     let one_line = config_map("a") + "data: {template: \"kind: Secret\\ndata: {pin: 4471}\", b: c}\n";
     assert_eq!(snippet_at(&one_line, "data.b", &Redactor::default()).0, "data: {template: *******, b: c}");
+}
+
+#[test]
+fn a_source_line_shows_all_of_a_string_but_its_credential() {
+    let text = config_map("a") + "data: {url: \"amqp://app:p\\u0040ss@mq\", b: c} # token=abc\n";
+    let shown = snippet_at(&text, "data.b", &Redactor::default()).0;
+    assert_eq!(shown, "data: {url: \"amqp://app:*******@mq\", b: c} # *******");
+
+    let broken = load(config_map("a") + "data:\n  password: 'two' words\n");
+    let shown = Snippets::new(&Redactor::default()).of(only_diagnostic(&broken)).unwrap().text;
+    assert_eq!(shown, "  password: '*******");
 }
 
 #[test]

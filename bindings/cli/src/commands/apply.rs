@@ -121,6 +121,7 @@ impl Applying {
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.masking.apply_to(console);
     let loaded = targets::load(&arguments.paths, &arguments.reading, &Schemas::default())?;
+    console.learn(&loaded);
     let mut options = arguments.applying.options(arguments.ignore, &arguments.reading);
     options.wait = arguments.wait;
     options.timeout = arguments.timeout;

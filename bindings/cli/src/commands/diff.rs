@@ -118,6 +118,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
 
 fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
     let loaded = targets::load(&arguments.paths, &arguments.reading, schemas)?;
+    console.learn(&loaded);
     let mut options = arguments.applying.options(arguments.ignore, &arguments.reading);
     options.additions = arguments.additions;
     let mut settings = arguments.cluster.options(Some(&arguments.masking));
@@ -136,6 +137,7 @@ fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) ->
     options.additions = arguments.additions;
     options.field_manager = arguments.field_manager;
     options.sensitive = arguments.masking.sensitive;
+    options.visible = arguments.masking.visible;
     options.show_secrets = arguments.masking.show_secrets;
     // An input whose documents are all broken has its errors already.
     options.allow_empty = reading.allow_empty || !console.is_clean();

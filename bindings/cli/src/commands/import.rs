@@ -88,7 +88,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let mut options = ApplyOptions::default();
     options.ignore = ignore;
     options.record_key = key_file.as_deref().map(read_key).transpose()?.map(RecordKey::new).transpose()?;
-    let redactor = (!masking.show_secrets).then(|| Redactor::new(&masking.sensitive));
+    let redactor = (!masking.show_secrets).then(|| console.redactor.clone());
 
     let rows = cluster.run(cluster.options(Some(&masking)), console, async |client: &Client| {
         let mut rows = Vec::new();

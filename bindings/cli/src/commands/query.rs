@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use clap::{ValueEnum, ValueHint};
+use kmanifest::manifest::Manifest;
 use kmanifest::query::Query;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Error};
@@ -57,12 +58,12 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let query: Query = arguments.query.parse()?;
     arguments.masking.apply_to(console);
     let loaded = arguments.reading.load(&arguments.paths, &Schemas::default())?;
-    let objects =
-        manifests(loaded, console).into_iter().map(|manifest| match arguments.masking.show_secrets {
-            true => manifest.into_object(),
-            false => console.redactor.redact(manifest.object()),
-        });
-    let subjects: Vec<Value> = if arguments.slurp { vec![objects.collect()] } else { objects.collect() };
+    let manifests = manifests(loaded, console);
+    let objects = match arguments.masking.show_secrets {
+        true => manifests.into_iter().map(Manifest::into_object).collect(),
+        false => console.redactor.report(&manifests.iter().map(Manifest::object).collect::<Vec<_>>()).objects,
+    };
+    let subjects: Vec<Value> = if arguments.slurp { vec![objects.into()] } else { objects };
     let picks_one = arguments.first || arguments.only;
     if query.is_template() && matches!(arguments.output, Format::Text) && !picks_one {
         return print_template(&query, &subjects, console);

@@ -112,6 +112,43 @@ impl fmt::Debug for Selected {
     }
 }
 
+/// Objects that are safe to show, as far as rules can tell.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Redaction {
+    /// The masked copies.
+    pub(crate) objects: Vec<Json>,
+    /// What was masked in them.
+    pub(crate) masked: Vec<MaskedField>,
+    /// A warning for each of the caller's paths that has matched nothing.
+    pub(crate) notes: Vec<Diagnostic>,
+}
+
+impl fmt::Debug for Redaction {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Redaction")
+            .field("masked", &self.masked)
+            .field("notes", &self.notes)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A field that was masked, in whole or in part.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct MaskedField {
+    /// The position of its object, from 0.
+    pub(crate) index: i64,
+    /// The field.
+    pub(crate) path: String,
+    /// Why it was masked. A text with secrets of several sorts has a row for each.
+    pub(crate) reason: MaskReason,
+    /// The reason in words.
+    pub(crate) message: String,
+}
+
 /// A patch and its format.
 #[derive(Clone, serde::Deserialize, uniffi::Record)]
 #[uniffi::export(Debug)]

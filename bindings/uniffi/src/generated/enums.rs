@@ -176,6 +176,41 @@ impl Encode for Severity {
     }
 }
 
+/// Why a value is masked.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum MaskReason {
+    /// It is a value of a Secret.
+    #[serde(rename = "secret")]
+    Secret,
+    /// One of the caller's paths matches it.
+    #[serde(rename = "path")]
+    Path,
+    /// The name of its key, variable or flag says that it is secret.
+    #[serde(rename = "name")]
+    Name,
+    /// It is a private key.
+    #[serde(rename = "privateKey")]
+    PrivateKey,
+    /// It is the password in a URL.
+    #[serde(rename = "urlPassword")]
+    UrlPassword,
+    /// It has the form of a well-known token.
+    #[serde(rename = "token")]
+    Token,
+    /// It is an annotation with a copy of secret values.
+    #[serde(rename = "copy")]
+    Copy,
+    /// It is masked elsewhere in the input.
+    #[serde(rename = "repeat")]
+    Repeat,
+}
+
+impl Encode for MaskReason {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
 /// How an object compares with its manifest.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum DiffStatus {

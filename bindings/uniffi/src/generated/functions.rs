@@ -134,20 +134,50 @@ fn template(
 /// Gives a copy of an object, a List or a list of objects with its sensitive values masked.
 ///
 /// - `object`: An object, a List or a list of objects.
-/// - `paths`: Fields to mask besides the values of Secrets.
+/// - `paths`: Fields to mask besides credentials and the values of Secrets.
 /// - `key`: Writes keyed hashes instead of masks, so that equal values can be recognised.
-#[uniffi::export(default(paths = None, key = None))]
-fn redact(object: Json, paths: Option<Vec<String>>, key: Option<Vec<u8>>) -> Result<Json, KmanifestError> {
+/// - `visible`: Fields that are not masked.
+#[uniffi::export(default(paths = None, key = None, visible = None))]
+fn redact(
+    object: Json,
+    paths: Option<Vec<String>>,
+    key: Option<Vec<u8>>,
+    visible: Option<Vec<String>>,
+) -> Result<Json, KmanifestError> {
     call("redact", &BUNDLED, || {
         Fields::default()
             .with("object", object)?
             .with_optional("paths", paths)?
             .with_optional("key", key)?
+            .with_optional("visible", visible)?
             .encode()
     })
 }
 
-/// Removes the sensitive values of objects, plain and base64, from text.
+/// Like `redact`, but gives a list of copies, what was masked in them and why.
+///
+/// - `object`: An object, a List or a list of objects.
+/// - `paths`: Fields to mask besides credentials and the values of Secrets.
+/// - `key`: Writes keyed hashes instead of masks, so that equal values can be recognised.
+/// - `visible`: Fields that are not masked.
+#[uniffi::export(default(paths = None, key = None, visible = None))]
+fn redact_report(
+    object: Json,
+    paths: Option<Vec<String>>,
+    key: Option<Vec<u8>>,
+    visible: Option<Vec<String>>,
+) -> Result<Redaction, KmanifestError> {
+    call("redactReport", &BUNDLED, || {
+        Fields::default()
+            .with("object", object)?
+            .with_optional("paths", paths)?
+            .with_optional("key", key)?
+            .with_optional("visible", visible)?
+            .encode()
+    })
+}
+
+/// Removes the sensitive values of objects from text: plain, in base64 or escaped.
 ///
 /// - `text`: Free text, such as a server's error.
 /// - `objects`: The objects whose sensitive values are removed.

@@ -204,9 +204,12 @@ pub(crate) struct DiffOptions {
     /// The manager whose additions are the manifest's own. By default, the one that owns most of its fields.
     #[uniffi(default = None)]
     pub(crate) field_manager: Option<String>,
-    /// Fields to mask besides the values of Secrets.
+    /// Fields to mask besides credentials and the values of Secrets.
     #[uniffi(default = None)]
     pub(crate) sensitive: Option<Vec<String>>,
+    /// Fields that are not masked.
+    #[uniffi(default = None)]
+    pub(crate) visible: Option<Vec<String>>,
     /// Shows sensitive values as they are.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
@@ -222,6 +225,7 @@ impl Encode for DiffOptions {
             .with_optional("additions", self.additions)?
             .with_optional("fieldManager", self.field_manager)?
             .with_optional("sensitive", self.sensitive)?
+            .with_optional("visible", self.visible)?
             .with_optional("showSecrets", self.show_secrets)?
             .with_optional("allowEmpty", self.allow_empty)?
             .encode()
@@ -265,9 +269,12 @@ pub(crate) struct ValidateOptions {
     /// Makes an object whose kind has no schema invalid, instead of skipped.
     #[uniffi(default = None)]
     pub(crate) require_schemas: Option<bool>,
-    /// Values that messages must not show, besides those of Secrets.
+    /// Values that messages must not show, besides credentials and those of Secrets.
     #[uniffi(default = None)]
     pub(crate) sensitive: Option<Vec<String>>,
+    /// Values that are not masked.
+    #[uniffi(default = None)]
+    pub(crate) visible: Option<Vec<String>>,
     /// Lets messages show sensitive values.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
@@ -284,6 +291,7 @@ impl Encode for ValidateOptions {
         Fields::default()
             .with_optional("requireSchemas", self.require_schemas)?
             .with_optional("sensitive", self.sensitive)?
+            .with_optional("visible", self.visible)?
             .with_optional("showSecrets", self.show_secrets)?
             .with_optional("silence", self.silence)?
             .with_optional("allowEmpty", self.allow_empty)?
@@ -381,6 +389,9 @@ pub(crate) struct RenderOptions {
     /// Values that traces and errors must not show, besides credentials, connection details and those of Secrets.
     #[uniffi(default = None)]
     pub(crate) sensitive: Option<Vec<String>>,
+    /// Values that are not masked.
+    #[uniffi(default = None)]
+    pub(crate) visible: Option<Vec<String>>,
     /// Lets traces and errors show sensitive values.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
@@ -401,6 +412,7 @@ impl Encode for RenderOptions {
             .with_optional("maxDepth", self.max_depth)?
             .with_optional("maxResources", self.max_resources)?
             .with_optional("sensitive", self.sensitive)?
+            .with_optional("visible", self.visible)?
             .with_optional("showSecrets", self.show_secrets)?
             .encode()
     }
@@ -558,9 +570,12 @@ pub(crate) struct ClientOptions {
     /// The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB.
     #[uniffi(default = None)]
     pub(crate) max_reply_bytes: Option<i64>,
-    /// Values that errors and diffs must not show, besides those of Secrets.
+    /// Values that errors and diffs must not show, besides credentials and those of Secrets.
     #[uniffi(default = None)]
     pub(crate) sensitive: Option<Vec<String>>,
+    /// Values that are not masked.
+    #[uniffi(default = None)]
+    pub(crate) visible: Option<Vec<String>>,
     /// Lets errors and diffs show sensitive values.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
@@ -578,6 +593,7 @@ impl Encode for ClientOptions {
             .with_optional("retry", self.retry)?
             .with_optional("maxReplyBytes", self.max_reply_bytes)?
             .with_optional("sensitive", self.sensitive)?
+            .with_optional("visible", self.visible)?
             .with_optional("showSecrets", self.show_secrets)?
             .encode()
     }

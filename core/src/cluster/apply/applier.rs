@@ -13,7 +13,7 @@ use crate::manifest::Manifest;
 use crate::merge::{Extracted, Instruction, extract_instructions};
 use crate::path::{Path, PathRule};
 use crate::schema::{Node, Schemas};
-use crate::validate::{ValidateOptions, Validator};
+use crate::validate::{ValidateOptions, Validator, masked_values};
 
 /// What all the objects of one pass share.
 #[derive(Clone)]
@@ -60,12 +60,10 @@ impl<'a> Applier<'a> {
     ) -> Result<Self, Error> {
         let objects: Vec<_> = batch.items.iter().map(|item| item.manifest.object()).collect();
         let schemas = client.schemas_for(&objects).await?;
-        let checks = ValidateOptions {
-            sensitive: client.options().sensitive.clone(),
-            show_secrets: client.options().show_secrets,
-            ..ValidateOptions::default()
-        };
-        let validator = options.validate.then(|| Validator::new(&schemas, &checks));
+        let checks =
+            ValidateOptions { show_secrets: client.options().show_secrets, ..ValidateOptions::default() };
+        let validator =
+            options.validate.then(|| Validator::new(&schemas, &checks).masking_as(client.redactor()));
         Ok(Self {
             client,
             options,
@@ -82,6 +80,10 @@ impl<'a> Applier<'a> {
     }
 
     async fn try_apply(&self, item: &Item<'_>, read: Result<Option<Value>, Error>) -> Result<Outcome, Error> {
+        let masks = masked_values(item.manifest.object());
+        if !masks.is_empty() {
+            return Ok(failure(item, masks.into_iter().map(|error| item.place(error)).collect()));
+        }
         let Extracted { clean, instructions } = extract_instructions(item.manifest.object(), &self.schemas)?;
         let mut faults = self.faults(item, (!instructions.is_empty()).then_some(&clean));
         let ignore = [self.options.ignore.as_slice(), left_to_controllers(&clean).as_slice()].concat();

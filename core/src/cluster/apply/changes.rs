@@ -6,7 +6,7 @@ use super::applier::{Applier, Attempt};
 use super::{Outcome, is_own_manager};
 use crate::cluster::json::{items, text};
 use crate::cluster::{Row, Status, Written};
-use crate::drift::{Change, Versions, diff_object};
+use crate::drift::{Change, Differ, Versions};
 
 impl Applier<'_> {
     /// Without `is_unguarded`, nobody else can have written between `before` and our write.
@@ -45,7 +45,8 @@ impl Applier<'_> {
     /// Where the live object departs from the manifest, for a write that has no result to compare.
     pub(super) fn drift(&self, attempt: &Attempt, live: &Value) -> Vec<Change> {
         let options = self.client.masked_diff(attempt.ignore);
-        diff_object(attempt.item.manifest, live, &self.schemas, &options).changes
+        let differ = Differ::new(&self.schemas, &options).masking_as(self.client.redactor());
+        differ.object(attempt.item.manifest, live).changes
     }
 
     pub(super) fn is_sole_writer(&self, object: &Value) -> bool {

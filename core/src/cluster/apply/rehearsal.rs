@@ -63,7 +63,7 @@ impl Run<'_> {
             true => {
                 let objects = [namespace.as_deref().map(bare_namespace), definition, live];
                 let cluster = MemoryCluster::holding(schemas.clone(), objects.into_iter().flatten());
-                let stand_in = Client::new(cluster, client.options().clone());
+                let stand_in = Client::new(cluster, client.options().clone()).knowing_as(client);
                 let applier = Applier { client: &stand_in, ..self.applier.clone() };
                 applier.apply(item, stand_in.get(&item.target).await).await
             }

@@ -12,6 +12,7 @@ use crate::cluster::{Client, Record, Row, Status, WaitOptions, report};
 use crate::diagnostic::{Code, Diagnostic, Error, no_objects};
 use crate::manifest::Entry;
 use crate::readiness::{State, readiness};
+use crate::redact::Redactor;
 use crate::schema::Schemas;
 
 /// How often an object is sent again that the server may have judged by its earlier CRD.
@@ -25,6 +26,8 @@ pub(in crate::cluster) struct Results {
     pub(in crate::cluster) leftovers: Vec<Outcome>,
     pub(in crate::cluster) notes: Vec<Diagnostic>,
     pub(in crate::cluster) schemas: Schemas,
+    /// Knows the secrets of the input. `None` if nothing is to be hidden.
+    pub(in crate::cluster) redactor: Option<Redactor>,
 }
 
 pub(super) struct Run<'a> {
@@ -43,8 +46,9 @@ impl Client {
         batch: &Batch<'_>,
         options: &ApplyOptions,
     ) -> Result<Results, Error> {
+        let client = self.knowing_secrets_of(batch, options).await;
         let mut parent = Parent::find(self, options).await?;
-        let applier = Applier::new(self, batch, options, parent.as_ref()).await?;
+        let applier = Applier::new(&client, batch, options, parent.as_ref()).await?;
         let failed = |item: &Item| Some(item.failed(item.fault.clone()?).into());
         let done: Vec<Option<Outcome>> = batch.items.iter().map(failed).collect();
         done.iter().flatten().for_each(|outcome| self.finished(&outcome.row));
@@ -69,7 +73,20 @@ impl Client {
             Some(parent) => parent.prune(self, batch, &applied, options, &mut notes).await,
             None => Vec::new(),
         };
-        Ok(Results { applied, leftovers, notes, schemas: run.applier.schemas })
+        Ok(Results { applied, leftovers, notes, schemas: run.applier.schemas, redactor: client.redactor() })
+    }
+
+    /// A preview shows live values too, in which the secrets that are about to be replaced may stand.
+    async fn knowing_secrets_of(&self, batch: &Batch<'_>, options: &ApplyOptions) -> Self {
+        let redactor = self.redactor().filter(|_| options.dry_run);
+        let has_secrets =
+            |item: &&Item| redactor.as_ref().is_some_and(|it| it.concerns(item.manifest.object()));
+        let holders: Vec<_> = batch.items.iter().filter(has_secrets).collect();
+        let snapshot = Snapshot::of(self, holders.clone(), options.concurrency).await;
+        let reads = holders.iter().map(|item| snapshot.get(self, &item.target)).collect();
+        let live: Vec<_> =
+            concurrently(options.concurrency, reads).await.into_iter().flatten().flatten().collect();
+        self.knowing(batch.items.iter().map(|item| item.manifest.object()).chain(&live))
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Client {
     discovered: Arc<discovery::Cache>,
     turns: Arc<intake::Turns>,
     observer: Option<Arc<dyn Observer>>,
+    /// Knows the secrets of the input that is being worked on.
+    learnt: Redactor,
 }
 
 impl Client {
@@ -67,6 +69,7 @@ impl Client {
             discovered: Arc::default(),
             turns: Arc::default(),
             observer: None,
+            learnt: Redactor::default(),
         }
     }
 
@@ -186,7 +189,17 @@ impl Client {
 
     /// `None` if nothing is to be hidden.
     pub(super) fn redactor(&self) -> Option<Redactor> {
-        (!self.options.show_secrets).then(|| Redactor::new(&self.options.sensitive))
+        let ClientOptions { sensitive, visible, show_secrets, .. } = self.options();
+        (!show_secrets).then(|| Redactor::new(sensitive).showing(visible).knowing_as(&self.learnt))
+    }
+
+    pub(super) fn knowing_as(self, other: &Self) -> Self {
+        Self { learnt: other.learnt.clone(), ..self }
+    }
+
+    /// The same client, which masks the secrets of these objects in all others.
+    pub(super) fn knowing<'o>(&self, objects: impl IntoIterator<Item = &'o serde_json::Value>) -> Self {
+        Self { learnt: self.redactor().map(|it| it.knowing(objects)).unwrap_or_default(), ..self.clone() }
     }
 
     fn namespace_or<'a>(&'a self, given: Option<&'a str>) -> &'a str {

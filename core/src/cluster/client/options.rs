@@ -31,8 +31,10 @@ pub struct ClientOptions {
     pub retry: RetryOptions,
     /// The size of one reply, of all the pages of a list, or of one event of a watch: 128 MiB.
     pub max_reply_bytes: usize,
-    /// Values that errors and diffs must not show, besides those of Secrets.
+    /// Values that errors and diffs must not show, besides credentials and those of Secrets.
     pub sensitive: Vec<PathRule>,
+    /// Values that are not masked.
+    pub visible: Vec<PathRule>,
     /// Lets errors and diffs show sensitive values.
     pub show_secrets: bool,
 }
@@ -49,6 +51,7 @@ impl Default for ClientOptions {
             retry: RetryOptions::default(),
             max_reply_bytes: 128 << 20,
             sensitive: Vec::new(),
+            visible: Vec::new(),
             show_secrets: false,
         }
     }

@@ -150,7 +150,7 @@ impl Client {
     /// Ignore rules hold back nothing of an object that comes or goes.
     fn between(&self, manifest: &Manifest, new: &Value, old: &Value) -> Vec<Change> {
         let (schemas, how) = (Schemas::default(), self.masked_diff(&[]));
-        Differ::new(&schemas, &how).applied(manifest, new, old).changes
+        Differ::new(&schemas, &how).knowing([new, old]).applied(manifest, new, old).changes
     }
 
     /// The changes that make it another object. Another version of the same group does not.

@@ -57,7 +57,7 @@ impl Client {
         // The diff knows the fields that controllers fill in later, and the ignore rules of today.
         let (schemas, how) =
             (self.schemas_for(&[desired.object()]).await?, self.masked_diff(&options.ignore));
-        let mut diff = Differ::new(&schemas, &how).object(desired, &live);
+        let mut diff = Differ::new(&schemas, &how).knowing([desired.object(), &live]).object(desired, &live);
         let status = match diff.changes.is_empty() {
             _ if !record.is_of(&live) => SyncStatus::Replaced,
             true => SyncStatus::InSync,

@@ -11,6 +11,7 @@ import { buildView, type Context, column, type View } from "./view";
 export function redactView({ engine }: Context): View {
   const manifests = new InputPane("redact", "Manifests", "Paste manifests, or drop files here", example);
   const paths = textField("Also mask", "e.g. ConfigMap:data.*", "redact.paths");
+  const visible = textField("Leave visible", "e.g. Secret:data.username", "redact.visible");
   const hashes = checkbox("Hashes instead of stars");
   // Never shown or stored, so nobody can test guesses against the hashes.
   const key = crypto.getRandomValues(new Uint8Array(32));
@@ -21,29 +22,27 @@ export function redactView({ engine }: Context): View {
 
   return buildView(engine, {
     job: "redact",
-    purpose: "Mask the values of Secrets, and any other paths that you name.",
-    controls: [paths.element, hashes.element],
+    purpose: "Mask credentials and the values of Secrets, and any other paths that you name.",
+    controls: [paths.element, visible.element, hashes.element],
     inputs: [manifests],
     needed: [manifests],
     layout: el("div", { class: "layout" }, column(manifests.element), column(copy.element, fieldPane)),
     request: () => ({
       manifests: manifests.editor.text,
       paths: splitPaths(paths.value()),
+      visible: splitPaths(visible.value()),
       key: hashes.value() ? key : undefined,
     }),
-    show({ text, objects, masked, repeatedOnLine: line }) {
+    show({ text, objects, masked, warning }) {
       copy.show(text, "There is no object in this text.");
-      const message = "A masked value also stands here. Add this field's path to mask it.";
-      copy.editor.underline(line ? [{ line, severity: "warning", message }] : []);
-      const rows = masked.items.map(({ title, path }) =>
-        el("li", { class: "row spread" }, el("code", {}, path), el("span", { class: "help" }, title)),
+      const rows = masked.items.map(({ title, path, reason }) =>
+        el("li", { class: "row spread" }, el("code", {}, path), el("span", { class: "help" }, `${title}: ${reason}`)),
       );
       fill(fields, remainder(masked, "fields"), rows.length > 0 ? el("ul", {}, ...rows) : emptyNote("None."));
-      const done = `${count(masked.total, "field")} masked in ${count(objects, "object")}.`;
-      if (line)
-        return { tone: "warning", text: `${done} A masked value also stands on line ${line} of the copy.` };
-      if (masked.total > 0) return { tone: "good", text: `${done} Read the rest before you share it.` };
-      return { tone: "warning", text: "Nothing was masked: there is no Secret value, and no path matched." };
+      const done = `${count(masked.total, "field")} masked in ${count(objects, "object")}`;
+      const advice = "Rules cannot find every secret, so read the rest before you share it.";
+      if (warning) return { tone: "warning", text: `${done}, but ${warning}.` };
+      return { tone: masked.total > 0 ? "good" : "warning", text: `${done}. ${advice}` };
     },
     clear(fault) {
       copy.show("", fault && "There is no copy until the error is fixed.");

@@ -230,6 +230,7 @@ impl Arguments {
         options.max_depth = self.max_nesting;
         options.max_resources = self.max_resources;
         options.sensitive.clone_from(&self.masking.sensitive);
+        options.visible.clone_from(&self.masking.visible);
         options.show_secrets = self.masking.show_secrets;
         options
     }

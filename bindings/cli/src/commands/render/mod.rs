@@ -98,6 +98,7 @@ async fn connect(arguments: &Arguments) -> Result<Client, Error> {
     let mut options = ClientOptions::default();
     options.namespace = transport.namespace().map(str::to_owned);
     options.sensitive.clone_from(&arguments.masking.sensitive);
+    options.visible.clone_from(&arguments.masking.visible);
     options.show_secrets = arguments.masking.show_secrets;
     Ok(Client::new(transport, options))
 }

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 
 use kmanifest::validate::{ValidateOptions, Validator};
 use kmanifest::{Code, Error};
+use kmanifest_host::Validation;
 
 use super::live;
 use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, refuse_second_stdin, sources};
@@ -59,6 +60,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let mut options = ValidateOptions::default();
     options.require_schemas = arguments.require_schemas;
     options.sensitive = arguments.masking.sensitive;
+    options.visible = arguments.masking.visible;
     options.show_secrets = arguments.masking.show_secrets;
     options.silence = arguments.silence;
     options.allow_empty = arguments.reading.allow_empty;
@@ -67,11 +69,11 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     for old in live::load_with(&arguments.old, &read, &loading, &schemas, console)? {
         validator.add_old_manifest(old);
     }
-    let redactor = console.redactor.clone();
-    let mut printer = Printer::new(arguments.output, &redactor, console);
-    kmanifest_host::validate(&sources(&arguments.paths), &read, loading.limits, validator, |outcome| {
-        printer.add(outcome)
-    })?;
+    let sources = sources(&arguments.paths);
+    let validation = Validation::new(&sources, &read, loading.limits, validator)?;
+    console.redactor = validation.redactor().clone();
+    let mut printer = Printer::new(arguments.output, validation.redactor(), console);
+    validation.run(|outcome| printer.add(outcome));
     printer.finish();
     Ok(())
 }

@@ -91,7 +91,8 @@ pub(super) async fn check(
     allow_empty: bool,
 ) -> Result<validate::Report, Error> {
     let objects: Vec<_> = loaded.manifests().map(Manifest::object).collect();
-    let (sensitive, show_secrets) = (client.options().sensitive.clone(), client.options().show_secrets);
-    let options = ValidateOptions { sensitive, show_secrets, allow_empty, ..ValidateOptions::default() };
+    let crate::cluster::ClientOptions { sensitive, visible, show_secrets, .. } = client.options().clone();
+    let options =
+        ValidateOptions { sensitive, visible, show_secrets, allow_empty, ..ValidateOptions::default() };
     Ok(validate::validate(loaded, &client.schemas_for(&objects).await?, &options))
 }

@@ -1,0 +1,174 @@
+//! What the name of a key, a variable or a flag says about its value.
+//!
+//! The last word decides: `dbPassword` is a password, and `passwordFile` is a file.
+
+/// How strongly a name says that its value is secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hint {
+    /// It is most often a reference, as `tlsSecret` is. Only a value that looks random is masked.
+    Faint,
+    /// It is often a setting, as `auth: basic` is. Plain words stay.
+    Likely,
+    Sure,
+}
+
+const PASSWORDS: &str = "masterauth passcode passphrase passwd password passwords pwd";
+/// `pass` and `pw` mean a password, except after these.
+const OTHER_PASSES: &str = "by com fastcgi first grpc memcached multi proxy scgi second single uwsgi";
+/// After these, a `key` is a credential.
+const SECRET_KEYS: &str = "access account admin aes api app application auth cipher client cookie crypto deploy \
+    encrypt encryption fernet gossip hmac integration jwt licence license master priv private routing sas secret \
+    service session shared sign signing ssh storage subscription unseal write";
+/// After these, even a variable's `KEY` is none.
+const OTHER_KEYS: &str = "annotation cache cert config label partition password primary pub public sort token \
+    topology user username";
+/// After these, a `secret` is the name of a Secret.
+const SECRET_NAMES: &str = "ca cert certificate certs config credentials creds from kubeconfig pull ssl tls";
+/// After these it is too, except in a variable such as `ACCESS_TOKEN_SECRET`.
+const SECRET_NAMES_IN_FIELDS: &str = "auth key password token";
+/// These say how a value is written, and not what it is.
+const ENCODINGS: &str = "b base content contents data hex json pem plain raw str string text txt value";
+/// These make a name one of something about a secret.
+const DESCRIPTIONS: &str = "age algorithm annotation annotations arn attribute audience backend class cmd command \
+    conf days dir directory driver duration enabled encoder encoding encryption endpoint engine env expiration \
+    expiry field file filename files format header host html id interval issuer js key keys kind label labels \
+    length lifetime limit location lua manager method mode mount name names namespace param path paths pattern \
+    policy port prefix property provider py ref reference regex region required reset role rotation scheme scope \
+    seconds secret selector sh size source sql stdin store strategy suffix template timeout ttl type uri url user \
+    username var version xml yaml yml";
+/// A name that starts so is a switch.
+const SWITCHES: &str = "allow ask disable enable generate no print prompt show skip use with";
+
+pub(super) fn hint(name: &str) -> Option<Hint> {
+    let words = telling_words(name)?;
+    let (last, before) = words.split_last()?;
+    let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
+    // What stands before a noun, in the same word as in `apikey`, or else in the word before.
+    let qualifier = |noun| match last.strip_suffix(noun)? {
+        "" => Some(before.last().map_or("", String::as_str)),
+        glued => Some(glued),
+    };
+    if is_password_word(last, before) || is_one_of(last, "pepper pin salt") || qualifier("token").is_some() {
+        return Some(Hint::Sure);
+    }
+    if let Some(qualifier) = qualifier("secret") {
+        let is_annotation = name.split_once('/').is_some_and(|(domain, _)| domain.contains('.'));
+        let names_a_secret = is_one_of(qualifier, SECRET_NAMES)
+            || (!is_variable && is_one_of(qualifier, SECRET_NAMES_IN_FIELDS))
+            || (is_annotation && qualifier != "client");
+        // As in OpenShift's `token-secret.value`.
+        let is_its_value = name.to_ascii_lowercase().ends_with("value");
+        return Some(if names_a_secret && !is_its_value { Hint::Faint } else { Hint::Sure });
+    }
+    if let Some(qualifier) = qualifier("key").or_else(|| qualifier("keys")) {
+        let is_unknown = is_variable && !qualifier.is_empty() && !is_one_of(qualifier, OTHER_KEYS);
+        return match is_one_of(qualifier, SECRET_KEYS) {
+            true => Some(Hint::Sure),
+            false => is_unknown.then_some(Hint::Likely),
+        };
+    }
+    match last.as_str() {
+        "cookie" if qualifier("cookie") == Some("erlang") => Some(Hint::Sure),
+        "id" if qualifier("id") == Some("secret") => Some(Hint::Faint),
+        "authorization" | "cookie" | "credential" | "credentials" | "creds" | "sig" | "tokens" => {
+            Some(Hint::Likely)
+        }
+        _ if last.ends_with("auth") => Some(Hint::Likely),
+        _ => hint_of_earlier_word(&words, is_variable),
+    }
+}
+
+/// As in `DB_PASSWORD_PROD`.
+fn hint_of_earlier_word(words: &[String], is_variable: bool) -> Option<Hint> {
+    let undescribed =
+        words.rsplit(|word| is_one_of(word, DESCRIPTIONS) && !is_one_of(word, "key secret")).next()?;
+    let has_pair = |first, second| undescribed.windows(2).any(|pair| pair[0] == first && pair[1] == second);
+    let has = |nouns| undescribed.iter().any(|word| is_one_of(word, nouns));
+    match is_variable {
+        true => (has(PASSWORDS) || has("secret token") || has_pair("api", "key")).then_some(Hint::Sure),
+        false => has(PASSWORDS).then_some(Hint::Likely),
+    }
+}
+
+pub(super) fn is_password(name: &str) -> bool {
+    let words = telling_words(name).unwrap_or_default();
+    words.split_last().is_some_and(|(last, before)| is_password_word(last, before))
+}
+
+fn is_password_word(word: &str, before: &[String]) -> bool {
+    let qualifier = word.strip_suffix("pass").or_else(|| word.strip_suffix("pw"));
+    let qualifier =
+        qualifier.map(|glued| before.last().filter(|_| glued.is_empty()).map_or(glued, String::as_str));
+    PASSWORDS.split(' ').any(|noun| word.ends_with(noun))
+        || qualifier.is_some_and(|qualifier| !is_one_of(qualifier, OTHER_PASSES))
+}
+
+/// For a map whose members are all secrets, whatever their names: `passwords`, `secretEnv`.
+pub(super) fn hint_for_members(name: &str) -> Option<Hint> {
+    let words = may_tell(name).then(|| words(name))?;
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    match words.as_slice() {
+        [.., "existing" | "external" | "pull" | "sealed", _] => None,
+        [.., "passwords" | "secrets" | "tokens"] | [.., "api", "keys"] => Some(Hint::Sure),
+        [.., "secret", "data" | "env" | "envs" | "values" | "vars"] => Some(Hint::Sure),
+        [.., "credentials"] => Some(Hint::Likely),
+        _ => None,
+    }
+}
+
+/// Whether a map of this name describes a Secret, and so may have its `data`.
+pub(super) fn is_about_a_secret(name: &str) -> bool {
+    let ends_with = |end: &str| {
+        name.get(name.len().saturating_sub(end.len())..).is_some_and(|it| it.eq_ignore_ascii_case(end))
+    };
+    (ends_with("secret") && !ends_with("externalSecret")) || name == "secretGenerator"
+}
+
+/// Whether a member of such a map says something about the others, as `name` and `mountPath` do.
+pub(super) fn is_description(name: &str) -> bool {
+    let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
+    !is_variable && words(name).last().is_some_and(|last| is_one_of(last, DESCRIPTIONS))
+}
+
+/// The words of a name up to the one that decides, unless it cannot be that of a secret.
+fn telling_words(name: &str) -> Option<Vec<String>> {
+    let mut words = may_tell(name).then(|| words(name))?;
+    while words.len() > 1 && words.last().is_some_and(|last| is_one_of(last, ENCODINGS)) {
+        words.pop();
+    }
+    let is_switch = words.first().is_some_and(|first| is_one_of(first, SWITCHES));
+    (!is_switch && !words.iter().any(|word| is_one_of(word, "checksum existing nopasswd"))).then_some(words)
+}
+
+/// Nearly every name fails this quick test, and is never split into words.
+fn may_tell(name: &str) -> bool {
+    const LONGEST_NAME: usize = 320;
+    let has_stem = |three: &[u8]| {
+        let three = [three[0], three[1], three[2]].map(|byte| byte.to_ascii_lowercase());
+        matches!(
+            &three,
+            b"aut" | b"coo" | b"cre" | b"key" | b"pas" | b"pep" | b"pin" | b"sal" | b"sec" | b"sig" | b"tok"
+        ) || matches!(three, [b'p', b'w', _] | [_, b'p', b'w'])
+    };
+    name.len() <= LONGEST_NAME
+        && (name.eq_ignore_ascii_case("pw") || name.as_bytes().windows(3).any(has_stem))
+}
+
+/// In lower case: `clientAPIKey2` is `client`, `api`, `key`.
+fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for run in name.split(|c: char| !c.is_ascii_alphabetic()).map(str::as_bytes) {
+        for (at, letter) in run.iter().enumerate() {
+            let is_lower = |at: usize| run.get(at).is_some_and(u8::is_ascii_lowercase);
+            if at == 0 || (letter.is_ascii_uppercase() && (is_lower(at - 1) || is_lower(at + 1))) {
+                words.push(String::new());
+            }
+            words.last_mut().into_iter().for_each(|word| word.push(letter.to_ascii_lowercase().into()));
+        }
+    }
+    words
+}
+
+pub(super) fn is_one_of(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
