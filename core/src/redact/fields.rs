@@ -142,7 +142,9 @@ fn hint_for(key: &str, fields: &Map<String, Value>, holder: Holder, at: &Trail) 
             hint(&format!("{}Key", at.key()))
         }
         // The name of a key in a Secret.
-        "secretKey" if has("remoteRef") || has("secretName") || at.key().ends_with("Ref") => return None,
+        "secretKey" if has("remoteRef") || has("secretName") || at.key().ends_with("Ref") => {
+            Some(Hint::Faint)
+        }
         _ => hint(key),
     };
     match holder {

@@ -63,7 +63,8 @@ impl Known {
             Value::Object(fields) => {
                 for (key, field) in fields {
                     let is_name = match key.as_str() {
-                        "apiVersion" | "image" | "kind" | "name" | "namespace" | "secretName" => true,
+                        "apiVersion" | "image" | "kind" | "name" | "namespace" | "repository"
+                        | "secretName" => true,
                         "key" => fields.contains_key("name") && !fields.contains_key("value"),
                         _ => false,
                     };

@@ -27,7 +27,7 @@ pub(super) fn secret_part(text: &str, hint: Hint) -> Option<Range<usize>> {
     let is_secret = match hint {
         _ if is_no_secret(value) || is_file(value) => false,
         Hint::Likely if credential.is_none() => !is_plain(value),
-        Hint::Faint => !is_url(value) && looks_random(value),
+        Hint::Faint => !is_url(value) && !value.contains([' ', '\n', '{', ',', '*']) && looks_random(value),
         _ => true,
     };
     is_secret.then_some(start..end)

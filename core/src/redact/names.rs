@@ -19,11 +19,12 @@ const OTHER_PASSES: &str = "by com fastcgi first grpc memcached multi proxy scgi
 const SECRET_KEYS: &str = "access account admin aes api app application auth cipher client cookie crypto deploy \
     encrypt encryption fernet gossip hmac integration jwt licence license master priv private routing sas secret \
     service session shared sign signing ssh storage subscription unseal write";
-/// After these, even a variable's `KEY` is none.
-const OTHER_KEYS: &str = "annotation cache cert config label partition password primary pub public sort token \
-    topology user username";
+/// After these, a `key` is none, however its value looks.
+const OTHER_KEYS: &str =
+    "annotation cache cert config label map partition password pub public sort topology username";
 /// After these, a `secret` is the name of a Secret.
-const SECRET_NAMES: &str = "ca cert certificate certs config credentials creds from kubeconfig pull ssl tls";
+const SECRET_NAMES: &str = "account bundle ca cert certificate certificates certs config credentials creds db env \
+    from ini jks json keystore kubeconfig passwords pull registry scripts ssl tls truststore user users vars";
 /// After these it is too, except in a variable such as `ACCESS_TOKEN_SECRET`.
 const SECRET_NAMES_IN_FIELDS: &str = "auth key password token";
 /// These say how a value is written, and not what it is.
@@ -32,9 +33,9 @@ const ENCODINGS: &str = "b base content contents data hex json pem plain raw str
 const DESCRIPTIONS: &str = "age algorithm annotation annotations arn attribute audience backend class cmd command \
     conf days dir directory driver duration enabled encoder encoding encryption endpoint engine env expiration \
     expiry field file filename files format header host html id interval issuer js key keys kind label labels \
-    length lifetime limit location lua manager method mode mount name names namespace param path paths pattern \
+    length lifetime limit location lua manager method mode mount mtime name names namespace param path paths pattern \
     policy port prefix property provider py ref reference regex region required reset role rotation scheme scope \
-    seconds secret selector sh size source sql stdin store strategy suffix template timeout ttl type uri url user \
+    seconds secret selector sh size source sql stdin store strategy suffix template time timeout ttl type uri url user \
     username var version xml yaml yml";
 /// A name that starts so is a switch.
 const SWITCHES: &str = "allow ask disable enable generate no print prompt show skip use with";
@@ -61,10 +62,13 @@ pub(super) fn hint(name: &str) -> Option<Hint> {
         return Some(if names_a_secret && !is_its_value { Hint::Faint } else { Hint::Sure });
     }
     if let Some(qualifier) = qualifier("key").or_else(|| qualifier("keys")) {
-        let is_unknown = is_variable && !qualifier.is_empty() && !is_one_of(qualifier, OTHER_KEYS);
-        return match is_one_of(qualifier, SECRET_KEYS) {
-            true => Some(Hint::Sure),
-            false => is_unknown.then_some(Hint::Likely),
+        // As in `passwordSecretKey`, which names a key in a Secret.
+        let is_in_a_secret = matches!(before, [.., of, secret] if secret == "secret" && is_one_of(of, "key password token user"));
+        return match qualifier {
+            _ if is_in_a_secret && !is_variable => Some(Hint::Faint),
+            _ if is_one_of(qualifier, SECRET_KEYS) => Some(Hint::Sure),
+            _ if qualifier.is_empty() || is_one_of(qualifier, OTHER_KEYS) => None,
+            _ => Some(if is_variable { Hint::Likely } else { Hint::Faint }),
         };
     }
     match last.as_str() {
@@ -86,7 +90,8 @@ fn hint_of_earlier_word(words: &[String], is_variable: bool) -> Option<Hint> {
     let has = |nouns| undescribed.iter().any(|word| is_one_of(word, nouns));
     match is_variable {
         true => (has(PASSWORDS) || has("secret token") || has_pair("api", "key")).then_some(Hint::Sure),
-        false => has(PASSWORDS).then_some(Hint::Likely),
+        false if has(PASSWORDS) => Some(Hint::Likely),
+        false => has("secret token").then_some(Hint::Faint),
     }
 }
 

@@ -107,6 +107,11 @@ impl<'a> Search<'a> {
             ["data", "stringData"].into_iter().for_each(|field| add(&["metadata", field], false));
         } else if kind == Some("SealedSecret") {
             add(&["spec", "template", "data"], false);
+        } else if kind.is_none()
+            && object["data"].as_object().is_none_or(|it| !it.values().any(Value::is_object))
+        {
+            // It may be a patch for a Secret.
+            add(&["data"], true);
         } else if object["type"].as_str().is_some_and(|it| it == "Opaque" || it.starts_with("kubernetes.io/"))
         {
             // Another parser has read a Secret and the object after it as one.
@@ -173,7 +178,11 @@ fn is_secret(kind: Option<&str>, object: &Value) -> bool {
         Some(kind) => {
             kind.eq_ignore_ascii_case("Secret") && (object.get("spec").is_none() || holds_values(object))
         }
-        None => holds_values(object),
+        // A chart's values may have `data` too.
+        None => {
+            holds_values(object)
+                && ["apiVersion", "metadata", "stringData"].iter().any(|it| object.get(it).is_some())
+        }
     }
 }
 

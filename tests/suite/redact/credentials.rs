@@ -48,7 +48,8 @@ fn a_name_says_whether_its_value_is_secret() {
     let public = "name key secretName secretNamespace tokenFile TOKEN_URL passwordPolicy PASSWORD_MIN_LENGTH \
         existingSecret existingSecretPasswordKey passwordKey tlsSecret passwordSecret imagePullSecrets secrets \
         topologyKey publicKey SSH_PUBLIC_KEY AWS_ACCESS_KEY_ID client-certificate-data proxy_pass bypass author \
-        checksum/secret nginx.ingress.kubernetes.io/auth-secret tokenizer keystoreType";
+        checksum/secret nginx.ingress.kubernetes.io/auth-secret tokenizer keystoreType \
+        initScriptsSecret rootPasswordSecretKey hostKey";
     for (names, shown) in [(secret, "«hunter2»"), (public, "hunter2")] {
         for name in names.split(' ') {
             assert_masks(&format!("spec: {{{name}: '{shown}'}}"));
@@ -97,13 +98,24 @@ fn the_fields_around_a_value_count_too() {
         "secretGenerator: [{name: db, literals: ['user=«a»']}]",
         "headers: [{name: Authorization, value: 'Bearer «a»'}, {name: Authorization, value: 'Bearer $(T)'}]",
         "args: [--password, '«-a1»', --token, '«a b»', up]",
-        "tlsSecret: '«aB3dE9fG1hJ2»'",
+        "tlsSecret: '«aB3dE9fG1hJ2»', csrfKey: '«9f8a7b6c5d4e»', apiTokenAdmin: '«aB3dE9fG»', cache: {key: 9f8a7b6c}",
         "type: Opaque, data: {a: '«b25l»'}",
     ] {
         assert_masks(fields);
     }
     let pin = Redactor::default().redact(&json!({"kind": "Thing", "password": 123_456}));
     assert_eq!(pin["password"], MASK);
+}
+
+#[test]
+fn the_values_of_a_chart_are_no_secret_for_having_data() {
+    let values = |password, data| json!({"auth": {"password": password}, "replicas": 2, "data": data});
+    let nodes = json!({"size": 3, "probe": {"enabled": true}});
+    assert_eq!(Redactor::default().redact(&values("a", nodes.clone())), values(MASK, nodes));
+    assert_eq!(
+        Redactor::default().redact(&values("a", json!({"b": "Yw=="}))),
+        values(MASK, json!({"b": MASK}))
+    );
 }
 
 #[test]

@@ -79,3 +79,17 @@ fn a_secret_that_differs_is_reported_and_not_shown() {
         );
     }
 }
+
+#[test]
+fn no_value_is_shown_once_a_function_has_seen_a_secret() {
+    let derived = "{{ (getCredentialData . \"login\").password | toString | upper }}";
+    let folder = Folder::new();
+    let fields = format!("data:\n  derived: {derived}\n  size: small");
+    folder.compose(with_login(template("v1", "ConfigMap", &fields))).write("login.yaml", LOGIN);
+    let flags = "--function-credentials login.yaml";
+    let golden = folder.render(flags).ends(0, "").out;
+    assert!(golden.contains("TR0UB4DOR"), "{golden}");
+    folder.write("golden.yaml", golden.replace("small", "large"));
+    let diff = folder.render(&format!("{flags} --expect golden.yaml")).ends(1, "").out;
+    assert!(diff.contains("derived: \"*******\"\n-  size: \"******* (expected)\""), "{diff}");
+}
