@@ -192,6 +192,19 @@ impl Context<'_> {
         })
     }
 
+    /// The values of templates. Loading gives numbers the form that kubectl gives them, which rounds a long id,
+    /// so an object is only checked by it.
+    #[cfg(feature = "template")]
+    pub(super) fn values(&self, inputs: Vec<Input>, reading: &Reading) -> Result<Vec<Manifest>, Failure> {
+        let mut layers = Vec::new();
+        for input in inputs {
+            let map = input.object.clone().filter(Value::is_object);
+            let loaded = self.load_whole(vec![input], Shape::Data, reading)?;
+            layers.extend(map.map_or(loaded, |map| vec![map.into()]));
+        }
+        Ok(layers)
+    }
+
     #[cfg(feature = "template")]
     pub(super) fn templates(&self, inputs: Vec<Input>, reading: &Reading) -> Result<Vec<Template>, Error> {
         let (mut templates, is_alone) = (Vec::new(), inputs.len() == 1);

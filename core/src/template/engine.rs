@@ -4,21 +4,24 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use minijinja::machinery::parse;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
-use super::{Template, TemplateOptions, Values, convert, fault, filters, nesting};
+use super::instrument::{CAPTURED, Instrumented, PRINT, Site};
+use super::{Template, TemplateOptions, Values, fault, filters, nesting, number, output, placement};
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Source, quote};
 use crate::yaml;
 
 /// In minijinja's units, where a macro costs 4 and an include 10. A small stack holds this many.
 pub(super) const RECURSION_LIMIT: usize = 200;
 
-pub(super) type Sources = BTreeMap<String, Arc<Source>>;
+pub(super) type Sources = BTreeMap<String, Instrumented>;
 
 pub(super) struct Engine<'a> {
     environment: Environment<'static>,
     sources: Sources,
+    sites: Arc<[Site]>,
     values: minijinja::Value,
     options: &'a TemplateOptions,
 }
@@ -29,26 +32,40 @@ impl<'a> Engine<'a> {
         values: &Values,
         options: &'a TemplateOptions,
     ) -> Result<Self, Error> {
-        let (syntax, mut sources) = (syntax(options)?, Sources::new());
+        let (syntax, mut sources, mut sites) = (syntax(options)?, Sources::new(), Vec::new());
         let mut environment = environment(syntax.clone(), options, templates);
-        for template in templates {
-            let source = source(template, options)?;
+        let hooks_numbers = values.has_spelled_numbers();
+        for Template { name, content } in templates {
+            let source = source(name, content, options)?;
             nesting::check(&source, syntax.clone())?;
-            let text = source.text.clone();
-            if sources.insert(template.name.clone(), source).is_some() {
-                let message = format!("two templates have the name {}", quote(&template.name));
+            if sources.insert(name.clone(), Instrumented::unchanged(&source)).is_some() {
+                let message = format!("two templates have the name {}", quote(name));
                 return Err(Error::new(Code::InvalidArgument, message));
             }
-            let added = environment.add_template_owned(template.name.clone(), text);
+            let tree = parse(&source.text, name, syntax.clone());
+            let tree = tree.map_err(|error| fault::explain(&error, &sources, options))?;
+            let instrumented = Instrumented::new(&source, &tree, &mut sites, hooks_numbers);
+            let added = environment.add_template_owned(name.clone(), instrumented.text());
+            sources.insert(name.clone(), instrumented);
             added.map_err(|error| fault::explain(&error, &sources, options))?;
         }
-        Ok(Self { environment, sources, values: convert::from_json(&values.0), options })
+        let sites = sites.into();
+        filters::add_to(&mut environment, &sites);
+        if hooks_numbers {
+            number::add_to(&mut environment);
+        }
+        Ok(Self { environment, sources, sites, values: values.to_context(), options })
     }
 
     pub(super) fn render(&self, name: &str) -> Result<String, Error> {
-        let output =
-            self.environment.get_template(name).and_then(|template| template.render(self.values.clone()));
-        output.map_err(|error| fault::explain(&error, &self.sources, self.options))
+        let template = self.environment.get_template(name);
+        let rendered = template.and_then(|template| template.render_captured(self.values.clone()));
+        let rendered = rendered.map_err(|error| fault::explain(&error, &self.sources, self.options))?;
+        let pieces = output::pieces_of(rendered.state(), rendered.output());
+        let is_json =
+            name.rsplit('.').find(|ending| !matches!(*ending, "j2" | "jinja" | "jinja2")) == Some("json");
+        placement::place(&pieces, &self.sites, is_json)
+            .map_err(|misfit| fault::of_misfit(misfit, name, &self.sites))
     }
 }
 
@@ -67,7 +84,9 @@ fn environment(
     environment.set_debug(true);
     // These are common names of values, and a missing value must not pass for a function.
     ["namespace", "debug"].into_iter().for_each(|name| environment.remove_global(name));
-    filters::add_to(&mut environment);
+    environment.add_filter(PRINT, output::print);
+    environment.add_filter(CAPTURED, output::captured);
+    environment.set_formatter(|out, _, marked| Ok(out.write_str(marked.as_str().unwrap_or_default())?));
     let names: Vec<_> = templates.iter().map(|template| template.name.clone()).collect();
     environment.set_path_join_callback(move |wanted, includer| match find(&names, wanted, includer) {
         Some(name) => Cow::Owned(name.clone()),
@@ -117,9 +136,9 @@ fn syntax(options: &TemplateOptions) -> Result<SyntaxConfig, Error> {
         })
 }
 
-fn source(template: &Template, options: &TemplateOptions) -> Result<Arc<Source>, Error> {
-    let (text, invalid_at) = yaml::decode_text(&template.content);
-    let source = Arc::new(Source::new(Some(template.name.as_str().into()), text, 1, options.columns));
+fn source(name: &str, content: &[u8], options: &TemplateOptions) -> Result<Arc<Source>, Error> {
+    let (text, invalid_at) = yaml::decode_text(content);
+    let source = Arc::new(Source::new(Some(name.into()), text, 1, options.columns));
     let Some(at) = invalid_at else { return Ok(source) };
     let fault = Diagnostic::error(Code::Encoding, "this is neither UTF-8 nor UTF-16 text");
     Err(fault.with_help("save the file as UTF-8").at(Location::new(&source, at..at)).into())

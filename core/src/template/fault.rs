@@ -7,7 +7,10 @@ use std::sync::Arc;
 use minijinja::ErrorKind;
 
 use super::TemplateOptions;
+use super::convert::NULL_AS_TEXT;
 use super::engine::{RECURSION_LIMIT, Sources};
+use super::instrument::Site;
+use super::placement::{Misfit, Place};
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Source};
 
 const LONGEST_DETAIL: usize = 200;
@@ -20,6 +23,15 @@ pub(super) fn explain(error: &minijinja::Error, sources: &Sources, options: &Tem
     let place = chain().filter_map(|step| location(step, sources)).last();
     let file = cause.name().or(error.name()).map(str::to_owned);
     Diagnostic { file, ..describe(cause, place.as_ref(), options) }.at(place).into()
+}
+
+pub(super) fn of_misfit(Misfit { site, place }: Misfit, template: &str, sites: &[Site]) -> Error {
+    let location = sites.get(site).and_then(|site| in_its_document(&site.source, site.span.clone()));
+    Diagnostic::error(Code::InvalidTemplate, place.message())
+        .with_help(place.help())
+        .in_file(template)
+        .at(location)
+        .into()
 }
 
 fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &TemplateOptions) -> Diagnostic {
@@ -44,10 +56,19 @@ fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &Templa
                 .with_help("give it a value, or a fallback with `| default(...)`")
         }
         ErrorKind::TemplateNotFound => {
-            invalid(detail).with_help("pass its file too, or the folder that has both")
+            let message = if quotes_value(&detail, place) {
+                "there is no template of that name".into()
+            } else {
+                detail
+            };
+            invalid(message).with_help("pass its file too, or the folder that has both")
         }
         ErrorKind::SyntaxError if place.is_some_and(is_go_template) => {
             invalid(detail).with_help("this looks like a Go template; render a chart with `helm template`")
+        }
+        _ if detail == NULL_AS_TEXT => invalid(detail).with_help(Place::TextAroundNull.help()),
+        ErrorKind::TooManyArguments if quotes_value(&detail, place) => {
+            invalid("an argument has an unknown name".to_owned())
         }
         // The operands follow, and may be secrets.
         _ if detail.starts_with("unable to calculate") => {
@@ -57,18 +78,25 @@ fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &Templa
     }
 }
 
+/// Whether a message quotes a name that the template does not spell out, and so has from the values.
+fn quotes_value(detail: &str, place: Option<&Location>) -> bool {
+    let is_spelled_out = |name: &str| place.is_some_and(|place| place.source.text.contains(name));
+    !detail.split(['\'', '"']).skip(1).all(|name| is_spelled_out(name.trim_matches([',', ' ', ']'])))
+}
+
 fn is_go_template(place: &Location) -> bool {
     [".Values.", ".Release.", ".Chart."].iter().any(|name| place.source.text.contains(name))
 }
 
 fn location(error: &minijinja::Error, sources: &Sources) -> Option<Location> {
-    let source = sources.get(error.name()?)?;
+    let template = sources.get(error.name()?)?;
+    let source = &template.source;
     let start_of_line = || {
         let start =
             source.text.split_inclusive('\n').take(error.line()?.saturating_sub(1)).map(str::len).sum();
         Some(start..start)
     };
-    in_its_document(source, error.range().or_else(start_of_line)?)
+    in_its_document(source, error.range().map(|span| template.original(span)).or_else(start_of_line)?)
 }
 
 /// A source line is masked if its text may hold a Secret, so the other documents of the file are cut off.

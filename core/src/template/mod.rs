@@ -12,10 +12,15 @@
 //! ```
 
 mod convert;
+mod data;
 mod engine;
 mod fault;
 mod filters;
+mod instrument;
 mod nesting;
+mod number;
+mod output;
+mod placement;
 mod values;
 
 use std::fmt;
@@ -89,8 +94,10 @@ impl Default for TemplateOptions {
     }
 }
 
-/// Renders the templates in order. The outputs of several become one YAML stream, in which a `# Source:`
-/// line starts each document, so that findings on it name its template.
+/// Renders the templates in order. Each string is quoted or escaped so that YAML reads it back, or else is an error.
+///
+/// The outputs of several templates become one YAML stream, in which a `# Source:` line starts each document,
+/// so that findings on it name its template.
 pub fn render(templates: &[Template], values: &Values, options: &TemplateOptions) -> Result<String, Error> {
     let engine = Engine::new(templates, values, options)?;
     let wanted: Vec<_> = templates.iter().filter(|template| !template.is_partial()).collect();

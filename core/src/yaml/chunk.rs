@@ -182,7 +182,7 @@ fn refuse_invalid_bytes(text: &str, tape: &Tape, outcome: Result<(), Fault>) -> 
 }
 
 /// Reads the text as JSON if it is JSON, else as YAML. After a fault, the tape holds what came before it.
-fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), Fault>) {
+pub(super) fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), Fault>) {
     let body = text.strip_prefix("---\n").unwrap_or(text).trim_start_matches([' ', '\t', '\n']);
     let mut as_json = None;
     if body.starts_with(['{', '[']) {

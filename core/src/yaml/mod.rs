@@ -20,6 +20,8 @@ mod events;
 mod fast;
 mod joined;
 mod json;
+#[cfg(feature = "template")]
+mod layout;
 mod leniency;
 mod limits;
 mod line_breaks;
@@ -39,14 +41,18 @@ use crate::diagnostic::{ColumnUnit, Error};
 #[doc(hidden)]
 pub use chunk::readers_agree;
 pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline};
+#[cfg(feature = "template")]
+pub(crate) use layout::{Form, Part, layout};
 pub use limits::Limits;
-#[cfg(feature = "render")]
+#[cfg(any(feature = "render", feature = "template"))]
 pub(crate) use scalar::is_text_when_plain;
 pub(crate) use scalar::number_from_float;
 pub(crate) use spans::{Children, Spans};
 pub(crate) use split::Splitter;
 #[cfg(feature = "template")]
 pub(crate) use transcode::decode_text;
+#[cfg(feature = "template")]
+pub(crate) use write::{LONGEST_SIMPLE_KEY, is_printable, write_inline, write_node};
 pub use write::{write, write_all};
 
 /// Reads every document of a YAML or JSON text as plain data, leaving out empty ones.

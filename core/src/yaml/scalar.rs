@@ -55,7 +55,7 @@ pub(crate) fn number_from_float(float: f64) -> Option<Number> {
     whole.flatten().map(Number::from).or_else(|| Number::from_f64(float))
 }
 
-#[cfg(feature = "render")]
+#[cfg(any(feature = "render", feature = "template"))]
 pub(crate) fn is_text_when_plain(text: &str) -> bool {
     matches!(plain(text), Scalar::Text(_))
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::{Map, Number, Value};
 
 /// Readers look at most 1024 characters ahead for a key's colon; a longer key needs the `? ` form.
-const LONGEST_SIMPLE_KEY: usize = 1000;
+pub(crate) const LONGEST_SIMPLE_KEY: usize = 1000;
 
 /// Words that some reader takes for another type, in some letter case.
 const TYPED_WORDS: &[&str] =
@@ -30,7 +30,7 @@ pub fn write_all<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
 }
 
 /// Writes a value whose first line is already indented, and whose further lines go at `indent`.
-fn write_node(out: &mut String, value: &Value, indent: usize) {
+pub(crate) fn write_node(out: &mut String, value: &Value, indent: usize) {
     match value {
         Value::Object(map) if !map.is_empty() => return write_map(out, map, indent),
         Value::Array(items) if !items.is_empty() => return write_list(out, items, indent),
@@ -110,7 +110,7 @@ fn write_block(out: &mut String, text: &str, indent: usize) {
     out.push('\n');
 }
 
-fn write_inline(out: &mut String, text: &str) {
+pub(crate) fn write_inline(out: &mut String, text: &str) {
     if can_be_plain(text) && !could_be_retyped(text) {
         out.push_str(text)
     } else {
@@ -137,7 +137,7 @@ fn could_be_retyped(text: &str) -> bool {
 }
 
 /// YAML 1.1 readers break lines at U+0085, U+2028 and U+2029 too.
-fn is_printable(c: char) -> bool {
+pub(crate) fn is_printable(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 

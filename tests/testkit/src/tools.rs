@@ -13,6 +13,9 @@ pub const KUBERNETES: &str = "1.34.3";
 /// The release of function-pythonic that the tests and the benchmark run.
 pub const PYTHONIC: &str = "0.6.3";
 
+/// The release of ansible-core that the filters of templates are compared with.
+const ANSIBLE: &str = "2.19.15";
+
 /// Where installed tools are kept: `KMANIFEST_TOOLS`, else `target/tools`.
 pub fn folder() -> PathBuf {
     env::var_os("KMANIFEST_TOOLS").map_or_else(|| crate::repository().join("target/tools"), PathBuf::from)
@@ -38,16 +41,9 @@ pub fn conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
     }
     let micromamba =
         on_path("micromamba").with_context(|| format!("`micromamba` is needed to install {wanted}"))?;
-    let output = Command::new(micromamba)
-        .args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
-        .arg(&prefix)
-        .args(packages)
-        .output()?;
-    ensure!(
-        output.status.success(),
-        "installing {wanted} failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let create =
+        ["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
+    install(&wanted, Command::new(micromamba).args(create).arg(&prefix).args(packages))?;
     fs::write(receipt, wanted)?;
     Ok(prefix)
 }
@@ -82,17 +78,44 @@ pub fn pythonic() -> Result<PathBuf> {
     let receipt = prefix.join("installed-pythonic");
     if !receipt.is_file() {
         let wanted = format!("crossplane-function-pythonic=={PYTHONIC}");
-        let output = Command::new(prefix.join("bin/python"))
-            .args(["-m", "pip", "install", "--quiet", &wanted])
-            .output()?;
-        ensure!(
-            output.status.success(),
-            "installing {wanted} failed: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        install(
+            &wanted,
+            Command::new(prefix.join("bin/python")).args(["-m", "pip", "install", "--quiet", &wanted]),
+        )?;
         fs::write(receipt, wanted)?;
     }
     Ok(prefix.join("bin"))
+}
+
+/// A `python` that has ansible-core. It is a virtual environment, which is quicker to make than one of conda's.
+pub fn ansible() -> Result<PathBuf> {
+    fs::create_dir_all(folder())?;
+    let lock = File::create(folder().join("ansible.lock"))?;
+    lock.lock()?;
+    let prefix = folder().join(format!("ansible-{ANSIBLE}"));
+    let (python, receipt) = (prefix.join("bin/python"), prefix.join("installed-ansible"));
+    if !receipt.is_file() || !python.is_file() {
+        let wanted = format!("ansible-core=={ANSIBLE}");
+        let base =
+            on_path("python3").with_context(|| format!("Python 3.11 or later is needed for {wanted}"))?;
+        install(&wanted, Command::new(base).args(["-m", "venv", "--clear"]).arg(&prefix))?;
+        install(
+            &wanted,
+            Command::new(&python).args(["-m", "pip", "install", "--quiet", "--no-compile", &wanted]),
+        )?;
+        fs::write(receipt, wanted)?;
+    }
+    Ok(python)
+}
+
+fn install(wanted: &str, installer: &mut Command) -> Result<()> {
+    let output = installer.output()?;
+    ensure!(
+        output.status.success(),
+        "installing {wanted} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(())
 }
 
 /// Turns a missing tool into a reported skip, or into a failure when `CI` is set.

@@ -1,6 +1,6 @@
 //! Manifest templates.
 
-use crate::api::input::{Input, Shape};
+use crate::api::input::Input;
 use crate::api::{Context, Failure, Reading};
 use crate::template::{TemplateOptions, Values, render};
 
@@ -33,7 +33,7 @@ pub(in crate::api) fn template(request: TemplateRequest, context: &Context) -> R
     // The globs pick templates.
     let side_reading = Reading { include: Vec::new(), exclude: Vec::new(), ..reading.clone() };
     let mut values = Values::default();
-    for layer in context.load_whole(defaults, Shape::Data, &side_reading)? {
+    for layer in context.values(defaults, &side_reading)? {
         values.merge(layer)?;
     }
     assignments.iter().try_for_each(|assignment| values.set(assignment))?;

@@ -1,5 +1,9 @@
 //! Manifest templates.
 
+mod ansible;
+mod scalars;
+mod strings;
+
 use kmanifest::template::{Template, TemplateOptions, Values, render};
 use kmanifest::{Code, Error, yaml};
 use serde_json::{Value, json};
@@ -26,7 +30,7 @@ fn filters_and_values_print_as_yaml_reads_them() {
     let given =
         json!({"on": true, "no": null, "list": ["a", 1], "map": {"z": "NO", "a": [1]}, "s": "é\n\"x\""});
     for (template, expected) in [
-        ("{{ on }} {{ no }} {{ list }} {{ 7 / 2 }}", r#"true null ["a",1] 3.5"#),
+        ("[{{ on }}, {{ no }}, {{ list }}, {{ 7 / 2 }}]", r#"[true, null, ["a",1], 3.5]"#),
         ("{{ on | string }} {{ list | tojson }}", r#"true ["a",1]"#),
         ("{% for key, _ in map.items() %}{{ key.upper() }}{% endfor %} {{ map.get('b', 2) }}", "ZA 2"),
         ("{{ map | to_yaml }}", "z: \"NO\"\na:\n- 1"),
@@ -70,6 +74,10 @@ fn an_undefined_variable_names_the_template_and_the_line() {
         ("{{ script | indent(2) }}", "script"),
         ("{{ ['a', host] | join(',') }}", "host"),
         ("{{ title | escape }}", "title"),
+        ("{{ flag | bool }}", "flag"),
+        ("{{ token | mandatory }}", "token"),
+        ("{{ {} | combine(extra) }}", "extra"),
+        ("{{ hosts | join(',') }}", "hosts"),
     ] {
         let error = rendered(format!("a: 1\nb: {use_of_it}\n"), json!({"image": {}})).unwrap_err();
         let shown = error.to_string();
@@ -89,6 +97,15 @@ fn errors_hold_no_value() {
             error.code() == Code::InvalidTemplate && !shown.contains("314159") && !shown.contains("hunter2"),
             "{shown}"
         );
+    }
+    for template in [
+        "{% include word %}",
+        "{{ word | from_json }}",
+        "{{ 1 | to_yaml(**{word: 1}) }}",
+        "{{ 1 | regex_search(word ~ '(') }}",
+    ] {
+        let error = rendered(template, json!({"word": "hunter2"})).unwrap_err();
+        assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
     }
     assert!(!Values::default().set("hunter2").unwrap_err().to_string().contains("hunter2"));
 }
@@ -187,6 +204,10 @@ fn a_runaway_template_meets_a_limit() {
         "{% set a = 'x' * 900000 %}{{ a.replace('x', a) }}".to_owned(),
         "{% set a = 'x' * 900000 %}{{ a.join(range(99999)) }}".to_owned(),
         "{{ '%9000000000s' | format(1) }}".to_owned(),
+        "{{ [[1]] | to_nice_json(9000000000) }}".to_owned(),
+        "{% set a = 'x' * 90000 %}{{ a | regex_replace('x', a) }}".to_owned(),
+        "{% set a = 'x' * 900000 %}{% for b in range(999) %}{{ a }}{% endfor %}".to_owned(),
+        format!("{{% set a = '' %}}{}", "{% set a %}{{ a }}{{ a }}{% endset %}".repeat(60)),
         "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}".to_owned(),
         "{% include 'app.yaml' %}".to_owned(),
         format!("{{{{ {}1 }}}}", "a + ".repeat(50_000)),
