@@ -63,6 +63,8 @@ pub(crate) fn decode_text(bytes: &[u8]) -> (String, Option<usize>) {
     let bytes = Transcoder::default().push(bytes, true);
     let text = String::from_utf8_lossy(&bytes);
     let clean = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    // Files joined with `cat` keep their byte order marks.
+    let clean = clean.replace("\n\u{FEFF}", "\n");
     let invalid_at = clean.find(char::REPLACEMENT_CHARACTER).filter(|_| matches!(text, Cow::Owned(_)));
     (clean, invalid_at)
 }

@@ -1,8 +1,10 @@
 //! Booleans, nulls and numbers, however they are printed.
 
+use kmanifest::api::{self, Context};
 use kmanifest::manifest::{LoadOptions, Reader};
 use kmanifest::template::{Template, TemplateOptions, Values, render};
 use kmanifest::{Code, Error};
+use serde_json::json;
 
 const VALUES: &str = "\
 flag: yes
@@ -82,6 +84,14 @@ fn a_boolean_has_one_spelling_and_a_number_keeps_its_digits() {
             assert_eq!(kmanifest::yaml::read(&output).unwrap()[0]["k"], text, "{way} of {name}");
         }
     }
+}
+
+#[test]
+fn a_long_id_in_an_object_from_another_language_is_not_rounded() {
+    let context = Context { schemas: &Default::default(), files: None, columns: Default::default() };
+    let values = json!({"object": {"id": 12_345_678_901_234_567_890_u64}});
+    let request = json!({"templates": [{"text": "id: '{{ id }}'"}], "values": [values]});
+    assert_eq!(json!(api::call("template", request, &context).unwrap()), "id: '12345678901234567890'");
 }
 
 #[test]

@@ -77,15 +77,16 @@ pub(super) fn place(pieces: &[Piece], sites: &[Site], is_json: bool) -> Result<S
     Ok(placed)
 }
 
-/// Cuts a stream where the loader does: before `---`, and between JSON objects.
+/// Cuts a stream where the loader does: before `---` and directives, and between JSON objects.
 fn documents(text: &str) -> Vec<&str> {
     let (mut documents, mut start, mut end, mut ends_in_brace) = (Vec::new(), 0, 0, false);
     for line in text.split_inclusive('\n') {
         let is_separator = line
             .strip_prefix("---")
             .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n', '#']));
+        let is_directive = line.starts_with("%YAML ") || line.starts_with("%TAG ");
         let is_next_object = line.starts_with('{') && ends_in_brace && text[start..].starts_with('{');
-        if end > start && (is_separator || is_next_object) {
+        if end > start && (is_separator || is_directive || is_next_object) {
             documents.push(&text[std::mem::replace(&mut start, end)..end]);
         }
         ends_in_brace = line.trim_end().chars().next_back().map_or(ends_in_brace, |last| last == '}');
