@@ -30,6 +30,7 @@ export type Code =
   | "invalid-patch"
   | "absent-target"
   | "invalid-fingerprint"
+  | "unkeyed-secret"
   | "ambiguous-match"
   | "version-mismatch"
   | "unknown-kind"
@@ -356,6 +357,8 @@ export interface MergeRequest {
   patchType?: PatchType | undefined;
   /** How inputs are read. */
   reading?: Reading | undefined;
+  /** Lets a patch that fits several objects go to all of them. */
+  all?: boolean | undefined;
 }
 
 /** A value and its patch. */
@@ -478,6 +481,8 @@ export interface FingerprintOptions {
   ignore?: ReadonlyArray<string> | undefined;
   /** Makes the hash an HMAC, so that a short secret cannot be guessed from it. */
   key?: string | null | undefined;
+  /** Hashes a Secret even with no key. */
+  unkeyed?: boolean | undefined;
 }
 
 /** Manifests and their live objects. */
@@ -831,9 +836,9 @@ export interface ResourceFingerprint {
   namespace: string | null;
   /** Its `metadata.name`. */
   name: string | null;
-  /** `None` when live objects were given and this one is not among them. */
+  /** `None` when live objects were given and this one is not among them, or when it is a Secret that needs a key. */
   fingerprint: string | null;
-  /** Warnings and notes on how the object was matched and compared. */
+  /** The error of a Secret that needs a key, and warnings and notes on how the object was matched and compared. */
   diagnostics: Diagnostic[];
 }
 
@@ -1023,7 +1028,7 @@ export interface Operations {
   redactReport: { request: RedactRequest; answer: Redaction };
   /** Removes the sensitive values of objects from text: plain, in base64 or escaped. */
   scrub: { request: ScrubRequest; answer: string };
-  /** Applies each patch to the objects with the kind, namespace and name that it states. */
+  /** Applies each patch to the object with the kind, namespace and name that it states. */
   merge: { request: MergeRequest; answer: JsonObject[] };
   /** Applies one patch to one value. */
   applyPatch: { request: ApplyPatchRequest; answer: Json };

@@ -64,9 +64,12 @@ class Rendered(Record):
 
 class FingerprintReport(Record):
     def __str__(self) -> str:
-        return "\n".join(
-            f"{row['fingerprint'] or 'missing'}  {_name(row)}" for row in self._data["resources"]
-        )
+        return "\n".join(f"{_fingerprint(row)}  {_name(row)}" for row in self._data["resources"])
+
+
+def _fingerprint(row: dict[str, Any]) -> str:
+    has_failed = any(found["severity"] == "error" for found in row["diagnostics"])
+    return str(row["fingerprint"] or ("failed" if has_failed else "missing"))
 
 
 def _finding(found: dict[str, Any]) -> str:

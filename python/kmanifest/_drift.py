@@ -103,14 +103,16 @@ def fingerprint(
     format: FingerprintFormat = "v1",
     ignore: Strings = (),
     key: bytes | None = None,
+    unkeyed: bool = False,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
 ) -> str:
     """Hashes the values of `live`, by default `desired` itself, at the paths that `desired` sets.
 
     Paths in `ignore` are left out. A `key` keeps a stored fingerprint from being used to guess a secret.
+    A Secret needs one, unless `unkeyed` is set.
     """
-    options = {"format": format, "ignore": as_list(ignore), "key": as_key(key)}
+    options = {"format": format, "ignore": as_list(ignore), "key": as_key(key), "unkeyed": unkeyed}
     request = {"desired": desired, "live": live, "options": options}
     digest: str = call("fingerprint", request, prepared(schemas, kubernetes_version))
     return digest
@@ -123,12 +125,16 @@ def fingerprints(
     format: FingerprintFormat = "v1",
     ignore: Strings = (),
     key: bytes | None = None,
+    unkeyed: bool = False,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
     **reading: Unpack[Reading],
 ) -> FingerprintReport:
-    """Gives the `fingerprint` of each of many manifests, each paired with its object in `live`."""
-    options = {"format": format, "ignore": as_list(ignore), "key": as_key(key)}
+    """Gives the `fingerprint` of each of many manifests, each paired with its object in `live`.
+
+    With neither `key` nor `unkeyed`, the row of a Secret has an error and no fingerprint.
+    """
+    options = {"format": format, "ignore": as_list(ignore), "key": as_key(key), "unkeyed": unkeyed}
     request = {
         "desired": as_inputs(desired, "desired"),
         "live": None if live is None else as_inputs(live, "live"),

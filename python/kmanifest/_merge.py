@@ -24,27 +24,32 @@ def merge(
     patches: Inputs,
     *,
     patch_type: PatchType = "strategic",
+    all: bool = False,
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
     **reading: Unpack[Reading],
 ) -> list[dict[str, Any]]:
-    """Applies each patch to the objects with the kind, namespace and name that it states."""
+    """Applies each patch to the object with the kind, namespace and name that it states.
+
+    A patch that fits several objects raises `PatchError`, unless `all` sends it to each of them.
+    """
     documents = as_inputs(patches, "patches")
-    if patch_type == "json" and documents and all(_is_operation(item.get("object")) for item in documents):
+    if patch_type == "json" and _are_operations([item.get("object") for item in documents]):
         documents = [{"object": [item["object"] for item in documents]}]
     request = {
         "base": as_inputs(base, "base"),
         "patches": documents,
         "patchType": patch_type,
         "reading": as_reading(reading),
+        "all": all,
     }
     objects: list[dict[str, Any]] = call("merge", request, prepared(schemas, kubernetes_version))
     return objects
 
 
-def _is_operation(value: object) -> bool:
+def _are_operations(values: list[object]) -> bool:
     """A JSON patch is itself a list, so a list of its operations is one patch and not many."""
-    return value is not None and not isinstance(value, (list, tuple))
+    return bool(values) and all(it is not None and not isinstance(it, (list, tuple)) for it in values)
 
 
 def apply_patch(
@@ -55,7 +60,7 @@ def apply_patch(
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
 ) -> Any:
-    """Gives a patched copy of one value. Raises `PatchError` if the patch is malformed or does not fit."""
+    """Gives a patched copy of one value. Raises `PatchError` if the patch does not fit, or names another."""
     request = {"original": original, "patch": patch, "patchType": patch_type}
     return call("applyPatch", request, prepared(schemas, kubernetes_version))
 

@@ -437,9 +437,9 @@ class ResourceFingerprint(Record):
     name: str | None = field("name")
     """Its `metadata.name`."""
     fingerprint: str | None = field("fingerprint")
-    """`None` when live objects were given and this one is not among them."""
+    """`None` when live objects were given and this one is not among them, or when it is a Secret that needs a key."""
     diagnostics: list[Diagnostic] = field("diagnostics", lambda value: [Diagnostic(item) for item in value])
-    """Warnings and notes on how the object was matched and compared."""
+    """The error of a Secret that needs a key, and warnings and notes on how the object was matched and compared."""
 
 
 class Selected(Record):

@@ -56,6 +56,7 @@ Code = Literal[
     "invalid-patch",
     "absent-target",
     "invalid-fingerprint",
+    "unkeyed-secret",
     "ambiguous-match",
     "version-mismatch",
     "unknown-kind",
@@ -366,6 +367,8 @@ class FingerprintOptions(TypedDict, total=False):
     """Fields that are left out."""
     key: bytes | None
     """Makes the hash an HMAC, so that a short secret cannot be guessed from it."""
+    unkeyed: bool
+    """Hashes a Secret even with no key."""
 
 
 class ValidateOptions(TypedDict, total=False):
@@ -576,3 +579,5 @@ class ApplyOptions(TypedDict, total=False):
     """Gives the row of each applied object a `Record`. A dry run gives none."""
     record_key: bytes | None
     """The key of the fingerprints in records."""
+    unkeyed: bool
+    """Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for."""

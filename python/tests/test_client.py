@@ -53,6 +53,13 @@ def test_tracked_state(client):
     assert client.import_(f"v1//ConfigMap//a//{client.namespace}").manifest["data"] == {"k": "2"}
 
 
+def test_the_record_of_a_secret_needs_a_key(client):
+    [refused] = client.apply(secret(), records=True).resources
+    assert (refused.status, refused.diagnostics[0].code) == ("failed", "unkeyed-secret")
+    record = client.apply(secret(), records=True, unkeyed=True).resources[0].record
+    assert client.refresh(record, secret()).status == "inSync"
+
+
 def test_the_cluster_as_a_whole(client):
     assert client.raw("GET", "/version").json()["gitVersion"] == client.version()
     assert client.served_kind("deploy").api_version == "apps/v1"

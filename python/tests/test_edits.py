@@ -1,7 +1,7 @@
 """Temporary edits."""
 
 import pytest
-from cluster_support import relay, settings
+from cluster_support import in_asyncio, relay, settings
 from support import secret
 
 import kmanifest
@@ -29,6 +29,38 @@ def test_string_data(client):
     with Edit({handle: {"stringData": {"password": "a", "new": "b"}}}):
         assert handle.instance.data == {"password": "YQ==", "new": "Yg=="}
     assert handle.instance.data == before
+
+
+def containers(*images):
+    return {"template": {"spec": {"containers": [{"name": image[0], "image": image} for image in images]}}}
+
+
+def images(instance):
+    return [container.image for container in instance.template.spec.containers]
+
+
+TEMPLATE = {"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": "a"}} | containers("a:1", "b:1")
+
+
+def test_a_strategic_edit_is_undone_item_by_item(client):
+    handle = kmanifest.Resource(client, manifest=TEMPLATE).deploy()
+    before = handle.instance.template
+    edit = Edit({handle: containers("a:2", "c:1")}, patch_type="strategic")
+    with edit:
+        assert images(handle.instance) == ["a:2", "c:1", "b:1"]
+    assert handle.instance.template == before
+    with edit:
+        client.patch("podtemplate", "a", containers("b:2", "d:1"))
+    assert images(handle.instance) == ["a:1", "b:2", "d:1"]
+
+
+@in_asyncio
+async def test_only_an_update_replaces_lists_by_default(aclient):
+    async with kmanifest.AsyncResource(aclient, manifest=TEMPLATE) as handle:
+        async with kmanifest.AsyncEdit({handle: containers("a:2")}, patch_type="strategic"):
+            assert images(await aclient.patch("podtemplate", "a", containers("b:2"))) == ["a:2", "b:2"]
+        assert images(await handle.update(containers("b:3"), patch_type="strategic")) == ["a:1", "b:3"]
+        assert images(await handle.update(containers("b:4"))) == ["b:4"]
 
 
 def test_backups_without_with(client):

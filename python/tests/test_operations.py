@@ -118,6 +118,15 @@ def test_redact_and_scrub():
     assert PASSWORD not in kmanifest.scrub(f"refused {PASSWORD}", secret())
 
 
+def test_a_redaction_report_and_visible_paths():
+    report = kmanifest.redact_report(secret(), paths="nope")
+    assert report.objects == [kmanifest.redact(secret())]
+    assert [(it.index, it.path, it.reason) for it in report.masked] == [(0, "stringData", "secret")]
+    assert [it.code for it in report.notes] == ["unmatched-path"]
+    assert kmanifest.redact(secret(), visible="stringData.password") == secret()
+    assert PASSWORD in kmanifest.diff_manifests(secret(), secret("other"), visible="data.password").unified
+
+
 @pytest.mark.parametrize("patch_type", ["strategic", "merge", "json"])
 def test_patches(patch_type):
     patch = kmanifest.create_patch(OLD, NEW, patch_type=patch_type)
@@ -131,6 +140,14 @@ def test_other_patches():
     assert (patch.patch_type, patch.body["data"]) == ("strategic", {"a": "2"})
     with pytest.raises(kmanifest.PatchError):
         kmanifest.apply_patch({}, [{"op": "remove", "path": "/a"}], patch_type="json")
+
+
+def test_a_patch_goes_to_several_objects_only_if_all_are_asked_for():
+    objects, patch = [OLD, secret()], {"metadata": {"labels": {"team": "shop"}}}
+    with pytest.raises(kmanifest.PatchError, match="fits 2 objects"):
+        kmanifest.merge(objects, patch)
+    teams = [it["metadata"]["labels"]["team"] for it in kmanifest.merge(objects, patch, all=True)]
+    assert teams == ["shop", "shop"]
 
 
 def test_instructions():
@@ -154,6 +171,14 @@ def test_fingerprints():
     assert digest != kmanifest.fingerprint(OLD, key=b"k" * 32)
     assert digest != kmanifest.fingerprint(OLD, format="terraform")
     assert str(kmanifest.fingerprints(NEW, OLD)) == f"{digest}  ConfigMap a"
+
+
+def test_the_fingerprint_of_a_secret_needs_a_key():
+    with pytest.raises(kmanifest.ArgumentError, match="unkeyed"):
+        kmanifest.fingerprint(secret())
+    assert str(kmanifest.fingerprints(secret())) == "failed  Secret s"
+    digest = kmanifest.fingerprint(secret(), unkeyed=True)
+    assert str(kmanifest.fingerprints(secret(), unkeyed=True)) == f"{digest}  Secret s"
 
 
 def test_reports_are_values():

@@ -89,6 +89,7 @@ impl FailureClass {
             | Code::InvalidPath
             | Code::InvalidQuery
             | Code::InvalidFingerprint
+            | Code::UnkeyedSecret
             | Code::Unsupported => Self::Argument,
             Code::LimitExceeded => Self::Limit,
             Code::UnknownVersion | Code::InvalidSchema => Self::Schema,

@@ -84,7 +84,7 @@ operations! {
     /// Removes the sensitive values of objects from text: plain, in base64 or escaped.
     "scrub" Scrub => redact::scrub, String;
 
-    /// Applies each patch to the objects with the kind, namespace and name that it states.
+    /// Applies each patch to the object with the kind, namespace and name that it states.
     "merge" Merge => merge::merge, Vec<load::Object>;
     /// Applies one patch to one value.
     "applyPatch" ApplyPatch => merge::apply_patch, Value;

@@ -1,11 +1,13 @@
 //! Temporary edits: changes of live objects, and their undoing.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
+use super::client::is_builtin;
 use super::{Client, ObjectRef, WriteOptions};
 use crate::diagnostic::{Code, Error};
-use crate::merge::{self, PatchType};
+use crate::drift::stored;
+use crate::merge::{self, After, PatchType};
 use crate::schema::Schemas;
 
 const MOST_CONFLICTS: u32 = 10;
@@ -17,18 +19,41 @@ const SERVER_FIELDS: [&str; 3] = ["generation", "managedFields", "resourceVersio
 #[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum EditAction {
-    /// The patch is a JSON merge patch.
+    /// The patch is merged into the object.
     #[default]
     Update,
     /// The patch takes the place of the whole object.
     Replace,
 }
 
+/// An action together with its type of patch.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Method {
+    Merge,
+    Strategic,
+    Replace,
+}
+
+impl Method {
+    pub(crate) fn of(action: EditAction, patch_type: Option<PatchType>) -> Result<Self, Error> {
+        let message = match (action, patch_type) {
+            (EditAction::Update, None | Some(PatchType::Merge)) => return Ok(Self::Merge),
+            (EditAction::Update, Some(PatchType::Strategic)) => return Ok(Self::Strategic),
+            (EditAction::Replace, None) => return Ok(Self::Replace),
+            (EditAction::Update, Some(PatchType::Json)) => {
+                "the patch type of an edit is `merge` or `strategic`"
+            }
+            (EditAction::Replace, Some(_)) => "an edit that replaces whole objects takes no patch type",
+        };
+        Err(Error::new(Code::InvalidArgument, message))
+    }
+}
+
 /// All that it takes to undo one edit. It holds whole objects, and so has no `Debug`.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Undo {
     pub(crate) target: ObjectRef,
-    action: EditAction,
+    method: Method,
     before: Value,
     /// `None` if the write may or may not have happened.
     after: Option<Value>,
@@ -41,56 +66,75 @@ impl Client {
     pub(crate) async fn edit(
         &self,
         target: &ObjectRef,
-        (action, patch): (EditAction, &Value),
+        (method, patch): (Method, &Value),
         backup: Option<Value>,
         undos: &mut Vec<Undo>,
     ) -> Result<(), Error> {
         let target = self.resolve_named(target).await?;
+        let schemas = self.schemas_for_edit(&target, method).await?;
         let mut before = Value::Null;
         let change = |live: &Value| {
             before = live.clone();
             Ok(Some(patch.clone()))
         };
-        let written = self.change(&target, action, change).await;
+        let written = self.change(&target, method, &schemas, change).await;
         let is_in_doubt =
             |error: &Error| matches!(error.code(), Code::Unreachable | Code::Timeout | Code::ServerError);
         if !before.is_null() && written.as_ref().err().is_none_or(is_in_doubt) {
             let after = written.as_ref().ok().cloned();
-            undos.push(Undo { target, action, before, after, patch: patch.clone(), backup });
+            undos.push(Undo { target, method, before, after, patch: patch.clone(), backup });
         }
         written.map(drop)
     }
 
     /// Puts back what the edit changed, and keeps what others have changed since. Gives `false` if the object is gone.
     pub(crate) async fn undo(&self, undo: &Undo) -> Result<bool, Error> {
+        let schemas = self.schemas_for_edit(&undo.target, undo.method).await?;
+        // What we work out has whole lists, which only a merge patch sets exactly.
+        let is_worked_out = undo.method == Method::Strategic && undo.backup.is_none();
+        let method = if is_worked_out { Method::Merge } else { undo.method };
         let mut is_same_object = true;
         let change = |live: &Value| {
             is_same_object = live["metadata"]["uid"] == undo.before["metadata"]["uid"];
-            if is_same_object { undo.change_of(live) } else { Ok(None) }
+            if is_same_object { undo.change_of(live, &schemas) } else { Ok(None) }
         };
-        match self.change(&undo.target, undo.action, change).await {
+        match self.change(&undo.target, method, &schemas, change).await {
             Err(error) if matches!(error.code(), Code::NotFound | Code::MissingNamespace) => Ok(false),
             written => written.map(|_| is_same_object),
         }
+    }
+
+    /// Only a strategic edit of a custom resource is worth the requests for its schema.
+    async fn schemas_for_edit(&self, target: &ObjectRef, method: Method) -> Result<Schemas, Error> {
+        if method != Method::Strategic || is_builtin(target) {
+            return Ok(Schemas::default());
+        }
+        self.schemas_for(&[&json!({"apiVersion": target.api_version, "kind": target.kind})]).await
     }
 
     /// Writes what `change` makes of the live object, provided that this is still as it was read.
     async fn change(
         &self,
         target: &ObjectRef,
-        action: EditAction,
+        method: Method,
+        schemas: &Schemas,
         mut change: impl FnMut(&Value) -> Result<Option<Value>, Error>,
     ) -> Result<Value, Error> {
         let (options, mut conflicts) = (WriteOptions::default(), 0);
         loop {
             let live = self.get(target).await?.ok_or_else(|| target.not_found())?;
             let Some(body) = change(&live)? else { return Ok(live) };
-            let written = match action {
-                EditAction::Update => {
-                    let patch = overlaid(body, &live, &[], &["resourceVersion"])?;
-                    self.patch(target, &patch, PatchType::Merge, &options).await
+            let written = match method {
+                Method::Merge | Method::Strategic => {
+                    let (patch, patch_type) = match method {
+                        Method::Strategic if is_builtin(target) => (body, PatchType::Strategic),
+                        Method::Strategic => (as_merge_patch(&body, &live, schemas)?, PatchType::Merge),
+                        _ => (body, PatchType::Merge),
+                    };
+                    let patch = overlaid(patch, &live, &[], &["resourceVersion"])?;
+                    self.patch(target, &patch, patch_type, &options).await
                 }
-                EditAction::Replace => {
+                Method::Replace => {
                     let identity = ["name", "namespace", "resourceVersion"];
                     self.replace(&overlaid(body, &live, &["apiVersion", "kind"], &identity)?, &options).await
                 }
@@ -108,29 +152,38 @@ impl Client {
 
 impl Undo {
     /// `None` if there is nothing to undo.
-    fn change_of(&self, live: &Value) -> Result<Option<Value>, Error> {
+    fn change_of(&self, live: &Value, schemas: &Schemas) -> Result<Option<Value>, Error> {
         if self.backup.is_some() {
             return Ok(self.backup.clone());
         }
         let mut restored = live.clone();
         // The server's answer, unlike the patch, shows what it defaulted and where a Secret's `stringData` went.
-        let after = self.after.clone().unwrap_or_else(|| self.presumed_result(live));
-        revert(&mut restored, &without_server_fields(self.before.clone()), &without_server_fields(after));
-        Ok(match self.action {
+        let (after, source) = match (&self.after, self.method) {
+            (Some(after), _) => (after.clone(), After::Answered),
+            (None, Method::Merge) => (self.with_patched_fields_of(live), After::Answered),
+            (None, Method::Strategic) => (self.presumed_result(schemas), After::Presumed),
+            (None, Method::Replace) => (live.clone(), After::Answered),
+        };
+        let [before, after] = [self.before.clone(), after].map(without_server_fields);
+        merge::revert(&mut restored, [&before, &after], source, schemas);
+        Ok(match self.method {
             _ if restored == *live => None,
-            EditAction::Update => {
-                Some(merge::create_patch(live, &restored, PatchType::Merge, &Schemas::default())?)
-            }
-            EditAction::Replace => Some(restored),
+            Method::Replace => Some(restored),
+            _ => Some(merge::create_patch(live, &restored, PatchType::Merge, schemas)?),
         })
     }
 
-    /// The object before the edit, with the live values of the fields that the patch is about.
-    fn presumed_result(&self, live: &Value) -> Value {
-        let mut touched = match self.action {
-            EditAction::Update => self.patch.as_object().cloned().unwrap_or_default(),
-            EditAction::Replace => return live.clone(),
-        };
+    /// What a strategic patch has made of the object, if it arrived. One that does not fit has made nothing.
+    fn presumed_result(&self, schemas: &Schemas) -> Value {
+        let patched = merge::apply_unguarded(&self.before, &self.patch, PatchType::Strategic, schemas);
+        let mut result = patched.unwrap_or_else(|_| self.before.clone());
+        stored::fold_string_data(&mut result);
+        result
+    }
+
+    /// The object before the edit, with the live values of the fields that a merge patch is about.
+    fn with_patched_fields_of(&self, live: &Value) -> Value {
+        let mut touched = self.patch.as_object().cloned().unwrap_or_default();
         if let Some(keys) = touched.shift_remove("stringData").filter(|_| self.target.kind == "Secret") {
             let data = touched.shift_remove("data").into_iter().chain([keys]);
             let data = data.filter_map(|map| map.as_object().cloned()).flatten().collect::<Map<_, _>>();
@@ -142,6 +195,12 @@ impl Undo {
     }
 }
 
+/// The server takes no strategic patch for a custom resource, so it is carried out here.
+fn as_merge_patch(strategic: &Value, live: &Value, schemas: &Schemas) -> Result<Value, Error> {
+    let patched = merge::apply_patch(live, strategic, PatchType::Strategic, schemas)?;
+    merge::create_patch(live, &patched, PatchType::Merge, schemas)
+}
+
 fn copy_fields(result: &mut Value, touched: &Map<String, Value>, live: &Value) {
     let Some(result) = result.as_object_mut() else { return };
     for (key, inner) in touched {
@@ -151,27 +210,6 @@ fn copy_fields(result: &mut Value, touched: &Map<String, Value>, live: &Value) {
             }
             (_, _, Some(new)) => drop(result.insert(key.clone(), new.clone())),
             (_, _, None) => drop(result.shift_remove(key)),
-        }
-    }
-}
-
-/// Where `before` and `after` differ, gives `live` the value of `before`.
-fn revert(live: &mut Value, before: &Value, after: &Value) {
-    let Some(live) = live.as_object_mut() else { return };
-    let added = after.as_object().into_iter().flat_map(Map::keys).filter(|key| before.get(key).is_none());
-    for key in before.as_object().into_iter().flat_map(Map::keys).chain(added) {
-        let (old, new) = (before.get(key), after.get(key));
-        let is_map = |value: Option<&Value>| value.is_none_or(Value::is_object);
-        match (live.get_mut(key), old) {
-            _ if old == new => {}
-            (Some(map @ Value::Object(_)), _) if is_map(old) && is_map(new) => {
-                revert(map, &before[key], &after[key]);
-                if old.is_none() && map.as_object().is_some_and(Map::is_empty) {
-                    live.shift_remove(key);
-                }
-            }
-            (_, Some(old)) => drop(live.insert(key.clone(), old.clone())),
-            (_, None) => drop(live.shift_remove(key)),
         }
     }
 }

@@ -71,6 +71,7 @@ codes! {
 
     // Drift
     InvalidFingerprint "invalid-fingerprint" "The text is not a fingerprint of a known version.",
+    UnkeyedSecret "unkeyed-secret" "A fingerprint or a record of a Secret needs a key, since a short value can be guessed from a plain hash.",
     AmbiguousMatch "ambiguous-match" "Manifests and live objects do not pair one to one.",
     VersionMismatch "version-mismatch" "The two objects are in different versions of their API group.",
 

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::canonical::framed;
 use super::compare::{Comparison, Purpose};
+use super::guessable::{holds_secret, is_secret};
 use super::pairing::{caveats, pair};
 use super::prepare::Prepared;
 use super::terraform::terraform_fields;
@@ -56,6 +57,8 @@ pub struct FingerprintOptions {
     #[serde(deserialize_with = "crate::bytes::deserialize_optional")]
     #[cfg_attr(feature = "describe", schemars(with = "Option<crate::bytes::Bytes>"))]
     pub key: Option<Vec<u8>>,
+    /// Hashes a Secret even with no key.
+    pub unkeyed: bool,
 }
 
 impl fmt::Debug for FingerprintOptions {
@@ -64,6 +67,7 @@ impl fmt::Debug for FingerprintOptions {
             .field("format", &self.format)
             .field("ignore", &self.ignore)
             .field("key", &self.key.as_ref().map(|_| crate::redact::MASK))
+            .field("unkeyed", &self.unkeyed)
             .finish()
     }
 }
@@ -85,16 +89,16 @@ pub struct ResourceFingerprint {
     /// The manifest.
     #[serde(flatten)]
     pub id: ObjectId,
-    /// `None` when live objects were given and this one is not among them.
+    /// `None` when live objects were given and this one is not among them, or when it is a Secret that needs a key.
     pub fingerprint: Option<String>,
-    /// Warnings and notes on how the object was matched and compared.
+    /// The error of a Secret that needs a key, and warnings and notes on how the object was matched and compared.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// Hashes the live values at the paths that `desired` sets.
 ///
 /// In our own format the result equals `fingerprint(desired, desired, ..)` exactly when the diff is empty.
-/// It fails only for an empty key, or a key with the Terraform format.
+/// It fails for an empty key, a key with the Terraform format, and a Secret with neither a key nor `unkeyed`.
 ///
 /// ```
 /// use kmanifest::drift::fingerprint;
@@ -113,10 +117,14 @@ pub fn fingerprint(
     schemas: &Schemas,
     options: &FingerprintOptions,
 ) -> Result<String, Error> {
-    Ok(Hasher::new(schemas, options)?.hash(desired, live))
+    let hasher = Hasher::new(schemas, options)?;
+    hasher.check_key(desired, live)?;
+    Ok(hasher.hash(desired, live))
 }
 
 /// The [`fingerprint`] of each manifest with its live object or, without live objects, with itself.
+///
+/// With neither a key nor `unkeyed`, the row of a Secret has an error and no fingerprint.
 pub fn fingerprints(
     desired: &[Manifest],
     live: Option<&[Manifest]>,
@@ -125,6 +133,10 @@ pub fn fingerprints(
 ) -> Result<FingerprintReport, Error> {
     let hasher = Hasher::new(schemas, options)?;
     let row = |manifest: &Manifest, live: Option<&Manifest>, mut diagnostics: Vec<Diagnostic>| {
+        if let Err(error) = hasher.check_key(manifest.object(), live.unwrap_or(manifest).object()) {
+            diagnostics.push(manifest.place(error.into()));
+            return ResourceFingerprint { id: manifest.id(), fingerprint: None, diagnostics };
+        }
         if let Some(live) = live.filter(|_| options.format != FingerprintFormat::Terraform) {
             diagnostics.extend(caveats(manifest, live.object(), schemas));
         }
@@ -160,6 +172,24 @@ impl<'a> Hasher<'a> {
             (Some(key), _) => Some(Hmac::new_from_slice(key).map_err(|_| refuse("the key cannot be used"))?),
         };
         Ok(Self { schemas, options, mac })
+    }
+
+    fn check_key(&self, desired: &Value, live: &Value) -> Result<(), Error> {
+        let is_allowed = self.mac.is_some() || self.options.unkeyed;
+        if is_allowed || !(is_secret(live) || holds_secret(desired, &self.options.ignore)) {
+            return Ok(());
+        }
+        let help = match self.options.format {
+            FingerprintFormat::V1 => {
+                "give a key with `--key-file`, or accept that with `--unkeyed`; the libraries take `key` and `unkeyed`"
+            }
+            FingerprintFormat::Terraform => {
+                "the Terraform format takes no key; accept that with `--unkeyed`, which is `unkeyed` in the libraries"
+            }
+        };
+        let id = ObjectId::of(desired);
+        let message = format!("a plain fingerprint of {id} would let others guess a Secret's values");
+        Err(Error::new(Code::UnkeyedSecret, message).with_help(help))
     }
 
     fn hash(&self, desired: &Value, live: &Value) -> String {

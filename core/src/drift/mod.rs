@@ -23,6 +23,7 @@ mod compare;
 mod diff;
 mod fingerprint;
 mod flatten;
+mod guessable;
 mod hunks;
 mod ignore;
 mod lines;
@@ -40,7 +41,7 @@ mod unified;
 mod versions;
 
 #[cfg(feature = "cluster")]
-pub(crate) use {diff::Differ, ownership::Ownership, versions::Versions};
+pub(crate) use {diff::Differ, guessable::holds_secret, ownership::Ownership, versions::Versions};
 
 pub use diff::{DiffOptions, diff, diff_manifests, diff_object};
 pub use fingerprint::{

@@ -1,6 +1,6 @@
 //! What makes two list items the same item.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use serde_json::Value;
@@ -12,6 +12,9 @@ use crate::schema::{ListType, Node};
 
 /// The values that identify one item.
 pub(super) type Key = Vec<Value>;
+
+/// An item's key, and how many earlier items share it. Duplicates pair up in their order.
+pub(super) type Occurrence = (Option<Key>, usize);
 
 pub(super) enum Identity {
     /// The list is a set: an item is its own key.
@@ -68,6 +71,26 @@ impl Identity {
             .enumerate()
             .map(|(index, item)| self.key(item).map_err(|fault| fault.at(index)))
             .collect()
+    }
+
+    /// Where the merge key does not tell items apart (one port on two protocols), all the list's keys do.
+    pub(super) fn sharpened(self, node: Option<Node<'_>>, lists: [&[Value]; 3]) -> Self {
+        let usable = |identity: &Self, test: fn(Vec<Key>) -> bool| {
+            lists.iter().all(|list| identity.keys(list).is_ok_and(test))
+        };
+        if usable(&self, all_distinct) {
+            return self;
+        }
+        node.and_then(Self::declared).filter(|finer| usable(finer, |_| true)).unwrap_or(self)
+    }
+
+    pub(super) fn occurrences(&self, items: &[Value]) -> Vec<Occurrence> {
+        let mut counts = HashMap::new();
+        let number = |key: Option<Key>| {
+            let count = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
+            (key, *count)
+        };
+        items.iter().map(|item| self.key(item).ok()).map(number).collect()
     }
 
     /// The key fields that `item` spells out.

@@ -25,7 +25,10 @@ mod instructions;
 mod json_patch;
 mod limits;
 mod merge_patch;
+mod naming;
 mod order;
+#[cfg(feature = "cluster")]
+mod revert;
 mod selector;
 mod strategic;
 mod targets;
@@ -40,8 +43,10 @@ use crate::schema::{Node, Schemas};
 pub use instructions::{
     Action, Applied, Extracted, Instruction, Step, apply_instructions, extract_instructions,
 };
+#[cfg(feature = "cluster")]
+pub(crate) use revert::{After, revert};
 pub use selector::Selector;
-pub use targets::patch_all;
+pub use targets::{patch_all, patch_every_match};
 #[cfg(feature = "cluster")]
 pub(crate) use three_way::without_nulls;
 pub use three_way::{Patch, three_way_patch};
@@ -77,8 +82,31 @@ impl PatchType {
 /// Gives `original` with `patch` applied. Only a strategic patch uses `schemas`.
 ///
 /// # Errors
-/// The patch is malformed or does not fit. The error names the object, and its path is a place in the patch.
+/// The patch is malformed, does not fit, or names another object. Or it is strategic, and would replace a list of
+/// a kind with no schema. The error names the object, and its path is a place in the patch.
 pub fn apply_patch(
+    original: &Value,
+    patch: &Value,
+    patch_type: PatchType,
+    schemas: &Schemas,
+) -> Result<Value, Error> {
+    if patch_type != PatchType::Json && naming::has_kind(original) {
+        check_target(original, patch)?;
+    }
+    let patched = apply_unguarded(original, patch, patch_type, schemas)?;
+    if patch_type == PatchType::Strategic && lacks_schema(original, schemas) {
+        strategic::forbid_replaced_lists(original, patch).map_err(|fault| fault.about("patch", original))?;
+    }
+    Ok(patched)
+}
+
+/// Refuses a patch that states another kind, group, name or namespace than `object` does.
+pub(crate) fn check_target(object: &Value, patch: &Value) -> Result<(), Error> {
+    naming::check(object, patch).map_err(|fault| fault.about("patch", object))
+}
+
+/// [`apply_patch`] as a server does it, whatever the patch names and whichever lists it replaces.
+pub(crate) fn apply_unguarded(
     original: &Value,
     patch: &Value,
     patch_type: PatchType,
@@ -105,13 +133,17 @@ pub fn create_patch(
     patch_type: PatchType,
     schemas: &Schemas,
 ) -> Result<Value, Error> {
-    limits::check_depth(&[original, modified])
+    let mut patch = limits::check_depth(&[original, modified])
         .and_then(|()| match patch_type {
             PatchType::Strategic => strategic::create(original, modified, schema_of(original, schemas)),
             PatchType::Merge => Ok(merge_patch::create(original, modified)),
             PatchType::Json => json_patch::create(original, modified),
         })
-        .map_err(|fault| fault.about("make a patch for", original))
+        .map_err(|fault| fault.about("make a patch for", original))?;
+    if patch_type == PatchType::Strategic && lacks_schema(original, schemas) {
+        strategic::mark_replaced_lists(original, &mut patch);
+    }
+    Ok(patch)
 }
 
 /// Gives the JSON merge patch that undoes the JSON merge patch `patch`.
@@ -133,6 +165,10 @@ pub fn create_patch(
 pub fn reverse_patch(original: &Value, patch: &Value) -> Result<Value, Error> {
     limits::check_depth(&[original, patch]).map_err(|fault| fault.about("reverse a patch of", original))?;
     Ok(merge_patch::create(&merge_patch::apply(original.clone(), patch), original))
+}
+
+fn lacks_schema(object: &Value, schemas: &Schemas) -> bool {
+    naming::has_kind(object) && schema_of(object, schemas).is_none()
 }
 
 fn schema_of<'a>(object: &Value, schemas: &'a Schemas) -> Option<Node<'a>> {

@@ -7,54 +7,63 @@ use serde_json::Value;
 use super::{PatchType, apply_patch};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Manifest, ObjectId};
-use crate::schema::Schemas;
+use crate::schema::{self, Schemas};
 
-/// Applies each patch, in order, to the objects with the kind, namespace and name that it states.
+/// Applies each patch, in order, to the one object with the kind, group, namespace and name that it states.
 ///
-/// A patch that states none goes to every object, and one patch for one object always applies.
+/// A patch need state only enough to tell its object from the others.
 /// A List stands for its items. CRDs among `objects` count as schemas.
 ///
 /// # Errors
-/// A patch is for none of the objects, or does not fit one. The error has its place in the patch.
+/// A patch is for none of the objects or for several, or [`apply_patch`] refuses it. The error has its place in the patch.
 pub fn patch_all(
     objects: &[Manifest],
     patches: &[Manifest],
     patch_type: PatchType,
     schemas: &Schemas,
 ) -> Result<Vec<Value>, Error> {
+    send(objects, patches, patch_type, schemas, Reach::OneObject)
+}
+
+/// As [`patch_all`], but a patch goes to every object that fits what it states. One that states nothing fits all.
+///
+/// # Errors
+/// A patch is for none of the objects, or [`apply_patch`] refuses it for one.
+pub fn patch_every_match(
+    objects: &[Manifest],
+    patches: &[Manifest],
+    patch_type: PatchType,
+    schemas: &Schemas,
+) -> Result<Vec<Value>, Error> {
+    send(objects, patches, patch_type, schemas, Reach::EveryMatch)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    OneObject,
+    EveryMatch,
+}
+
+fn send(
+    objects: &[Manifest],
+    patches: &[Manifest],
+    patch_type: PatchType,
+    schemas: &Schemas,
+    reach: Reach,
+) -> Result<Vec<Value>, Error> {
     let schemas = schemas.with_definitions(objects.iter().map(Manifest::object));
     let ids: Vec<_> = objects.iter().map(|manifest| ObjectId::of(manifest.object())).collect();
-    // Under its name alone, and with its namespace, since one name may be in thousands of those.
-    let mut by_name = HashMap::<_, Vec<usize>>::new();
-    for (index, id) in ids.iter().enumerate() {
-        for namespace in [None, Some(id.namespace.as_deref())] {
-            by_name.entry((id.name.as_deref(), namespace)).or_default().push(index);
-        }
-    }
-    let patches: Vec<_> = patches.iter().flat_map(Manifest::items).collect();
+    let index = Index::of(&ids);
     let mut patched: Vec<_> = objects.iter().map(|manifest| manifest.object().clone()).collect();
-    let is_lone_pair = objects.len() == 1 && patches.len() == 1;
-    for patch in &patches {
-        let wanted = if is_lone_pair { ObjectId::default() } else { ObjectId::of(patch.object()) };
-        let named =
-            |namespace| by_name.get(&(wanted.name.as_deref(), namespace)).cloned().unwrap_or_default();
-        let mut targets = match (&wanted.name, wanted.namespace.as_deref()) {
-            (None, _) => (0..ids.len()).collect(),
-            (_, None) => named(None),
-            (_, namespace) => [named(Some(namespace)), named(Some(None))].concat(),
-        };
-        targets.retain(|index| is_target(&wanted, &ids[*index]));
-        if targets.is_empty() {
-            let fault = Diagnostic::error(Code::InvalidPatch, "this patch is for none of the objects");
-            return Err(patch.place(fault.with_help("check its kind, namespace and name")).into());
-        }
-        for index in targets {
-            let result = apply_patch(&patched[index], patch.object(), patch_type, &schemas);
-            patched[index] = result.map_err(|error| patch.place(error.into()))?;
+    for patch in patches.iter().flat_map(Manifest::items) {
+        let targets = index.targets(&ObjectId::of(patch.object()), reach);
+        for target in targets.map_err(|error| patch.place(error.into()))? {
+            let result = apply_patch(&patched[target], patch.object(), patch_type, &schemas);
+            patched[target] = result.map_err(|error| patch.place(error.into()))?;
             if let Some(field) =
-                ["apiVersion", "kind"].into_iter().find(|field| !patched[index][field].is_string())
+                ["apiVersion", "kind"].into_iter().find(|field| !patched[target][field].is_string())
             {
-                let message = format!("this patch leaves {} without `{field}`", ids[index]);
+                let message = format!("this patch leaves {} without `{field}`", ids[target]);
                 return Err(patch.place(Diagnostic::error(Code::InvalidPatch, message)).into());
             }
         }
@@ -62,12 +71,74 @@ pub fn patch_all(
     Ok(patched)
 }
 
-fn is_target(wanted: &ObjectId, id: &ObjectId) -> bool {
-    let group = |id: &ObjectId| {
-        Some(id.api_version.as_deref()?.rsplit_once('/').map_or("", |(group, _)| group).to_owned())
-    };
-    let fits = |wanted: &Option<String>, found: &Option<String>| {
+/// A name, alone or with its object's namespace, since one name may be in thousands of those.
+type NameKey<'a> = (Option<&'a str>, Option<Option<&'a str>>);
+
+struct Index<'a> {
+    ids: &'a [ObjectId],
+    by_name: HashMap<NameKey<'a>, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    fn of(ids: &'a [ObjectId]) -> Self {
+        let mut by_name = HashMap::<_, Vec<usize>>::new();
+        for (position, id) in ids.iter().enumerate() {
+            for namespace in [None, Some(id.namespace.as_deref())] {
+                by_name.entry((id.name.as_deref(), namespace)).or_default().push(position);
+            }
+        }
+        Self { ids, by_name }
+    }
+
+    fn targets(&self, wanted: &ObjectId, reach: Reach) -> Result<Vec<usize>, Error> {
+        let ids = self.ids;
+        // If the patch is for another object, applying it says in what they differ.
+        if ids.len() == 1 {
+            return Ok(vec![0]);
+        }
+        let mut targets = self.matches(wanted);
+        let has_its_namespace = |target: &usize| ids[*target].namespace == wanted.namespace;
+        if reach == Reach::OneObject && wanted.namespace.is_some() && targets.iter().any(has_its_namespace) {
+            targets.retain(has_its_namespace);
+        }
+        let mut found = targets.iter().map(|target| &ids[*target]);
+        let Some(first) = found.next() else {
+            return Err(Error::new(Code::InvalidPatch, "this patch is for none of the objects")
+                .with_help("check its kind, namespace and name"));
+        };
+        // Several manifests of the object that a patch names, such as one for each environment, are one target.
+        match found.find(|other| wanted.name.is_none() || *other != first) {
+            Some(other) if reach == Reach::OneObject => {
+                let count = targets.len();
+                let message = format!("this patch fits {count} objects, such as {first} and {other}");
+                Err(Error::new(Code::InvalidPatch, message).with_help(
+                    "state the kind, name and namespace of one in a strategic or merge patch, \
+                     or patch them all with `--all`, which is `all` in the libraries",
+                ))
+            }
+            _ => Ok(targets),
+        }
+    }
+
+    fn matches(&self, wanted: &ObjectId) -> Vec<usize> {
+        let named =
+            |namespace| self.by_name.get(&(wanted.name.as_deref(), namespace)).cloned().unwrap_or_default();
+        let mut targets = match (&wanted.name, wanted.namespace.as_deref()) {
+            (None, _) => (0..self.ids.len()).collect(),
+            (_, None) => named(None),
+            (_, namespace) => [named(Some(namespace)), named(Some(None))].concat(),
+        };
+        targets.retain(|target| fits(wanted, &self.ids[*target]));
+        targets
+    }
+}
+
+fn fits(wanted: &ObjectId, id: &ObjectId) -> bool {
+    fn agree(wanted: Option<&str>, found: Option<&str>) -> bool {
         wanted.is_none() || found.is_none() || wanted == found
-    };
-    fits(&wanted.kind, &id.kind) && fits(&wanted.namespace, &id.namespace) && fits(&group(wanted), &group(id))
+    }
+    let [wanted_group, group] = [wanted, id].map(|id| id.api_version.as_deref().map(schema::group));
+    agree(wanted.kind.as_deref(), id.kind.as_deref())
+        && agree(wanted.namespace.as_deref(), id.namespace.as_deref())
+        && agree(wanted_group, group)
 }

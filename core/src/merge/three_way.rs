@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::fault::{Fault, Outcome, as_map};
-use super::identity::{Identity, Key, all_distinct};
+use super::identity::{Identity, Key, Occurrence};
 use super::order::{Rank, arrange, ranks};
-use super::{Object, PatchType, directive, field_of, item_of, limits, merge_patch, schema_of, strategic};
+use super::{
+    Object, PatchType, directive, field_of, item_of, limits, merge_patch, naming, schema_of, strategic,
+};
 use crate::diagnostic::Error;
 use crate::schema::{Node, Schemas};
 
@@ -79,6 +81,7 @@ fn create(last: &Value, desired: &Value, live: &Value, node: Option<Node<'_>>) -
     let (desired_map, live_map) = (as_map("the manifest", desired)?, as_map("the live object", live)?);
     let target = Value::Object(merge_map(last, desired_map, live_map, node, false)?);
     check_same_object(&target, live)?;
+    naming::check(live, desired)?;
     if node.is_none() {
         return Ok(Patch { patch_type: PatchType::Merge, body: merge_patch::create(live, &target) });
     }
@@ -130,7 +133,7 @@ fn merge_value(
         (Value::Array(desired), Value::Array(live), Some(identity)) => {
             let last = last.as_array().map_or(&[][..], Vec::as_slice);
             identity.keys(desired)?;
-            let identity = sharpen(identity, node, [last, desired, live]);
+            let identity = identity.sharpened(node, [last, desired, live]);
             merge_list(last, desired, live, &identity, item_of(node), retains_keys).map(Value::Array)
         }
         _ => Ok(without_nulls(desired)),
@@ -174,29 +177,6 @@ fn merge_map(
     Ok(merged)
 }
 
-/// Where the merge key does not tell items apart (one port on two protocols), all the list's keys do.
-fn sharpen(identity: Identity, node: Option<Node<'_>>, lists: [&[Value]; 3]) -> Identity {
-    let usable = |identity: &Identity, test: fn(Vec<Key>) -> bool| {
-        lists.iter().all(|list| identity.keys(list).is_ok_and(test))
-    };
-    if usable(&identity, all_distinct) {
-        return identity;
-    }
-    node.and_then(Identity::declared).filter(|finer| usable(finer, |_| true)).unwrap_or(identity)
-}
-
-/// An item's key, and how many earlier items share it. Duplicates pair up in their order.
-type Occurrence = (Option<Key>, usize);
-
-fn occurrences(items: &[Value], identity: &Identity) -> Vec<Occurrence> {
-    let mut counts = HashMap::new();
-    let number = |key: Option<Key>| {
-        let count = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
-        (key, *count)
-    };
-    items.iter().map(|item| identity.key(item).ok()).map(number).collect()
-}
-
 fn merge_list(
     last: &[Value],
     desired: &[Value],
@@ -205,7 +185,7 @@ fn merge_list(
     item_node: Option<Node<'_>>,
     retains_keys: bool,
 ) -> Outcome<Vec<Value>> {
-    let [last_ids, desired_ids, live_ids] = [last, desired, live].map(|items| occurrences(items, identity));
+    let [last_ids, desired_ids, live_ids] = [last, desired, live].map(|items| identity.occurrences(items));
     let last_items: HashMap<_, _> = last_ids.iter().zip(last).collect();
     let live_items: HashMap<_, _> = live_ids.iter().zip(live).collect();
     let ours: HashSet<&Key> =

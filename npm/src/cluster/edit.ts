@@ -19,13 +19,13 @@ export interface ObjectEdit extends Omit<wire.ObjectEdit, "target"> {
 }
 
 /** How the patches of an edit are meant. */
-export interface EditOptions extends Pick<wire.EditRequest, "action"> {}
+export interface EditOptions extends Pick<wire.EditRequest, "action" | "patchType"> {}
 
 /** Changes to several objects, which are undone afterwards. */
 export class TemporaryEdit {
   readonly #caller: Caller;
   readonly #edits: readonly ObjectEdit[];
-  readonly #action: EditOptions["action"];
+  readonly #options: EditOptions;
   readonly #queue = new Queue();
   /** They hold whole objects, secrets included. */
   #undos: unknown[] = [];
@@ -47,7 +47,7 @@ export class TemporaryEdit {
     if (!Array.isArray(edits) || !edits.every((edit): boolean => isRecord(edit))) {
       throw invalidArgument("`edits` must be a list of objects with a `target` and a `patch`");
     }
-    refuseAllBut(options, ["action"], "an edit");
+    refuseAllBut(options, ["action", "patchType"], "an edit");
     this.#edits = [...edits];
     const others = this.#edits.flatMap(({ target }) =>
       target instanceof Resource ? [target.client.caller] : [],
@@ -56,7 +56,7 @@ export class TemporaryEdit {
       throw invalidArgument("the handles of an edit must share the connection of its client");
     }
     this.#caller = caller.hiding(others.flatMap(({ settings }) => settings.sensitive ?? []));
-    this.#action = options.action;
+    this.#options = { action: options.action, patchType: options.patchType };
   }
 
   /** Makes the changes. If one fails or the call is aborted, the earlier ones are undone. */
@@ -68,7 +68,7 @@ export class TemporaryEdit {
     }));
     let isMade = false;
     const change = async () => {
-      const { undos, failure } = await this.#caller.run("edit", { edits, action: this.#action }, rest);
+      const { undos, failure } = await this.#caller.run("edit", { edits, ...this.#options }, rest);
       this.#keep([...this.#undos, ...undos]);
       if (failure) throw errorOf(failure);
       isMade = true;

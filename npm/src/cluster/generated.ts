@@ -353,7 +353,7 @@ export interface PatchObjectRequest {
   target: Target;
   /** The patch. */
   patch: unknown;
-  /** A JSON merge patch by default, or a JSON Patch if it is a list. */
+  /** By default strategic for a built-in kind, a JSON merge patch for any other, and a JSON Patch if it is a list. */
   patchType?: PatchType | null | undefined;
   /** How to write it. */
   options?: WriteOptions | undefined;
@@ -525,6 +525,8 @@ export interface ApplyOptions {
   records?: boolean | undefined;
   /** The key of the fingerprints in records. */
   recordKey?: string | null | undefined;
+  /** Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for. */
+  unkeyed?: boolean | undefined;
 }
 
 /** What to delete. */
@@ -575,7 +577,7 @@ export interface PlanRequest {
 export interface ImportRequest {
   /** `apiVersion//kind//name[//namespace]`. */
   id: string;
-  /** `ignore` and `recordKey` count. */
+  /** `ignore`, `recordKey` and `unkeyed` count. */
   options?: ApplyOptions | undefined;
 }
 
@@ -623,13 +625,15 @@ export interface EditRequest {
   edits: ReadonlyArray<ObjectEdit>;
   /** How the patches are meant. */
   action?: EditAction | undefined;
+  /** `merge`, the default, or `strategic`, with which a patch of one container keeps the others. */
+  patchType?: PatchType | null | undefined;
 }
 
 /** One change of a temporary edit. */
 export interface ObjectEdit {
   /** The object. */
   target: Target;
-  /** A JSON merge patch, or for `replace` the whole object. */
+  /** The patch, or for `replace` the whole object. */
   patch: object;
   /** What is sent to restore it. By default, whatever undoes the change and keeps those of others. */
   backup?: object | null | undefined;

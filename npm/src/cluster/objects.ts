@@ -49,7 +49,7 @@ export class ObjectCalls {
     return this.#masked(await this.#caller.run("replace", { object }, options));
   }
 
-  /** Patches an object. */
+  /** Patches an object, by default with a strategic merge if its kind is built in. */
   async patch(
     kind: string,
     name: string,

@@ -64,7 +64,10 @@ export interface WriteOptions extends wire.WriteOptions, Abortable {}
 
 /** How to patch an object. */
 export interface PatchObjectOptions extends WriteOptions {
-  /** A JSON merge patch by default, or a JSON Patch if it is a list. */
+  /**
+   * By default a list is a JSON Patch. A map is a JSON merge patch, except that a client's `patch` takes it as
+   * strategic for a built-in kind.
+   */
   patchType?: PatchType | undefined;
 }
 

@@ -123,7 +123,8 @@ export class Resource extends ResourceReader {
   /** Sends a patch, by default a JSON merge patch, and gives the object. */
   async update(patch: object, options?: o.PatchObjectOptions): Promise<JsonObject> {
     const [kind, name, place] = this.locate(this.#writing(options));
-    return (await this.client.patch(kind, name, patch, place)).object;
+    const patchType = options?.patchType ?? (Array.isArray(patch) ? "json" : "merge");
+    return (await this.client.patch(kind, name, patch, { ...place, patchType })).object;
   }
 
   /** Replaces the object with `object`, by default with its own manifest, and gives the result. */

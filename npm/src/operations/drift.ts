@@ -9,7 +9,7 @@ import { type Bytes, encodeKey } from "../values.js";
 export interface DiffOptions extends wire.DiffOptions, wire.Reading, SchemaChoice {}
 
 interface Hashing extends Omit<wire.FingerprintOptions, "key">, SchemaChoice {
-  /** Keys the hash, so that a fingerprint cannot be used to guess a secret. */
+  /** Keys the hash, so that a fingerprint cannot be used to guess a secret. A Secret needs it, or `unkeyed`. */
   key?: string | Bytes | undefined;
 }
 

@@ -8,10 +8,10 @@ import { isRecord } from "../values.js";
 /** The format of a patch, and the schemas that say how lists merge. */
 export interface PatchOptions extends Pick<wire.ApplyPatchRequest, "patchType">, SchemaChoice {}
 
-/** The format of the patches, and how inputs are read. */
-export interface MergeOptions extends PatchOptions, wire.Reading {}
+/** The format of the patches, whether one may go to several objects, and how inputs are read. */
+export interface MergeOptions extends PatchOptions, Pick<wire.MergeRequest, "all">, wire.Reading {}
 
-/** Applies each patch to the objects with the kind, namespace and name that it states. */
+/** Applies each patch to the object with the kind, namespace and name that it states. */
 export function merge(base: Inputs, patches: Inputs, options?: MergeOptions): JsonObject[] {
   // A JSON patch is itself an array.
   const isOnePatch = options?.patchType === "json" && Array.isArray(patches) && patches.every(isRecord);

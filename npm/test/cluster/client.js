@@ -21,6 +21,24 @@ export function clientTests(it) {
     assert.deepEqual([await client.delete("cm", "a"), await client.delete("cm", "a")], [true, false]);
   });
 
+  it("a patch of one container keeps the others, and so can an edit", async ({ client }) => {
+    const containers = (...images) => ({
+      template: { spec: { containers: images.map((image) => ({ name: image[0], image })) } },
+    });
+    const manifest = { apiVersion: "v1", kind: "PodTemplate", ...containers("a:1", "b:1") };
+    const target = await new k.Resource(client, { name: "web", manifest }).deploy();
+    const images = async () => (await target.instance()).template.spec.containers.map(({ image }) => image);
+    const changes = [{ target, patch: containers("a:2") }];
+    const edit = await new k.TemporaryEdit(client, changes, { patchType: "strategic" }).update();
+    await client.patch("podtemplate", "web", containers("b:2"));
+    assert.deepEqual(await images(), ["a:2", "b:2"]);
+    await edit.restore();
+    assert.deepEqual(await images(), ["a:1", "b:2"]);
+    await target.update(containers("b:3"));
+    assert.deepEqual(await images(), ["b:3"]);
+    await target.cleanUp();
+  });
+
   it("manifests are applied, compared, tracked and deleted", async ({ client, namespace }) => {
     const [manifests, changed] = [[settings("a"), settings("b")], settings("a", { a: "2" })];
     const [{ record, status }] = (await client.apply(manifests, { records: true, recordKey: "k" })).resources;

@@ -82,6 +82,8 @@ export function functionTests(k) {
     const key = "a key that is long enough, née ключ";
     assert.deepEqual(k.redact(secret, { key }), k.redact(secret, { key: Buffer.from(key) }));
     assert.notDeepEqual(k.redact(secret, { key }), k.redact(secret));
+    const report = k.redactReport([secret, one], { paths: ["nope"], visible: ["Secret:data.p"] });
+    assert.deepEqual([report.objects, report.masked, report.notes.length], [[secret, one], [], 1]);
     assert.equal(k.scrub("got hunter2!", [secret]), "got *******");
   });
 
@@ -98,6 +100,18 @@ export function functionTests(k) {
     assert.deepEqual(k.reversePatch(one, patch), { data: { k: "1" } });
     assert.deepEqual(k.threeWayPatch(one, configMap({ n: "1" }), one).body.data, { k: null, n: "1" });
     assert.throws(() => k.applyPatch({}, operations, { patchType: "json" }), k.PatchError);
+  });
+
+  test("a patch goes to several objects only if all are asked for", () => {
+    const patch = { metadata: { labels: { team: "shop" } } };
+    assert.throws(() => k.merge([one, secret], patch), { name: "PatchError", message: /fits 2 objects/ });
+    const teams = k.merge([one, secret], patch, { all: true }).map(({ metadata }) => metadata.labels.team);
+    assert.deepEqual(teams, ["shop", "shop"]);
+  });
+
+  test("the fingerprint of a Secret needs a key", () => {
+    assert.throws(() => k.fingerprint(secret), { name: "ArgumentError", code: "unkeyed-secret" });
+    assert.notEqual(k.fingerprint(secret, { unkeyed: true }), k.fingerprint(secret, { key: "pepper" }));
   });
 
   test("instructions are extracted and carried out", () => {

@@ -104,11 +104,13 @@ suite("the views", (open) => {
     await user.sees(/example-only|ZXhhbXBs/, user.pane("Differences"));
 
     const unkeyed = await cells("Service", "Fingerprint");
+    assert.match((await cells("Secret", "No fingerprints")).join(), /^Enter a key/);
     await user.view.getByLabel("Fingerprint key").fill("pepper");
     await user.view.getByLabel("Ignore").fill("spec.replicas, spec.template.spec.containers[name=app].image");
     assert.equal(await user.status(), "1 changed · 0 missing · 2 unchanged");
     assert.equal(await agree("Deployment"), true);
     assert.notDeepEqual(await cells("Service", "Fingerprint"), unkeyed);
+    assert.match((await cells("Secret", "Fingerprints differ")).join(), /^v1:\w+,v1:/);
     await user.drop(user.pane("Live"), { "live.yaml": await example("shop/config.yaml") });
     await user.sees("0 changed · 2 missing · 1 unchanged");
   });
@@ -134,6 +136,10 @@ suite("the views", (open) => {
     await user.button("Load example").click();
     await user.status();
     assert.equal(await user.text("Result"), result);
+
+    assert.match(await user.paste("Patch", "metadata: {labels: {team: shop}}"), /fits 2 objects/);
+    await user.view.getByLabel("All objects that fit").check();
+    await user.sees("2 objects in the result");
   });
 
   test("Render shows resources, readiness and the trace", async (t) => {

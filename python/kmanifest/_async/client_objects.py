@@ -98,7 +98,11 @@ class AsyncObjectCalls(AsyncClientBase):
         patch_type: PatchType | None = None,
         **options: Unpack[WriteOptions],
     ) -> Instance:
-        """Patches an object: by default a dict is a JSON merge patch, and a list a JSON Patch."""
+        """Patches an object.
+
+        By default a dict is a strategic patch for a built-in kind, and a JSON merge patch for any other.
+        A list is a JSON Patch.
+        """
         request = {"patch": patch, "patchType": patch_type, "options": as_options(options)}
         answer = await self._run("patch", target=as_target(kind, name, namespace, api_version), **request)
         return instance(answer["object"])

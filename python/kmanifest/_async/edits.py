@@ -13,7 +13,7 @@ from .resource import AsyncResource
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from ..types import EditAction
+    from ..types import EditAction, PatchType
 
 
 class AsyncEdit:
@@ -26,10 +26,12 @@ class AsyncEdit:
         patches: Mapping[Any, Mapping[str, Any]],
         *,
         action: EditAction = "update",
+        patch_type: PatchType | None = None,
         backups: Mapping[Any, Mapping[str, Any]] | None = None,
     ) -> None:
         """`patches` maps handles to JSON merge patches, or with `action="replace"` to whole objects.
 
+        With `patch_type="strategic"`, a patch of one container keeps the others.
         A handle in `backups` is restored by sending that, in place of whatever undoes its change.
         """
         if not isinstance(patches, Mapping) or not all(isinstance(it, AsyncResource) for it in patches):
@@ -39,7 +41,8 @@ class AsyncEdit:
         if any(handle.dry_run for handle in patches):
             raise bad_argument("a handle with `dry_run` cannot be edited", "use its `update`")
         self.patches: dict[AsyncResource, Mapping[str, Any]] = dict(patches)
-        self._action, self._backups = action, dict(backups or {})
+        self._how: dict[str, Any] = {"action": action, "patchType": patch_type}
+        self._backups = dict(backups or {})
         # The undos of each edited object, oldest first. They hold secrets.
         self._changes: list[tuple[AsyncClient, list[Any]]] = []
 
@@ -50,7 +53,7 @@ class AsyncEdit:
             for handle, patch in self.patches.items():
                 edit = {"target": handle._target, "patch": patch, "backup": self._backups.get(handle)}
                 self._changes.append((handle._client, []))
-                await _run(*self._changes[-1], "edit", edits=[edit], action=self._action)
+                await _run(*self._changes[-1], "edit", edits=[edit], **self._how)
         except BaseException as error:
             await self._restore(start, error)
             raise

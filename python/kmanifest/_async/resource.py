@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._errors import InvalidObjectError, UnknownKindError, bad_argument
@@ -17,7 +17,7 @@ from .resource_reads import AsyncResourceReads
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-    from ..types import ApplyOptions, DeleteOptions, RowStatus, WriteOptions
+    from ..types import ApplyOptions, DeleteOptions, PatchType, RowStatus, WriteOptions
 
 
 class AsyncResource(AsyncResourceReads):
@@ -66,8 +66,17 @@ class AsyncResource(AsyncResourceReads):
         status: RowStatus = answer["status"]
         return status
 
-    async def update(self, patch: Mapping[str, Any], **options: Unpack[WriteOptions]) -> Instance:
-        """Sends a JSON merge patch. With `subresource="status"` it writes the status."""
+    async def update(
+        self,
+        patch: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        *,
+        patch_type: PatchType | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Instance:
+        """Sends a patch: by default a dict is a JSON merge patch, and a list a JSON Patch.
+
+        With `subresource="status"` it writes the status.
+        """
         options.setdefault("dry_run", self.dry_run)
         return await self._client.patch(
             self.kind,
@@ -75,6 +84,7 @@ class AsyncResource(AsyncResourceReads):
             patch,
             namespace=self.namespace,
             api_version=self.api_version,
+            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) else None),
             **options,
         )
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import builtins
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._errors import InvalidObjectError, UnknownKindError, bad_argument
@@ -20,7 +20,7 @@ from .resource_reads import ResourceReads
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-    from ..types import ApplyOptions, DeleteOptions, RowStatus, WriteOptions
+    from ..types import ApplyOptions, DeleteOptions, PatchType, RowStatus, WriteOptions
 
 
 class Resource(ResourceReads):
@@ -69,8 +69,17 @@ class Resource(ResourceReads):
         status: RowStatus = answer["status"]
         return status
 
-    def update(self, patch: Mapping[str, Any], **options: Unpack[WriteOptions]) -> Instance:
-        """Sends a JSON merge patch. With `subresource="status"` it writes the status."""
+    def update(
+        self,
+        patch: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        *,
+        patch_type: PatchType | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Instance:
+        """Sends a patch: by default a dict is a JSON merge patch, and a list a JSON Patch.
+
+        With `subresource="status"` it writes the status.
+        """
         options.setdefault("dry_run", self.dry_run)
         return self._client.patch(
             self.kind,
@@ -78,6 +87,7 @@ class Resource(ResourceReads):
             patch,
             namespace=self.namespace,
             api_version=self.api_version,
+            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) else None),
             **options,
         )
 

@@ -31,7 +31,7 @@ fn v1_is_the_documented_hash() {
 #[test]
 fn v1_is_frozen() {
     let (samples, schemas) = samples();
-    let options = options!(FingerprintOptions { format: FingerprintFormat::V1 });
+    let options = options!(FingerprintOptions { format: FingerprintFormat::V1, unkeyed: true });
     let line = |object: &Value| {
         let [own, empty] =
             [object, &json!({})].map(|live| fingerprint(object, live, &schemas, &options).unwrap());
@@ -76,6 +76,55 @@ fn keys_are_checked_and_never_shown() {
         assert_eq!(error.code(), Code::InvalidArgument);
     }
     assert_eq!(format!("{:?}", keyed("one")), format!("{:?}", keyed("another")));
+}
+
+#[test]
+fn whatever_holds_a_secret_needs_a_key() {
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "stringData": {"pin": "4821"}});
+    let holder = |spec: Value| json!({"apiVersion": "example.org/v1", "kind": "Object", "spec": spec});
+    let guessable = [
+        secret.clone(),
+        json!({"apiVersion": "v1", "kind": "List", "items": [secret]}),
+        json!({"apiVersion": "v1", "kind": "SecretList", "items": [{"data": {"pin": "NDgyMQ=="}}]}),
+        holder(json!({"manifest": secret})),
+        holder(json!({"manifest": secret.to_string()})),
+    ];
+    let hash = |object: &Value, options: &FingerprintOptions| {
+        fingerprint(object, object, &Schemas::default(), options).map_err(|error| error.code())
+    };
+    for object in &guessable {
+        for format in [FingerprintFormat::V1, FingerprintFormat::Terraform] {
+            assert_eq!(
+                hash(object, &options!(FingerprintOptions { format })),
+                Err(Code::UnkeyedSecret),
+                "{object}"
+            );
+            assert!(hash(object, &options!(FingerprintOptions { format, unkeyed: true })).is_ok());
+        }
+        let both = options!(FingerprintOptions { key: keyed("key").key, unkeyed: true });
+        assert_eq!(hash(object, &both).unwrap(), hash(object, &keyed("key")).unwrap());
+    }
+    let plain = FingerprintOptions::default();
+    assert!(fingerprint(&json!({"data": {"pin": ""}}), &secret, &Schemas::default(), &plain).is_err());
+    assert!(
+        hash(&holder(json!({"ref": {"apiVersion": "v1", "kind": "Secret", "name": "db"}})), &plain).is_ok()
+    );
+    assert!(
+        hash(&json!({"apiVersion": "vault.example.org/v1", "kind": "Secret", "spec": {}}), &plain).is_ok()
+    );
+    let ignoring = options!(FingerprintOptions { ignore: rules(&["spec.manifest.stringData"]) });
+    assert!(hash(&guessable[3], &ignoring).is_ok());
+}
+
+#[test]
+fn a_secret_with_no_key_fails_only_its_own_row() {
+    let pod = container("image: a");
+    let desired = [object("v1", "Secret", "").into(), pod.clone().into()];
+    for live in [None, Some(&desired[..]), Some(&desired[1..])] {
+        let rows = fingerprints(&desired, live, &Schemas::default(), &Default::default()).unwrap().resources;
+        assert_eq!((&rows[0].fingerprint, rows[0].diagnostics[0].code), (&None, Code::UnkeyedSecret));
+        assert_eq!((&rows[1].fingerprint, rows[1].diagnostics.len()), (&Some(of(&pod, &pod)), 0));
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn paths(diff: &ResourceDiff) -> Vec<String> {
 fn drift_with(desired: &Value, live: &Value, schemas: &Schemas, ignore: &[PathRule]) -> Vec<String> {
     let options = options!(DiffOptions { ignore: ignore.to_vec() });
     let drifted = paths(&diff_object(&desired.clone().into(), live, schemas, &options));
-    let options = options!(FingerprintOptions { ignore: ignore.to_vec() });
+    let options = options!(FingerprintOptions { ignore: ignore.to_vec(), unkeyed: true });
     let [own, found] = [desired, live].map(|live| fingerprint(desired, live, schemas, &options).unwrap());
     assert_eq!(own == found, drifted.is_empty(), "{drifted:?} ignoring {ignore:?}\n{desired}\n{live}");
     drifted

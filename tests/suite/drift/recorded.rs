@@ -41,7 +41,8 @@ fn terraform_fingerprints_are_the_providers() {
     for row in rows("terraform-fingerprint.jsonl").unwrap_or_default() {
         let ignore: Vec<_> = serde_json::from_value(row["ignore"].clone()).unwrap();
         assert_eq!(terraform_fields(&row["desired"], &row["live"], &ignore), row["fields"]);
-        let options = options!(FingerprintOptions { format: FingerprintFormat::Terraform, ignore });
+        let options =
+            options!(FingerprintOptions { format: FingerprintFormat::Terraform, ignore, unkeyed: true });
         let found = fingerprint(&row["desired"], &row["live"], &Schemas::default(), &options).unwrap();
         assert_eq!(found, row["fingerprint"]);
     }

@@ -52,6 +52,18 @@ fn without_leftovers(value: &Value) -> Value {
 }
 
 #[test]
+fn kubectl_too_refuses_to_replace_a_list_of_a_kind_with_no_schema() {
+    let Some(kubectl) = tools::or_skip(tools::kubernetes("kubectl")) else { return };
+    let patch = serde_json::json!({"spec": {"containers": super::named("a")}});
+    for (kind, is_taken) in [("Pod", true), ("Unknown", false)] {
+        let object = super::object(kind, serde_json::json!({"containers": super::named("ab")}));
+        let ours = apply_patch(&object, &patch, PatchType::Strategic, &Schemas::default());
+        let theirs = kubectl_patch(&kubectl, &[object], &patch);
+        assert_eq!((ours.is_ok(), theirs.contains_key("web")), (is_taken, is_taken), "{kind}");
+    }
+}
+
+#[test]
 fn random_patches_give_what_kubectl_gives() {
     let Some(kubectl) = tools::or_skip(tools::kubernetes("kubectl")) else { return };
     let schemas = Schemas::default();

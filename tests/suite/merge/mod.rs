@@ -7,6 +7,7 @@ mod kubectl;
 mod properties;
 mod recorded;
 mod strategic;
+mod targets;
 mod three_way;
 
 use kmanifest::Error;

@@ -44,7 +44,7 @@ fn a_generated_patch_gives_the_modified_object() {
     let schemas = schemas();
     for (seed, mut rng) in seeds(1500) {
         let [before, after] = match seed % 4 {
-            0 => [generate::pod(&mut rng, "a"), generate::pod(&mut rng, "b")],
+            0 => [generate::pod(&mut rng, "a"), generate::pod(&mut rng, "a")],
             _ => any_objects(&mut rng, DATA),
         };
         for patch_type in [Strategic, Merge, Json] {

@@ -35,7 +35,7 @@ fn directives_act_on_maps_and_lists() {
         ("m", json!({"m": {"$retainKeys": ["b", "c"], "c": 3}}), json!({"b": 2, "c": 3})),
         ("m", json!({"m": {"$ref": "x", "a": null}}), json!({"b": 2, "$ref": "x"})),
         ("new", json!({"new": {"$patch": "replace", "c": 3}}), json!({"c": 3})),
-        ("l", json!({"l": ["z"]}), json!(["z"])),
+        ("l", json!({"l": [{"$patch": "replace"}, "z"]}), json!(["z"])),
         ("l", json!({"$deleteFromPrimitiveList/l": ["a"]}), json!(["b"])),
         (
             "items",
@@ -47,6 +47,33 @@ fn directives_act_on_maps_and_lists() {
     ] {
         assert_eq!(patch_spec("Unknown", old.clone(), patch.clone()).unwrap()[field], expected, "{patch}");
     }
+}
+
+#[test]
+fn with_no_schema_a_list_is_replaced_only_on_request() {
+    let old = json!({"pod": {"containers": named("ab")}, "empty": [], "size": 1});
+    for list in [
+        json!({"containers": named("a")}),
+        json!({"containers": named("abc")}),
+        json!({"containers": []}),
+        json!({"containers": named("a"), "$setElementOrder/containers": named("ba")}),
+    ] {
+        let error = patch_spec("Unknown", old.clone(), json!({"pod": list})).unwrap_err();
+        assert_eq!((error.code(), path_of(&error).as_str()), (Code::InvalidPatch, "spec.pod.containers"));
+        let help = error.diagnostic().help.as_deref().unwrap();
+        assert!(help.contains("`--schema`") && help.contains("`--type merge`"), "{help}");
+    }
+    for (patch, field, expected) in [
+        (json!({"size": 2, "pod": {"containers": named("ab")}}), "size", json!(2)),
+        (json!({"empty": [1]}), "empty", json!([1])),
+        (json!({"new": [1]}), "new", json!([1])),
+        (json!({"pod": {"containers": null}}), "pod", json!({})),
+        (json!({"pod": {"$patch": "replace", "containers": []}}), "pod", json!({"containers": []})),
+    ] {
+        assert_eq!(patch_spec("Unknown", old.clone(), patch).unwrap()[field], expected);
+    }
+    let plain = apply_patch(&json!({"a": [1]}), &json!({"a": [2]}), PatchType::Strategic, &schemas());
+    assert_eq!(plain, Ok(json!({"a": [2]})));
 }
 
 #[test]

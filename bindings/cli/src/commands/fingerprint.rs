@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use kmanifest::Error;
 use kmanifest::drift::{FingerprintFormat, FingerprintOptions, fingerprints};
 use kmanifest::path::PathRule;
+use kmanifest::{Diagnostic, Error};
 
 use super::live;
 use crate::arguments::{PATHS_HELP, Reading, SchemaArguments, manifests, read_key, refuse_second_stdin};
@@ -28,9 +28,12 @@ pub(crate) struct Arguments {
     /// A field that is left out, such as Deployment:spec.replicas
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
-    /// A secret key, without which a short Secret value can be guessed from its hash
+    /// A secret key for the hashes, which a Secret needs
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
+    /// Hash a Secret with no key, although a short value can then be guessed
+    #[arg(long)]
+    unkeyed: bool,
     /// Give the `yaml_incluster` value of the Terraform kubectl provider
     #[arg(long, conflicts_with = "key_file")]
     terraform: bool,
@@ -54,6 +57,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let mut options = FingerprintOptions::default();
     options.ignore = arguments.ignore;
     options.key = arguments.key_file.as_deref().map(read_key).transpose()?;
+    options.unkeyed = arguments.unkeyed;
     if arguments.terraform {
         options.format = FingerprintFormat::Terraform;
     }
@@ -72,7 +76,9 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         Format::Json => console.print_json(&report),
         Format::Text => {
             for row in &report.resources {
-                console.say(format_args!("{}  {}", row.fingerprint.as_deref().unwrap_or("missing"), row.id));
+                let lack =
+                    if row.diagnostics.iter().any(Diagnostic::is_error) { "failed" } else { "missing" };
+                console.say(format_args!("{}  {}", row.fingerprint.as_deref().unwrap_or(lack), row.id));
             }
         }
     }

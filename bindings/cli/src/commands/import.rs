@@ -30,9 +30,12 @@ pub(crate) struct Arguments {
     /// A field that the records leave out, such as Deployment:spec.replicas
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
-    /// A secret key, without which a short Secret value can be guessed from its record
+    /// A secret key for the records, which that of a Secret needs
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
+    /// Make the record of a Secret with no key, although a short value can then be guessed
+    #[arg(long)]
+    unkeyed: bool,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     output: Format,
@@ -82,11 +85,13 @@ impl Row {
 }
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
-    let Arguments { ids, ignore, key_file, output, cluster, masking } = arguments;
+    let Arguments { ids, ignore, key_file, unkeyed, output, cluster, masking } = arguments;
     masking.apply_to(console);
     let targets = ids.iter().map(|id| ObjectRef::from_import_id(id)).collect::<Result<Vec<_>, _>>()?;
     let mut options = ApplyOptions::default();
     options.ignore = ignore;
+    // The YAML has no records, so it gives no hash away.
+    options.unkeyed = unkeyed || matches!(output, Format::Yaml);
     options.record_key = key_file.as_deref().map(read_key).transpose()?.map(RecordKey::new).transpose()?;
     let redactor = (!masking.show_secrets).then(|| console.redactor.clone());
 
@@ -119,6 +124,11 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
 fn is_about_the_object(code: Code) -> bool {
     matches!(
         code,
-        Code::NotFound | Code::UnknownKind | Code::AccessDenied | Code::Unsupported | Code::InvalidArgument
+        Code::NotFound
+            | Code::UnknownKind
+            | Code::AccessDenied
+            | Code::Unsupported
+            | Code::InvalidArgument
+            | Code::UnkeyedSecret
     )
 }

@@ -5,13 +5,14 @@ use std::slice;
 
 use clap::ValueEnum;
 use kmanifest::Error;
-use kmanifest::merge::{PatchType, patch_all};
+use kmanifest::merge::{PatchType, patch_all, patch_every_match};
 
 use crate::arguments::{ObjectFormat, Reading, SchemaArguments, manifests, refuse_second_stdin, sources};
 use crate::console::Console;
 
 const EXAMPLES: &str = r#"Examples:
   kmanifest merge deploy/ production.patch.yaml
+  echo 'metadata: {labels: {team: shop}}' | kmanifest merge deploy/ - --all
   echo '[{"op": "remove", "path": "/spec/replicas"}]' | kmanifest merge web.yaml - --type json"#;
 
 #[derive(clap::Args)]
@@ -19,11 +20,14 @@ const EXAMPLES: &str = r#"Examples:
 pub(crate) struct Arguments {
     /// The manifests: a file, a folder, a URL, or - for standard input
     base: OsString,
-    /// The patches; each goes to the objects with the kind, namespace and name that it states
+    /// The patches; each goes to the object with the kind, namespace and name that it states
     patch: OsString,
     /// The format of the patches
     #[arg(long = "type", value_name = "TYPE", default_value = "strategic")]
     patch_type: Type,
+    /// Let a patch that fits several objects go to all of them
+    #[arg(long)]
+    all: bool,
     /// The output format; JSON is always one array
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     output: ObjectFormat,
@@ -57,7 +61,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     };
     // Half-patched output would look finished to whatever it is piped into.
     if all_loaded {
-        match patch_all(&base, &patches, patch_type, &schemas) {
+        let send = if arguments.all { patch_every_match } else { patch_all };
+        match send(&base, &patches, patch_type, &schemas) {
             Ok(objects) => arguments.output.print(&objects, console),
             Err(error) => console.report([error.diagnostic()]),
         }

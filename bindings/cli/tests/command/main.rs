@@ -2,6 +2,7 @@
 
 mod comparing;
 mod everyday;
+mod masking;
 mod pipelines;
 
 use std::io::Write;
@@ -177,13 +178,16 @@ fn merge_sends_a_patch_to_the_object_that_it_names() {
     assert_eq!(patched.json()[0]["metadata"]["labels"], json!({"a": "b"}));
     for (patch, place) in [
         ("kind: Job", "<stdin>:1:1"),
-        ("kind: null", "without `kind`"),
+        ("kind: Service\napiVersion: null", "without `apiVersion`"),
+        ("metadata: {labels: {team: shop}}", "`--all`"),
         ("kind: Service\nspec:\n  $patch: shuffle", "<stdin>:3:"),
     ] {
         let refused = run("merge examples/shop -", patch);
         assert_eq!((refused.status, &*refused.out), (1, ""));
         assert!(refused.err.contains(place), "{}", refused.err);
     }
+    let labelled = run("merge examples/shop - --all -o json", "metadata: {labels: {team: shop}}").json();
+    assert!((0..5).all(|row| labelled[row]["metadata"]["labels"]["team"] == "shop"), "{labelled}");
 }
 
 #[test]
@@ -223,14 +227,23 @@ fn diff_with_files_gives_the_namespace_to_objects_that_name_none() {
 
 #[test]
 fn fingerprints_differ_where_objects_have_drifted() {
-    let fingerprints =
-        |options: &str| run(&format!("fingerprint examples/shop -o json{options}"), "").column("fingerprint");
+    let fingerprints = |options: &str| {
+        run(&format!("fingerprint examples/shop --unkeyed -o json{options}"), "").column("fingerprint")
+    };
     let (wanted, found) = (fingerprints(""), fingerprints(" --live examples/live.yaml"));
     assert_eq!(
         (0..5).map(|row| wanted[row] == found[row]).collect::<Vec<_>>(),
         [true, true, false, false, true]
     );
     assert_eq!(fingerprints(" --terraform")[0].as_str().unwrap().len(), 64);
+
+    let keyless = run("fingerprint examples/shop", "");
+    assert_eq!((keyless.status, keyless.out.matches("v1:").count()), (1, 4));
+    assert!(
+        keyless.out.contains("failed  Secret ") && keyless.err.contains("`--unkeyed`"),
+        "{}",
+        keyless.err
+    );
 }
 
 #[test]
@@ -294,7 +307,9 @@ fn import_and_schemas_pull_read_a_real_cluster() {
     let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: aHVudGVyMg==}}";
     assert_eq!(there("apply -", &format!("---\n{secret}")).status, 0);
 
-    let rows = there("import v1//Secret//db v1//Secret//absent -o json", "");
+    let keyless = there("import v1//Secret//db v1//Namespace//default -o json", "");
+    assert_eq!((keyless.status, keyless.column("status")), (1, json!(["failed", "imported"])));
+    let rows = there("import v1//Secret//db v1//Secret//absent --unkeyed -o json", "");
     assert_eq!((rows.status, rows.column("status")), (1, json!(["imported", "failed"])));
     assert_eq!(rows.column("record")[0]["format"], 1);
     assert_eq!(rows.column("manifest")[0]["data"]["password"], "*******");

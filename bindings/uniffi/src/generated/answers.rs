@@ -340,9 +340,9 @@ pub(crate) struct ResourceFingerprint {
     pub(crate) namespace: Option<String>,
     /// Its `metadata.name`.
     pub(crate) name: Option<String>,
-    /// `None` when live objects were given and this one is not among them.
+    /// `None` when live objects were given and this one is not among them, or when it is a Secret that needs a key.
     pub(crate) fingerprint: Option<String>,
-    /// Warnings and notes on how the object was matched and compared.
+    /// The error of a Secret that needs a key, and warnings and notes on how the object was matched and compared.
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 

@@ -170,7 +170,7 @@ impl Client {
     ///
     /// - `target`: The object.
     /// - `patch`: The patch.
-    /// - `patchType`: A JSON merge patch by default, or a JSON Patch if it is a list.
+    /// - `patchType`: By default strategic for a built-in kind, a JSON merge patch for any other, and a JSON Patch if it is a list.
     /// - `options`: How to write it.
     #[uniffi::method(default(patch_type = None, options = None))]
     fn patch(
@@ -446,7 +446,7 @@ impl Client {
     /// Gives the record and a manifest of an object that something else created.
     ///
     /// - `id`: `apiVersion//kind//name[//namespace]`.
-    /// - `options`: `ignore` and `recordKey` count.
+    /// - `options`: `ignore`, `recordKey` and `unkeyed` count.
     #[uniffi::method(default(options = None))]
     fn import_object(&self, id: String, options: Option<ApplyOptions>) -> Result<Imported, KmanifestError> {
         self.run("import", || Fields::default().with("id", id)?.with_optional("options", options)?.encode())

@@ -193,18 +193,20 @@ fn scrub(text: String, objects: Vec<Json>, paths: Option<Vec<String>>) -> Result
     })
 }
 
-/// Applies each patch to the objects with the kind, namespace and name that it states.
+/// Applies each patch to the object with the kind, namespace and name that it states.
 ///
 /// - `base`: The manifests.
 /// - `patches`: The patches, one to a document.
 /// - `patchType`: The format of the patches; strategic by default.
 /// - `reading`: How inputs are read.
-#[uniffi::export(default(patch_type = None, reading = None))]
+/// - `all`: Lets a patch that fits several objects go to all of them.
+#[uniffi::export(default(patch_type = None, reading = None, all = None))]
 fn merge(
     base: Vec<Input>,
     patches: Vec<Input>,
     patch_type: Option<PatchType>,
     reading: Option<Reading>,
+    all: Option<bool>,
 ) -> Result<Vec<Json>, KmanifestError> {
     call("merge", &BUNDLED, || {
         Fields::default()
@@ -212,6 +214,7 @@ fn merge(
             .with("patches", patches)?
             .with_optional("patchType", patch_type)?
             .with_optional("reading", reading)?
+            .with_optional("all", all)?
             .encode()
     })
 }

@@ -230,19 +230,21 @@ impl Schemas {
         })
     }
 
-    /// Applies each patch to the objects with the kind, namespace and name that it states.
+    /// Applies each patch to the object with the kind, namespace and name that it states.
     ///
     /// - `base`: The manifests.
     /// - `patches`: The patches, one to a document.
     /// - `patchType`: The format of the patches; strategic by default.
     /// - `reading`: How inputs are read.
-    #[uniffi::method(default(patch_type = None, reading = None))]
+    /// - `all`: Lets a patch that fits several objects go to all of them.
+    #[uniffi::method(default(patch_type = None, reading = None, all = None))]
     fn merge(
         &self,
         base: Vec<Input>,
         patches: Vec<Input>,
         patch_type: Option<PatchType>,
         reading: Option<Reading>,
+        all: Option<bool>,
     ) -> Result<Vec<Json>, KmanifestError> {
         call("merge", &self.0, || {
             Fields::default()
@@ -250,6 +252,7 @@ impl Schemas {
                 .with("patches", patches)?
                 .with_optional("patchType", patch_type)?
                 .with_optional("reading", reading)?
+                .with_optional("all", all)?
                 .encode()
         })
     }

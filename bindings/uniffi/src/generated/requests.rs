@@ -245,6 +245,9 @@ pub(crate) struct FingerprintOptions {
     /// Makes the hash an HMAC, so that a short secret cannot be guessed from it.
     #[uniffi(default = None)]
     pub(crate) key: Option<Vec<u8>>,
+    /// Hashes a Secret even with no key.
+    #[uniffi(default = None)]
+    pub(crate) unkeyed: Option<bool>,
 }
 
 impl Encode for FingerprintOptions {
@@ -253,6 +256,7 @@ impl Encode for FingerprintOptions {
             .with_optional("format", self.format)?
             .with_optional("ignore", self.ignore)?
             .with_optional("key", self.key)?
+            .with_optional("unkeyed", self.unkeyed)?
             .encode()
     }
 }
@@ -930,6 +934,9 @@ pub(crate) struct ApplyOptions {
     /// The key of the fingerprints in records.
     #[uniffi(default = None)]
     pub(crate) record_key: Option<Vec<u8>>,
+    /// Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for.
+    #[uniffi(default = None)]
+    pub(crate) unkeyed: Option<bool>,
 }
 
 impl Encode for ApplyOptions {
@@ -952,6 +959,7 @@ impl Encode for ApplyOptions {
             .with_optional("concurrency", self.concurrency)?
             .with_optional("records", self.records)?
             .with_optional("recordKey", self.record_key)?
+            .with_optional("unkeyed", self.unkeyed)?
             .encode()
     }
 }

@@ -20,6 +20,9 @@ requests! {
         /// How inputs are read.
         #[serde(default)]
         reading: Reading,
+        /// Lets a patch that fits several objects go to all of them.
+        #[serde(default)]
+        all: bool,
     }
 
     /// A value and its patch.
@@ -84,7 +87,8 @@ requests! {
 pub(in crate::api) fn merge(request: MergeRequest, context: &Context) -> Result<Vec<Object>, Failure> {
     let base = context.load_whole(request.base, Shape::Manifests, &request.reading)?;
     let patches = context.load_whole(request.patches, Shape::Data, &request.reading)?;
-    let patched = merge::patch_all(&base, &patches, request.patch_type, context.schemas)?;
+    let send = if request.all { merge::patch_every_match } else { merge::patch_all };
+    let patched = send(&base, &patches, request.patch_type, context.schemas)?;
     Ok(patched.into_iter().filter_map(into_map).collect())
 }
 

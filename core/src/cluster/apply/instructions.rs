@@ -7,7 +7,7 @@ use super::ignore::{Theirs, leave_to_others};
 use super::write::Write;
 use crate::cluster::WriteOptions;
 use crate::diagnostic::{Code, Error};
-use crate::merge::{PatchType, apply_instructions, apply_patch};
+use crate::merge::{PatchType, apply_instructions, apply_unguarded};
 
 impl Applier<'_> {
     pub(super) async fn plan_instructions(
@@ -32,7 +32,7 @@ impl Applier<'_> {
             Ok(written) => Ok(written.object),
             // That may be invalid until the directives have removed something, such as the other member of a union.
             Err(error) if error.code() == Code::Rejected => {
-                apply_patch(live, desired, PatchType::Strategic, &self.schemas)
+                apply_unguarded(live, desired, PatchType::Strategic, &self.schemas)
             }
             Err(error) => Err(error),
         }

@@ -53,6 +53,8 @@ pub struct ApplyOptions {
     #[serde(deserialize_with = "key_from_base64")]
     #[cfg_attr(feature = "describe", schemars(with = "Option<crate::bytes::Bytes>"))]
     pub record_key: Option<RecordKey>,
+    /// Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for.
+    pub unkeyed: bool,
 }
 
 impl Default for ApplyOptions {
@@ -75,6 +77,7 @@ impl Default for ApplyOptions {
             concurrency: 16,
             records: false,
             record_key: None,
+            unkeyed: false,
         }
     }
 }

@@ -132,19 +132,31 @@ impl Run<'_> {
         let (Applier { client, options, schemas, .. }, item) = (&self.applier, &self.batch.items[position]);
         let has_failed =
             |on: &usize| self.done[*on].as_ref().is_some_and(|it| it.row.status == Status::Failed);
-        let mut outcome = match item.dependencies.iter().map(|dependency| dependency.on).find(has_failed) {
-            Some(on) => {
+        let failed_dependency = item.dependencies.iter().map(|dependency| dependency.on).find(has_failed);
+        // Checked before the write, so that no object is left in the cluster that its owner has no record of.
+        let key_check = options.records.then(|| Record::check_key(item.manifest.object(), options));
+        let mut outcome = match (failed_dependency, key_check) {
+            (Some(on), _) => {
                 let message = format!("it was not applied, because {} failed", self.batch.items[on].target);
                 item.failed(Diagnostic::error(Code::DependencyFailed, message)).into()
             }
-            None if options.dry_run => self.preview(item, snapshot).await,
-            None => self.send(item, snapshot).await,
+            (_, Some(Err(error))) => item.failed(error).into(),
+            _ if options.dry_run => self.preview(item, snapshot).await,
+            _ => self.send(item, snapshot).await,
         };
         if !options.dry_run {
             outcome.row.changes.clear();
             let written = outcome.after.as_ref().filter(|_| options.records);
-            outcome.row.record =
-                written.and_then(|object| Record::new(item.manifest.object(), object, schemas, options).ok());
+            match written
+                .map(|object| Record::new(item.manifest.object(), object, schemas, options))
+                .transpose()
+            {
+                Ok(record) => outcome.row.record = record,
+                Err(error) => {
+                    outcome.row.status = Status::Failed;
+                    outcome.row.diagnostics.push(item.place(error));
+                }
+            }
         }
         client.finished(&outcome.row);
         (position, outcome)

@@ -41,6 +41,7 @@ pub use options::{ClientOptions, FieldValidation, RetryOptions};
 pub use schemas::PulledSchemas;
 pub use watch::{Watch, WatchEvent};
 pub(crate) use write::as_object;
+pub(super) use write::is_builtin;
 pub use write::{DeleteOptions, Propagation, WriteOptions, Written};
 
 trait Observer: Fn(&Event) + MaybeSend + MaybeSync {}

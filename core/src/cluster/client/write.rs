@@ -11,7 +11,8 @@ use super::{Client, FieldValidation};
 use crate::cluster::{ObjectRef, Request};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::ObjectId;
-use crate::merge::PatchType;
+use crate::merge::{self, PatchType};
+use crate::schema::{self, Schemas};
 use crate::validate::masked_values;
 
 /// How to write an object.
@@ -108,7 +109,17 @@ impl Client {
         self.write(Call { request, is_repeatable, sent: Some(object) }).await
     }
 
-    /// Patches an object. A custom resource takes no strategic patch.
+    /// The type that a patch has unless its author names one: JSON Patch for a list, and else strategic for a
+    /// built-in kind, as in kubectl, and a JSON merge patch for any other.
+    pub async fn default_patch_type(&self, target: &ObjectRef, patch: &Value) -> Result<PatchType, Error> {
+        if patch.is_array() {
+            return Ok(PatchType::Json);
+        }
+        let (_, target) = self.resolve(target).await?;
+        Ok(if is_builtin(&target) { PatchType::Strategic } else { PatchType::Merge })
+    }
+
+    /// Patches an object. A patch that names another one is refused, and a custom resource takes no strategic patch.
     pub async fn patch(
         &self,
         target: &ObjectRef,
@@ -117,6 +128,13 @@ impl Client {
         options: &WriteOptions,
     ) -> Result<Written, Error> {
         let (_, target) = self.resolve(target).await?;
+        let mut named = json!({"metadata": {"name": target.name, "namespace": target.namespace}});
+        // Other subresources have kinds of their own, such as `Scale`.
+        if options.subresource.as_deref().is_none_or(|name| name == "status") {
+            named["apiVersion"] = target.api_version.as_str().into();
+            named["kind"] = target.kind.as_str().into();
+        }
+        merge::check_target(&named, patch)?;
         self.patch_towards(&as_object(patch, &target), &target, patch, patch_type, options).await
     }
 
@@ -189,6 +207,12 @@ impl Client {
         let reply = self.call(call).await?;
         Ok(Written { object: reply.object()?, created: reply.status == 201, warnings: reply.warnings })
     }
+}
+
+/// Whether the server takes a strategic patch for a resolved target.
+pub(in crate::cluster) fn is_builtin(target: &ObjectRef) -> bool {
+    let group = schema::group(&target.api_version);
+    Schemas::default().builtin_resources().any(|known| known.kind == target.kind && known.group() == group)
 }
 
 /// The object, with the version that a bare group stands for.

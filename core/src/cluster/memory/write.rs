@@ -12,7 +12,7 @@ use super::routes::Answer;
 use super::save::save;
 use super::store::{DEFINITIONS, Key, Store};
 use crate::cluster::fields::{ApplyFault, Writer, entry};
-use crate::merge::{PatchType, apply_patch};
+use crate::merge::{PatchType, apply_unguarded};
 
 const NAME_LETTERS: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
 const LONGEST_PREFIX: usize = 58;
@@ -76,7 +76,7 @@ pub(super) fn patched(store: &Store, call: &Call, live: &Value) -> Outcome<Value
     if call.is_on("force") {
         return Err(Refusal::new(422, "only an apply can be forced"));
     }
-    apply_patch(live, &patch, patch_type, &store.schemas)
+    apply_unguarded(live, &patch, patch_type, &store.schemas)
         .map_err(|error| Refusal::new(422, error.to_string()))
 }
 

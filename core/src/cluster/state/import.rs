@@ -61,7 +61,8 @@ impl ObjectRef {
 impl Client {
     /// Gives a record of an object, and a manifest that applies back as unchanged. It only reads.
     ///
-    /// `id` is `apiVersion//kind//name[//namespace]`. Of the options, `ignore` and `record_key` count.
+    /// `id` is `apiVersion//kind//name[//namespace]`. Of the options, `ignore`, `record_key` and `unkeyed` count.
+    /// A Secret needs one of the last two.
     pub async fn import(&self, id: &str, options: &ApplyOptions) -> Result<Imported, Error> {
         let target = self.resolve_named(&ObjectRef::from_import_id(id)?).await?;
         let absent = || Error::new(Code::NotFound, format!("there is no {target}"));

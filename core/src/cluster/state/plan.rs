@@ -79,7 +79,7 @@ impl Client {
         let report = self
             .diff_with(
                 &loaded,
-                &ApplyOptions { prune: false, additions: false, ..options.clone() },
+                &ApplyOptions { prune: false, additions: false, records: false, ..options.clone() },
                 Purpose::ApplyAlone,
             )
             .await?;

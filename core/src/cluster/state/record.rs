@@ -10,6 +10,8 @@ use sha2::{Digest, Sha256};
 use super::projection::{self, ListKeys};
 use crate::cluster::{ApplyOptions, ObjectRef};
 use crate::diagnostic::{Code, Error};
+use crate::drift::holds_secret;
+use crate::manifest::ObjectId;
 use crate::path::PathRule;
 use crate::redact::MASK;
 use crate::schema::Schemas;
@@ -72,13 +74,15 @@ pub(super) struct Likeness {
 
 impl Record {
     /// The record of a manifest, and of the object that the server answered with when it was applied.
-    /// Of the options, `ignore` and `record_key` count.
+    /// Of the options, `ignore`, `record_key` and `unkeyed` count. A Secret needs one of the last two.
     pub fn new(
         manifest: &Value,
         live: &Value,
         schemas: &Schemas,
         options: &ApplyOptions,
     ) -> Result<Self, Error> {
+        Self::check_key(manifest, options)?;
+        Self::check_key(live, options)?;
         let ObjectRef { api_version, kind, namespace, name } = ObjectRef::of(live)?;
         let (uid, key) = (uid(live), options.record_key.as_ref());
         let ignore: Vec<_> =
@@ -99,6 +103,20 @@ impl Record {
             ignore,
             list_keys,
         }))
+    }
+
+    /// Refuses a record from which the values of a Secret could be guessed.
+    pub(in crate::cluster) fn check_key(object: &Value, options: &ApplyOptions) -> Result<(), Error> {
+        let is_allowed = options.record_key.is_some() || options.unkeyed;
+        if is_allowed || !holds_secret(&projection::shape(object, &options.ignore), &[]) {
+            return Ok(());
+        }
+        let id = ObjectId::of(object);
+        let message = format!("a record of {id} with no key would let others guess a Secret's values");
+        Err(Error::new(Code::UnkeyedSecret, message).with_help(
+            "give a key with `--key-file`, or accept that with `--unkeyed`; \
+             the libraries take `record_key` or `recordKey`, and `unkeyed`",
+        ))
     }
 
     /// The object that it is about.

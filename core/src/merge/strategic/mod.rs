@@ -3,6 +3,7 @@
 mod create;
 mod list;
 mod map;
+mod schemaless;
 
 use serde_json::Value;
 
@@ -11,6 +12,7 @@ use super::fault::{Outcome, as_map};
 use crate::schema::Node;
 
 pub(super) use create::create;
+pub(super) use schemaless::{forbid_replaced_lists, mark_replaced_lists};
 
 pub(super) fn apply(original: &Value, patch: &Value, node: Option<Node<'_>>) -> Outcome<Value> {
     let patch = directive::check("a strategic merge patch", patch)?;

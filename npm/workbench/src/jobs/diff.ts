@@ -28,7 +28,11 @@ export function diffJob({ ignore, key, showSecrets, ...texts }: DiffRequest) {
       title: titleOf(resource),
       status: resource.status,
       changes: { items: items.map(describe), total },
-      fingerprints: { desired: ofDesired[index]?.fingerprint, live: ofLive[index]?.fingerprint },
+      fingerprints: {
+        desired: ofDesired[index]?.fingerprint,
+        live: ofLive[index]?.fingerprint,
+        needsKey: ofLive[index]?.diagnostics.some(({ code }) => code === "unkeyed-secret"),
+      },
     };
   });
   const findings: Diagnostic[] = resources.flatMap(({ diagnostics }) => diagnostics);

@@ -12,9 +12,16 @@ import {
 /** A key, or the items of a list that have these fields. */
 type Step = string | { fields: JsonObject; defaults?: JsonObject };
 
-export function mergeJob({ patchType, ...texts }: { base: string; patch: string; patchType: PatchType }) {
+interface MergeRequest {
+  base: string;
+  patch: string;
+  patchType: PatchType;
+  all: boolean;
+}
+
+export function mergeJob({ patchType, all, ...texts }: MergeRequest) {
   const patch = named("Patch", texts.patch);
-  const objects = merge(named("Base", texts.base), patch, { patchType });
+  const objects = merge(named("Base", texts.base), patch, { patchType, all });
   // Only strategic patches have directives.
   const patches = patchType === "strategic" ? (readYaml(patch).filter(Boolean) as JsonObject[]) : [];
   const extracted = patches

@@ -16,7 +16,7 @@ export function diffView({ engine }: Context): View {
   const desired = new InputPane("diff", "Desired", "Your manifests", desiredExample);
   const live = new InputPane("diff", "Live", "The output of kubectl get -o yaml", liveExample);
   const ignore = textField("Ignore", "e.g. spec.replicas", "diff.ignore");
-  const key = textField("Fingerprint key", "optional");
+  const key = textField("Fingerprint key", "for Secrets");
   key.element.classList.remove("wide");
   const showSecrets = checkbox("Show secrets");
   let unified = "";
@@ -70,17 +70,12 @@ function card({ title, status, changes, fingerprints }: Resource, desired: Input
     const field = el("th", { scope: "row" }, path, writer);
     return el("tr", { class: "change" }, field, side("desired", change.desired), side("live", change.live));
   });
-  const hashes = el(
-    "tr",
-    { class: "fingerprint" },
-    el(
-      "th",
-      { scope: "row" },
-      fingerprints.desired === fingerprints.live ? "Fingerprints match" : "Fingerprints differ",
-    ),
-    side("desired", fingerprints.desired),
-    side("live", fingerprints.live),
-  );
+  const agreement = fingerprints.desired === fingerprints.live ? "Fingerprints match" : "Fingerprints differ";
+  const sides = fingerprints.needsKey
+    ? [el("td", { colspan: "2" }, "Enter a key. Without one, a Secret's values could be guessed.")]
+    : [side("desired", fingerprints.desired), side("live", fingerprints.live)];
+  const label = el("th", { scope: "row" }, fingerprints.needsKey ? "No fingerprints" : agreement);
+  const hashes = el("tr", { class: "fingerprint" }, label, ...sides);
   const tone = status === "unchanged" ? "good" : status === "changed" ? "warning" : "error";
   const heading = el("th", { scope: "col" }, badge(tone, status), el("h3", {}, title));
   const head = el("tr", {}, heading, ...["Desired", "Live"].map((name) => el("th", { scope: "col" }, name)));

@@ -2,6 +2,7 @@
 
 mod edits;
 mod handles;
+mod strategic_edits;
 
 use std::task::{Context, Poll, Waker};
 

@@ -7,10 +7,13 @@ mod deletion;
 mod kind_names;
 mod kinds;
 mod managers;
+mod masking;
 mod memory_only;
 mod objects;
 mod outcomes;
+mod patching;
 mod previews;
+mod records;
 mod sets;
 mod stage;
 mod waits;
@@ -58,6 +61,9 @@ scenarios! {
     deletion: finalizers propagation namespaces;
     apply: applying_twice forcing client_side merge_directives ignoring recreating pruning diffing;
     waits: waiting;
+    masking: a_rotated_secret_in_a_preview a_mask_is_never_sent;
+    patching: default_patch_types a_patch_for_another_object;
+    records: a_secret_with_no_record_key;
     previews: taking_over_from_kubectl taking_over_from_two_appliers taking_over_with_no_managers
         a_third_manager_after_kubectl stored_nulls aggregated_roles
         a_definition_that_changes_too a_field_of_another_type a_new_version_with_a_default

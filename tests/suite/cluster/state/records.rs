@@ -1,9 +1,10 @@
 use kmanifest::Code;
-use kmanifest::cluster::{ObjectRef, Record, RecordKey};
+use kmanifest::cluster::{ApplyOptions, ObjectRef, Record, RecordKey};
 use kmanifest::schema::Schemas;
 use serde_json::{Value, json};
 
 use super::{deployment, keyed, object};
+use crate::support::options;
 
 fn live_of(manifest: &Value) -> Value {
     let mut live = manifest.clone();
@@ -29,14 +30,29 @@ fn format_1_is_frozen() {
     stored["type"] = "Opaque".into();
     let mut options = keyed();
     options.ignore = ["Deployment:spec.replicas", "Job:spec"].map(|rule| rule.parse().unwrap()).into();
+    let unkeyed = options!(ApplyOptions { unkeyed: true });
     let records = json!([
         Record::new(&deployment("web"), &live_of(&deployment("web")), &Schemas::default(), &options).unwrap(),
-        Record::new(&secret, &stored, &Schemas::default(), &Default::default()).unwrap(),
+        Record::new(&secret, &stored, &Schemas::default(), &unkeyed).unwrap(),
     ]);
     let golden: Value = serde_json::from_str(include_str!("records-1.json")).unwrap();
     assert_eq!(records, golden, "{records}");
     assert_eq!(json!(serde_json::from_value::<Vec<Record>>(golden).unwrap()), records);
     assert!(!records.to_string().contains("hunter2") && !records.to_string().contains("aHVudGVyMg"));
+}
+
+#[test]
+fn a_secret_inside_the_manifest_or_the_live_object_needs_a_key() {
+    let secret = object("v1", "Secret", "db", json!({"stringData": {"pin": "4821"}}));
+    let holder = |body| object("example.com/v1", "Object", "a", body);
+    let (bare, holding) = (holder(json!({})), holder(json!({"spec": {"manifest": secret}})));
+    let record = |manifest, live| Record::new(manifest, live, &Schemas::default(), &ApplyOptions::default());
+    assert_eq!(record(&holding, &bare).unwrap_err().code(), Code::UnkeyedSecret);
+    assert_eq!(record(&bare, &holding).unwrap_err().code(), Code::UnkeyedSecret);
+    assert!(
+        record(&bare, &holder(json!({"status": {"manifest": secret}}))).is_ok(),
+        "a status is not hashed"
+    );
 }
 
 #[test]

@@ -7,16 +7,17 @@ use crate::api::Failure;
 use crate::api::jobs::LogLevel;
 use crate::api::jobs::scope::{Scope, encode};
 use crate::api::operations::load::Object;
-use crate::cluster::edit::{EditAction, Undo};
+use crate::cluster::edit::{EditAction, Method, Undo};
 use crate::cluster::{Client, as_object};
 use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::merge::PatchType;
 
 requests! {
     /// One change of a temporary edit.
     struct ObjectEdit {
         /// The object.
         target: Target,
-        /// A JSON merge patch, or for `replace` the whole object.
+        /// The patch, or for `replace` the whole object.
         patch: Object,
         /// What is sent to restore it. By default, whatever undoes the change and keeps those of others.
         #[serde(default)]
@@ -30,6 +31,9 @@ requests! {
         /// How the patches are meant.
         #[serde(default)]
         action: EditAction,
+        /// `merge`, the default, or `strategic`, with which a patch of one container keeps the others.
+        #[serde(default)]
+        patch_type: Option<PatchType>,
     }
 
     /// What to restore.
@@ -50,9 +54,10 @@ answers! {
 }
 
 pub(in crate::api::jobs) async fn edit(request: EditRequest, scope: &Scope) -> Result<Edited, Failure> {
+    let method = Method::of(request.action, request.patch_type)?;
     let (client, mut undos) = (scope.client().await?, Vec::new());
     for change in request.edits {
-        if let Err(error) = edit_one(change, request.action, &mut undos, &client, scope).await {
+        if let Err(error) = edit_one(change, method, &mut undos, &client, scope).await {
             return undo_all(undos, vec![error.into()], &client, scope).await;
         }
     }
@@ -61,14 +66,14 @@ pub(in crate::api::jobs) async fn edit(request: EditRequest, scope: &Scope) -> R
 
 async fn edit_one(
     ObjectEdit { target, patch, backup }: ObjectEdit,
-    action: EditAction,
+    method: Method,
     undos: &mut Vec<Undo>,
     client: &Client,
     scope: &Scope,
 ) -> Result<(), Error> {
     let (target, patch) = (target.resolve(client).await?, Value::from(patch));
     scope.log_sending(&as_object(&patch, &target));
-    client.edit(&target, (action, &patch), backup.map(Value::from), undos).await?;
+    client.edit(&target, (method, &patch), backup.map(Value::from), undos).await?;
     scope.log(LogLevel::Info, format!("{target} edited"));
     Ok(())
 }

@@ -58,7 +58,7 @@ requests! {
         target: Target,
         /// The patch.
         patch: Value,
-        /// A JSON merge patch by default, or a JSON Patch if it is a list.
+        /// By default strategic for a built-in kind, a JSON merge patch for any other, and a JSON Patch if it is a list.
         #[serde(default)]
         patch_type: Option<PatchType>,
         /// How to write it.
@@ -142,7 +142,10 @@ pub(in crate::api::jobs) async fn patch(
     if patch.is_object() {
         scope.log_sending(&as_object(&patch, &target));
     }
-    let patch_type = patch_type.unwrap_or(if patch.is_array() { PatchType::Json } else { PatchType::Merge });
+    let patch_type = match patch_type {
+        Some(chosen) => chosen,
+        None => client.default_patch_type(&target, &patch).await?,
+    };
     Ok(logged(scope, "patched", &options, client.patch(&target, &patch, patch_type, &options).await?))
 }
 

@@ -39,7 +39,7 @@ requests! {
     struct ImportRequest {
         /// `apiVersion//kind//name[//namespace]`.
         id: String,
-        /// `ignore` and `recordKey` count.
+        /// `ignore`, `recordKey` and `unkeyed` count.
         #[serde(default)]
         options: ApplyOptions,
     }
