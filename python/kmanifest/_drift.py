@@ -38,7 +38,8 @@ def diff(
     Only fields that a manifest sets are compared, less the paths in `ignore`. `additions` also reports
     what field managers other than `field_manager` added.
     A `desired` with no objects is an error among the report's notes, unless `allow_empty` is set.
-    Secrets, credentials and the `sensitive` paths are masked, but for the `visible` paths, or with `show_secrets`.
+    Secrets, credentials and `sensitive` paths are masked, unless `show_secrets` is set.
+    The `visible` paths are never masked.
     """
     options = {
         "ignore": as_list(ignore),

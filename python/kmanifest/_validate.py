@@ -36,7 +36,8 @@ def validate(
     Problems in the manifests, broken YAML included, are in the report and raise nothing. CRDs among the
     inputs count as schemas. A kind with no schema is skipped, or is invalid with `require_schemas`.
     Inputs that hold no objects are an error among the report's notes, unless `allow_empty` is set.
-    Findings hide Secrets, credentials and the `sensitive` paths, but for the `visible` paths, or with `show_secrets`.
+    Findings hide Secrets, credentials and `sensitive` paths, unless `show_secrets` is set.
+    The `visible` paths are never hidden.
 
     A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
     and notes with a code in `silence` are left out. With `output`, `report.output` has the report as text.

@@ -1,5 +1,6 @@
 //! Turns findings into changes that are fit to show.
 
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 use serde_json::Value;
@@ -74,17 +75,26 @@ impl<'a> Presenter<'a> {
             }
             shown
         };
-        let plain = masked(&|_, _| MASK.to_owned());
-        let secrets =
-            [0, 1].map(|own| side(own).map(|(it, path, value)| it.secrets(path, value)).unwrap_or_default());
+        let secrets: [RefCell<Vec<Vec<u8>>>; 2] = Default::default();
+        let plain = masked(&|own, secret| {
+            secrets[own].borrow_mut().push(secret.to_vec());
+            MASK.to_owned()
+        });
+        let secrets = secrets.map(RefCell::into_inner);
         let has_lines =
             plain.iter().flatten().any(|value| value.as_str().is_some_and(|text| text.contains('\n')));
-        if secrets.iter().any(HashSet::is_empty) || (plain[0] == plain[1] && !has_lines) {
+        if secrets.iter().any(Vec::is_empty) || (plain[0] == plain[1] && !has_lines) {
             return plain;
         }
-        masked(&|own, secret| match secrets[1 - own].contains(secret) {
-            true => MASK.to_owned(),
-            false => format!("{MASK} ({})", ["after", "before"][own]),
+        let (sets, positions) =
+            (secrets.each_ref().map(HashSet::<_>::from_iter), [Cell::new(0), Cell::new(0)]);
+        masked(&|own, _| {
+            let position = positions[own].replace(positions[own].get() + 1);
+            let is_same = match secrets[0].len() == secrets[1].len() {
+                true => secrets[0][position] == secrets[1][position],
+                false => sets[1 - own].contains(&secrets[own][position]),
+            };
+            if is_same { MASK.to_owned() } else { format!("{MASK} ({})", ["after", "before"][own]) }
         })
     }
 

@@ -4,7 +4,10 @@ use serde_json::{Map, Value};
 
 use super::Reason;
 use super::literal::secret_part;
-use super::names::{Hint, hint, hint_for_members, is_about_a_secret, is_description, is_one_of};
+use super::names::{
+    Hint, LABELS, hint, hint_for_key_in, hint_for_members, is_about_a_secret, is_description, is_one_of,
+    is_value,
+};
 use super::objects::Search;
 use super::places::Place;
 use super::text::{Part, credentials};
@@ -40,7 +43,14 @@ impl Search<'_> {
             let inner = Trail::Key(&at, key);
             match field {
                 Value::Null | Value::Bool(_) => {}
-                _ if key == SCHEMA || key == "managedFields" || (key == "image" && field.is_string()) => {}
+                _ if key == SCHEMA || key == "managedFields" => {}
+                Value::String(image) if key == "image" && !image.contains("://") => {}
+                // YAML reads `value: {abc}` as a key with no value.
+                Value::Object(keys) if key == "value" && keys.values().all(Value::is_null) => {
+                    if hint_for(key, fields, holder, &at).is_some() {
+                        self.places.add(inner.path(), field, Reason::Name.into());
+                    }
+                }
                 Value::Object(_) => self.value(inner, field, None, holder_named(key, holder, at.key())),
                 Value::Array(_) => {
                     self.value(
@@ -135,12 +145,10 @@ fn holder_named(key: &str, outer: Holder, outer_key: &str) -> Holder {
 fn hint_for(key: &str, fields: &Map<String, Value>, holder: Holder, at: &Trail) -> Option<Hint> {
     let has = |sibling| fields.contains_key(sibling);
     let own = match key {
-        // An env var, a header, a parameter or an operation of a JSON Patch.
-        "value" => ["name", "key", "path"].into_iter().find_map(|it| hint(fields.get(it)?.as_str()?)),
-        // As in `license: {key: abc}`.
-        "key" if !has("name") && !is_about_a_secret(at.key()) && !at.key().ends_with("Ref") => {
-            hint(&format!("{}Key", at.key()))
-        }
+        _ if is_value(key) => LABELS.into_iter().find_map(|it| hint(fields.get(it)?.as_str()?)),
+        "key" => hint_for_key_in(at.key())
+            .map(|hint| if has("name") || has("secret") { Hint::Faint } else { hint }),
+        "secret" if has("key") || is_one_of(at.key(), "ingress ssl tls") => Some(Hint::Faint),
         // The name of a key in a Secret.
         "secretKey" if has("remoteRef") || has("secretName") || at.key().ends_with("Ref") => {
             Some(Hint::Faint)

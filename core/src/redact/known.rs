@@ -19,6 +19,8 @@ const SHORTEST: usize = 6;
 /// The same for one whose name says that it is a credential.
 const SHORTEST_CREDENTIAL: usize = 4;
 const SHORTEST_INSIDE_A_WORD: usize = 8;
+/// As in a file, with a value in base64, with a URL, with a password.
+const MOST_LAYERS: usize = 3;
 /// As in `minio123`.
 const MOST_DIGITS_IN_A_NAME: usize = 3;
 
@@ -41,6 +43,10 @@ impl Known {
 
     /// Also takes what the value decodes to, and the credentials within it, such as a URL's password.
     pub(super) fn add(&mut self, value: &[u8], is_credential: bool) {
+        self.add_within(value, is_credential, MOST_LAYERS);
+    }
+
+    fn add_within(&mut self, value: &[u8], is_credential: bool, layers: usize) {
         let value = value.trim_ascii();
         let text = str::from_utf8(value).ok();
         let is_too_short = value.len() < if is_credential { SHORTEST_CREDENTIAL } else { SHORTEST };
@@ -48,12 +54,12 @@ impl Known {
             return;
         }
         self.needles.take();
-        let Some(text) = text else { return };
+        let Some(text) = text.filter(|_| layers > 0) else { return };
         for Part { range, .. } in credentials(text) {
-            self.add(&value[range], true);
+            self.add_within(&value[range], true, layers - 1);
         }
         if let Some(decoded) = from_base64(text) {
-            self.add(decoded.as_bytes(), false);
+            self.add_within(decoded.as_bytes(), false, layers - 1);
         }
     }
 

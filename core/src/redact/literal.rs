@@ -10,7 +10,7 @@ const SCHEMES: &str = "Basic Bearer Token";
 const FILE_ENDINGS: &str = "crt json key p12 pem txt yaml yml";
 /// How the references of SOPS, Vault's injectors, vals, Grafana, 1Password, AWS and others start.
 const REFERENCE_STARTS: &str = "ENC[ vault: ref+ $__ %env( op:// arn:aws os.environ file:/";
-const BRACKETS: [(&str, &str); 3] = [("{{", "}}"), ("$(", ")"), ("${", "}")];
+const BRACKETS: [(&str, &str); 4] = [("{{", "}}"), ("`cat ", "`"), ("$(", ")"), ("${", "}")];
 
 /// The secret in a value whose name gives this hint. Of `Bearer abc`, that is `abc`.
 pub(super) fn secret_part(text: &str, hint: Hint) -> Option<Range<usize>> {
@@ -28,6 +28,7 @@ pub(super) fn secret_part(text: &str, hint: Hint) -> Option<Range<usize>> {
         _ if is_no_secret(value) || is_file(value) => false,
         Hint::Likely if credential.is_none() => !is_plain(value),
         Hint::Faint => !is_url(value) && !value.contains([' ', '\n', '{', ',', '*']) && looks_random(value),
+        Hint::UnlessNamed => !is_name_of_a_secret(value),
         _ => true,
     };
     is_secret.then_some(start..end)
@@ -88,10 +89,27 @@ fn holds_a_literal(reference: &str) -> bool {
     reference.starts_with("{{") && reference.match_indices(['"', '\'']).any(is_given)
 }
 
-/// The `x` of `${VAR:-x}` and `${VAR:=x}`.
+/// The `x` of `${VAR:-x}`, `${VAR:=x}` and Spring's `${VAR:x}`.
 fn default_of_variable(value: &str) -> Option<&str> {
     let inside = value.strip_prefix("${")?.strip_suffix('}').filter(|inside| !inside.contains('}'))?;
-    inside.split_once(':')?.1.strip_prefix(['-', '=']).filter(|default| !default.starts_with("${"))
+    let (name, after) = inside.split_once(':')?;
+    // In `${env:NAME}`, what follows the colon is the name.
+    let is_springs =
+        hint(name).is_some() && !name.eq_ignore_ascii_case("secret") && !after.starts_with(['?', '+']);
+    after
+        .strip_prefix(['-', '='])
+        .or(is_springs.then_some(after))
+        .filter(|default| !default.starts_with("${"))
+}
+
+fn is_name_of_a_secret(value: &str) -> bool {
+    let is_name =
+        value.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    is_name
+        && value
+            .split('-')
+            .skip(1)
+            .any(|word| is_one_of(word, "auth cert config credentials creds secret secrets tls"))
 }
 
 fn is_file(value: &str) -> bool {
@@ -100,6 +118,7 @@ fn is_file(value: &str) -> bool {
         folder.bytes().all(|byte| byte.is_ascii_lowercase() || b".-_".contains(&byte))
     });
     let has_ending = value.rsplit_once('.').is_some_and(|(_, ending)| is_one_of(ending, FILE_ENDINGS));
+    let is_path = is_path && !value.rsplit('/').next().is_some_and(looks_random);
     (is_path || has_ending) && value.bytes().all(is_in_name)
 }
 

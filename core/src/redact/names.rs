@@ -9,6 +9,8 @@ pub(super) enum Hint {
     Faint,
     /// It is often a setting, as `auth: basic` is. Plain words stay.
     Likely,
+    /// It may be the name of a Secret, as `adminSecret` may. A value such as `admin-creds` stays.
+    UnlessNamed,
     Sure,
 }
 
@@ -25,7 +27,10 @@ const OTHER_KEYS: &str =
 /// After these, a `secret` is the name of a Secret.
 const SECRET_NAMES: &str = "account bundle ca cert certificate certificates certs config credentials creds db env \
     from ini jks json keystore kubeconfig passwords pull registry scripts ssl tls truststore user users vars";
-/// After these it is too, except in a variable such as `ACCESS_TOKEN_SECRET`.
+/// After these, a `secret` is one itself.
+const SECRET_VALUES: &str =
+    "api app application client consumer cookie hmac jwt oauth otp session shared signing webhook";
+/// After these it names a Secret, except in a variable such as `ACCESS_TOKEN_SECRET`.
 const SECRET_NAMES_IN_FIELDS: &str = "auth key password token";
 /// These say how a value is written, and not what it is.
 const ENCODINGS: &str = "b base content contents data hex json pem plain raw str string text txt value";
@@ -37,7 +42,7 @@ const DESCRIPTIONS: &str = "age algorithm annotation annotations arn attribute a
     policy port prefix property provider py ref reference regex region required reset role rotation scheme scope \
     seconds secret selector sh size source sql stdin store strategy suffix template time timeout ttl type uri url user \
     username var version xml yaml yml";
-/// A name that starts so is a switch.
+/// A flag that starts so takes no value.
 const SWITCHES: &str = "allow ask disable enable generate no print prompt show skip use with";
 
 pub(super) fn hint(name: &str) -> Option<Hint> {
@@ -49,7 +54,8 @@ pub(super) fn hint(name: &str) -> Option<Hint> {
         "" => Some(before.last().map_or("", String::as_str)),
         glued => Some(glued),
     };
-    if is_password_word(last, before) || is_one_of(last, "pepper pin salt") || qualifier("token").is_some() {
+    let is_token = qualifier("token").is_some_and(|qualifier| !is_one_of(qualifier, "max min num"));
+    if is_password_word(last, before) || is_one_of(last, "pepper pin salt") || is_token {
         return Some(Hint::Sure);
     }
     if let Some(qualifier) = qualifier("secret") {
@@ -59,7 +65,12 @@ pub(super) fn hint(name: &str) -> Option<Hint> {
             || (is_annotation && qualifier != "client");
         // As in OpenShift's `token-secret.value`.
         let is_its_value = name.to_ascii_lowercase().ends_with("value");
-        return Some(if names_a_secret && !is_its_value { Hint::Faint } else { Hint::Sure });
+        return Some(match () {
+            () if is_its_value => Hint::Sure,
+            () if names_a_secret => Hint::Faint,
+            () if is_variable || qualifier.is_empty() || is_one_of(qualifier, SECRET_VALUES) => Hint::Sure,
+            () => Hint::UnlessNamed,
+        });
     }
     if let Some(qualifier) = qualifier("key").or_else(|| qualifier("keys")) {
         // As in `passwordSecretKey`, which names a key in a Secret.
@@ -67,7 +78,8 @@ pub(super) fn hint(name: &str) -> Option<Hint> {
         return match qualifier {
             _ if is_in_a_secret && !is_variable => Some(Hint::Faint),
             _ if is_one_of(qualifier, SECRET_KEYS) => Some(Hint::Sure),
-            _ if qualifier.is_empty() || is_one_of(qualifier, OTHER_KEYS) => None,
+            "" => is_variable.then_some(Hint::Faint),
+            _ if is_one_of(qualifier, OTHER_KEYS) => None,
             _ => Some(if is_variable { Hint::Likely } else { Hint::Faint }),
         };
     }
@@ -77,6 +89,7 @@ pub(super) fn hint(name: &str) -> Option<Hint> {
         "authorization" | "cookie" | "credential" | "credentials" | "creds" | "sig" | "tokens" => {
             Some(Hint::Likely)
         }
+        "pass" if is_variable => Some(Hint::Likely),
         _ if last.ends_with("auth") => Some(Hint::Likely),
         _ => hint_of_earlier_word(&words, is_variable),
     }
@@ -132,7 +145,25 @@ pub(super) fn is_about_a_secret(name: &str) -> bool {
 /// Whether a member of such a map says something about the others, as `name` and `mountPath` do.
 pub(super) fn is_description(name: &str) -> bool {
     let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
-    !is_variable && words(name).last().is_some_and(|last| is_one_of(last, DESCRIPTIONS))
+    let ends = "class driver file key kind mode name namespace path policy provider ref source type version";
+    !is_variable && words(name).last().is_some_and(|last| is_one_of(last, ends))
+}
+
+/// For the field `key` in a map of this name, as in `license: {key: abc}`.
+pub(super) fn hint_for_key_in(outer: &str) -> Option<Hint> {
+    (!is_about_a_secret(outer) && !outer.ends_with("Ref")).then(|| hint(&format!("{outer}Key")))?
+}
+
+/// The fields that name the value of an env var, a header, a parameter or an operation of a JSON Patch.
+pub(super) const LABELS: [&str; 3] = ["name", "key", "path"];
+
+pub(super) fn is_label(name: &str) -> bool {
+    LABELS.contains(&name)
+}
+
+/// The field that has the value beside such a label, even if it is misspelt.
+pub(super) fn is_value(name: &str) -> bool {
+    is_one_of(name, "default val valu value valueFrom values vaule")
 }
 
 /// The words of a name up to the one that decides, unless it cannot be that of a secret.
@@ -141,8 +172,10 @@ fn telling_words(name: &str) -> Option<Vec<String>> {
     while words.len() > 1 && words.last().is_some_and(|last| is_one_of(last, ENCODINGS)) {
         words.pop();
     }
-    let is_switch = words.first().is_some_and(|first| is_one_of(first, SWITCHES));
-    (!is_switch && !words.iter().any(|word| is_one_of(word, "checksum existing nopasswd"))).then_some(words)
+    let has = |list| words.iter().any(|word| is_one_of(word, list));
+    let is_switch = name.starts_with('-') && words.first().is_some_and(|first| is_one_of(first, SWITCHES));
+    let is_reference = has("existing") && has("secret");
+    (!is_switch && !is_reference && !has("checksum nopasswd")).then_some(words)
 }
 
 /// Nearly every name fails this quick test, and is never split into words.

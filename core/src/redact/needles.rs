@@ -116,6 +116,8 @@ fn fitted(text: &[u8], range: Range<usize>, fit: Fit) -> Option<Range<usize>> {
     match fit {
         Fit::Anywhere => Some(range),
         Fit::Alone | Fit::Word => {
+            // MySQL takes a password right after its flag.
+            let before = before.strip_suffix(b"-p").unwrap_or(before);
             let joins_a_word = before.last().into_iter().chain(after.first()).any(u8::is_ascii_alphanumeric);
             (!joins_a_word).then_some(range)
         }

@@ -138,9 +138,11 @@ impl Places {
 impl Place {
     pub(super) fn mask(&self, value: &mut Value, painter: &Painter) {
         match self {
-            Self::Whole { is_base64, .. } => for_each_scalar(value, false, &mut |scalar| {
-                *scalar = (painter.stand_in)(&bytes_of(scalar, *is_base64)).into();
-            }),
+            Self::Whole { reason, is_base64 } => {
+                for_each_scalar(value, *reason == Reason::Name, &mut |scalar| {
+                    *scalar = (painter.stand_in)(&bytes_of(scalar, *is_base64)).into();
+                })
+            }
             Self::Parts(parts) => {
                 *value = replaced(value.as_str().unwrap_or_default(), parts, painter.stand_in).into();
             }

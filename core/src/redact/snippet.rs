@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::needles::{Fit, Needle, Needles};
 use super::places::Place;
 use super::text::{Part, credentials, names_secret_kind};
-use super::{MASK, Redactor, Sensitive};
+use super::{MASK, Reason, Redactor, Sensitive};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::path::{Path, Segment};
 use crate::yaml::{Children, Outline, Spans, outline};
@@ -133,10 +133,11 @@ fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -
     // A stray `---` can cut a Secret's values off from the kind that marks them.
     let is_typed =
         |value: &Value| value.get("kind").is_some() || value.get("metadata").is_some() || value.is_array();
+    let in_source = credentials(text);
     if sensitive.iter().all(Sensitive::is_empty)
         && documents.iter().all(|(value, _)| is_typed(value))
         && !names_secret_kind(text)
-        && credentials(text).is_empty()
+        && in_source.is_empty()
         && redactor.known.find(text, true).next().is_none()
     {
         return vec![Exposure::Shown; text.len()];
@@ -146,6 +147,9 @@ fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -
         let document = Document { text, value, sensitive, is_typed: is_typed(value) };
         document.expose(&mut exposure, spans, &mut Path::root());
     }
+    // A mistake can put a value where no rule for fields expects it.
+    let astray = in_source.iter().filter(|part| part.reason == Reason::Name);
+    astray.for_each(|part| mark(&mut exposure, &part.range, Exposure::Hidden));
     exposure
 }
 

@@ -26,12 +26,16 @@ pub(super) fn is_stand_in(text: &str) -> bool {
 pub(crate) fn has_stand_in(text: &str) -> bool {
     let is_drawing = |line: &str| {
         let runs = || line.split(|c| c != '*').filter(|run| !run.is_empty());
-        let title = line
-            .trim_matches([' ', '#', '/', '"', '\''])
-            .strip_prefix(MASK)
-            .and_then(|it| it.strip_suffix(MASK));
-        runs().all(|run| run != MASK)
-            || title.is_some_and(|title| title.starts_with(' ') && title.ends_with(' '))
+        let frames_a_title = match line.split(MASK).collect::<Vec<_>>()[..] {
+            [before, title, _] => {
+                let before = before.trim_end_matches([' ', '#', '/']);
+                title.starts_with(' ')
+                    && title.ends_with(' ')
+                    && (before.is_empty() || before.ends_with(['"', '\'']))
+            }
+            _ => false,
+        };
+        runs().all(|run| run != MASK) || frames_a_title
     };
     (text.contains(MASK) && !text.lines().all(is_drawing)) || has_hash(text)
 }

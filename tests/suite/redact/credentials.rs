@@ -44,7 +44,7 @@ fn a_name_says_whether_its_value_is_secret() {
     let secret = "password PGPASSWORD adminPassword db.passwd DB_PASS rootpw passphrase token authToken id-token \
         GITHUB_TOKEN secret clientSecret JWT_SECRET ACCESS_TOKEN_SECRET SECRET_KEY_BASE secretKey apiKey apikey \
         APIKey AWS_SECRET_ACCESS_KEY client-key-data privateKeyPem licenseKey STRIPE_KEY DB_PASSWORD_PROD \
-        PASSWORD_2 auth credentials erlangCookie salt example.com/api-token example.com/token-secret.value";
+        PASSWORD_2 EXISTING_DB_PASSWORD PROXY_PASS adminSecret auth credentials erlangCookie salt example.com/api-token example.com/token-secret.value";
     let public = "name key secretName secretNamespace tokenFile TOKEN_URL passwordPolicy PASSWORD_MIN_LENGTH \
         existingSecret existingSecretPasswordKey passwordKey tlsSecret passwordSecret imagePullSecrets secrets \
         topologyKey publicKey SSH_PUBLIC_KEY AWS_ACCESS_KEY_ID client-certificate-data proxy_pass bypass author \
@@ -82,6 +82,7 @@ fn references_and_settings_stay() {
         "data: [{secretKey: db-password, remoteRef: {key: prod/db}}]",
         "privateKey: {algorithm: RSA, size: 2048}, auth: basic, max_tokens: 4096, hard: {secrets: '10'}",
         "secretKeys: {adminPasswordKey: postgres-password}, secrets: {create: true, name: db}",
+        "password: {secret: shop-db, key: a}, tls: {secret: shop}, databaseSecret: db-creds, max_token: 4096",
         "args: [--password, --verbose, --token, -v]",
         "openAPIV3Schema: {properties: {password: {default: abc, description: 'As in password=abc'}}}",
     ] {
@@ -99,6 +100,7 @@ fn the_fields_around_a_value_count_too() {
         "headers: [{name: Authorization, value: 'Bearer «a»'}, {name: Authorization, value: 'Bearer $(T)'}]",
         "args: [--password, '«-a1»', --token, '«a b»', up]",
         "tlsSecret: '«aB3dE9fG1hJ2»', csrfKey: '«9f8a7b6c5d4e»', apiTokenAdmin: '«aB3dE9fG»', cache: {key: 9f8a7b6c}",
+        "NO_REPLY_PASSWORD: '«a»', KEY: '«aB3dE9fG»', password: '«/ab/Cd3xQ9zK7»', image: 'https://a:«b»@c'",
         "type: Opaque, data: {a: '«b25l»'}",
     ] {
         assert_masks(fields);

@@ -56,6 +56,13 @@ fn a_file_with_credentials_is_compared_by_line() {
 }
 
 #[test]
+fn swapped_passwords_have_both_changed() {
+    let file = |size, one, two| config(&format!("size = {size}\na_password = {one}\nb_password = {two}\n"));
+    let report = between(&[file(1, "Zq7-one", "Zq7-two")], &[file(2, "Zq7-two", "Zq7-one")]);
+    assert_eq!(report.unified().matches("(after)").count(), 2);
+}
+
+#[test]
 fn a_repeated_secret_is_masked_on_both_sides() {
     let new = [config("say Zq7-new twice"), secret("Zq7-new")];
     assert_eq!(

@@ -116,11 +116,23 @@ fn a_redacted_copy_is_invalid_and_a_banner_is_not() {
     encoded["data"] = json!({"a": STANDARD.encode(MASK)});
     assert_eq!(codes(&encoded), ["masked-value"]);
     for redactor in [Redactor::default(), Redactor::default().hashing(b"key").unwrap()] {
-        for object in [&secret(json!({"a": "b"})), &encoded, &custom("redis://:a@b")] {
+        for object in [
+            &secret(json!({"a": "b"})),
+            &encoded,
+            &custom("redis://:a@b"),
+            &custom("log in with **ghp_0123456789abcdefghij0123456789**"),
+        ] {
             assert_eq!(codes(&redactor.redact(object)), ["masked-value"]);
         }
     }
-    for text in ["/**********/", "# ******* Settings *******", "* * * * *", "***", "hmac-sha256:key"] {
+    for text in [
+        "/**********/",
+        "# ******* Settings *******",
+        "echo '******* Starting *******'",
+        "* * * * *",
+        "***",
+        "hmac-sha256:key",
+    ] {
         assert_eq!(codes(&custom(text)), [""; 0], "{text}");
     }
 }

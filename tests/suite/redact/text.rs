@@ -77,6 +77,22 @@ fn a_source_line_shows_all_of_a_string_but_its_credential() {
 }
 
 #[test]
+fn a_mistake_in_an_env_var_does_not_show_its_password() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    image: a\n    env:\n";
+    let after_name = ["  valu: S", "  Value: S", "value: S", "- value: S", "  valueFrom: S", "  value: {S}"];
+    let entries = after_name.map(|line| format!("    - name: DB_PASSWORD\n    {line}\n"));
+    for entry in entries.into_iter().chain(["    - value: @S\n      name: DB_PASSWORD\n".to_owned()]) {
+        let text = pod.to_owned()
+            + &entry.replace("@S", "@Zq7xW9vK").replace(" S\n", " Zq7xW9vK\n").replace("{S}", "{Zq7xW9vK}");
+        let report = validate(&load(&*text), &Schemas::default(), &ValidateOptions::default());
+        let snippets: Vec<_> =
+            report.diagnostics().filter_map(|it| Snippets::new(&Redactor::default()).of(it)).collect();
+        let shown = format!("{} {snippets:?}", json!(report));
+        assert!(!snippets.is_empty() && !shown.contains("Zq7"), "{entry}{shown}");
+    }
+}
+
+#[test]
 fn a_secret_that_yaml_reads_as_a_key_is_masked() {
     for values in ["{password: {Zq7xW9vK}}", "{user: a, password:Zq7xW9vK}", "{password=Zq7xW9vK}"] {
         let loaded =

@@ -14,6 +14,10 @@
 - postgres://app:$(DB_PASSWORD)@db/app
 - postgres://app:${DB_PASSWORD}@db/app
 - postgres://app:{{ .password | urlquery }}@db/app
+- https://«0123456789abcdef0a1b2c3d4e5f6a7b:x-oauth-basic»@example.com/shop.git
+- https://app:«hunter2»@example.com/shop.git@v1
+- postgres://app:«1234/a@b.c/d»@db/app?mail=a@example.com
+- postgres://db:5432/app?user=a@example.com
 - ssh://git@example.com:22/shop.git
 - oci://registry.example.com:5000/shop@sha256:0a1b2c
 - https://example.com/people?mail=a:b@example.com
@@ -45,6 +49,14 @@
 - run --token-file /etc/token --tls-private-key=/etc/tls/tls.key --secret-name db
 - run --password --verbose
 - run --use-token fast
+- PGPASSWORD=$DB_PASS psql shop
+- TOKEN=`cat /var/run/token`
+- export DB_PASSWORD='«it'\''s»'
+- curl -u admin:«hunter2» -d "client_secret=«abc»&grant_type=x" https://example.com
+- docker run -u 1000:1000 shop
+- vault login -method=userpass username=a password=«hunter2»
+- aws configure set aws_secret_access_key «aB3dE9fG»
+- kubectl create secret generic db-1 && kubectl get secret db-7h2k9f8b5c
 
 # Files
 - "[db]\nuser = app\npassword = «two words»\nport = 5432\n"
@@ -56,6 +68,22 @@
 - "db:\n  password:\n    value: «hunter2»\n"
 - "db:\n  password:\n    secretKeyRef: {name: db, key: password}\n"
 - "tokens:\n  «- abc1\n  - def2»\nsize: 1\n"
+- "passwords:\n«- abc»\nsize: 1\n"
+- "secrets:\n  name: db\n  db_url: «one»\nlicense:\n  key: «two»\nsecret:\n  data:\n    a: «three»\nsize: 1\n"
+- '{"apiKeys": {"stripe": "«one»"}, "size": 1}'
+- "- value: «one»\n  name: DB_PASSWORD\n- value: db\n  name: DB_HOST\n- name: TOKEN\n  type: text\n  value: «two»\n"
+- "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password\n      name: db\n- value: db\n  name: HOST\n"
+- "tokens = [\n  «\"one1\",\n  \"two2\"»\n]\npassword = '''\n«three»\n'''\n"
+- "db.password=«one\\\n  two»\nsize=1"
+- db.password=«one - two»
+- db.password:«123abc»
+- spring.datasource.password=${DB_PASSWORD:«hunter2»}
+- "password: ${env:DB_PASSWORD}\nDB_PASSWORD=${DB_PASSWORD} # from the vault\nauth_token=true # on\n"
+- <password encrypted="false"><![CDATA[«one»]]></password><entry key="db.password">«two»</entry>
+- "<password>\n  «one»\n</password>\n<token><file>a</file></token>"
+- "requirepass «hunter» # main\nPassword «hunter2»\n  Splunk_Token «abc-123»\n"
+- "proxy_set_header Authorization \"Bearer «aB3dE9fG»\";\nproxy_set_header X-Api-Key «abc123»;\n"
+- define('DB_PASSWORD', '«hunter2»');
 - "# password: «hunter2»\n"
 - "env:\n- name: DB_PASSWORD\n  value: «hunter2»\n- name: DB_HOST\n  value: db\n"
 - "args:\n- --password\n- «hunter2»\n- --verbose\n"

@@ -3,6 +3,7 @@
 mod escapes;
 mod settings;
 mod shapes;
+mod sign;
 mod value;
 
 use std::ops::Range;
@@ -70,9 +71,11 @@ pub(super) fn merged(mut parts: Vec<Part>) -> Vec<Part> {
 pub(super) fn replaced(text: &str, parts: &[Part], stand_in: &dyn Fn(&[u8]) -> String) -> String {
     let (mut shown, mut from) = (String::new(), 0);
     for Part { range, .. } in parts {
-        shown.push_str(text.get(from..range.start).unwrap_or_default());
+        // Among other stars, a mask could not be told from a drawing.
+        let between = text.get(from..range.start).unwrap_or_default().trim_end_matches('*');
+        shown.push_str(between);
         shown.push_str(&stand_in(text.as_bytes().get(range.clone()).unwrap_or_default()));
-        from = range.end;
+        from = range.end + text.bytes().skip(range.end).take_while(|byte| *byte == b'*').count();
     }
     shown + text.get(from..).unwrap_or_default()
 }

@@ -4,11 +4,14 @@
 
 use std::ops::Range;
 
-use super::value::{Setting, Sign};
+use super::sign::Sign;
+use super::value::Setting;
 use super::{Part, is_in_name, next_run};
 use crate::redact::Reason;
 use crate::redact::literal::secret_part;
-use crate::redact::names::{Hint, hint, is_password};
+use crate::redact::names::{
+    Hint, hint, hint_for_key_in, hint_for_members, is_about_a_secret, is_description, is_label, is_value,
+};
 
 pub(super) fn find(text: &str) -> Vec<Part> {
     let (mut parts, mut offset) = (Vec::new(), 0);
@@ -27,14 +30,28 @@ struct Scanner<'a> {
     line: Range<usize>,
     /// Worked out when it is first needed.
     is_about_a_secret: Option<bool>,
-    /// Where the `data` of a Secret ends.
-    data_end: usize,
-    /// What the setting before has said of a `value`, as `name: DB_PASSWORD` does.
-    announced: Option<Hint>,
+    previous: Option<Setting<'a>>,
+    /// A map whose members are all secrets, such as the `data` of a Secret.
+    members: Option<Members>,
+    entry: Entry<'a>,
     parts: Vec<Part>,
 }
 
-impl Scanner<'_> {
+#[derive(Clone, Copy)]
+struct Members {
+    end: usize,
+    hint: Hint,
+    reason: Reason,
+}
+
+/// The fields of one map so far, for `{name: DB_PASSWORD, value: abc}` in either order.
+#[derive(Default)]
+struct Entry<'a> {
+    hint: Option<Hint>,
+    value: Option<Setting<'a>>,
+}
+
+impl<'a> Scanner<'a> {
     fn run(mut self) -> Vec<Part> {
         let mut at = 0;
         while let Some(name) = next_run(self.text, at, is_in_name) {
@@ -45,46 +62,108 @@ impl Scanner<'_> {
                 self.line = start..self.text[at..].find('\n').map_or(self.text.len(), |end| at + end);
             }
             let setting = Setting { text: self.text, line: self.line.clone(), name, sign, value };
-            at = self.read(&setting).unwrap_or(at).max(at);
+            let end = match sign {
+                Sign::Space => self.read_directive(&setting),
+                _ => {
+                    let previous = self.previous.replace(setting.clone());
+                    self.read(&setting, previous.as_ref())
+                }
+            };
+            at = end.unwrap_or(at).max(at);
         }
         self.parts
     }
 
+    fn read_directive(&mut self, setting: &Setting) -> Option<usize> {
+        let hint = match setting.name() {
+            "Bearer" => Hint::Faint,
+            name => setting.hint_of_directive(hint(name)?)?,
+        };
+        self.mask(setting, hint, Reason::Name)
+    }
+
     /// Gives where to go on.
-    fn read(&mut self, setting: &Setting) -> Option<usize> {
-        let name = setting.name();
-        if setting.sign == Sign::Space {
-            let is_secret = is_password(name) && setting.is_directive();
-            return is_secret.then(|| self.mask(setting, Hint::Sure, Reason::Name))?;
+    fn read(&mut self, setting: &Setting<'a>, previous: Option<&Setting>) -> Option<usize> {
+        let (name, outer) = (setting.name(), previous.map_or("", Setting::name));
+        // Right after a secret name, it counts even if it is misspelt or wrongly indented.
+        let is_next_value = is_value(name) && (is_label(outer) || hint(outer).is_some());
+        if !is_next_value && previous.is_none_or(|previous| setting.starts_a_map(previous)) {
+            self.entry = Entry::default();
         }
-        let announced = self.announced.take();
-        if setting.sign == Sign::Colon && setting.name.start < self.data_end {
-            return self.mask(setting, Hint::Sure, Reason::Secret);
+        let members = self.members.filter(|it| setting.sign == Sign::Colon && setting.name.start < it.end);
+        if let Some(Members { hint, reason, .. }) =
+            members.filter(|it| it.reason == Reason::Secret || !is_description(name))
+        {
+            return self.mask(setting, hint, reason);
         }
-        match name {
-            "data" | "stringData" if setting.sign == Sign::Colon && self.is_about_a_secret() => {
-                self.data_end = setting.nested_end().unwrap_or_default();
-                (self.data_end == 0).then(|| self.mask(setting, Hint::Sure, Reason::Secret))?
+        if let Some((hint, reason)) =
+            self.hint_for_members(name, outer).filter(|_| setting.sign == Sign::Colon)
+        {
+            match setting.nested_end() {
+                Some(end) if members.is_none() || reason == Reason::Secret => {
+                    self.members = Some(Members { end, hint, reason })
+                }
+                None if reason == Reason::Secret => return self.mask(setting, hint, reason),
+                _ => {}
             }
-            "key" | "name" | "path" => {
-                let word = setting.leading_word();
-                self.announced = hint(word).or(word.starts_with("/stringData/").then_some(Hint::Sure));
-                None
-            }
-            "value" => self.mask(setting, announced?, Reason::Name),
-            _ => self.mask(setting, hint(name)?, Reason::Name),
         }
+        if is_label(name) {
+            return self.read_label(setting, previous);
+        }
+        if is_value(name) {
+            self.entry.value = Some(setting.clone());
+            let hint = self.entry.hint.take()?;
+            return self.mask(setting, hint, Reason::Name);
+        }
+        if matches!(name, "-u" | "--user") {
+            return self.read_curl_user(setting);
+        }
+        self.mask(setting, hint(name)?, Reason::Name)
+    }
+
+    /// A field that names the entry's value.
+    fn read_label(&mut self, setting: &Setting, previous: Option<&Setting>) -> Option<usize> {
+        let word = setting.leading_word();
+        self.entry.hint = hint(word).or(word.starts_with("/stringData/").then_some(Hint::Sure));
+        if let Some((value, hint)) = self.entry.value.take().zip(self.entry.hint) {
+            self.mask(&value, hint, Reason::Name);
+            self.entry.hint = None;
+        }
+        // As in `license: {key: abc}`.
+        let outer = previous.filter(|it| setting.name() == "key" && setting.starts_a_map(it))?;
+        self.mask(setting, hint_for_key_in(outer.name())?, Reason::Name)
+    }
+
+    fn read_curl_user(&mut self, setting: &Setting) -> Option<usize> {
+        let value = setting.value_range().filter(|_| setting.follows("curl "))?;
+        let password = value.start + self.text[value.clone()].find(':')? + 1;
+        Some(self.mask_range(password..value.end, Hint::Sure, Reason::Name))
+    }
+
+    fn hint_for_members(&mut self, name: &str, outer: &str) -> Option<(Hint, Reason)> {
+        let is_data = name == "stringData"
+            || (name == "data" && (is_about_a_secret(outer) || self.is_about_a_secret()));
+        is_data
+            .then_some((Hint::Sure, Reason::Secret))
+            .or_else(|| Some((hint_for_members(name)?, Reason::Name)))
     }
 
     fn mask(&mut self, setting: &Setting, hint: Hint, reason: Reason) -> Option<usize> {
         let Some(value) = setting.value_range() else {
-            self.announced = Some(hint);
+            self.entry.hint = Some(hint);
             return None;
         };
-        let part = secret_part(self.text.get(value.clone())?, hint);
+        let count = self.parts.len();
+        let end = self.mask_range(value, hint, reason);
+        // A weak name may stand before a strong one, as in `Authorization Bearer abc`.
+        (self.parts.len() > count || setting.sign != Sign::Space).then_some(end)
+    }
+
+    fn mask_range(&mut self, value: Range<usize>, hint: Hint, reason: Reason) -> usize {
+        let part = secret_part(self.text.get(value.clone()).unwrap_or_default(), hint);
         let range = part.map(|part| value.start + part.start..value.start + part.end);
         self.parts.extend(range.map(|range| Part { range, reason }));
-        Some(value.end)
+        value.end
     }
 
     fn is_about_a_secret(&mut self) -> bool {

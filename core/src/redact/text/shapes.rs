@@ -17,6 +17,7 @@ const TOKEN_STARTS: &str = "ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- glrt- xo
 const SHORTEST_TOKEN: usize = 24;
 /// What follows is all that it takes to post.
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
+const WEB_SCHEMES: [&str; 6] = ["http", "https", "oci", "docker", "git", "ssh"];
 const SHORTEST_BASE64: usize = 16;
 
 pub(super) fn find(text: &str) -> Vec<Part> {
@@ -48,7 +49,8 @@ fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
     starts(text, "://").filter_map(|at| {
         let start = at + "://".len();
         let rest = text[start..].split("://").next()?;
-        let part = secret_of_user(&rest[..url_length(rest)])?;
+        let is_web = WEB_SCHEMES.iter().any(|scheme| text[..at].ends_with(scheme));
+        let part = secret_of_user(&rest[..url_length(rest)], is_web)?;
         Some(start + part.start..start + part.end)
     })
 }
@@ -62,22 +64,30 @@ fn url_length(rest: &str) -> usize {
 }
 
 /// People leave `@`, `/` and `#` unescaped in passwords, so this takes more than a URL parser would.
-fn secret_of_user(url: &str) -> Option<Range<usize>> {
+/// Only the path of a web address has an `@` of its own, as in `host:8080/image@digest`.
+fn secret_of_user(url: &str, is_web: bool) -> Option<Range<usize>> {
     let is_before_host = |at: &usize| {
         let after = &url[at + 1..];
         let end = after.find(['/', '?', ',', '@']).unwrap_or(after.len());
-        !after[end..].starts_with('@')
-            && (after[..end].contains(['.', ':']) || !after[end..].starts_with('/'))
+        match after.as_bytes().get(end) {
+            Some(b'/') => is_web && after[..end].contains(['.', ':']),
+            next => next != Some(&b'@'),
+        }
     };
-    let user =
-        &url[..url.match_indices('@').map(|(at, _)| at).find(is_before_host).or_else(|| url.rfind('@'))?];
-    let Some((name, password)) = user.split_once(':') else {
-        let is_token = user.len() >= SHORTEST_TOKEN && user.bytes().all(is_in_name) && looks_random(user);
-        return is_token.then_some(0..user.len());
-    };
-    // In `host:8080/image@digest`, there is no user.
-    let is_port = |port: &str| port.bytes().all(|byte| byte.is_ascii_digit()) || is_no_secret(port);
-    let has_port = password.split_once(['/', '?']).is_some_and(|(port, _)| !port.is_empty() && is_port(port));
+    let signs = || url.match_indices('@').map(|(at, _)| at);
+    let first = signs().next()?;
+    let query = url[first..].find('?').map_or(url.len(), |at| first + at);
+    let user = &url
+        [..signs().take_while(|at| *at < query).find(is_before_host).or_else(|| url[..query].rfind('@'))?];
+    let (name, password) = user.split_once(':').unwrap_or((user, ""));
+    if is_web && name.len() >= SHORTEST_TOKEN && name.bytes().all(is_in_name) && looks_random(name) {
+        return Some(0..user.len());
+    }
+    let is_port =
+        |port: &str| !port.is_empty() && (port.bytes().all(|it| it.is_ascii_digit()) || is_no_secret(port));
+    let has_port = password
+        .split_once(['/', '?'])
+        .is_some_and(|(port, _)| is_port(port) && (is_web || password.contains('?')));
     (!has_port && !name.contains(['/', '?', '[']) && !is_no_secret(password))
         .then_some(name.len() + 1..user.len())
 }

@@ -3,62 +3,16 @@
 use std::ops::Range;
 
 use super::is_in_name;
-use crate::redact::literal::leading_reference;
+use super::sign::Sign;
+use crate::redact::literal::{is_no_secret, leading_reference};
+use crate::redact::names::{Hint, is_password};
 
-const BLANKS: [char; 2] = [' ', '\t'];
-const QUOTES: [char; 2] = ['"', '\''];
-/// A longer start of a line is not looked at, so that one long line takes linear time.
-const LONGEST_LEAD: usize = 200;
+pub(super) const BLANKS: [char; 2] = [' ', '\t'];
+pub(super) const QUOTES: [char; 2] = ['"', '\''];
+/// How many bytes around a name tell its format. Looking further would make one long line slow.
+pub(super) const NEAR: usize = 256;
 
-/// What stands between a name and its value.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sign {
-    Colon,
-    Equals,
-    /// `--name value`, also as two items of a list.
-    Flag,
-    /// `<name>value</name>`
-    Element,
-    Space,
-}
-
-impl Sign {
-    /// The sign after a name, and where the value starts.
-    pub(super) fn after(text: &str, name: Range<usize>) -> Option<(Self, usize)> {
-        let (before, after) = (&text[..name.start], &text[name.end..]);
-        let unquoted = after.strip_prefix(QUOTES).unwrap_or(after);
-        let rest = unquoted.strip_prefix(']').unwrap_or(unquoted).trim_start_matches(BLANKS);
-        let (sign, value) = match rest.as_bytes() {
-            [b'=', b'=' | b'~', ..] | [b':', b':' | b'/', ..] => return None,
-            [b':', b'=', ..] | [b'=', b'>', ..] => (Self::Equals, &rest[2..]),
-            [b'=', ..] => (Self::Equals, &rest[1..]),
-            _ if name.len() > 1 && text[name].starts_with('-') => (Self::Flag, next_argument(unquoted)?),
-            // As in `host:8080`, and in the middle of an ARN.
-            [b':', next, ..] if is_in_name(*next) && unquoted.len() == after.len() => {
-                let is_apart = !before.ends_with([':', '/']) && !next.is_ascii_digit();
-                (Self::Colon, is_apart.then_some(&rest[1..])?)
-            }
-            [b':', ..] => (Self::Colon, &rest[1..]),
-            [b'>', ..] if before.ends_with('<') => (Self::Element, &rest[1..]),
-            _ => (Self::Space, after.strip_prefix(BLANKS)?),
-        };
-        // In a command line, `--password= next` gives no value.
-        let is_empty = sign == Self::Equals && after.starts_with("= ") && value.trim_start().starts_with('-');
-        (!is_empty).then_some((sign, text.len() - value.trim_start_matches(BLANKS).len()))
-    }
-}
-
-fn next_argument(after_flag: &str) -> Option<&str> {
-    let rest = after_flag.trim_start_matches([' ', '\t', '\r']);
-    let argument = match rest.as_bytes().first()? {
-        b',' | b'\\' => rest[1..].trim_start(),
-        b'\n' => rest.trim_start().strip_prefix("- ")?,
-        b'|' | b'&' | b';' | b'>' | b'<' => return None,
-        _ => (rest.len() < after_flag.len()).then_some(rest)?,
-    };
-    (!argument.trim_start_matches(QUOTES).starts_with('-')).then_some(argument)
-}
-
+#[derive(Clone)]
 pub(super) struct Setting<'a> {
     pub(super) text: &'a str,
     /// That of the name, without its line break.
@@ -80,14 +34,33 @@ impl<'a> Setting<'a> {
         &rest[..rest.bytes().take_while(|byte| is_in_name(*byte) || *byte == b'/').count()]
     }
 
-    /// Whether a name and the word after it are a setting, as in `requirepass abc`, and not part of a sentence.
-    pub(super) fn is_directive(&self) -> bool {
-        let (lead, rest) = (self.lead().unwrap_or("?"), self.rest());
-        let starts_a_sentence = lead.is_empty() && self.name().starts_with(char::is_uppercase);
-        let is_alone = || !rest.trim_end().contains(BLANKS) && self.line.len() < self.text.len();
-        rest.starts_with(QUOTES)
-            || lead.contains("login ")
-            || (lead.trim().is_empty() && !starts_a_sentence && is_alone())
+    /// A name and the word after it may be a setting, as in `requirepass abc`, or part of a sentence.
+    pub(super) fn hint_of_directive(&self, hint: Hint) -> Option<Hint> {
+        let (name, lead, rest) = (self.name(), self.lead().unwrap_or("?"), self.rest());
+        let (word, after) = rest[..rest.floor_char_boundary(NEAR)].split_once(BLANKS).unwrap_or((rest, ""));
+        let is_last = after.trim().is_empty() || after.trim_start().starts_with('#');
+        let (is_first, is_quoted) = (lead.trim().is_empty(), rest.starts_with(QUOTES));
+        let may_be_a_sentence = lead.is_empty() && name.starts_with(char::is_uppercase);
+        let is_netrc = name == "password" && lead.contains("login ");
+        match hint {
+            _ if is_password(name)
+                && (is_quoted || is_netrc || (is_first && is_last && !may_be_a_sentence)) =>
+            {
+                Some(hint)
+            }
+            Hint::Sure if (is_first || name.contains(['_', '-'])) && (is_last || is_quoted) => {
+                Some(Hint::Likely)
+            }
+            Hint::Sure if word.trim_end_matches([';', '\r']).bytes().all(is_in_name) => Some(Hint::Faint),
+            _ => None,
+        }
+    }
+
+    /// Whether it is the first field of a map, or has another indentation than the setting before.
+    pub(super) fn starts_a_map(&self, before: &Self) -> bool {
+        let lead = self.text[..self.name.start].trim_end_matches([' ', '\n', '"', '\'']);
+        let column = |setting: &Self| setting.name.start - setting.line.start;
+        lead.ends_with(['{', '-']) || (self.starts_its_line() && column(self) != column(before))
     }
 
     /// The end of the value, if it is a map in braces or on the following lines.
@@ -107,29 +80,65 @@ impl<'a> Setting<'a> {
         let (start, rest) = (self.value, self.rest());
         let is_block =
             self.sign == Sign::Colon && rest.trim_matches(|c| "|>+-0123456789 \r".contains(c)).is_empty();
+        let is_list = || {
+            let inside = self.text[start + 1..].trim_start();
+            if self.sign == Sign::Colon { !inside.starts_with('{') } else { inside.starts_with(QUOTES) }
+        };
         match rest.trim_end().chars().next() {
+            _ if self.sign == Sign::Element => self.element_text(),
             Some(quote @ ('"' | '\'')) => Some(self.quoted(quote)),
             Some('|' | '>') if is_block => Some(self.line.end..self.block_end()),
             None if is_block => {
                 let first = self.text[self.line.end..].trim_start().lines().next()?;
                 (!first.contains(": ") && !first.ends_with(':')).then(|| self.line.end..self.block_end())
             }
-            Some('[') if self.sign == Sign::Colon && !rest[1..].trim_start().starts_with('{') => {
+            Some('[') if is_list() => {
                 Some(start + 1..(start + bracketed_length(&self.text[start..]) - 1).max(start + 1))
             }
             Some('[' | '{') if self.sign == Sign::Colon && leading_reference(rest).is_none() => None,
-            Some(_) => self.unquoted(rest).map(|length| start..start + length),
+            Some(_) => {
+                let near = &rest[..rest.floor_char_boundary(NEAR)];
+                let length = self.unquoted(near)?;
+                let length = if 2 * length > near.len() { self.unquoted(rest)? } else { length };
+                Some(
+                    start..if length == rest.len() && rest.ends_with('\\') {
+                        self.end_of_continued_line()
+                    } else {
+                        start + length
+                    },
+                )
+            }
             None => None,
         }
     }
 
     fn quoted(&self, quote: char) -> Range<usize> {
-        let rest = self.rest();
-        if let Some(inside) = self.text[self.value..].strip_prefix("\"\"\"") {
-            return self.value + 3..self.value + 3 + inside.find("\"\"\"").unwrap_or(inside.len());
+        let (rest, three) = (self.rest(), quote.to_string().repeat(3));
+        if let Some(inside) = self.text[self.value..].strip_prefix(&three) {
+            return self.value + 3..self.value + 3 + inside.find(&three).unwrap_or(inside.len());
         }
         let unclosed = || if self.starts_its_line() { self.block_end() } else { self.value + rest.len() };
         self.value + 1..closing_quote(rest, quote).map_or_else(unclosed, |end| self.value + end)
+    }
+
+    /// `None` if the element holds others.
+    fn element_text(&self) -> Option<Range<usize>> {
+        let inside = self.text[self.value..].trim_start();
+        let (inside, end) = inside.strip_prefix("<![CDATA[").map_or((inside, "<"), |data| (data, "]]>"));
+        let start = self.text.len() - inside.len();
+        inside.find(end).filter(|length| *length > 0).map(|length| start..start + length)
+    }
+
+    /// A backslash right after a value carries it on to the next line.
+    fn end_of_continued_line(&self) -> usize {
+        let mut end = self.value;
+        for line in self.text[self.value..].split_inclusive('\n') {
+            end += line.len();
+            if !line.trim_end().ends_with('\\') {
+                break;
+            }
+        }
+        end
     }
 
     /// The length of a value with no quotes.
@@ -146,8 +155,8 @@ impl<'a> Setting<'a> {
         let is_quoted = after.starts_with(QUOTES);
         let open_quote = before.chars().next_back().filter(|c| QUOTES.contains(c) && !is_quoted);
         Some(match (self.sign, open_quote) {
-            (Sign::Element, _) => until(&['<']),
-            (Sign::Flag | Sign::Space, _) => word(),
+            (Sign::Argument | Sign::Element | Sign::Space, _) => word(),
+            (Sign::Equals, Some(quote)) => self.before_next_setting(&rest[..until(&[quote])]),
             (_, Some(quote)) => until(&[quote]),
             (Sign::Colon, _) if self.starts_its_line() && !is_quoted => match self.block_end() {
                 end if end > self.line.end => end - self.value,
@@ -165,9 +174,9 @@ impl<'a> Setting<'a> {
                 return None;
             }
             (Sign::Equals, _) => {
-                let is_command = || [" -", " \\", " &&", " |", "; "].iter().any(|sign| rest.contains(sign));
-                let length = if self.is_in_first_word() && !is_command() { rest.len() } else { word() };
-                self.before_next_setting(&rest[..length])
+                let takes_line =
+                    self.is_in_first_word() && !is_command(rest) && !is_no_secret(&rest[..word()]);
+                self.before_next_setting(&rest[..if takes_line { rest.len() } else { word() }])
             }
         })
     }
@@ -192,11 +201,16 @@ impl<'a> Setting<'a> {
     }
 
     fn lead(&self) -> Option<&'a str> {
-        self.text.get(self.line.start..self.name.start).filter(|lead| lead.len() <= LONGEST_LEAD)
+        self.text.get(self.line.start..self.name.start).filter(|lead| lead.len() <= NEAR)
     }
 
-    fn starts_its_line(&self) -> bool {
+    pub(super) fn starts_its_line(&self) -> bool {
         self.lead().is_some_and(|lead| lead.chars().all(|c| " \t-#\"'".contains(c)))
+    }
+
+    pub(super) fn follows(&self, word: &str) -> bool {
+        self.text[self.text.floor_char_boundary(self.name.start.saturating_sub(NEAR))..self.name.start]
+            .contains(word)
     }
 
     fn is_in_first_word(&self) -> bool {
@@ -211,7 +225,8 @@ impl<'a> Setting<'a> {
         for line in self.text[self.line.end..].split_inclusive('\n') {
             let content = line.trim();
             if !content.is_empty() && !content.starts_with("{{") && !content.starts_with('#') {
-                if line.len() - line.trim_start().len() <= column {
+                let is_item = self.rest().trim().is_empty() && content.starts_with("- ");
+                if line.len() - line.trim_start().len() + usize::from(is_item) <= column {
                     break;
                 }
                 end = at + line.trim_end().len();
@@ -222,6 +237,11 @@ impl<'a> Setting<'a> {
     }
 }
 
+fn is_command(line: &str) -> bool {
+    let has_flag = line.split(" -").skip(1).any(|flag| !flag.starts_with(' '));
+    has_flag || [" \\", " &&", " |", "; "].iter().any(|sign| line.contains(sign))
+}
+
 /// As in `token = session.get("token")`.
 fn is_code(value: &str) -> bool {
     let callee = value.bytes().take_while(|byte| is_in_name(*byte)).count();
@@ -229,13 +249,14 @@ fn is_code(value: &str) -> bool {
     is_call && value.trim_end().trim_end_matches([';', ',']).ends_with([')', ']'])
 }
 
-/// `text` starts with the opening quote. YAML doubles a single quote, and most others put a backslash before one.
+/// `text` starts with the opening quote. Inside, YAML doubles a single quote, a shell writes `'\''`, and others use a backslash.
 fn closing_quote(text: &str, quote: char) -> Option<usize> {
     let mut at = 1 + leading_reference(&text[1..]).unwrap_or_default();
     loop {
         at += text.get(at..)?.find([quote, '\\'])?;
         match text.as_bytes()[at..] {
             [b'\\', b'"' | b'\\', ..] | [b'\'', b'\'', ..] => at += 2,
+            [b'\'', b'\\', b'\'', b'\'', ..] => at += 4,
             [b'\\', ..] => at += 1,
             _ => return Some(at),
         }

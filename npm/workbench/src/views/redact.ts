@@ -36,7 +36,12 @@ export function redactView({ engine }: Context): View {
     show({ text, objects, masked, warning }) {
       copy.show(text, "There is no object in this text.");
       const rows = masked.items.map(({ title, path, reason }) =>
-        el("li", { class: "row spread" }, el("code", {}, path), el("span", { class: "help" }, `${title}: ${reason}`)),
+        el(
+          "li",
+          { class: "row spread" },
+          el("code", {}, path),
+          el("span", { class: "help" }, `${title}: ${reason}`),
+        ),
       );
       fill(fields, remainder(masked, "fields"), rows.length > 0 ? el("ul", {}, ...rows) : emptyNote("None."));
       const done = `${count(masked.total, "field")} masked in ${count(objects, "object")}`;

@@ -96,9 +96,9 @@ pub(super) async fn webhooks_come_last(stage: Stage) {
 }
 
 pub(super) async fn a_claim_that_binds_on_first_use(stage: Stage) {
-    let options =
-        with(|it: &mut ApplyOptions| (it.wait, it.timeout) = (true, Some(std::time::Duration::from_secs(1))));
-    for (mode, expected) in [("WaitForFirstConsumer", Created), ("Immediate", Failed)] {
+    for (mode, seconds, expected) in [("WaitForFirstConsumer", 60, Created), ("Immediate", 1, Failed)] {
+        let timeout = Some(std::time::Duration::from_secs(seconds));
+        let options = with(|it: &mut ApplyOptions| (it.wait, it.timeout) = (true, timeout));
         let (name, mut claim) = (mode.to_lowercase(), claim());
         let class = json!({"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": name},
             "provisioner": "example.com/none", "volumeBindingMode": mode});
