@@ -2,7 +2,7 @@
 
 use kmanifest::Error;
 use kmanifest::manifest::{LoadOptions, RawDocument};
-use kmanifest::redact::{Redactor, may_hold_secrets};
+use kmanifest::redact::{Redactor, may_hold_a_secret};
 use kmanifest::validate::{Outcome, Sequence, Validator};
 use kmanifest::yaml::Limits;
 
@@ -23,7 +23,7 @@ pub fn validate(
 
 /// [`validate`] in its two steps.
 ///
-/// Each source is read twice, since a CRD and a secret count wherever they stand, and so does a manifest for the
+/// Each source is read twice, since a CRD and a Secret count wherever they stand, and so does a manifest for the
 /// pairing with old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
 pub struct Validation<'a> {
     inputs: Vec<Input<'a>>,
@@ -70,7 +70,7 @@ fn learn(inputs: &[Input], options: &LoadOptions, validator: &mut Validator) {
     }
     for input in inputs {
         let _ = each_document(input, options, |document| {
-            if document.may_define_kinds() || document.text().is_some_and(may_hold_secrets) {
+            if document.may_define_kinds() || document.text().is_some_and(may_hold_a_secret) {
                 document.load(options).iter().for_each(|entry| validator.learn(entry));
             }
         });

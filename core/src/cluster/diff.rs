@@ -51,7 +51,10 @@ impl Client {
         let rows = batch.in_input_order(&rows, of_broken, |row| (&mut row.id, &mut row.diagnostics));
         let of_leftover =
             |Outcome { row, before, .. }| as_diff(&differ, &before.unwrap_or_default().into(), row);
-        Ok(DiffReport { notes, ..rows.into_iter().chain(leftovers.into_iter().map(of_leftover)).collect() })
+        Ok(DiffReport {
+            notes,
+            ..rows.into_iter().chain(leftovers.iter().cloned().map(of_leftover)).collect()
+        })
     }
 
     /// The settings of a diff that hides what this client hides.

@@ -1,5 +1,6 @@
 //! The entry points that compare objects.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
@@ -104,29 +105,35 @@ fn noting_emptiness(mut report: DiffReport, manifests: &[Manifest], options: &Di
 pub(crate) struct Differ<'a> {
     schemas: &'a Schemas,
     options: &'a DiffOptions,
+    /// `None` if nothing is to be hidden.
     redactor: Option<Redactor>,
+    /// The objects whose secrets are masked in all others.
+    neighbours: Vec<&'a Value>,
+    /// The redactor that has learnt them, once there is something to show.
+    informed: OnceCell<Option<Redactor>>,
 }
 
 type Changes<'a> = fn(&Differ<'a>, &Manifest, &Value) -> Vec<Change>;
 
 impl<'a> Differ<'a> {
     pub(crate) fn new(schemas: &'a Schemas, options: &'a DiffOptions) -> Self {
-        Self {
-            schemas,
-            options,
-            redactor: (!options.show_secrets)
-                .then(|| Redactor::new(&options.sensitive).showing(&options.visible)),
-        }
+        let redactor =
+            (!options.show_secrets).then(|| Redactor::new(&options.sensitive).showing(&options.visible));
+        Self { schemas, options, redactor, neighbours: Vec::new(), informed: OnceCell::new() }
     }
 
-    /// The secrets of these objects are masked in all others.
-    pub(crate) fn knowing<'o>(self, objects: impl IntoIterator<Item = &'o Value>) -> Self {
-        Self { redactor: self.redactor.map(|redactor| redactor.knowing(objects)), ..self }
+    pub(crate) fn knowing(self, objects: impl IntoIterator<Item = &'a Value>) -> Self {
+        Self { neighbours: objects.into_iter().collect(), ..self }
     }
 
     #[cfg(feature = "cluster")]
     pub(crate) fn masking_as(self, redactor: Option<Redactor>) -> Self {
         Self { redactor, ..self }
+    }
+
+    fn redactor(&self) -> Option<&Redactor> {
+        let inform = || Some(self.redactor.clone()?.knowing(self.neighbours.iter().copied()));
+        self.informed.get_or_init(inform).as_ref()
     }
 
     pub(crate) fn object(&self, desired: &Manifest, live: &Value) -> ResourceDiff {
@@ -163,7 +170,7 @@ impl<'a> Differ<'a> {
 
     pub(crate) fn unmatched(&self, manifest: &Manifest, status: DiffStatus) -> ResourceDiff {
         let object = without_server_fields(manifest.object());
-        let whole = self.redactor.as_ref().map(|redactor| redactor.redact(&object)).or(Some(object));
+        let whole = self.redactor().map(|redactor| redactor.redact(&object)).or(Some(object));
         ResourceDiff { whole, ..ResourceDiff::new(manifest.id(), status) }
     }
 
@@ -189,7 +196,7 @@ impl<'a> Differ<'a> {
             is_foreign && !ignored.covers(&extra.in_live)
         });
         findings.append(&mut extras);
-        let presenter = Presenter::new(manifest, &objects, self.redactor.as_ref());
+        let presenter = Presenter::new(manifest, &objects, self.redactor());
         let change =
             |finding| presenter.change(finding, managers(finding).and_then(|all| all.first().copied()));
         findings.iter().map(change).collect()
@@ -212,7 +219,10 @@ impl<'a> Differ<'a> {
         let known: HashSet<_> = findings.iter().filter_map(Finding::live_path).cloned().collect();
         let backward = backward.into_iter().map(Finding::reversed);
         findings.extend(backward.filter(|finding| !known.contains(&finding.in_live)));
-        let presenter = Presenter::new(manifest, &objects, self.redactor.as_ref());
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let presenter = Presenter::new(manifest, &objects, self.redactor());
         let manager = |finding: &Finding| ownership.managers(finding.live_path()?).first().copied();
         findings.iter().map(|finding| presenter.change(finding, manager(finding))).collect()
     }

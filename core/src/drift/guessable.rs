@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::path::PathRule;
+use crate::redact::has_secret_values;
 use crate::yaml;
 
 /// Texts within texts are opened this many times.
@@ -47,8 +48,8 @@ fn embeds_secret(root: &Value, nested_texts: usize) -> bool {
             Value::Object(fields) => waiting.extend(fields.values()),
             Value::Array(items) => waiting.extend(items),
             Value::String(text) if nested_texts < MOST_NESTED_TEXTS && may_be_manifest(text) => {
-                let documents = yaml::read(text).unwrap_or_default();
-                if documents.iter().any(|document| embeds_secret(document, nested_texts + 1)) {
+                let in_documents = |all: Vec<Value>| all.iter().any(|it| embeds_secret(it, nested_texts + 1));
+                if yaml::read(text).map_or_else(|_| has_secret_values(text), in_documents) {
                     return true;
                 }
             }

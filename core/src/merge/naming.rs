@@ -20,7 +20,9 @@ pub(super) fn check(object: &Value, patch: &Value) -> Outcome<()> {
         ("namespace", &["metadata", "namespace"]),
     ];
     for (what, keys) in places {
-        let (Some(own), Some(named)) = (stated(object, keys), stated(patch, keys)) else { continue };
+        // An empty name in a patch would be written, as any other is.
+        let own = stated(object, keys).filter(|own| *own != "");
+        let Some((own, named)) = own.zip(stated(patch, keys)) else { continue };
         // Every version of a group shows the same object.
         let is_same = match (keys, own.as_str(), named.as_str()) {
             (["apiVersion"], Some(own), Some(named)) => schema::group(own) == schema::group(named),
@@ -38,5 +40,5 @@ pub(super) fn check(object: &Value, patch: &Value) -> Outcome<()> {
 
 fn stated<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a Value> {
     let value = keys.iter().fold(object, |value, key| &value[key]);
-    (!value.is_null() && value != "").then_some(value)
+    (!value.is_null()).then_some(value)
 }

@@ -53,7 +53,7 @@ fn send(
 ) -> Result<Vec<Value>, Error> {
     let schemas = schemas.with_definitions(objects.iter().map(Manifest::object));
     let ids: Vec<_> = objects.iter().map(|manifest| ObjectId::of(manifest.object())).collect();
-    let index = Index::of(&ids);
+    let index = Index::of(&ids, &schemas);
     let mut patched: Vec<_> = objects.iter().map(|manifest| manifest.object().clone()).collect();
     for patch in patches.iter().flat_map(Manifest::items) {
         let targets = index.targets(&ObjectId::of(patch.object()), reach);
@@ -76,18 +76,19 @@ type NameKey<'a> = (Option<&'a str>, Option<Option<&'a str>>);
 
 struct Index<'a> {
     ids: &'a [ObjectId],
+    schemas: &'a Schemas,
     by_name: HashMap<NameKey<'a>, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {
-    fn of(ids: &'a [ObjectId]) -> Self {
+    fn of(ids: &'a [ObjectId], schemas: &'a Schemas) -> Self {
         let mut by_name = HashMap::<_, Vec<usize>>::new();
         for (position, id) in ids.iter().enumerate() {
             for namespace in [None, Some(id.namespace.as_deref())] {
                 by_name.entry((id.name.as_deref(), namespace)).or_default().push(position);
             }
         }
-        Self { ids, by_name }
+        Self { ids, schemas, by_name }
     }
 
     fn targets(&self, wanted: &ObjectId, reach: Reach) -> Result<Vec<usize>, Error> {
@@ -128,7 +129,14 @@ impl<'a> Index<'a> {
             (_, None) => named(None),
             (_, namespace) => [named(Some(namespace)), named(Some(None))].concat(),
         };
-        targets.retain(|target| fits(wanted, &self.ids[*target]));
+        // A patch for all that is in a namespace is not for what can be in none.
+        let is_outside = |ObjectId { api_version, kind, .. }: &ObjectId| {
+            let [api_version, kind] = [api_version, kind].map(|text| text.as_deref().unwrap_or_default());
+            wanted.name.is_none()
+                && wanted.namespace.is_some()
+                && self.schemas.is_cluster_scoped(api_version, kind) == Some(true)
+        };
+        targets.retain(|target| fits(wanted, &self.ids[*target]) && !is_outside(&self.ids[*target]));
         targets
     }
 }

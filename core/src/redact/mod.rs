@@ -40,6 +40,7 @@ use sha2::Sha256;
 use crate::diagnostic::{Code, Error};
 use crate::path::{Path, PathRule};
 use known::Known;
+use places::Places;
 use stand_in::is_stand_in;
 
 pub use report::{MaskedField, Reason, Redaction};
@@ -82,10 +83,15 @@ impl Redactor {
 
     /// From now on, masks the secrets of this object in other objects too.
     pub fn learn(&mut self, object: &Value) {
+        self.search_and_learn(object);
+    }
+
+    fn search_and_learn(&mut self, object: &Value) -> Places {
         let places = objects::search(self, object);
         let known = Arc::make_mut(&mut self.known);
         places.secrets(&Path::root(), object, &mut |value, is_credential| known.add(value, is_credential));
         known.add_names(object);
+        places
     }
 
     /// A copy of an object, a List or an array of objects with its secrets masked.
@@ -118,7 +124,7 @@ impl Redactor {
     }
 
     pub(crate) fn sensitive(&self, object: &Value) -> Sensitive<'_> {
-        Sensitive::find(self, object)
+        Sensitive::new(self, object, objects::search(self, object))
     }
 
     pub(crate) fn secrets(&self, object: &Value) -> impl Iterator<Item = Vec<u8>> + use<> {
@@ -130,10 +136,15 @@ impl Redactor {
     }
 }
 
-/// Whether the source of a document may hold a secret, so that it is worth parsing to [learn](Redactor::learn) it.
+/// Whether the source of a document may hold a Secret, so that it is worth parsing to [learn](Redactor::learn) it.
 #[doc(hidden)]
-pub fn may_hold_secrets(source: &str) -> bool {
-    text::names_secret_kind(source) || !text::credentials(source).is_empty()
+pub fn may_hold_a_secret(source: &str) -> bool {
+    source.contains("Secret") && text::names_secret_kind(source)
+}
+
+/// Whether a text that need not parse has a Secret in it, with values that are written out.
+pub(crate) fn has_secret_values(text: &str) -> bool {
+    text::credentials(text).iter().any(|part| part.reason == Reason::Secret)
 }
 
 /// Leaves the key and the learnt values out.

@@ -163,7 +163,9 @@ pub(super) fn is_label(name: &str) -> bool {
 
 /// The field that has the value beside such a label, even if it is misspelt.
 pub(super) fn is_value(name: &str) -> bool {
-    is_one_of(name, "default val valu value valueFrom values vaule")
+    name == "default"
+        || name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("val"))
+            && is_one_of(name, "val valu value valueFrom values")
 }
 
 /// The words of a name up to the one that decides, unless it cannot be that of a secret.
@@ -181,15 +183,23 @@ fn telling_words(name: &str) -> Option<Vec<String>> {
 /// Nearly every name fails this quick test, and is never split into words.
 fn may_tell(name: &str) -> bool {
     const LONGEST_NAME: usize = 320;
-    let has_stem = |three: &[u8]| {
-        let three = [three[0], three[1], three[2]].map(|byte| byte.to_ascii_lowercase());
-        matches!(
-            &three,
-            b"aut" | b"coo" | b"cre" | b"key" | b"pas" | b"pep" | b"pin" | b"sal" | b"sec" | b"sig" | b"tok"
-        ) || matches!(three, [b'p', b'w', _] | [_, b'p', b'w'])
+    let starts_a_stem = |at: usize| {
+        let has = |stem: &str| {
+            name.as_bytes()
+                .get(at..at + stem.len())
+                .is_some_and(|it| it.eq_ignore_ascii_case(stem.as_bytes()))
+        };
+        match name.as_bytes()[at].to_ascii_lowercase() {
+            b'a' => has("auth"),
+            b'c' => has("cook") || has("cred"),
+            b'k' => has("key"),
+            b'p' => has("pass") || has("pepp") || has("pin") || has("pw"),
+            b's' => has("salt") || has("secr") || has("sig"),
+            b't' => has("token"),
+            _ => false,
+        }
     };
-    name.len() <= LONGEST_NAME
-        && (name.eq_ignore_ascii_case("pw") || name.as_bytes().windows(3).any(has_stem))
+    name.len() <= LONGEST_NAME && (0..name.len()).any(starts_a_stem)
 }
 
 /// In lower case: `clientAPIKey2` is `client`, `api`, `key`.
@@ -208,5 +218,5 @@ fn words(name: &str) -> Vec<String> {
 }
 
 pub(super) fn is_one_of(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }

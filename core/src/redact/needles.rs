@@ -75,18 +75,17 @@ impl Needles {
         Self { needles, automaton }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.needles.is_empty()
-    }
-
     /// Each match, as the text is written or with its escapes read. They may overlap.
     pub(super) fn find(&self, text: &str) -> Vec<(Range<usize>, &Needle)> {
+        if self.automaton.as_ref().is_none_or(|it| text.len() < it.min_pattern_len()) {
+            return Vec::new();
+        }
         let mut found = self.as_written(text.as_bytes());
         let in_layer = |layer: Unescaped| {
             let found = self.as_written(&layer.bytes).into_iter();
             found.map(move |(range, needle)| (layer.origin(range), needle))
         };
-        if !self.is_empty() {
+        if memchr::memchr2(b'\\', b'%', text.as_bytes()).is_some() {
             found.extend(backslashes(text).chain(percents(text)).flat_map(in_layer));
         }
         found

@@ -82,10 +82,11 @@ pub struct Redaction {
 impl Redactor {
     /// Masks objects as one input, in which a secret of one is also masked in the others.
     pub fn report(&self, objects: &[&Value]) -> Redaction {
-        let redactor = self.clone().knowing(objects.iter().copied());
+        let mut redactor = self.clone();
+        let found: Vec<_> = objects.iter().map(|object| redactor.search_and_learn(object)).collect();
         let (mut copies, mut masked, mut matched) = (Vec::new(), Vec::new(), HashSet::new());
-        for (index, object) in objects.iter().enumerate() {
-            let sensitive = redactor.sensitive(object);
+        for (index, (object, places)) in objects.iter().zip(found).enumerate() {
+            let sensitive = Sensitive::new(&redactor, object, places);
             copies.push(sensitive.mask(&Path::root(), object));
             let row = |(path, reason): (Path, Reason)| MaskedField {
                 index,

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::known::Known;
-use super::objects::search;
 use super::places::{Painter, Place, Places};
 use super::repeats::add_repeats;
 use super::text::{Part, merged, replaced};
@@ -20,8 +19,9 @@ pub(crate) struct Sensitive<'a> {
 }
 
 impl<'a> Sensitive<'a> {
-    pub(super) fn find(redactor: &'a Redactor, object: &Value) -> Self {
-        let (mut places, mut own) = (search(redactor, object), Known::default());
+    /// `places` is what a search of the object has found.
+    pub(super) fn new(redactor: &'a Redactor, object: &Value, mut places: Places) -> Self {
+        let mut own = Known::default();
         places.secrets(&Path::root(), object, &mut |value, is_credential| {
             if !redactor.known.has(value) {
                 own.add(value, is_credential);

@@ -88,6 +88,7 @@ fn whatever_holds_a_secret_needs_a_key() {
         json!({"apiVersion": "v1", "kind": "SecretList", "items": [{"data": {"pin": "NDgyMQ=="}}]}),
         holder(json!({"manifest": secret})),
         holder(json!({"manifest": secret.to_string()})),
+        holder(json!({"template": "kind: Secret\nmetadata:\n  name: {{ .name }}-db\nstringData:\n  a: b\n"})),
     ];
     let hash = |object: &Value, options: &FingerprintOptions| {
         fingerprint(object, object, &Schemas::default(), options).map_err(|error| error.code())

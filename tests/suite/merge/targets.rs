@@ -107,3 +107,13 @@ fn a_namespace_prefers_its_own_object_and_copies_are_one_object() {
     assert_eq!(reached(&objects, patch("shop"), false).unwrap(), [1, 2]);
     assert_eq!(reached(&objects, patch("other"), false).unwrap(), [0]);
 }
+
+#[test]
+fn a_patch_neither_blanks_a_name_nor_gives_a_namespace_to_what_has_none() {
+    let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}});
+    let objects = [placed("Deployment", Some("shop"), "a"), namespace.into()];
+    for metadata in [json!({"name": ""}), json!({"name": "a", "namespace": ""})] {
+        assert!(reached(&objects[..1], json!({"metadata": metadata}), false).is_err());
+    }
+    assert_eq!(reached(&objects, json!({"metadata": {"namespace": "shop"}}), true).unwrap(), [0]);
+}

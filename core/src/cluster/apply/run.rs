@@ -15,7 +15,7 @@ use crate::readiness::{State, readiness};
 use crate::redact::Redactor;
 use crate::schema::Schemas;
 
-/// How often an object is sent again that the server may have judged by its earlier CRD.
+/// How often an object is sent again whose new CRD the server may not have taken up yet.
 const TRIES_FOR_A_SCHEMA: u32 = 10;
 
 /// What a pass has done, or would do.
@@ -168,8 +168,11 @@ impl Run<'_> {
             client.await_kind(&item.target.api_version, &item.target.kind).await;
         }
         let mut outcome = self.applier.apply(item, snapshot.get(client, &item.target).await).await;
-        for _ in (0..TRIES_FOR_A_SCHEMA).filter(|_| self.has_changed_schema(item)) {
-            if !outcome.fails_with(Code::Rejected) {
+        let has_new_kind = self.batch.definition_of(item).is_some_and(|position| self.is_new(position));
+        let has_changed_schema = self.has_changed_schema(item);
+        for _ in 0..TRIES_FOR_A_SCHEMA {
+            let is_not_served = outcome.fails_with(Code::NotFound) && (has_new_kind || has_changed_schema);
+            if !(is_not_served || (outcome.fails_with(Code::Rejected) && has_changed_schema)) {
                 break;
             }
             client.sleep(DEFINITION_PAUSE).await;

@@ -5,15 +5,17 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::is_kept;
+use crate::cluster::client::DEFINITION_PAUSE;
 use crate::cluster::json::{is_deleting, items, kind_of, text};
 use crate::cluster::order::{Key, defined_kind};
 use crate::cluster::{Client, Query};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
 use crate::readiness::View;
 use crate::schema::{Resource, group};
 
 const MOST_NAMED: usize = 5;
+const TRIES_FOR_A_VANISHED_KIND: u32 = 5;
 
 /// What every namespace gets from Kubernetes, from OpenShift or from Istio.
 const FURNISHINGS: [(&str, &str); 3] = [
@@ -103,7 +105,14 @@ impl Members {
 async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Error> {
     let (key, client) = (Key::of_object(container), client.without_warnings());
     if key.is_namespace() {
-        let found = client.everything_of(is_stored, Some(&key.name), None).await?;
+        let mut found = client.everything_of(is_stored, Some(&key.name), None).await?;
+        // Discovery lists a kind for a moment after its CRD has gone.
+        for _ in 0..TRIES_FOR_A_VANISHED_KIND {
+            if found.warnings.iter().any(|gap| gap.code == Code::NotFound) {
+                client.sleep(DEFINITION_PAUSE).await;
+                found = client.everything_of(is_stored, Some(&key.name), None).await?;
+            }
+        }
         return found.warnings.into_iter().next().map_or(Ok(found.objects), |gap| Err(gap.into()));
     }
     // A CRD whose names were refused has never had objects.

@@ -14,8 +14,6 @@ pub(super) use escapes::{Unescaped, backslashes, percents};
 pub(super) use settings::names_secret_kind;
 pub(super) use shapes::from_base64;
 
-/// No credential with what marks it as one is shorter than `pw=a`.
-const SHORTEST: usize = 4;
 /// A kubeconfig in base64 holds a key in base64.
 const MOST_BASE64_LAYERS: usize = 2;
 
@@ -32,7 +30,8 @@ pub(super) fn credentials(text: &str) -> Vec<Part> {
 }
 
 fn within_layers(text: &str, layers: usize) -> Vec<Part> {
-    if text.len() < SHORTEST {
+    // Most strings are one short word.
+    if text.len() < shapes::SHORTEST_BASE64 && text.bytes().all(is_in_name) {
         return Vec::new();
     }
     let mut parts = as_written(text);
@@ -81,7 +80,7 @@ pub(super) fn replaced(text: &str, parts: &[Part], stand_in: &dyn Fn(&[u8]) -> S
 }
 
 /// The ranges of the longest runs of such bytes.
-fn runs(text: &str, is_in_run: fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+fn runs(text: &str, is_in_run: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let run = next_run(text, end, is_in_run)?;
@@ -90,7 +89,7 @@ fn runs(text: &str, is_in_run: fn(u8) -> bool) -> impl Iterator<Item = Range<usi
     })
 }
 
-fn next_run(text: &str, from: usize, is_in_run: fn(u8) -> bool) -> Option<Range<usize>> {
+fn next_run(text: &str, from: usize, is_in_run: impl Fn(u8) -> bool + Copy) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let start = from + bytes.get(from..)?.iter().position(|byte| is_in_run(*byte))?;
     Some(start..start + bytes[start..].iter().take_while(|byte| is_in_run(**byte)).count())

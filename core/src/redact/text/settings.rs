@@ -15,10 +15,12 @@ use crate::redact::names::{
 
 pub(super) fn find(text: &str) -> Vec<Part> {
     let (mut parts, mut offset) = (Vec::new(), 0);
-    for document in text.split_inclusive("\n---") {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).filter(|end| text[*end..].starts_with("\n---"));
+    for end in ends.chain([text.len()]) {
+        let document = &text[offset..end];
         let found = Scanner { text: document, ..Scanner::default() }.run().into_iter();
         parts.extend(found.map(|it| Part { range: offset + it.range.start..offset + it.range.end, ..it }));
-        offset += document.len();
+        offset = end;
     }
     parts
 }

@@ -18,7 +18,7 @@ const SHORTEST_TOKEN: usize = 24;
 /// What follows is all that it takes to post.
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 const WEB_SCHEMES: [&str; 6] = ["http", "https", "oci", "docker", "git", "ssh"];
-const SHORTEST_BASE64: usize = 16;
+pub(super) const SHORTEST_BASE64: usize = 16;
 
 pub(super) fn find(text: &str) -> Vec<Part> {
     let keys = private_keys(text).map(|range| Part { range, reason: Reason::PrivateKey });
@@ -139,7 +139,7 @@ pub(super) fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, Str
 
 /// `None` unless it gives text.
 pub(in crate::redact) fn from_base64(encoded: &str) -> Option<String> {
-    let digits = encoded.replace(['\r', '\n'], "");
-    let text = String::from_utf8(STANDARD_NO_PAD.decode(digits.trim_end_matches('=')).ok()?).ok()?;
+    let digits: Vec<_> = encoded.bytes().filter(|byte| !b"\r\n=".contains(byte)).collect();
+    let text = String::from_utf8(STANDARD_NO_PAD.decode(digits).ok()?).ok()?;
     (!text.contains(|c: char| c.is_control() && !c.is_whitespace())).then_some(text)
 }
