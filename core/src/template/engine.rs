@@ -21,7 +21,7 @@ pub(super) type Sources = BTreeMap<String, Instrumented>;
 pub(super) struct Engine<'a> {
     environment: Environment<'static>,
     sources: Sources,
-    sites: Arc<[Site]>,
+    sites: Vec<Site>,
     values: minijinja::Value,
     options: &'a TemplateOptions,
 }
@@ -49,8 +49,7 @@ impl<'a> Engine<'a> {
             sources.insert(name.clone(), instrumented);
             added.map_err(|error| fault::explain(&error, &sources, options))?;
         }
-        let sites = sites.into();
-        filters::add_to(&mut environment, &sites);
+        filters::add_to(&mut environment);
         if hooks_numbers {
             number::add_to(&mut environment);
         }
@@ -64,8 +63,7 @@ impl<'a> Engine<'a> {
         let pieces = output::pieces_of(rendered.state(), rendered.output());
         let is_json =
             name.rsplit('.').find(|ending| !matches!(*ending, "j2" | "jinja" | "jinja2")) == Some("json");
-        placement::place(&pieces, &self.sites, is_json)
-            .map_err(|misfit| fault::of_misfit(misfit, name, &self.sites))
+        placement::place(&pieces, is_json).map_err(|misfit| fault::of_misfit(misfit, name, &self.sites))
     }
 }
 

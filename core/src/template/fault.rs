@@ -52,7 +52,7 @@ fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &Templa
         ),
         _ if detail.contains("limit of") => Diagnostic::error(Code::LimitExceeded, detail),
         kind if kind == ErrorKind::UndefinedError || detail.contains("` is undefined") => {
-            Diagnostic::error(Code::UndefinedVariable, detail)
+            Diagnostic::error(Code::UndefinedVariable, with_indexed_name(detail, place))
                 .with_help("give it a value, or a fallback with `| default(...)`")
         }
         ErrorKind::TemplateNotFound => {
@@ -75,6 +75,17 @@ fn describe(cause: &minijinja::Error, place: Option<&Location>, options: &Templa
             invalid("the result is out of range, or a division by zero".to_owned())
         }
         _ => invalid(detail),
+    }
+}
+
+/// Our hook before a subscript hides the name that minijinja would give.
+fn with_indexed_name(detail: String, place: Option<&Location>) -> String {
+    let written = place.and_then(|place| place.source.text.get(place.span.start..)).unwrap_or_default();
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
+    match written.split_once('[') {
+        Some((name, _)) if is_name(name) => detail.replacen("`(...)[", &format!("`{name}["), 1),
+        _ => detail,
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use minijinja::machinery::Span;
 use minijinja::machinery::ast::{BinOpKind, Call, CallArg, CallType, Expr, Macro, Stmt, UnaryOpKind};
 
+use super::placement::is_punctuation;
 use crate::diagnostic::Source;
 
 /// A filter on every printed expression, with the number of its [`Site`].
@@ -19,13 +20,18 @@ pub(super) const AS_TEXT: &str = "__text";
 pub(super) const AS_NUMBER: &str = "__number";
 /// A filter on the operands of comparisons, which look inside lists and maps too.
 pub(super) const AS_COMPARABLE: &str = "__comparable";
+/// A method on a string that the template spells out, where it may be meant as YAML.
+pub(super) const LITERAL: &str = "__literal";
+/// A method on what has a subscript.
+pub(super) const INDEXED: &str = "__indexed";
+
+/// The filters and methods that put an argument into a piece of YAML.
+const SPLICING: &[&str] = &["join", "map", "regex_replace", "replace"];
 
 /// An expression that is printed.
 pub(super) struct Site {
     pub(super) source: Arc<Source>,
     pub(super) span: Range<usize>,
-    /// The string literals that it may give as they are.
-    pub(super) literals: Vec<String>,
 }
 
 /// A template as it was written, and what is added to it.
@@ -106,14 +112,14 @@ impl Walk<'_> {
                 let span = range(it.span());
                 self.insert(span.start, "(".to_owned(), &span);
                 self.expression(&it.expr);
-                let site = self.site(&span, literals(&it.expr));
+                let site = self.site(&span);
                 self.insert(span.end, format!(")|{PRINT}({site})"), &span);
             }
             Stmt::FilterBlock(it) => {
                 let span = range(it.filter_span);
                 self.insert(span.start, format!("{CAPTURED}|"), &span);
                 self.block([&it.filter], &[&it.body]);
-                let site = self.site(&span, Vec::new());
+                let site = self.site(&span);
                 self.insert(span.end, format!("|{PRINT}({site})"), &span);
             }
             Stmt::SetBlock(it) => {
@@ -157,6 +163,22 @@ impl Walk<'_> {
     }
 
     fn expression(&mut self, expression: &Expr) {
+        self.with_literals(expression, is_punctuation);
+    }
+
+    /// Hooks the expression if it is made of literals that are `wanted`.
+    fn with_literals(&mut self, expression: &Expr, wanted: fn(&str) -> bool) {
+        if !is_made_of_literals(expression, wanted) {
+            return self.inside(expression);
+        }
+        let span = range(expression.span());
+        let (open, close) = if matches!(expression, Expr::Const(_)) { ("", "") } else { ("(", ")") };
+        self.insert(span.start, open.to_owned(), &span);
+        self.inside(expression);
+        self.insert(span.end, format!("{close}.{LITERAL}()"), &span);
+    }
+
+    fn inside(&mut self, expression: &Expr) {
         let span = range(expression.span());
         match expression {
             Expr::Var(_) | Expr::Const(_) => {}
@@ -184,10 +206,17 @@ impl Walk<'_> {
                 }
             }
             Expr::Slice(it) => {
-                self.expressions([&it.expr].into_iter().chain(&it.start).chain(&it.stop).chain(&it.step));
+                self.expression(&it.expr);
+                for bound in [&it.start, &it.stop, &it.step].into_iter().flatten() {
+                    self.operands(&[bound], AS_NUMBER, &span);
+                }
             }
             Expr::IfExpr(it) => {
                 self.expressions([&it.test_expr, &it.true_expr].into_iter().chain(&it.false_expr))
+            }
+            Expr::Filter(it) if SPLICING.contains(&it.name) => {
+                self.expressions(&it.expr);
+                self.spliced(it.args.iter().map(argument_value));
             }
             Expr::Filter(it) => {
                 self.expressions(&it.expr);
@@ -198,7 +227,12 @@ impl Walk<'_> {
                 self.arguments(&it.args);
             }
             Expr::GetAttr(it) => self.expression(&it.expr),
-            Expr::GetItem(it) => self.expressions([&it.expr, &it.subscript_expr]),
+            Expr::GetItem(it) => {
+                self.expressions([&it.expr, &it.subscript_expr]);
+                if self.hooks_numbers && !matches!(it.subscript_expr, Expr::Const(_)) {
+                    self.insert(self.end_of(&it.expr), format!(".{INDEXED}()"), &span);
+                }
+            }
             Expr::Call(it) => self.call(it, it.span()),
             Expr::List(it) => self.expressions(&it.items),
             Expr::Tuple(it) => self.expressions(&it.items),
@@ -210,10 +244,21 @@ impl Walk<'_> {
         self.expressions(arguments.iter().map(argument_value));
     }
 
+    fn spliced<'e>(&mut self, arguments: impl IntoIterator<Item = &'e Expr<'e>>) {
+        arguments.into_iter().for_each(|argument| self.with_literals(argument, |_| true));
+    }
+
     /// The hook is a method, so that `.strip()` or `[0]` can still follow.
     fn call(&mut self, call: &Call, span: Span) {
-        self.expression(&call.expr);
-        self.arguments(&call.args);
+        match call.identify_call() {
+            CallType::Method(receiver, name) if SPLICING.contains(&name) => {
+                self.spliced([receiver].into_iter().chain(call.args.iter().map(argument_value)));
+            }
+            _ => {
+                self.expression(&call.expr);
+                self.arguments(&call.args);
+            }
+        }
         // `loop.cycle` gives one of its arguments back, and renders nothing.
         if !matches!(call.identify_call(), CallType::Method(_, "cycle")) {
             let span = range(span);
@@ -256,8 +301,8 @@ impl Walk<'_> {
         end + gap.trim_end().len()
     }
 
-    fn site(&mut self, span: &Range<usize>, literals: Vec<String>) -> usize {
-        self.sites.push(Site { source: Arc::clone(self.source), span: span.clone(), literals });
+    fn site(&mut self, span: &Range<usize>) -> usize {
+        self.sites.push(Site { source: Arc::clone(self.source), span: span.clone() });
         self.sites.len() - 1
     }
 
@@ -278,17 +323,15 @@ fn argument_value<'e, 's>(argument: &'e CallArg<'s>) -> &'e Expr<'s> {
     value
 }
 
-fn literals(expression: &Expr) -> Vec<String> {
-    let choices: Vec<&Expr> = match expression {
-        Expr::Const(it) => return it.value.as_str().map(str::to_owned).into_iter().collect(),
-        Expr::IfExpr(it) => [&it.true_expr].into_iter().chain(&it.false_expr).collect(),
-        Expr::BinOp(it) if matches!(it.op, BinOpKind::ScAnd | BinOpKind::ScOr | BinOpKind::Mul) => {
-            vec![&it.left, &it.right]
-        }
-        Expr::Filter(it) if matches!(it.name, "default" | "d" | "ternary") => {
-            it.args.iter().map(argument_value).collect()
-        }
-        _ => Vec::new(),
-    };
-    choices.into_iter().flat_map(literals).collect()
+fn is_made_of_literals(expression: &Expr, wanted: fn(&str) -> bool) -> bool {
+    let is_so = |part| is_made_of_literals(part, wanted);
+    match expression {
+        Expr::Const(it) => it.value.as_str().is_some_and(wanted),
+        Expr::BinOp(it) => match it.op {
+            BinOpKind::Concat | BinOpKind::Add => is_so(&it.right) && is_so(&it.left),
+            BinOpKind::Mul => is_so(&it.right) || is_so(&it.left),
+            _ => false,
+        },
+        _ => false,
+    }
 }

@@ -67,6 +67,27 @@ pub(super) fn plain(value: &Value) -> Value {
     value.downcast_object_ref::<Spelled>().map_or(value, |spelled| &spelled.number).clone()
 }
 
+/// A list, a map or a string in which a spelled number finds what its number would.
+#[derive(Debug)]
+struct Indexed(Value);
+
+impl Object for Indexed {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.0.get_item(&key_in(&self.0, key)).ok().filter(|found| !found.is_undefined())
+    }
+}
+
+pub(super) fn indexed(value: &Value) -> Value {
+    if value.is_undefined() { value.clone() } else { Value::from_object(Indexed(value.clone())) }
+}
+
+/// The key under which a container may have a spelled number. Those of a values file are its digits.
+pub(super) fn key_in(container: &Value, key: &Value) -> Value {
+    let Some(Spelled { number, digits }) = key.downcast_object_ref() else { return key.clone() };
+    let is_there = |key: &Value| container.get_item(key).is_ok_and(|found| !found.is_undefined());
+    [number.clone(), digits.as_str().into()].into_iter().find(is_there).unwrap_or_else(|| key.clone())
+}
+
 /// Makes spelled numbers work as numbers.
 pub(super) fn add_to(environment: &mut Environment) {
     environment.add_filter(AS_NUMBER, |value: Value| plain(&value));
@@ -79,6 +100,15 @@ pub(super) fn add_to(environment: &mut Environment) {
             });
         }
     }
+    // Only the count becomes plain: the items and the filler keep their digits.
+    for (name, filter) in [
+        ("batch", Value::from_function(minijinja::filters::batch)),
+        ("slice", Value::from_function(minijinja::filters::slice)),
+    ] {
+        environment.add_filter(name, move |state: &mut State, arguments: Rest<ValueOrKwargs>| {
+            filter.call(state, &with_count_at(1, arguments.into_values()))
+        });
+    }
     for name in TESTS.split_whitespace() {
         environment.add_test(name, move |state: &State, arguments: Rest<ValueOrKwargs>| {
             builtin().perform_test(name, &changed(state, arguments, plain)?)
@@ -88,6 +118,13 @@ pub(super) fn add_to(environment: &mut Environment) {
         Value::from_function(minijinja::functions::range)
             .call(state, &Vec::from_iter(arguments.iter().map(plain)))
     });
+}
+
+pub(super) fn with_count_at(position: usize, mut arguments: Vec<Value>) -> Vec<Value> {
+    if let Some(count) = arguments.get_mut(position) {
+        *count = plain(count);
+    }
+    arguments
 }
 
 type Change = fn(&Value) -> Value;

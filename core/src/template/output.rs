@@ -10,12 +10,14 @@ use minijinja::value::ValueKind;
 use minijinja::{Error, State, Value};
 
 use super::convert::{pay_for_bytes, text};
-use super::number::Spelled;
+use super::number::{Spelled, plain};
 
 /// A noncharacter. It stands on both sides of the number of a printed expression.
 const MARK: char = '\u{FDD0}';
 /// What a piece costs besides its text.
 const BYTES_PER_PIECE: usize = 32;
+/// The site of a value that a filter has put among pieces, until they are printed.
+const NO_SITE: usize = usize::MAX;
 
 #[derive(Clone)]
 pub(super) enum Piece {
@@ -39,6 +41,12 @@ pub(super) struct Printed {
 #[derive(Clone)]
 pub(super) enum Kind {
     Text,
+    /// A literal of the template, which may be meant as punctuation.
+    Literal,
+    /// A string under `indent`. It is a value in a block scalar. Elsewhere it is YAML, or else an error.
+    Indented {
+        may_be_yaml: bool,
+    },
     /// Text that `join` made with what separates items in YAML. In a list, it stands for those items.
     Joined {
         items: Vec<Piece>,
@@ -55,11 +63,15 @@ pub(super) enum Kind {
 
 impl Printed {
     pub(super) fn is_text(&self) -> bool {
-        matches!(self.kind, Kind::Text | Kind::Joined { .. })
+        matches!(self.kind, Kind::Text | Kind::Literal | Kind::Indented { .. } | Kind::Joined { .. })
     }
 }
 
 impl Piece {
+    pub(super) fn value(text: String, kind: Kind) -> Self {
+        Self::Value(Printed { text, indented: None, margin: 0, kind, site: NO_SITE })
+    }
+
     pub(super) fn text(&self) -> &str {
         match self {
             Self::Markup(text) => text,
@@ -81,7 +93,13 @@ impl Piece {
 /// What a string was made of.
 enum Origin {
     Pieces(Vec<Piece>),
-    Joined { items: Vec<Value>, separator: String },
+    Literal,
+    /// A boolean or a number.
+    Typed,
+    Joined {
+        items: Vec<Value>,
+        separator: String,
+    },
 }
 
 #[derive(Default)]
@@ -116,7 +134,12 @@ pub(super) fn print(state: &mut State, value: Value, site: usize) -> Result<Valu
 }
 
 fn pieces_to_print(state: &State, value: &Value, site: usize) -> Result<Vec<Piece>, Error> {
-    if let Some(pieces) = as_fragment(state, value) {
+    if let Some(mut pieces) = as_fragment(state, value) {
+        for piece in &mut pieces {
+            if let Piece::Value(Printed { site: own @ NO_SITE, .. }) = piece {
+                *own = site;
+            }
+        }
         return Ok(pieces);
     }
     let kind = match (value.kind(), value.downcast_object_ref::<Spelled>()) {
@@ -125,6 +148,7 @@ fn pieces_to_print(state: &State, value: &Value, site: usize) -> Result<Vec<Piec
             return Ok(vec![Piece::Markup(text(state, value)?)]);
         }
         (ValueKind::None, _) => Kind::Null,
+        _ if matches!(origin(state, value), Some(Origin::Literal)) => Kind::Literal,
         (ValueKind::String, _) => Kind::Text,
         _ => Kind::Collection,
     };
@@ -149,6 +173,13 @@ pub(super) fn pieces_of(state: &State, rendered: &str) -> Vec<Piece> {
     }
     pieces.push(Piece::Markup(rest.to_owned()));
     pieces.retain(|piece| !matches!(piece, Piece::Markup(text) if text.is_empty()));
+    pieces.dedup_by(|next, last| match (last, next) {
+        (Piece::Markup(last), Piece::Markup(next)) => {
+            last.push_str(next);
+            true
+        }
+        _ => false,
+    });
     pieces
 }
 
@@ -183,6 +214,29 @@ pub(super) fn fragment_with_text(
 /// The string `whole`, which is `items` with a separator of YAML between them.
 pub(super) fn joined(state: &mut State, whole: String, items: Vec<Value>, separator: String) -> Value {
     remember(state, whole, Origin::Joined { items, separator })
+}
+
+/// Notes that the template spells this string out. An equal one from the values is not the same.
+pub(super) fn literal(state: &mut State, value: &Value) -> Result<Value, Error> {
+    let Some(text) = value.as_str() else { return Ok(value.clone()) };
+    pay_for_bytes(state, 2 * BYTES_PER_PIECE + text.len())?;
+    Ok(remember(state, text.to_owned(), Origin::Literal))
+}
+
+/// The string `whole`, which is the text of a boolean or a number.
+pub(super) fn typed(state: &mut State, whole: String) -> Value {
+    remember(state, whole, Origin::Typed)
+}
+
+/// Whether this is a boolean or a number, or what `string` made of one.
+pub(super) fn is_typed(state: &State, value: &Value) -> bool {
+    matches!(plain(value).kind(), ValueKind::Bool | ValueKind::Number)
+        || matches!(origin(state, value), Some(Origin::Typed))
+}
+
+/// Whether the text of this may go into YAML as it is.
+pub(super) fn is_trusted(state: &State, value: &Value) -> bool {
+    value.is_safe() || is_typed(state, value) || matches!(origin(state, value), Some(Origin::Literal))
 }
 
 /// The pieces of a string that is YAML already. `None` for a value.

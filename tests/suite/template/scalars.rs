@@ -16,6 +16,7 @@ huge: 1234567890123456789012345678901234567890123
 one: 1.0
 mode: 0640
 zero: 0.0
+two: 02
 versions: [1.20, 1.3, 1.10, 2]
 by: {1.10: a}
 ";
@@ -31,7 +32,7 @@ const WAYS_INTO_TEXT: &[&str] = &[
     "{{ '' ~ [X][0] | default(1) }}",
     "{{ X | string }}",
     "{{ X | quote }}",
-    "{{ X | lower }}",
+    "{{ X | lower | quote }}",
     "{{ X | trim }}",
     "{{ X | e }}",
     "{{ X | urlencode }}",
@@ -83,6 +84,39 @@ fn a_boolean_has_one_spelling_and_a_number_keeps_its_digits() {
             let output = with_values(&format!("k: {}\n", way.replace('X', name))).unwrap();
             assert_eq!(kmanifest::yaml::read(&output).unwrap()[0]["k"], text, "{way} of {name}");
         }
+    }
+}
+
+#[test]
+fn a_missing_key_reads_alike_with_and_without_spelled_numbers() {
+    let template = "{% set key = 'x' %}{{ given.a[key] }}";
+    let without = render(
+        &[Template::new("t", template)],
+        &super::values(json!({"given": {"a": []}})),
+        &Default::default(),
+    );
+    assert_eq!(with_values(template).unwrap_err().to_string(), without.unwrap_err().to_string());
+}
+
+#[test]
+fn a_change_of_case_keeps_the_type() {
+    for (expression, expected) in [
+        ("flag | lower", "true"),
+        ("'no' | bool | lower", "false"),
+        ("flag | string | lower", "true"),
+        ("(flag | string).lower()", "true"),
+        ("tag | lower", "1.10"),
+        ("flag | lower == 'true'", "true"),
+        ("flag | lower | to_json", "\"true\""),
+        ("'False' | lower", "\"false\""),
+        ("flag | string", "\"true\""),
+        ("tag | string", "\"1.10\""),
+    ] {
+        assert_eq!(
+            with_values(&format!("k: {{{{ {expression} }}}}")),
+            Ok(format!("k: {expected}")),
+            "{expression}"
+        );
     }
 }
 
@@ -143,6 +177,22 @@ fn a_number_that_keeps_its_digits_is_still_a_number() {
             "[versions | sort, versions | min, versions | select('lt', 1.25) | list]",
             "[[1.10,1.20,1.3,2],1.10,[1.20,1.10]]",
         ),
+        (
+            "[[1, 2, 3][two], {1.0: 'a'}[one], {tag: 'b'}[tag], by[tag], by.get(tag), 'abc'[two:]]",
+            r#"[3,"a","b","a","a","c"]"#,
+        ),
+        (
+            "[[1, 2, 3] | batch(two, tag), [1, 2] | slice(two), [[[[1]]]] | flatten(two)]",
+            "[[[1,2],[3,1.10]],[[1],[2]],[[1]]]",
+        ),
+        (
+            "['a\nb' | indent(two), 'a' | nindent(two), [1] | to_json(indent=two)]",
+            r#"["a\n  b","\n  a","[\n  1\n]"]"#,
+        ),
+        (
+            "['aaa' | replace('a', 'b', two), 'aaa' | regex_replace('a', 'b', count=two), 'a.b.c.d'.split('.', two)]",
+            r#"["bba","bba",["a","b","c.d"]]"#,
+        ),
         ("'%.3f/%d/%s' | format(tag, mode, tag)", "1.100/416/1.10"),
         ("'x' ~ [flag] * 2 ~ ([tag] * 1) ~ 2 * 3", "x[true,true][1.10]6"),
         ("[big, mode, by]", r#"[12345678901234567890,416,{"1.10":"a"}]"#),
@@ -154,7 +204,13 @@ fn a_number_that_keeps_its_digits_is_still_a_number() {
         with_values("{\"a\": {{ mode }}, \"b\": {{ tag }}}").as_deref(),
         Ok("{\"a\": 416, \"b\": 1.10}")
     );
-    for template in ["{{ absent + tag }}", "{{ -absent }}", "{{ absent | int }}", "{{ absent == tag }}"] {
+    for template in [
+        "{{ absent + tag }}",
+        "{{ -absent }}",
+        "{{ absent | int }}",
+        "{{ absent == tag }}",
+        "{{ absent[tag] }}",
+    ] {
         assert!(
             with_values(template).unwrap_err().to_string().contains("`absent` is undefined"),
             "{template}"

@@ -12,7 +12,7 @@ const ATOMS: &[&str] = &[
     "=", " ", " ", "\t", "\n", "\n", "\r", "\n---\n", "\nx: 1", "a\n#", "\n  ", "---", "...", ":", ": ", "#",
     " #", "-", "- ", "?", ",", "[", "]", "{", "}", "&", "*", "!", "|", ">", "'", "\"", "\\", "%", "@", "`",
     "\0", "\u{1B}", "\u{7F}", "\u{85}", "\u{A0}", "\u{2028}", "\u{FEFF}", "\u{FDD0}0\u{FDD0}", "Qv7xKz",
-    "%YAML ", "{{ v }}",
+    "%YAML ", "{{ v }}", "[]", "{}",
 ];
 
 /// A template, the data that it must give with `§` for the string, and whether every string has to pass.
@@ -41,6 +41,28 @@ const POSITIONS: &[(&str, &str, bool)] = &[
     ("k: |\n  \"{{ v }}\"\n  {{ v }}\n  end\nz: 1\n", r#"{"k": "\"§\"\n§\nend\n", "z": 1}"#, false),
     ("k: |-\n  {{ v }}\nz: 1\n", r#"{"k": "§", "z": 1}"#, false),
     ("k: >-\n  a {{ v }}\n  b\n", r#"{"k": "a § b"}"#, false),
+    ("k: |-\n  {{ v | indent(2) }}\n  end\nz: 1\n", r#"{"k": "§\nend", "z": 1}"#, false),
+    ("- k: |- # note{{ v | nindent(4) }}\n    end\n  z: 1\n", r#"[{"k": "§\nend", "z": 1}]"#, false),
+    ("k: |-\n  a\n  {{ v | indent(0) }}.\n", r#"{"k": "a\n§."}"#, false),
+    ("k: >-\n  a {{ v | indent(2) }}.\n", r#"{"k": "a §."}"#, false),
+    ("k: |-\n{% filter indent(2, true) %}{{ v }}{% endfilter %}\n  end", r#"{"k": "§\nend"}"#, false),
+    ("{% macro m(x) %}{{ x }}.{% endmacro %}k: |-\n  {{ m(v) | indent(2) }}", r#"{"k": "§."}"#, false),
+    ("k: |-\n{% for l in v.split('\n') %}  {{ l }}\n{% endfor %}  end", r#"{"k": "§\nend"}"#, false),
+    ("{% set s %}a/HOST/x{% endset %}k: {{ s | replace('HOST', v) }}", r#"{"k": "a/§/x"}"#, false),
+    ("{{ {'k': 'H'} | to_json | replace('H', v) }}", r#"{"k": "§"}"#, true),
+    (
+        r"{{ 'k: H' | safe | regex_replace('(k: )H', '\\1x' ~ v | replace('\\', '\\\\')) }}",
+        r#"{"k": "x§"}"#,
+        true,
+    ),
+    ("k: \"{{ ['a' | safe, 'b' | safe] | join(v) }}\"", r#"{"k": "a§b"}"#, true),
+    ("k: [{{ ['a', 'b'] | join(v) }}]", r#"{"k": ["a§b"]}"#, true),
+    ("k: {{ v | default('[]') }}\nz: {{ v if true else '{}' }}", r#"{"k": "§", "z": "§"}"#, true),
+    (
+        "{% macro m() %}a: \"{{ v }}\"{% endmacro %}k:\n{% for l in m().split('\n') if '\n' not in v %}  {{ l }}\n{% else %}  {{ m() }}{% endfor %}",
+        r#"{"k": {"a": "§"}}"#,
+        true,
+    ),
     ("k: !!str {{ v }}\n", r#"{"k": "§"}"#, false),
     ("# {{ v }}\nk: 1 # {{ v }}\n", r#"{"k": 1}"#, false),
     (
@@ -165,6 +187,98 @@ fn what_needs_no_quotes_gets_none() {
         ("server { name {{ repo }}; }: [", "server { name r.example/a; }: ["),
     ] {
         assert_eq!(rendered(template, given.clone()).as_deref(), Ok(expected), "{template}");
+    }
+}
+
+/// What the template loads as, or `None` if a value is refused at its place.
+fn loaded(template: &str, given: Value) -> Option<Value> {
+    match rendered(template, given) {
+        Ok(text) => Some(yaml::read(&text).expect(&text).remove(0)),
+        Err(error) => {
+            let is_placed = error.code() == Code::InvalidTemplate && error.diagnostic().column.is_some();
+            assert!(is_placed, "{template}: {error}");
+            None
+        }
+    }
+}
+
+#[test]
+fn a_block_scalar_holds_the_string_or_the_render_fails() {
+    for template in [
+        "k: |\n  {{ v | indent(2) }}\n",
+        "k: |{{ v | nindent(2) }}\n",
+        "k: |\n  {{ v | indent(2) | trim('!') }}\n",
+        "k: |\n{% filter indent(2, true) %}{{ v }}{% endfilter %}\n",
+        "{% macro m(x) %}{{ x }}{% endmacro %}k: |\n  {{ m(v) | indent(2) }}\n",
+        "k: |\n{% for l in v.split('\n') %}  {{ l }}\n{% endfor %}",
+    ] {
+        for v in ["a\revil: 1", "  a\n# b", "  a\n  b"] {
+            assert_eq!(loaded(template, json!({"v": v})), None, "{template} with {v:?}");
+        }
+        for v in ["http {\n  listen 80;\n}\n", "a\n\n# b: 1\n"] {
+            assert_eq!(loaded(template, json!({"v": v})), Some(json!({"k": v})), "{template}");
+        }
+    }
+    for (template, v, expected) in [
+        ("k: |\n  {{ v | indent(0) }}\n", "a\nevil: 1", None),
+        ("k: |\n  {{ v | indent(4) }}\n", "a\nb", None),
+        ("k: |{{ v | nindent(0) }}\n", "evil: 1", None),
+        ("k: |\n  x:\n    {{ v | indent(4) }}\n", "a\nb", Some(json!("x:\n  a\n  b\n"))),
+        ("k: |2\n  {{ v | indent(2) }}\n", "  a\n# b", Some(json!("  a\n# b\n"))),
+        ("k: |-\n  {{ v | indent(2) }}\n", "a\nb\n\n", Some(json!("a\nb"))),
+        (
+            "j: |\n  a\nk:\n  a: 1\n  {{ v | indent(2) }}\n",
+            "b: 2\nc: 3",
+            Some(json!({"a": 1, "b": 2, "c": 3})),
+        ),
+        ("k: |\n  {{ v }}\n", "one line\n", Some(json!("one line\n"))),
+        ("k: |-\n  {{ v }}\n", "one line\n", None),
+        ("k: |\n  a\n  {{ v }}\n  {{ e }}\n", "b ", Some(json!("a\nb \n"))),
+        ("k: >-\n  run\n  {{ e }}\n  --y", "", Some(json!("run\n--y"))),
+        ("k: run {{ e }}\n  {{ e }}\n  --y", "", Some(json!("run\n--y"))),
+        ("k: |\n  {{ e }} a\n  # b\n", "", None),
+    ] {
+        let found = loaded(template, json!({"v": v, "e": ""}));
+        assert_eq!(found.map(|found| found["k"].clone()), expected, "{template}");
+    }
+}
+
+#[test]
+fn only_the_template_spells_out_syntax() {
+    let given =
+        json!({"l": ["a", "b"], "none_": [], "map": "{}", "v": "a #b", "comma": ", ", "q": "\"", "h": "a.b"});
+    for (template, expected) in [
+        ("k: {{ none_ | to_yaml if none_ else '{}' }}", Some(json!({}))),
+        (
+            "k: [{{ x | default('[]') }}, {{ map | default('{}') }}, {{ '\"\"' }}]",
+            Some(json!([[], "{}", ""])),
+        ),
+        ("k: {{ '[]' if not l else '' }}\n{% for x in l %}- {{ x }}\n{% endfor %}", Some(json!(["a", "b"]))),
+        (
+            "k: {{ '{}' if not l else '' }}\n{% for x in l %}  {{ x }}: 1\n{% endfor %}",
+            Some(json!({"a": 1, "b": 1})),
+        ),
+        ("k:\n- a: {{ x | default('') }}\n- b", Some(json!([{"a": ""}, "b"]))),
+        (
+            "k:\n{% for x in l %}{{ '-' if loop.first else ' ' }} {{ x }}: {{ '-' }}\n{% endfor %}",
+            Some(json!([{"a": "-", "b": "-"}])),
+        ),
+        ("{% set pad = ' ' ' ' %}k:\n{{ pad }}b: 1", Some(json!({"b": 1}))),
+        ("{% macro m(pad) %}{{ pad }}b: 1{% endmacro %}k:\n{{ m((' ') * 2) }}", Some(json!({"b": 1}))),
+        (
+            "{% macro m() %}a: {{ v }}\nb: 1\n{% endmacro %}k:\n{% for l in m().splitlines() %}  {{ l }}\n{% endfor %}",
+            Some(json!({"a": "a #b", "b": 1})),
+        ),
+        ("k:\n  {{ l | map('quote') | join(': ') }}", Some(json!({"a": "b"}))),
+        ("k:\n  {{ l | to_yaml | replace('\n', '\n' ~ ' ' * 2) }}", Some(json!(["a", "b"]))),
+        ("{% set s %}https://HOST/x{% endset %}k: {{ s | replace('HOST', v) }}", None),
+        ("{% set s %}https://HOST/x{% endset %}k: {{ s.replace('HOST', h) }}", Some(json!("https://a.b/x"))),
+        ("k: {{ 'x-H' | indent(2) | replace('H', v) }}", None),
+        ("k: {{ h | quote | replace(h, v) }}", Some(json!("a #b"))),
+        ("k: {{ v | quote | replace(q, '') }}", None),
+        ("k: [{{ l | map('quote') | join(comma) }}]", None),
+    ] {
+        assert_eq!(loaded(template, given.clone()).map(|found| found["k"].clone()), expected, "{template}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, State, Value};
 
-use super::argument;
+use super::{argument, whole_number};
 use crate::template::convert::{invalid, to_data};
 use crate::template::data::Style;
 
@@ -148,11 +148,11 @@ fn items2dict(
 fn flatten(
     state: &State,
     list: Value,
-    levels: Option<usize>,
+    levels: Option<Value>,
     skips_nulls: Option<bool>,
     named: Kwargs,
 ) -> Result<Value, Error> {
-    let levels = argument(levels, &named, "levels")?.unwrap_or(usize::MAX);
+    let levels = whole_number(levels, &named, "levels")?.unwrap_or(usize::MAX);
     let skips_nulls = argument(skips_nulls, &named, "skip_nulls")?.unwrap_or(true);
     named.assert_all_used()?;
     let mut flat = Vec::new();

@@ -1,18 +1,15 @@
 //! Filters that write a value in some format, or read it from one.
 
-use std::sync::Arc;
-
 use base64::Engine;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, State, Value};
 use serde_json::Value as Json;
 use sha2::Digest;
 
-use super::argument;
+use super::whole_number;
 use crate::bytes::{BASE64, bytes};
 use crate::template::convert::{from_json, invalid, pay_for_bytes, text, to_data};
 use crate::template::data::{Data, Style, json_string};
-use crate::template::instrument::Site;
 use crate::template::output::as_fragment;
 use crate::template::placement::place;
 use crate::yaml;
@@ -22,7 +19,7 @@ const NICE: Style = Style { indent: Some(4), sorts_keys: true };
 type Write = fn(&Data, Style) -> String;
 type Read = fn(&str) -> Result<Json, Error>;
 
-pub(super) fn add_to(environment: &mut Environment, sites: &Arc<[Site]>) {
+pub(super) fn add_to(environment: &mut Environment) {
     let writers: [(_, Write, _); 5] = [
         ("to_json", Data::json, Style::default()),
         ("tojson", Data::json, Style::default()),
@@ -33,7 +30,7 @@ pub(super) fn add_to(environment: &mut Environment, sites: &Arc<[Site]>) {
     for (name, write, usual) in writers {
         environment.add_filter(
             name,
-            move |state: &State, value: Value, indent: Option<usize>, named: Kwargs| {
+            move |state: &State, value: Value, indent: Option<Value>, named: Kwargs| {
                 let (data, style) = (to_data(state, &value)?, style(usual, indent, &named)?);
                 pay_for_bytes(
                     state,
@@ -49,13 +46,12 @@ pub(super) fn add_to(environment: &mut Environment, sites: &Arc<[Site]>) {
         ("from_yaml_all", |text| read_documents(text).map(Json::Array)),
     ];
     for (name, read) in readers {
-        let sites = Arc::clone(sites);
         environment.add_filter(name, move |state: &State, value: Value| {
             // Ansible takes what is no text for YAML that has been read already.
             if name != "from_json" && !matches!(value.kind(), ValueKind::String | ValueKind::Undefined) {
                 return Ok(value);
             }
-            let placed = as_fragment(state, &value).map(|pieces| place(&pieces, &sites, name == "from_json"));
+            let placed = as_fragment(state, &value).map(|pieces| place(&pieces, name == "from_json"));
             let source = match placed {
                 Some(placed) => placed.map_err(|misfit| invalid(misfit.place.message()))?,
                 None => text(state, &value)?,
@@ -76,8 +72,8 @@ pub(super) fn add_to(environment: &mut Environment, sites: &Arc<[Site]>) {
     environment.add_filter("checksum", |state: &State, value: Value| hash(state, value, None));
 }
 
-fn style(usual: Style, indent: Option<usize>, named: &Kwargs) -> Result<Style, Error> {
-    let indent = argument(indent, named, "indent")?.or(usual.indent);
+fn style(usual: Style, indent: Option<Value>, named: &Kwargs) -> Result<Style, Error> {
+    let indent = whole_number(indent, named, "indent")?.or(usual.indent);
     let sorts_keys = named.get::<Option<bool>>("sort_keys")?.unwrap_or(usual.sorts_keys);
     // Ansible's users pass these to get what is written here anyway: block style, and lines that are not folded.
     named.get::<Option<Value>>("width")?;

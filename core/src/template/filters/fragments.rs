@@ -1,47 +1,142 @@
 //! Filters that handle pieces of YAML. What a macro or a block has printed keeps its values apart under them.
 
+use std::ops::Range;
+
 use minijinja::value::{Kwargs, Rest, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, State, Value};
 
-use super::argument;
-use crate::template::convert::{pay_for_bytes, text};
-use crate::template::output::{Kind, Piece, as_fragment, fragment, fragment_with_text};
+use super::{argument, whole_number};
+use crate::template::convert::{invalid, pay_for_bytes, text};
+use crate::template::number::plain;
+use crate::template::output::{Kind, Piece, as_fragment, fragment, fragment_with_text, is_trusted, is_typed};
 
 pub(super) fn add_to(environment: &mut Environment) {
-    environment.add_filter("safe", |state: &mut State, value: Value| fragment(state, pieces(state, &value)?));
+    environment.add_filter("safe", |state: &mut State, value: Value| {
+        let vouched = |piece| match piece {
+            Piece::Value(it) if matches!(it.kind, Kind::Indented { .. }) => {
+                Piece::Markup(it.indented.unwrap_or(it.text))
+            }
+            other => other,
+        };
+        fragment(state, pieces(state, &value)?.into_iter().map(vouched).collect())
+    });
     environment.add_filter("indent", indent);
     environment.add_filter("nindent", nindent);
 }
 
-/// Changes a text. If it is a piece of YAML, so is the result, provided that its parts can be changed one by one.
-pub(super) fn changed(
+/// A stretch of text, and the runs that replace it: each with whether it is new, and not copied from the text.
+pub(super) struct Match {
+    pub(super) span: Range<usize>,
+    pub(super) by: Vec<(String, bool)>,
+}
+
+/// Changes the case. A boolean or a number stays one when it is printed, as `flag | lower` is meant to.
+pub(super) fn recased(
     state: &mut State,
     value: &Value,
-    change: impl Fn(&State, &str) -> Result<String, Error>,
+    change: impl Fn(&str) -> Result<String, Error>,
 ) -> Result<Value, Error> {
-    let Some(mut pieces) = as_fragment(state, value) else {
-        return Ok(change(state, &text(state, value)?)?.into());
-    };
-    let whole = change(state, value.as_str().unwrap_or_default())?;
-    let as_one = change(state, &pieces.iter().map(Piece::text).collect::<String>())?;
-    for piece in &mut pieces {
+    if is_typed(state, value) {
+        return change(&text(state, value)?).map(Value::from_safe_string);
+    }
+    changed(state, value, true, |_, text, _| Ok(vec![Piece::Markup(change(text)?)]))
+}
+
+/// Replaces what `find` finds. In a piece of YAML, arguments that are values neither add syntax nor remove it.
+pub(super) fn replaced(
+    state: &mut State,
+    value: &Value,
+    (old, new): (&Value, &Value),
+    find: impl Fn(&State, &str) -> Result<Vec<Match>, Error>,
+) -> Result<Value, Error> {
+    let (trusts_old, trusts_new) = (is_trusted(state, old), is_trusted(state, new));
+    changed(state, value, trusts_old && trusts_new, |state, text, is_markup| {
+        let (mut pieces, mut copied) = (Vec::new(), 0);
+        for Match { span, by } in find(state, text)? {
+            if is_markup && !trusts_old && !is_word(&text[span.clone()]) {
+                return Err(invalid("in a piece of YAML, a pattern from the values may only match a word"));
+            }
+            pieces.push(Piece::Markup(text[std::mem::replace(&mut copied, span.end)..span.start].to_owned()));
+            pieces.extend(by.into_iter().map(|(run, is_new)| {
+                if is_new && !trusts_new { Piece::value(run, Kind::Text) } else { Piece::Markup(run) }
+            }));
+        }
+        pieces.push(Piece::Markup(text[copied..].to_owned()));
+        Ok(pieces)
+    })
+}
+
+/// Such as a name, a host or an image.
+fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+        && text.ends_with(char::is_alphanumeric)
+        && text.chars().all(|c| c.is_alphanumeric() || "-_./:@".contains(c))
+}
+
+/// Changes a text. If it is a piece of YAML, so is the result, provided that its parts can be changed one by one.
+/// `change` is told whether it has markup before it.
+fn changed(
+    state: &mut State,
+    value: &Value,
+    is_trusted: bool,
+    change: impl Fn(&State, &str, bool) -> Result<Vec<Piece>, Error>,
+) -> Result<Value, Error> {
+    let as_text = |text: &str| change(state, text, false).map(|pieces| text_of(&pieces));
+    let Some(before) = as_fragment(state, value) else { return Ok(as_text(&text(state, value)?)?.into()) };
+    let (whole, as_one) = (as_text(value.as_str().unwrap_or_default())?, as_text(&text_of(&before))?);
+    let mut pieces = Vec::new();
+    for piece in before {
         match piece {
-            Piece::Markup(own) => *own = change(state, own)?,
-            Piece::Value(printed) => {
-                let new = change(state, &printed.text)?;
-                printed.indented = printed.indented.as_ref().map(|lines| change(state, lines)).transpose()?;
+            Piece::Markup(own) => pieces.extend(change(state, &own, true)?),
+            Piece::Value(mut printed) => {
+                let new = as_text(&printed.text)?;
+                printed.indented = printed.indented.as_deref().map(as_text).transpose()?;
                 if new != printed.text {
                     // A null that is changed would be a word.
                     text(state, value)?;
-                    (printed.text, printed.kind) = (new, Kind::Text);
+                    printed.text = new;
+                    match &mut printed.kind {
+                        Kind::Indented { may_be_yaml } => *may_be_yaml &= is_trusted,
+                        kind => *kind = Kind::Text,
+                    }
                 }
+                pieces.push(Piece::Value(printed));
             }
         }
     }
-    if pieces.iter().map(Piece::text).collect::<String>() == as_one {
+    if text_of(&pieces) == as_one {
         return fragment_with_text(state, pieces, whole);
     }
     text(state, value).map(|_| whole.into())
+}
+
+fn text_of(pieces: &[Piece]) -> String {
+    pieces.iter().map(Piece::text).collect()
+}
+
+/// The `parts` that `value` was split into. If they are the lines of a piece of YAML, they are such pieces too.
+pub(super) fn in_lines(state: &mut State, value: &Value, parts: Value) -> Result<Value, Error> {
+    let Some(pieces) = as_fragment(state, value) else { return Ok(parts) };
+    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    for piece in pieces {
+        let Piece::Markup(own) = piece else {
+            line.push(piece);
+            continue;
+        };
+        for (position, run) in own.split('\n').enumerate() {
+            lines.extend((position > 0).then(|| std::mem::take(&mut line)));
+            line.push(Piece::Markup(run.strip_suffix('\r').unwrap_or(run).to_owned()));
+        }
+    }
+    let texts: Vec<_> = parts.try_iter()?.map(|part| part.to_string()).collect();
+    // `splitlines` has no empty last line, and `split` has.
+    if lines.len() < texts.len() || !text_of(&line).is_empty() {
+        lines.push(line);
+    }
+    if lines.iter().map(|line| text_of(line)).eq(texts) {
+        return lines.into_iter().map(|line| fragment(state, line)).collect();
+    }
+    text(state, value).map(|_| parts)
 }
 
 /// Takes characters off the ends. In a piece of YAML, the values stay whole when it is printed.
@@ -60,8 +155,10 @@ pub(super) fn trimmed(
         text.trim_start_matches(|c| at_start && goes(c)).trim_end_matches(|c| at_end && goes(c)).to_owned()
     };
     let stays = |piece: &Piece| !matches!(piece, Piece::Markup(own) if own.chars().all(goes));
-    let is_syntax_or_typed =
-        |piece: &Piece| stays(piece) && !matches!(piece, Piece::Value(it) if it.is_text());
+    let is_syntax_or_typed = |piece: &Piece| {
+        stays(piece)
+            && !matches!(piece, Piece::Value(it) if it.is_text() && !matches!(it.kind, Kind::Indented { .. }))
+    };
     let pieces =
         as_fragment(state, value).filter(|pieces| value.is_safe() || pieces.iter().any(is_syntax_or_typed));
     let Some(mut pieces) = pieces else { return Ok(trim(&text(state, value)?, at_start, at_end).into()) };
@@ -71,25 +168,38 @@ pub(super) fn trimmed(
     if at_start {
         pieces.drain(..pieces.iter().position(stays).unwrap_or(pieces.len()));
     }
-    if let Some(Piece::Markup(first)) = pieces.first_mut() {
-        *first = trim(first, at_start, false);
-    }
-    if let Some(Piece::Markup(last)) = pieces.last_mut() {
-        *last = trim(last, false, at_end);
-    }
+    let trim_piece = |piece: Option<&mut Piece>, at_start, at_end| match piece {
+        Some(Piece::Markup(own)) => *own = trim(own, at_start, at_end),
+        Some(Piece::Value(it)) if matches!(it.kind, Kind::Indented { .. }) => {
+            it.text = trim(&it.text, at_start, at_end);
+            it.indented = it.indented.as_ref().map(|lines| trim(lines, at_start, at_end));
+        }
+        _ => {}
+    };
+    trim_piece(pieces.first_mut(), at_start, false);
+    trim_piece(pieces.last_mut(), false, at_end);
     fragment_with_text(state, pieces, trim(value.as_str().unwrap_or_default(), at_start, at_end))
 }
 
 /// Any value as a piece of YAML.
 fn pieces(state: &State, value: &Value) -> Result<Vec<Piece>, Error> {
-    as_fragment(state, value).map_or_else(|| Ok(vec![Piece::Markup(text(state, value)?)]), Ok)
+    if let Some(pieces) = as_fragment(state, value) {
+        return Ok(pieces);
+    }
+    let text = text(state, value)?;
+    let is_string = value.as_str().is_some() && !text.is_empty();
+    Ok(vec![if is_string {
+        Piece::value(text, Kind::Indented { may_be_yaml: true })
+    } else {
+        Piece::Markup(text)
+    }])
 }
 
 /// Jinja's, which leaves the first line alone unless it is told otherwise.
 fn indent(state: &mut State, value: Value, rest: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (width, first, blank, named): (Option<usize>, Option<bool>, Option<bool>, Kwargs) =
+    let (width, first, blank, named): (Option<Value>, Option<bool>, Option<bool>, Kwargs) =
         from_args(&rest.into_values())?;
-    let width = argument(width, &named, "width")?.unwrap_or(4);
+    let width = whole_number(width, &named, "width")?.unwrap_or(4);
     let (first, blank) = (argument(first, &named, "first")?, argument(blank, &named, "blank")?);
     named.assert_all_used()?;
     let mut pieces = indented(state, pieces(state, &value)?, width, blank == Some(true))?;
@@ -100,7 +210,8 @@ fn indent(state: &mut State, value: Value, rest: Rest<ValueOrKwargs>) -> Result<
 }
 
 /// Helm's, which starts a new line.
-fn nindent(state: &mut State, value: Value, width: usize) -> Result<Value, Error> {
+fn nindent(state: &mut State, value: Value, width: Value) -> Result<Value, Error> {
+    let width = plain(&width).try_into()?;
     let pieces = [vec![Piece::Markup("\n".to_owned())], pieces(state, &value)?].concat();
     fragment(state, indented(state, pieces, width, false)?)
 }

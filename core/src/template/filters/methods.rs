@@ -4,12 +4,12 @@ use minijinja::value::{ValueKind, from_args};
 use minijinja::{Error, State, Value};
 use minijinja_contrib::pycompat::unknown_method_callback;
 
-use super::fragments::{changed, trimmed};
+use super::fragments::{in_lines, recased, trimmed};
 use super::text::{join_items, replace};
 use crate::template::convert::{invalid, text, to_data};
-use crate::template::instrument::{AS_NUMBER, CAPTURED};
-use crate::template::number::plain;
-use crate::template::output::captured;
+use crate::template::instrument::{AS_NUMBER, CAPTURED, INDEXED, LITERAL};
+use crate::template::number::{indexed, key_in, plain, with_count_at};
+use crate::template::output::{captured, literal};
 
 /// Whether the call that has just ended was one of these methods. If not, it was a macro or a block.
 struct WasMethod(bool);
@@ -22,6 +22,8 @@ pub(super) fn call(
 ) -> Result<Value, Error> {
     match name {
         AS_NUMBER => Ok(plain(value)),
+        INDEXED => Ok(indexed(value)),
+        LITERAL => literal(state, value),
         CAPTURED if std::mem::take(&mut state.get_or_insert_extension(WasMethod(false)).0) => {
             Ok(value.clone())
         }
@@ -45,22 +47,29 @@ fn python_method(state: &mut State, value: &Value, name: &str, arguments: &[Valu
         .filter(|argument| !argument.is_kwargs())
         .try_for_each(|it| to_data(state, it).map(drop))?;
     if value.kind() != ValueKind::String {
-        return unknown_method_callback(state, value, name, arguments);
+        let mut arguments = arguments.to_vec();
+        if let ("get", Some(key)) = (name, arguments.first_mut()) {
+            *key = key_in(value, key);
+        }
+        return unknown_method_callback(state, value, name, &arguments);
     }
     match (name, arguments) {
-        ("join", [list]) => join_items(state, list, text(state, value)?),
+        ("join", [list]) => join_items(state, list, value),
         ("replace", _) => replace(state, value, arguments),
         ("strip" | "lstrip" | "rstrip", _) => {
             let (characters,) = from_args(arguments)?;
             trimmed(state, value, characters, (name != "rstrip", name != "lstrip"))
         }
-        ("upper" | "lower" | "title" | "capitalize", []) => changed(state, value, |_, text| {
+        ("upper" | "lower" | "title" | "capitalize", []) => recased(state, value, |text| {
             Ok(unknown_method_callback(&mut super::builtin(), &text.into(), name, &[])?.to_string())
         }),
         // The lines of a piece of YAML are pieces of YAML.
-        ("split" | "splitlines", _) if value.is_safe() => {
-            let parts = unknown_method_callback(state, value, name, arguments)?;
-            Ok(parts.try_iter()?.map(|part| Value::from_safe_string(part.to_string())).collect())
+        ("split" | "splitlines", _) => {
+            let parts = unknown_method_callback(state, value, name, &with_count_at(1, arguments.to_vec()))?;
+            if value.is_safe() {
+                return Ok(parts.try_iter()?.map(|part| Value::from_safe_string(part.to_string())).collect());
+            }
+            in_lines(state, value, parts)
         }
         _ => text(state, value).and_then(|_| unknown_method_callback(state, value, name, arguments)),
     }

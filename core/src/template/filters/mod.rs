@@ -8,16 +8,16 @@ mod methods;
 mod patterns;
 mod text;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use minijinja::value::{ArgType, Kwargs};
-use minijinja::{Environment, Error, State, UndefinedBehavior};
+use minijinja::{Environment, Error, State, UndefinedBehavior, Value};
 
-use super::instrument::Site;
+use super::number::plain;
 
-pub(super) fn add_to(environment: &mut Environment, sites: &Arc<[Site]>) {
+pub(super) fn add_to(environment: &mut Environment) {
     collections::add_to(environment);
-    encoding::add_to(environment, sites);
+    encoding::add_to(environment);
     fragments::add_to(environment);
     logic::add_to(environment);
     patterns::add_to(environment);
@@ -42,4 +42,12 @@ where
     T: ArgType<'a, Output = T>,
 {
     Ok(given.or(named.get::<Option<T>>(name)?))
+}
+
+/// The same for a whole number, which may be a spelled one.
+fn whole_number<T>(given: Option<Value>, named: &Kwargs, name: &str) -> Result<Option<T>, Error>
+where
+    T: TryFrom<Value, Error = Error>,
+{
+    argument(given, named, name)?.map(|number| plain(&number).try_into()).transpose()
 }

@@ -6,8 +6,8 @@ use minijinja::value::{Kwargs, Rest, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, State, Value};
 use regex::{Captures, Regex, RegexBuilder};
 
-use super::argument;
-use super::fragments::changed;
+use super::fragments::{Match, replaced};
+use super::{argument, whole_number};
 use crate::template::convert::{invalid, pay_for_bytes, text};
 
 const MOST_COMPILED_BYTES: usize = 1 << 20;
@@ -38,32 +38,32 @@ pub(super) fn add_to(environment: &mut Environment) {
 fn replace(
     state: &mut State,
     value: Value,
-    pattern: &str,
+    pattern: Value,
     new: Option<Value>,
     named: Kwargs,
 ) -> Result<Value, Error> {
-    let new =
-        argument(new, &named, "replacement")?.map(|new| text(state, &new)).transpose()?.unwrap_or_default();
-    let count = named.get::<Option<usize>>("count")?.filter(|count| *count > 0).unwrap_or(usize::MAX);
-    let regex = compile(state, pattern, &named)?;
-    let new = replacement(&new, &regex)?;
-    changed(state, &value, |state, text| {
-        let (mut replaced, mut copied) = (String::new(), 0);
-        for groups in matches(state, &regex, text)?.take(count) {
-            let whole = groups.get_match();
-            pay_for_bytes(
-                state,
-                64 + new.len() + new.iter().map(|part| part.length(&groups)).sum::<usize>(),
-            )?;
-            replaced += &text[std::mem::replace(&mut copied, whole.end())..whole.start()];
-            for part in &new {
-                match part {
-                    Replacement::Character(c) => replaced.push(*c),
-                    Replacement::Group(number) => replaced += group(&groups, *number),
+    let new = argument(new, &named, "replacement")?.unwrap_or_else(|| Value::from_safe_string(String::new()));
+    let count = whole_number(None, &named, "count")?.filter(|count| *count > 0).unwrap_or(usize::MAX);
+    let regex = compile(state, &text(state, &pattern)?, &named)?;
+    let parts = replacement(&text(state, &new)?, &regex)?;
+    replaced(state, &value, (&pattern, &new), |state, text| {
+        let one = |groups: Captures| {
+            pay_for_bytes(state, 64 + parts.iter().map(|part| 1 + part.length(&groups)).sum::<usize>())?;
+            let mut by: Vec<(String, bool)> = Vec::new();
+            for part in &parts {
+                let mut buffer = [0; 4];
+                let (text, is_new) = match part {
+                    Replacement::Character(c) => (&*c.encode_utf8(&mut buffer), true),
+                    Replacement::Group(number) => (group(&groups, *number), false),
+                };
+                match by.last_mut() {
+                    Some((run, was_new)) if *was_new == is_new => *run += text,
+                    _ => by.push((text.to_owned(), is_new)),
                 }
             }
-        }
-        Ok(replaced + &text[copied..])
+            Ok(Match { span: groups.get_match().range(), by })
+        };
+        matches(state, &regex, text)?.take(count).map(one).collect()
     })
 }
 

@@ -3,25 +3,29 @@
 use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs, from_args};
 use minijinja::{Environment, Error, State, Value};
 
-use super::fragments::{changed, trimmed};
-use super::{argument, builtin};
+use super::fragments::{Match, in_lines, recased, replaced, trimmed};
+use super::{argument, builtin, whole_number};
 use crate::template::convert::{pay_for_bytes, text, to_data};
 use crate::template::instrument::AS_TEXT;
-use crate::template::number::plain;
-use crate::template::output::{Piece, as_fragment, fragment, joined};
+use crate::template::number::{plain, with_count_at};
+use crate::template::output::{Kind, Piece, as_fragment, fragment, is_trusted, is_typed, joined, typed};
 
 pub(super) fn add_to(environment: &mut Environment) {
-    for name in ["string", AS_TEXT] {
-        environment.add_filter(name, |state: &State, value: Value| string(state, &value));
-    }
+    environment.add_filter(AS_TEXT, |state: &State, value: Value| string(state, &value));
+    environment.add_filter("string", |state: &mut State, value: Value| {
+        let string = string(state, &value)?;
+        Ok::<_, Error>(if is_typed(state, &value) { typed(state, string.to_string()) } else { string })
+    });
     for name in ["upper", "lower", "title", "capitalize"] {
         environment.add_filter(name, move |state: &mut State, value: Value| {
-            changed(state, &value, |_, text| Ok(builtin().apply_filter(name, &[text.into()])?.to_string()))
+            recased(state, &value, |text| Ok(builtin().apply_filter(name, &[text.into()])?.to_string()))
         });
     }
     for name in ["split", "lines"] {
-        environment.add_filter(name, move |state: &State, value: Value, rest: Rest<Value>| {
-            builtin().apply_filter(name, &[&[string(state, &value)?], &rest[..]].concat())
+        environment.add_filter(name, move |state: &mut State, value: Value, rest: Rest<Value>| {
+            let whole = if value.as_str().is_some() { value } else { string(state, &value)? };
+            let arguments = with_count_at(2, [std::slice::from_ref(&whole), &rest[..]].concat());
+            in_lines(state, &whole, builtin().apply_filter(name, &arguments)?)
         });
     }
     for name in ["int", "float"] {
@@ -62,14 +66,17 @@ fn escape(state: &State, value: Value) -> Result<String, Error> {
 }
 
 pub(super) fn replace(state: &mut State, value: &Value, arguments: &[Value]) -> Result<Value, Error> {
-    let (old, new, count, named): (Value, Value, Option<i64>, Kwargs) = from_args(arguments)?;
-    let count =
-        argument(count, &named, "count")?.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
+    let (old, new, count, named): (Value, Value, Option<Value>, Kwargs) = from_args(arguments)?;
+    let count: Option<i64> = whole_number(count, &named, "count")?;
+    let count = count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
     named.assert_all_used()?;
-    let (old, new) = (text(state, &old)?, text(state, &new)?);
-    changed(state, value, |state, text| {
-        pay_for_bytes(state, text.matches(&old).take(count).count().saturating_mul(new.len()))?;
-        Ok(text.replacen(&old, &new, count))
+    let (old_text, new_text) = (text(state, &old)?, text(state, &new)?);
+    replaced(state, value, (&old, &new), |state, text| {
+        let one = |(at, found): (usize, &str)| {
+            pay_for_bytes(state, 64 + new_text.len())?;
+            Ok(Match { span: at..at + found.len(), by: vec![(new_text.clone(), true)] })
+        };
+        text.match_indices(&old_text).take(count).map(one).collect()
     })
 }
 
@@ -80,17 +87,19 @@ fn join(
     attribute: Option<Value>,
     named: Kwargs,
 ) -> Result<Value, Error> {
-    let separator = argument(separator, &named, "d")?.map(|separator| text(state, &separator)).transpose()?;
+    let separator =
+        argument(separator, &named, "d")?.unwrap_or_else(|| Value::from_safe_string(String::new()));
     let attribute = argument(attribute, &named, "attribute")?;
     named.assert_all_used()?;
     let list = match attribute {
         Some(name) => state.apply_filter("map", &[list, Kwargs::from_iter([("attribute", name)]).into()])?,
         None => list,
     };
-    join_items(state, &list, separator.unwrap_or_default())
+    join_items(state, &list, &separator)
 }
 
-pub(super) fn join_items(state: &mut State, list: &Value, separator: String) -> Result<Value, Error> {
+pub(super) fn join_items(state: &mut State, list: &Value, separator: &Value) -> Result<Value, Error> {
+    let (is_markup, separator) = (is_trusted(state, separator), text(state, separator)?);
     if list.as_object().is_none() {
         text(state, list)?;
     }
@@ -100,11 +109,12 @@ pub(super) fn join_items(state: &mut State, list: &Value, separator: String) -> 
     let items = list.try_iter()?.map(paid).collect::<Result<Vec<_>, _>>()?;
     let fragments: Option<Vec<_>> = items.iter().map(|item| as_fragment(state, item)).collect();
     if let Some(fragments) = fragments.filter(|fragments| !fragments.is_empty()) {
-        return fragment(state, fragments.join(&Piece::Markup(separator)));
+        let between = if is_markup { Piece::Markup(separator) } else { Piece::value(separator, Kind::Text) };
+        return fragment(state, fragments.join(&between));
     }
     let whole = items.iter().map(|item| text(state, item)).collect::<Result<Vec<_>, _>>()?.join(&separator);
     let is_yaml = matches!(separator.replace(' ', "").as_str(), "," | "\",\"" | "','" | "\n" | "\n-");
-    Ok(if is_yaml { joined(state, whole, items, separator) } else { whole.into() })
+    Ok(if is_markup && is_yaml { joined(state, whole, items, separator) } else { whole.into() })
 }
 
 /// As Python's `%`. `%s` gets the text of a value, and the other conversions get the number behind its digits.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::blocks::{last_line, margin};
 use super::outline::{PLACEHOLDER, Slot};
 use super::plain::{can_be_plain, stays_text};
 use super::{Misfit, Place};
@@ -29,8 +30,9 @@ pub(super) struct Expectation {
     /// The position of the scalar among the parts.
     pub(super) part: usize,
     form: Form,
-    /// `None` where `indent` has decided on the text.
-    text: Option<String>,
+    text: String,
+    /// How many of the line breaks at the end a block scalar may chomp.
+    spare_breaks: usize,
     /// An empty string leaves the template's own blanks at an end of the scalar, where YAML drops them.
     may_lose_blanks: bool,
     must_stay_text: bool,
@@ -48,11 +50,11 @@ impl Edit {
 
 impl Expectation {
     pub(super) fn is_met_by(&self, found: &Part) -> bool {
-        let is_same = |text: &String| {
-            *text == found.text || (self.may_lose_blanks && text.trim_ascii() == found.text.trim_ascii())
-        };
+        let is_chomped =
+            |lost: &str| lost.len() <= self.spare_breaks && lost.bytes().all(|byte| byte == b'\n');
         found.form == self.form
-            && self.text.as_ref().is_none_or(is_same)
+            && (self.text.strip_prefix(&found.text).is_some_and(is_chomped)
+                || (self.may_lose_blanks && self.text.trim_ascii() == found.text.trim_ascii()))
             && (!self.must_stay_text || stays_text(&found.text))
     }
 }
@@ -87,14 +89,12 @@ pub(super) fn plan(
         // The span of a block scalar may take in the line break that reading adds to the last line.
         let span = part.span.start..part.span.end.min(document.len());
         let source = document.get(span.clone()).unwrap_or_default();
-        let scalar = Scalar {
-            index,
-            part,
-            before: document.get(..span.start).unwrap_or_default(),
-            span,
-            source,
-            slots,
-        };
+        let scalar = Scalar { index, part, document, span, source, slots };
+        if part.form != Form::Verbatim
+            && let Some(value) = scalar.values().find(|value| matches!(value.kind, Kind::Indented { .. }))
+        {
+            return Err(Misfit { site: value.site, place: Place::BlockScalar });
+        }
         edits.push(if part.form == Form::Plain && source == PLACEHOLDER {
             scalar.whole(first.value, is_json)?
         } else {
@@ -115,8 +115,7 @@ struct Scalar<'a> {
     index: usize,
     part: &'a Part,
     span: Range<usize>,
-    /// The document up to the scalar.
-    before: &'a str,
+    document: &'a str,
     source: &'a str,
     slots: &'a [Slot<'a>],
 }
@@ -164,12 +163,7 @@ impl Scalar<'_> {
                 let quoted = json_string(&value.text);
                 quoted[1..quoted.len() - 1].to_owned()
             }),
-            _ if self
-                .values()
-                .any(|value| !value.text.split('\n').all(fits_on_a_line) && value.indented.is_none()) =>
-            {
-                return Err(blame);
-            }
+            _ if self.values().any(|value| !value.text.split('\n').all(fits_on_a_line)) => return Err(blame),
             Form::Verbatim => {
                 self.filled(self.source, |value| value.indented.as_ref().unwrap_or(&value.text).clone())
             }
@@ -183,28 +177,49 @@ impl Scalar<'_> {
         {
             return Ok(self.edit(written, blame, Check::None));
         }
-        let is_indented = form == Form::Verbatim && self.is_indented_within_block();
+        let (read, spare_breaks) = if form == Form::Verbatim { self.read_as_block()? } else { (read, 0) };
         let strings = || self.values().filter(|value| value.is_text());
         let expectation = Expectation {
             may_lose_blanks: strings().any(|value| value.text.is_empty())
                 && !strings().any(|value| has_blank_end(&value.text)),
             must_stay_text: form == Form::Plain
                 && strings().any(|value| !value.text.is_empty() || read.is_empty()),
-            text: (!is_indented).then_some(read),
-            ..self.expect(form, String::new())
+            spare_breaks,
+            ..self.expect(form, read)
         };
         Ok(self.edit(written, blame, Check::Scalar(expectation)))
     }
 
-    /// Whether there are values of several lines, and `indent` has moved all their lines inside this block scalar.
-    /// It has not if it was applied to a macro that holds the whole block.
-    fn is_indented_within_block(&self) -> bool {
-        let head = self.before.trim_end_matches(' ');
-        let first_line = self.source.trim_start_matches('\n');
-        let margin =
-            self.before.len() - head.len() + first_line.len() - first_line.trim_start_matches(' ').len();
-        let mut spread = self.values().filter(|value| value.text.contains('\n')).peekable();
-        head.ends_with('\n') && spread.peek().is_some() && spread.all(|value| value.margin >= margin)
+    /// What a block scalar must hold, and how many line breaks at its end may go.
+    fn read_as_block(&self) -> Result<(String, usize), Misfit> {
+        let mut between = self.part.text.split(PLACEHOLDER);
+        let mut read = between.next().unwrap_or_default().to_owned();
+        let first = self.slots.first().and_then(|slot| self.document.get(..slot.span.start));
+        let block_margin =
+            margin(last_line(first.unwrap_or_default())).saturating_sub(margin(last_line(&read)));
+        // A tagged scalar starts on the line of its tag.
+        let lead = last_line(self.document.get(..self.span.start).unwrap_or_default());
+        let is_block = block_margin > 0 && margin(lead) == lead.len();
+        let mut spare_breaks = 0;
+        for (value, after) in self.values().zip(between) {
+            // The margin falls short if `indent` was applied to a macro that holds the whole block.
+            let further = value.margin.checked_sub(block_margin).filter(|_| is_block);
+            if let Some((lines, further)) = value.indented.as_ref().zip(further) {
+                let head = last_line(&read);
+                let has_more_lines = value.text.trim_end_matches('\n').contains('\n');
+                if has_more_lines && margin(head) == head.len() && head.len() != further {
+                    return Err(Misfit { site: value.site, place: Place::BlockScalar });
+                }
+                read += &lines.replace(&format!("\n{}", " ".repeat(block_margin)), "\n");
+                spare_breaks = usize::MAX;
+            } else {
+                read += &value.text;
+                // The block's last line break is then the value's own.
+                spare_breaks = usize::from(value.text.ends_with('\n') && after == "\n");
+            }
+            read += after;
+        }
+        Ok((read, spare_breaks))
     }
 
     /// Picks the value that is most likely to be at fault.
@@ -245,7 +260,8 @@ impl Scalar<'_> {
         Expectation {
             part: self.index,
             form,
-            text: Some(text),
+            text,
+            spare_breaks: 0,
             may_lose_blanks: false,
             must_stay_text: false,
         }

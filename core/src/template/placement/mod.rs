@@ -3,16 +3,17 @@
 //! A document is first read with a placeholder for each value, which shows where each stands. Then the values are
 //! written in, and it is read again: it must have the same nodes, and each value must be there as it was given.
 
+mod blocks;
 mod edit;
 mod outline;
 mod plain;
 
 use super::convert::NULL_AS_TEXT;
-use super::instrument::Site;
 use super::output::{Kind, Piece};
-use crate::yaml::{Part, layout};
+use crate::yaml::{Form, Part, layout};
 use edit::Edit;
-use outline::{Outline, Slot};
+pub(super) use outline::is_punctuation;
+use outline::{Outline, PLACEHOLDER, Slot};
 
 /// A value that cannot stand where it is printed.
 #[derive(Clone, Copy)]
@@ -53,7 +54,9 @@ impl Place {
                 "put double quotes around the whole scalar, or add `| safe` if the value is YAML"
             }
             Self::Quotes => "print it as a whole scalar, with no quotes around it",
-            Self::BlockScalar => "print it as a whole scalar, or indent its lines with `| indent(n)`",
+            Self::BlockScalar => {
+                "print it as a whole scalar, or give `| indent(n)` the margin of its first line"
+            }
             Self::OutsideScalars => "add `| quote` to keep it on one line",
             Self::BrokenYaml => "mend the template, or add `| safe` if the value is itself a piece of YAML",
             Self::TextAroundNull => {
@@ -64,8 +67,8 @@ impl Place {
 }
 
 /// The text of the pieces, in which YAML reads each value as it was given. JSON gets quotes around every string.
-pub(super) fn place(pieces: &[Piece], sites: &[Site], is_json: bool) -> Result<String, Misfit> {
-    let Outline { text, slots } = Outline::of(pieces, sites);
+pub(super) fn place(pieces: &[Piece], is_json: bool) -> Result<String, Misfit> {
+    let Outline { text, slots, .. } = Outline::of(pieces);
     let (mut placed, mut rest, mut start) = (String::with_capacity(text.len()), slots.as_slice(), 0);
     for document in documents(&text) {
         let (inside, later) =
@@ -98,20 +101,32 @@ fn documents(text: &str) -> Vec<&str> {
 
 fn fill(document: &str, slots: &[Slot], is_json: bool) -> Result<String, Misfit> {
     let Some(parts) = layout(document) else {
-        return match without_empty_strings(document, slots) {
+        // An empty string that is no whole value prints nothing, so it may stand where a placeholder may not.
+        return match without_empty_strings(document, slots, |slot| !slot.stands_alone(document)) {
             Some((document, slots)) => fill(&document, &slots, is_json),
             None => fill_broken(document, slots),
         };
     };
+    // There, an empty string may leave a blank line, which is folded or chomped as the template's own would be.
+    if let Some((shorter, slots)) =
+        without_empty_strings(document, slots, |slot| is_among_lines(document, &parts, slot))
+        && let Some(found) = layout(&shorter).filter(|found| has_same_words(&parts, found))
+    {
+        return fill_parts(&shorter, &found, &slots, is_json);
+    }
+    fill_parts(document, &parts, slots, is_json)
+}
+
+fn fill_parts(document: &str, parts: &[Part], slots: &[Slot], is_json: bool) -> Result<String, Misfit> {
     let body = document.strip_prefix("---").unwrap_or(document).trim_start();
     let starts_as_json =
         body.starts_with(['{', '[']) && body.trim_start_matches(['{', '[', ' ', '\t', '\n']).starts_with('"');
-    let edits = edit::plan(document, &parts, slots, is_json || starts_as_json)?;
+    let edits = edit::plan(document, parts, slots, is_json || starts_as_json)?;
     let checked: Vec<_> = edits.iter().filter(|edit| edit.needs_check()).collect();
-    if !checked.is_empty() && !holds(document, &parts, &checked) {
+    if !checked.is_empty() && !holds(document, parts, &checked) {
         // Bisects for the edit with which the document first goes wrong.
         let counts: Vec<_> = (1..checked.len()).collect();
-        let sound = counts.partition_point(|count| holds(document, &parts, &checked[..*count]));
+        let sound = counts.partition_point(|count| holds(document, parts, &checked[..*count]));
         return Err(checked[sound].blame);
     }
     Ok(edit::apply(document, edits.iter().map(|edit| (&edit.span, edit.written.as_str()))))
@@ -131,11 +146,30 @@ fn holds(document: &str, parts: &[Part], edits: &[&Edit]) -> bool {
         })
 }
 
-/// An empty string that is no whole value prints nothing, so it may stand where a placeholder may not.
-fn without_empty_strings<'a>(document: &str, slots: &[Slot<'a>]) -> Option<(String, Vec<Slot<'a>>)> {
+/// Whether a slot is in a block scalar, or in unquoted text of several lines.
+fn is_among_lines(document: &str, parts: &[Part], slot: &Slot) -> bool {
+    let started = &parts[..parts.partition_point(|part| part.span.start <= slot.span.start)];
+    started.last().filter(|part| slot.span.start < part.span.end).is_some_and(|part| match part.form {
+        Form::Plain => document.get(part.span.clone()).is_some_and(|source| source.contains('\n')),
+        form => form == Form::Verbatim,
+    })
+}
+
+fn has_same_words(before: &[Part], after: &[Part]) -> bool {
+    let words = |part: &Part| {
+        (part.form, part.text.replace(PLACEHOLDER, "").split_ascii_whitespace().collect::<String>())
+    };
+    before.iter().map(words).eq(after.iter().map(words))
+}
+
+fn without_empty_strings<'a>(
+    document: &str,
+    slots: &[Slot<'a>],
+    may_go: impl Fn(&Slot) -> bool,
+) -> Option<(String, Vec<Slot<'a>>)> {
     let (mut dropped, mut kept, mut removed_bytes) = (Vec::new(), Vec::new(), 0);
     for slot in slots {
-        if slot.value.text.is_empty() && !slot.stands_alone(document) {
+        if slot.value.text.is_empty() && may_go(slot) {
             dropped.push((&slot.span, ""));
             removed_bytes += slot.span.len();
         } else {
@@ -153,6 +187,7 @@ fn fill_broken(document: &str, slots: &[Slot]) -> Result<String, Misfit> {
             Kind::Null if !slot.stands_alone(document) => {
                 return refuse(Place::TextAroundNull);
             }
+            Kind::Indented { .. } if !plain::is_harmless(&value.text) => return refuse(Place::BlockScalar),
             _ if value.is_text() && !plain::is_harmless(&value.text) => return refuse(Place::BrokenYaml),
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::template::instrument::Site;
+use super::blocks::{Blocks, key_column, last_line, margin};
 use crate::template::output::{Kind, Piece, Printed};
 
 /// A word that is text in every position. If a template has it too, the worst outcome is a refused value.
@@ -14,6 +14,7 @@ const LONGEST_ANCHOR: usize = 128;
 pub(super) struct Outline<'a> {
     pub(super) text: String,
     pub(super) slots: Vec<Slot<'a>>,
+    blocks: Blocks,
 }
 
 pub(super) struct Slot<'a> {
@@ -33,13 +34,13 @@ impl Slot<'_> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(pieces: &'a [Piece], sites: &[Site]) -> Self {
+    pub(super) fn of(pieces: &'a [Piece]) -> Self {
         let mut outline = Self::default();
-        outline.add(pieces, sites, "\n");
+        outline.add(pieces, "\n");
         outline
     }
 
-    fn add(&mut self, pieces: &'a [Piece], sites: &[Site], after_all: &str) {
+    fn add(&mut self, pieces: &'a [Piece], after_all: &str) {
         for (position, piece) in pieces.iter().enumerate() {
             let after = match pieces.get(position + 1) {
                 Some(Piece::Markup(text)) => text,
@@ -50,9 +51,9 @@ impl<'a> Outline<'a> {
                 Piece::Value(Printed { kind: Kind::Joined { items, separator }, .. })
                     if is_between_items(&self.text, after, separator) =>
                 {
-                    self.add(items, sites, after);
+                    self.add(items, after);
                 }
-                Piece::Value(value) if !self.is_syntax(value, sites, after) => {
+                Piece::Value(value) if !self.is_syntax(value, after) => {
                     let start = self.text.len();
                     self.text += PLACEHOLDER;
                     self.slots.push(Slot { span: start..self.text.len(), value });
@@ -62,20 +63,19 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Whether a string is no value: the name of an anchor, or punctuation that the template spells out itself.
-    fn is_syntax(&self, value: &Printed, sites: &[Site], after: &str) -> bool {
+    /// Whether a string is no value: indented YAML, the name of an anchor, or the template's own punctuation.
+    fn is_syntax(&mut self, value: &Printed, after: &str) -> bool {
         let text = value.text.as_str();
-        let is_blank = |text: &str| !text.is_empty() && text.trim_ascii().is_empty();
-        // Blanks may be repeated, as in `' ' * n`.
-        let is_own =
-            |site: &Site| site.literals.iter().any(|own| own == text || (is_blank(own) && is_blank(text)));
-        let is_punctuation =
-            matches!(text.trim_ascii(), "" | "," | "#" | "---") || text.trim_ascii_start() == "- ";
-        value.is_text()
-            && (self.is_in_anchor(text)
-                || (is_punctuation
-                    && sites.get(value.site).is_some_and(is_own)
-                    && !stands_alone(&self.text, after)))
+        match value.kind {
+            Kind::Indented { may_be_yaml } => may_be_yaml && !self.blocks.holds_end_of(&self.text),
+            Kind::Literal if is_punctuation(text) => match text.trim_ascii() {
+                "[]" | "{}" => true,
+                "\"\"" | "''" => stands_alone(&self.text, after),
+                _ if text.is_empty() => has_entries_below(&self.text, after),
+                _ => !stands_alone(&self.text, after),
+            },
+            _ => value.is_text() && self.is_in_anchor(text),
+        }
     }
 
     /// An alias must have the name of its anchor, so a placeholder will not do.
@@ -86,6 +86,26 @@ impl<'a> Outline<'a> {
             && text.as_bytes().iter().all(is_of_name)
             && matches!((before.next(), before.next()), (Some(b'&' | b'*'), Some(b' ' | b'[' | b',')))
     }
+}
+
+/// Whether a literal may be meant as YAML's syntax.
+pub(in crate::template) fn is_punctuation(text: &str) -> bool {
+    matches!(text.trim_ascii(), "" | "," | "#" | "-" | "---" | "[]" | "{}" | "\"\"" | "''")
+}
+
+/// Whether `before` ends with a key whose list or map starts on a later line.
+fn has_entries_below(before: &str, after: &str) -> bool {
+    let is_content = |line: &&str| {
+        !line.trim_ascii_start().starts_with('#') && (!line.ends_with('\n') || !line.trim_ascii().is_empty())
+    };
+    let mut lines = after.split_inclusive('\n');
+    let ends_line = lines.next().is_some_and(|rest| !is_content(&rest));
+    ends_line
+        && before.trim_end_matches(' ').ends_with(':')
+        && lines.find(is_content).is_some_and(|next| {
+            let key = key_column(last_line(before));
+            margin(next) > key || (margin(next) == key && key_column(next) > key)
+        })
 }
 
 /// Whether what is between `before` and `after` looks like a whole key, value or item.
