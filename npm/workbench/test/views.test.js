@@ -71,10 +71,7 @@ suite("the views", (open) => {
     assert.equal(await user.button("Copy Safe copy").isDisabled(), true);
 
     const repeated = `${secret("hunter22")}---\n${configMap("app", "{url: db/hunter22}")}`;
-    assert.match(
-      await user.paste("Manifests", repeated),
-      /^2 fields masked .* `data.webhook` matches nothing/,
-    );
+    assert.match(await user.paste("Manifests", repeated), /^2 fields masked .* data.webhook matches nothing/);
     assert.match(await user.text("Safe copy"), /url: db\/\*{7}/);
     await user.sees("it repeats a masked value");
     await user.view.getByLabel("Also mask").fill("");
