@@ -11,13 +11,14 @@
 )]
 
 // A module depends only on those in the groups above it. ARCHITECTURE.md has the order, which a test enforces.
-mod bytes;
+mod gostd;
 pub mod path;
 mod quantity;
-mod time;
 mod value;
 
 pub mod diagnostic;
+#[cfg(feature = "validate")]
+mod format;
 
 #[cfg(feature = "query")]
 pub mod query;
@@ -25,6 +26,8 @@ pub mod yaml;
 
 pub mod schema;
 
+#[cfg(feature = "validate")]
+mod cel;
 pub mod manifest;
 
 pub mod redact;

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Context, Failure};
-use crate::bytes::Bytes;
 use crate::diagnostic::{Code, Error};
+use crate::gostd::base64::Bytes;
 use crate::manifest::{self, Entry, LoadOptions, Loaded, Manifest, RawDocument};
 #[cfg(feature = "template")]
 use crate::template::Template;

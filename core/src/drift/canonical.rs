@@ -5,10 +5,10 @@
 use base64::Engine;
 use serde_json::{Number, Value};
 
-use crate::bytes::{BASE64, bytes};
+use crate::gostd::base64::{BASE64, bytes};
+use crate::gostd::time::Time;
 use crate::quantity::Quantity;
 use crate::schema::{Node, Shape};
-use crate::time;
 use crate::value::is_zero;
 
 /// No value, a null, or a zero that the server drops.
@@ -93,8 +93,9 @@ impl<'s> Slot<'s> {
             }
             Shape::Bytes => Some(format!("b{}", BASE64.encode(bytes(value)?))),
             Shape::Time => {
-                let (seconds, micros) = time::instant(value.as_str()?)?;
-                Some(format!("t{seconds}.{:06}", if self.node?.has_microseconds() { micros } else { 0 }))
+                let Time { seconds, nanos, .. } = Time::parse(value.as_str()?)?;
+                let micros = if self.node?.has_microseconds() { nanos / 1000 } else { 0 };
+                Some(format!("t{seconds}.{micros:06}"))
             }
             _ => None,
         }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::compare::Finding;
 use super::prepare::{Prepared, is_secret};
 use super::report::Change;
-use crate::bytes::bytes;
+use crate::gostd::base64::bytes;
 use crate::manifest::Manifest;
 use crate::path::{Path, Segment};
 use crate::redact::{MASK, Redactor, Sensitive};

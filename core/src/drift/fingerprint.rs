@@ -54,8 +54,8 @@ pub struct FingerprintOptions {
     /// Fields that are left out.
     pub ignore: Vec<PathRule>,
     /// Makes the hash an HMAC, so that a short secret cannot be guessed from it.
-    #[serde(deserialize_with = "crate::bytes::deserialize_optional")]
-    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::bytes::Bytes>"))]
+    #[serde(deserialize_with = "crate::gostd::base64::deserialize_optional")]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::gostd::base64::Bytes>"))]
     pub key: Option<Vec<u8>>,
     /// Hashes a Secret even with no key.
     pub unkeyed: bool,

@@ -4,7 +4,7 @@ use base64::Engine;
 use serde_json::{Map, Value};
 
 use super::prepare::{group, is_cluster_scoped, is_directive, is_secret, text};
-use crate::bytes::BASE64;
+use crate::gostd::base64::BASE64;
 use crate::path::{Path, Segment};
 use crate::schema::Schemas;
 

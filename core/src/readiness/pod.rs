@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Verdict, View, failed, in_progress};
 use crate::diagnostic::quote;
-use crate::time;
+use crate::gostd::time::Time;
 
 /// The scheduler gets this long to find a node.
 const SCHEDULING_SECONDS: i64 = 15;
@@ -49,8 +49,8 @@ fn scheduling(view: View, now: Duration) -> Verdict {
     };
     let Some(condition) = view.condition("PodScheduled").filter(is_refused) else { return Ok(()) };
     let now = i64::try_from(now.as_secs()).unwrap_or(i64::MAX);
-    let age = time::instant(view.text("/metadata/creationTimestamp"))
-        .map(|(created, _)| now.saturating_sub(created));
+    let age = Time::parse(view.text("/metadata/creationTimestamp"))
+        .map(|created| now.saturating_sub(created.seconds));
     let verdict = if age.is_some_and(|age| age >= SCHEDULING_SECONDS) { failed } else { in_progress };
     verdict(condition.explain("no node takes it"))
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::Reason;
 use super::names::{Hint, hint};
 use super::text::{Part, replaced};
-use crate::bytes::bytes;
+use crate::gostd::base64::bytes;
 use crate::path::{Path, PathRule, Segment};
 
 #[derive(Clone)]

@@ -9,8 +9,8 @@ use super::objects::{
     COMPOSITE_LABEL, RESOURCE_NAME, controller, items, name, namespace, place, set_metadata, text,
 };
 use crate::diagnostic::{Code, Diagnostic, Error, quote, type_name};
+use crate::format::is_dns_subdomain;
 use crate::schema::group;
-use crate::validate::is_dns_subdomain;
 
 const CLAIM_LABELS: [&str; 2] = ["crossplane.io/claim-name", "crossplane.io/claim-namespace"];
 const LONGEST_NAME: usize = 63;

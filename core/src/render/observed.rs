@@ -10,8 +10,8 @@ use super::composition::{machinery, misfit, tolerated};
 use super::objects::{RESOURCE_NAME, controller, items, name, namespace, on_wire, text};
 use super::protocol::{Resource, SecretBytes, State};
 use super::store::Store;
-use crate::bytes::bytes;
 use crate::diagnostic::{Diagnostic, Error, quote};
+use crate::gostd::base64::bytes;
 use crate::manifest::{Manifest, ObjectId};
 use crate::path::Path;
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
 use super::Fault;
-use crate::bytes::BASE64;
+use crate::gostd::base64::BASE64;
 
 macro_rules! messages {
     ($(

@@ -11,6 +11,7 @@ use crate::cluster::{Client, ObjectRef, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::Manifest;
 use crate::schema::group;
+use crate::validate::selector::Selector;
 
 pub(super) struct Store<'a> {
     pub(super) inputs: &'a RenderInputs,
@@ -96,9 +97,9 @@ impl Store<'_> {
         match &selector.match_name {
             Some(named) => is_there && named == name(object),
             None => {
-                let mut labels = selector.match_labels.iter().flat_map(|it| &it.labels);
+                let labels = selector.match_labels.iter().flat_map(|it| &it.labels);
                 (is_there || wanted.is_empty())
-                    && labels.all(|(key, value)| object["metadata"]["labels"][key] == *value)
+                    && Selector::of_labels(labels).matches(&object["metadata"]["labels"])
             }
         }
     }

@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::field::Field;
 use super::findings::Reported;
-use super::format::Format;
 use super::suggest;
 use crate::diagnostic::{Code, quote};
+use crate::format::Format;
 use crate::path::Segment;
 
 impl<'a> Field<'a> {

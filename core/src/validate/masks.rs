@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::bytes::bytes;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::gostd::base64::bytes;
 use crate::path::{Path, Segment};
 use crate::redact::has_stand_in;
 

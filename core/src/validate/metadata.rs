@@ -1,8 +1,8 @@
 //! The rules of `metadata`, which every kind shares.
 
 use super::field::Field;
-use super::format::{DNS_LABEL, Format, LABEL_VALUE, QUALIFIED_NAME, is_qualified_name};
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, Format, LABEL_VALUE, QUALIFIED_NAME, is_qualified_name};
 
 const MOST_ANNOTATION_BYTES: usize = 256 << 10;
 /// The server cuts `generateName` to this length, and adds five characters.

@@ -22,14 +22,12 @@
 //! ```
 
 mod builtin;
-pub(crate) mod cel;
 mod checks;
-pub(crate) mod custom;
+mod custom;
 mod decode;
 pub(crate) mod defaults;
 mod field;
 mod findings;
-mod format;
 mod kind;
 mod lifecycle;
 mod masks;
@@ -38,6 +36,7 @@ mod newer;
 mod old;
 mod output;
 mod report;
+pub(crate) mod selector;
 mod sequence;
 pub(crate) mod suggest;
 mod trail;
@@ -57,7 +56,7 @@ use kind::Kind;
 use old::OldObjects;
 
 #[cfg(feature = "render")]
-pub(crate) use {custom::with_defaults, format::is_dns_subdomain};
+pub(crate) use custom::with_defaults;
 
 #[cfg(feature = "cluster")]
 pub(crate) use masks::masked_values;

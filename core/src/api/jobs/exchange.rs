@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::LogRecord;
-use crate::bytes::Bytes;
 use crate::cluster::{Body, BoxFuture, Clock, Request, Response, Transport, TransportError};
+use crate::gostd::base64::Bytes;
 
 /// Something that the host is to do for a job.
 #[derive(Serialize)]

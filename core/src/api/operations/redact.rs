@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::api::{Context, Failure};
-use crate::bytes::Bytes;
+use crate::gostd::base64::Bytes;
 use crate::path::PathRule;
 use crate::redact::{Redaction, Redactor};
 

@@ -51,7 +51,7 @@ pub struct ApplyOptions {
     pub records: bool,
     /// The key of the fingerprints in records.
     #[serde(deserialize_with = "key_from_base64")]
-    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::bytes::Bytes>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::gostd::base64::Bytes>"))]
     pub record_key: Option<RecordKey>,
     /// Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for.
     pub unkeyed: bool,
@@ -89,7 +89,7 @@ fn set_from_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Ap
 }
 
 fn key_from_base64<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<RecordKey>, D::Error> {
-    let key = crate::bytes::deserialize_optional(deserializer)?;
+    let key = crate::gostd::base64::deserialize_optional(deserializer)?;
     key.map(|key| RecordKey::new(key).map_err(de::Error::custom)).transpose()
 }
 

@@ -2,6 +2,7 @@
 
 use crate::cluster::ObjectRef;
 use crate::diagnostic::{Code, Error, quote};
+use crate::gostd::url::escape;
 use crate::schema::Resource;
 
 #[derive(Clone)]
@@ -40,7 +41,7 @@ impl Url {
                 format!("{} cannot be a name in a cluster", quote(name)),
             ));
         }
-        Ok(Self(format!("{}/{}", self.0, escape(name))))
+        Ok(Self(format!("{}/{}", self.0, escape(name.as_bytes(), ""))))
     }
 
     pub(super) fn under(self, prefix: &str) -> Self {
@@ -51,7 +52,7 @@ impl Url {
     pub(super) fn with<T: ToString>(self, name: &str, value: Option<T>) -> Self {
         let Some(value) = value else { return self };
         let mark = if self.0.contains('?') { '&' } else { '?' };
-        Self(format!("{}{mark}{name}={}", self.0, escape(&value.to_string())))
+        Self(format!("{}{mark}{name}={}", self.0, escape(value.to_string().as_bytes(), "")))
     }
 }
 
@@ -59,15 +60,4 @@ impl From<Url> for String {
     fn from(url: Url) -> Self {
         url.0
     }
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for byte in text.bytes() {
-        match byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
-            true => escaped.push(char::from(byte)),
-            false => escaped += &format!("%{byte:02X}"),
-        }
-    }
-    escaped
 }

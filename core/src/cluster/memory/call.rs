@@ -83,21 +83,3 @@ pub(super) fn in_version(object: &Value, api_version: &str) -> Value {
     set(&mut copy, "apiVersion", api_version);
     copy
 }
-
-pub(super) fn parameters(query: &str) -> BTreeMap<String, String> {
-    let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-    pairs.map(|(name, value)| (unescape(name), unescape(&value.replace('+', " ")))).collect()
-}
-
-pub(super) fn unescape(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        let escape =
-            part.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)));
-        let (byte, rest) = escape.unwrap_or((b'%', part));
-        bytes.push(byte);
-        bytes.extend(rest.as_bytes());
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
-}

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::lock;
 use crate::cluster::{BoxFuture, Clock};
+use crate::gostd::time::Time;
 
 /// The first moment of 2025.
 const START: Duration = Duration::from_secs(1_735_689_600);
@@ -106,15 +107,5 @@ impl Drop for Sleep<'_> {
 /// RFC 3339, in whole seconds.
 pub(in crate::cluster) fn timestamp(now: Duration) -> String {
     // The last second of the year 9999.
-    let seconds = now.as_secs().min(253_402_300_799);
-    // Years that start in March have their leap day last.
-    let days = seconds / 86_400 + 719_468;
-    let (era, day) = (days / 146_097, days % 146_097);
-    let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
-    let day = day - (365 * year + year / 4 - year / 100);
-    let month = (5 * day + 2) / 153;
-    let day = day - (153 * month + 2) / 5 + 1;
-    let (year, month) = (era * 400 + year + u64::from(month >= 10), (month + 2) % 12 + 1);
-    let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-    format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z")
+    Time { seconds: now.as_secs().min(253_402_300_799) as i64, ..Time::default() }.to_string()
 }

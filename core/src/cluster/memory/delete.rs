@@ -7,7 +7,7 @@ use super::clock::timestamp;
 use super::json::{at, has_finalizer, is_deleting, items, retain, set, set_list, text};
 use super::list;
 use super::refusal::{Outcome, Refusal};
-use super::selector::Selector;
+use super::selector::Selectors;
 use super::store::{DEFINITIONS, Key, NAMESPACES, Store};
 
 pub(super) const ORPHAN: &str = "orphan";
@@ -28,8 +28,8 @@ pub(super) fn one(store: &mut Store, call: &Call) -> Outcome<Value> {
 }
 
 pub(super) fn selected(store: &mut Store, call: &Call) -> Outcome<Value> {
-    let (selector, options) = (Selector::of(store, call)?, call.body()?);
-    let picked = || store.within(call.key.clone()).filter(|(_, object)| selector.picks(object));
+    let (selector, options) = (Selectors::of(store, call)?, call.body()?);
+    let picked = || store.within(call.key.clone()).filter(|(_, object)| selector.matches(object));
     let answer = list::of_items(store, call, picked().map(|(_, object)| object));
     for key in picked().map(|(key, _)| key.clone()).collect::<Vec<_>>() {
         delete(store, call, &key, &options)?;

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use super::call::{Call, in_version};
 use super::json::set;
 use super::refusal::{Outcome, Refusal};
-use super::selector::Selector;
+use super::selector::Selectors;
 use super::store::{Key, Store};
 
 pub(super) fn list(store: &Store, call: &Call) -> Outcome<Value> {
-    let selector = Selector::of(store, call)?;
+    let selector = Selectors::of(store, call)?;
     let limit = call.number::<usize>("limit")?.filter(|limit| *limit > 0).unwrap_or(usize::MAX);
     let (version, start) = match call.parameter("continue") {
         "" => (store.version, call.key.clone()),
@@ -26,9 +26,9 @@ pub(super) fn list(store: &Store, call: &Call) -> Outcome<Value> {
         earlier.entry(&change.key).or_insert(change.before.as_deref());
     }
     let current = store.starting_at(start).take_while(|(key, _)| call.key.covers(key));
-    let unchanged = current.filter(|(key, object)| !earlier.contains_key(key) && selector.picks(object));
+    let unchanged = current.filter(|(key, object)| !earlier.contains_key(key) && selector.matches(object));
     let changed =
-        earlier.iter().filter_map(|(key, object)| Some((*key, object.filter(|it| selector.picks(it))?)));
+        earlier.iter().filter_map(|(key, object)| Some((*key, object.filter(|it| selector.matches(it))?)));
     let found: BTreeMap<_, _> = unchanged.take(limit.saturating_add(1)).chain(changed).collect();
 
     let mut page = of_items(store, call, found.values().take(limit).copied());

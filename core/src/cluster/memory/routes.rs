@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::call::{Call, in_version, parameters, unescape};
+use super::call::{Call, in_version};
 use super::refusal::{Outcome, Refusal};
 use super::store::{Key, Store};
 use super::watch::Watch;
 use super::{delete, discovery, list, scale, write};
 use crate::cluster::Request;
+use crate::gostd::url::{parse_query, unescape_text};
 
 pub(super) enum Answer {
     Object { status: u16, body: Value, warnings: Vec<String> },
@@ -22,6 +23,7 @@ impl From<Value> for Answer {
 
 pub(super) fn answer(store: &mut Store, request: &Request) -> Outcome<Answer> {
     let (path, query) = request.path.split_once('?').unwrap_or((&request.path, ""));
+    let unescape = |step: &str| unescape_text(step).unwrap_or_else(|| step.to_owned());
     let steps: Vec<_> = path.split('/').filter(|step| !step.is_empty()).map(unescape).collect();
     let steps: Vec<_> = steps.iter().map(String::as_str).collect();
     let (api_version, rest) = match steps.as_slice() {
@@ -56,7 +58,7 @@ pub(super) fn answer(store: &mut Store, request: &Request) -> Outcome<Answer> {
         .ok_or_else(Refusal::no_such_path)?
         .clone();
     let key = Key::new(&resource, namespace, name);
-    dispatch(store, &Call { request, resource, key, subresource, query: parameters(query) })
+    dispatch(store, &Call { request, resource, key, subresource, query: parse_query(query).collect() })
 }
 
 fn dispatch(store: &mut Store, call: &Call) -> Outcome<Answer> {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::call::{Call, in_version};
 use super::json::set;
 use super::refusal::Outcome;
-use super::selector::Selector;
+use super::selector::Selectors;
 use super::store::{Change, Key, Store};
 use super::{MemoryCluster, lock};
 use crate::cluster::{Body, Clock};
@@ -24,7 +24,7 @@ pub(super) struct Watch {
     scope: Key,
     api_version: String,
     kind: String,
-    selector: Selector,
+    selector: Selectors,
     /// The version up to which changes have been looked at.
     seen: u64,
     end: Duration,
@@ -46,7 +46,7 @@ impl Watch {
             scope: call.key.clone(),
             api_version: call.resource.api_version.clone(),
             kind: call.resource.kind.clone(),
-            selector: Selector::of(store, call)?,
+            selector: Selectors::of(store, call)?,
             seen: start.unwrap_or(store.version),
             end: store.now.saturating_add(Duration::from_secs(seconds)),
             wants_bookmark: call.is_on("allowWatchBookmarks"),
@@ -54,7 +54,7 @@ impl Watch {
             unsent: Vec::new(),
         };
         for (_, object) in store.within(call.key.clone()).take_while(|_| start.is_none()) {
-            if watch.selector.picks(object) {
+            if watch.selector.matches(object) {
                 watch.push("ADDED", &in_version(object, &call.resource.api_version));
             }
         }
@@ -81,7 +81,7 @@ impl Watch {
     }
 
     fn take(&mut self, change: &Change) {
-        let is_shown = |object: &&Value| self.scope.covers(&change.key) && self.selector.picks(object);
+        let is_shown = |object: &&Value| self.scope.covers(&change.key) && self.selector.matches(object);
         let (before, after) =
             (change.before.as_deref().filter(is_shown), change.after.as_deref().filter(is_shown));
         let (name, object) = match (before, after) {

@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::Surroundings;
 use super::input::{Fields, Input, Shape};
 use super::object::{Object, body, condition, conditions, field, set_ttl, text};
+use crate::gostd::time::Time;
 use crate::render::Fault;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready};
-use crate::time::instant;
 
 /// The release that first knows Kubernetes' own kinds. Earlier ones do not read their input.
 const KNOWS_KINDS: (u32, u32) = (0, 6);
@@ -79,9 +79,10 @@ fn is_healthy(object: &Object) -> bool {
 }
 
 fn has_run(cron_job: &Object) -> bool {
-    let Some(scheduled) = instant(text(cron_job, "status.lastScheduleTime")) else { return false };
+    let time = |path| Time::parse(text(cron_job, path)).map(Time::total_nanos);
+    let Some(scheduled) = time("status.lastScheduleTime") else { return false };
     has_items(field(cron_job, "status.active"))
-        || instant(text(cron_job, "status.lastSuccessfulTime")).is_some_and(|done| done >= scheduled)
+        || time("status.lastSuccessfulTime").is_some_and(|done| done >= scheduled)
 }
 
 fn is_scaling(autoscaler: &Object) -> bool {

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::input::Node;
 use crate::diagnostic::Code;
+use crate::gostd::regexp::{Pattern, is_go_regex};
 use crate::render::Fault;
 pub(super) use crate::render::size::STEP;
 use crate::render::size::Size;
-use crate::validate::custom::text::{Pattern, is_go_regex};
 
 const MOST_MIB: usize = 64;
 /// Well below the length at which formatting stops.

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use serde_json::{Map, Number, Value};
 
 use super::input::Node;
+use crate::gostd::duration;
 use crate::render::Fault;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Resource};
-use crate::validate::custom::text::duration;
 
 pub(super) type Object = Map<String, Value>;
 
@@ -60,7 +60,7 @@ pub(super) fn set_environment(response: &mut FunctionResponse, environment: Obje
 
 pub(super) fn set_ttl(response: &mut FunctionResponse, ttl: &Node) -> Result<(), Fault> {
     if !ttl.text().is_empty() {
-        let nanos = duration::of_go(ttl.text());
+        let nanos = duration::parse(ttl.text());
         let nanos = nanos.ok_or_else(|| ttl.fault("expected a duration such as `1m30s`"))?;
         response.meta.ttl = Some(format!("{}s", nanos as f64 / 1e9));
     }

@@ -5,7 +5,7 @@ use base64::Engine;
 use super::number::shortest;
 use super::quote::{is_invalid, runes};
 use super::value::{Outcome, Val, fault, within_limits};
-use crate::bytes::BASE64;
+use crate::gostd::base64::BASE64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {

@@ -1,23 +1,8 @@
 //! Numbers as Go writes and reads them.
 
 use super::value::{IntType, Val};
-
-pub(super) const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-pub(super) const WEEKDAYS: [&str; 7] =
-    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+use crate::gostd::duration;
+use crate::gostd::layout::{MONTHS, WEEKDAYS};
 
 /// A finite number without its sign, for the verb `e`, `f` or `g`. No precision means the fewest digits.
 pub(super) fn float(number: f64, verb: char, precision: Option<usize>) -> String {
@@ -70,34 +55,11 @@ pub(super) fn shortest(number: f64, verb: char) -> String {
 pub(super) fn own_text(value: &Val) -> Option<String> {
     let name = |names: &[&str], at: i64| Some((*names.get(usize::try_from(at).ok()?)?).to_owned());
     match value {
-        Val::Int(nanos, IntType::Duration) => Some(duration(*nanos)),
+        Val::Int(nanos, IntType::Duration) => Some(duration::format(*nanos)),
         Val::Int(month, IntType::Month) => name(&MONTHS, month.saturating_sub(1)),
         Val::Int(day, IntType::Weekday) => name(&WEEKDAYS, *day),
         Val::Struct(object) => object.text.clone(),
         _ => None,
-    }
-}
-
-/// Such as `1h2m3.5s`.
-pub(super) fn duration(nanos: i64) -> String {
-    const MINUTE: u64 = 60_000_000_000;
-    let decimal = |count: u64, places: u32| {
-        let (unit, places) = (10_u64.pow(places), places as usize);
-        format!("{}.{:0places$}", count / unit, count % unit)
-            .trim_end_matches('0')
-            .trim_end_matches('.')
-            .to_owned()
-    };
-    let (sign, size) = (if nanos < 0 { "-" } else { "" }, nanos.unsigned_abs());
-    let (minutes, seconds) = (size / MINUTE, decimal(size % MINUTE, 9));
-    match size {
-        0 => "0s".to_owned(),
-        1..1_000 => format!("{nanos}ns"),
-        1_000..1_000_000 => format!("{sign}{}µs", decimal(size, 3)),
-        1_000_000..1_000_000_000 => format!("{sign}{}ms", decimal(size, 6)),
-        _ if minutes == 0 => format!("{sign}{seconds}s"),
-        _ if minutes < 60 => format!("{sign}{minutes}m{seconds}s"),
-        _ => format!("{sign}{}h{}m{seconds}s", minutes / 60, minutes % 60),
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use sha2::Digest;
 
 use super::whole_number;
-use crate::bytes::{BASE64, bytes};
+use crate::gostd::base64::{BASE64, bytes};
 use crate::template::convert::{from_json, invalid, pay_for_bytes, text, to_data};
 use crate::template::data::{Data, Style, json_string};
 use crate::template::output::as_fragment;

@@ -9,14 +9,13 @@ mod crd;
 mod network;
 mod pod;
 mod rbac;
-mod selector;
 mod storage;
 mod workload;
 
 use super::field::Field;
-use super::format::{Format, PATH_SEGMENT_START};
 use super::metadata;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::format::{Format, PATH_SEGMENT_START};
 use crate::schema::Resource;
 
 /// The rules of one kind, in all its versions.

@@ -1,9 +1,10 @@
 //! Roles and their bindings.
 
-use super::{Rules, selector};
+use super::Rules;
 use crate::diagnostic::Code;
+use crate::format::{DNS_SUBDOMAIN, PATH_SEGMENT};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_SUBDOMAIN, PATH_SEGMENT};
+use crate::validate::selector;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 

@@ -2,8 +2,8 @@
 
 use super::schema::Schema;
 use crate::diagnostic::Code;
+use crate::format::{DNS_1035_LABEL, DNS_LABEL, Format, PATH_SEGMENT};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_1035_LABEL, DNS_LABEL, Format, PATH_SEGMENT};
 use crate::validate::metadata;
 
 const API_VERSION: Format = Format {

@@ -1,33 +1,31 @@
 //! The third step: what a custom resource's schema asks beyond field names and types.
 
-mod demand;
+mod correlated;
 mod embedded;
-mod fault;
-mod place;
+mod keyword;
+mod message;
 mod prepare;
 mod rules;
 mod scale;
 mod schema;
-pub(crate) mod text;
 mod values;
-mod words;
+mod violation;
 
 use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::cel::Budget;
 use super::field::Field;
-use super::format::DNS_SUBDOMAIN;
 use super::kind::Kind;
 use super::metadata;
+use crate::cel::Budget;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::format::DNS_SUBDOMAIN;
 use crate::path::Segment;
 use crate::schema::Schemas;
-use fault::Faults;
-use place::Place;
-
-pub(super) use schema::{Reading, Schema};
+use correlated::Correlated;
+use schema::Schema;
+use violation::Violations;
 
 pub(super) fn check<'a>(object: Field<'a>, kind: Kind<'a>, schemas: &Schemas) {
     metadata::check(object.at("metadata"), DNS_SUBDOMAIN, kind.resource.namespaced);
@@ -51,14 +49,14 @@ fn check_values(object: Field, stages: &Stages, scale: &Value) -> Option<()> {
         None => None,
     };
     let new = stages.submitted(named(object), old.as_deref())?;
-    let mut faults = stages.faults(&new, old.as_deref());
+    let mut violations = stages.violations(&new, old.as_deref());
     // Whether an apply removes what the manifest leaves out depends on who wrote it, so both ways must fail.
-    if let Some(live) = old.as_deref().filter(|_| faults.len() > 0 && object.old_is_live()) {
-        let merged =
-            stages.submitted(Cow::Owned(place::merged(object.value, live, stages.schema)), Some(live))?;
-        faults.keep_shared(&stages.faults(&merged, Some(live)));
+    if let Some(live) = old.as_deref().filter(|_| violations.len() > 0 && object.old_is_live()) {
+        let merged = stages
+            .submitted(Cow::Owned(correlated::merged(object.value, live, stages.schema)), Some(live))?;
+        violations.keep_shared(&stages.violations(&merged, Some(live)));
     }
-    words::report(object, faults);
+    message::report(object, violations);
     scale::check(object, &new, scale);
     Some(())
 }
@@ -66,15 +64,15 @@ fn check_values(object: Field, stages: &Stages, scale: &Value) -> Option<()> {
 /// Checks the `default` of a schema in a CRD against that schema: types, values and rules, but not field names.
 pub(super) fn check_default(default: Field, schema: &Value) {
     let (schema, value) = (Schema::compile(schema), prepare::as_sent(default.value));
-    let (place, mut budget) = (Place::new(&value, &schema), Budget::default());
-    let mut faults = Faults::of(|faults| values::check(place, faults));
+    let (node, mut budget) = (Correlated::new(&value, &schema), Budget::default());
+    let mut violations = Violations::of(|violations| values::check(node, violations));
     // It must do both for an update that keeps it and for a new object.
     for old in [Some(&value), None] {
-        if faults.len() == 0 {
-            rules::check(Place { old, ..place }, false, &mut budget, &mut faults);
+        if violations.len() == 0 {
+            rules::check(Correlated { old, ..node }, false, &mut budget, &mut violations);
         }
     }
-    words::report(default, faults);
+    message::report(default, violations);
 }
 
 /// An object as the server would default it. `None` if the defaults are too large.
@@ -109,22 +107,25 @@ impl<'s> Stages<'s> {
         Some(new)
     }
 
-    fn faults(&self, value: &Value, old: Option<&Value>) -> Faults<'s> {
-        let place = Place { old, is_whole_object: true, ..Place::new(value, self.schema) };
-        let mut faults = Faults::of(|faults| values::check(place, faults));
-        let duplicates =
-            |value| Faults::of(|faults| values::check_lists(Place::new(value, self.schema), faults));
+    fn violations(&self, value: &Value, old: Option<&Value>) -> Violations<'s> {
+        let node = Correlated { old, is_whole_object: true, ..Correlated::new(value, self.schema) };
+        let mut violations = Violations::of(|violations| values::check(node, violations));
+        let duplicates = |value| {
+            Violations::of(|violations| values::check_lists(Correlated::new(value, self.schema), violations))
+        };
         // One duplicate anywhere in the old object excuses all in the new one.
         if old.is_none_or(|old| duplicates(old).len() == 0) {
-            faults.append(duplicates(value));
+            violations.append(duplicates(value));
         }
-        if !faults.blocks_rules() {
-            rules::check(place, true, &mut Budget::default(), &mut faults);
+        if !violations.blocks_rules() {
+            rules::check(node, true, &mut Budget::default(), &mut violations);
         }
         if self.drops_status && old.is_some() {
-            faults.0.retain(|fault| !matches!(fault.way.last(), Some(Segment::Key(key)) if key == "status"));
+            violations.0.retain(
+                |violation| !matches!(violation.way.last(), Some(Segment::Key(key)) if key == "status"),
+            );
         }
-        faults
+        violations
     }
 }
 

@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use super::fault::{Faults, Problem};
-use super::place::{Place, Step};
-use super::text::split_while;
-use crate::validate::cel::{Budget, Input, Program, Verdict};
+use super::correlated::{Correlated, Step};
+use super::violation::{Problem, Violations};
+use crate::cel::{Budget, Input, Program, Verdict};
+use crate::gostd::scan::split_while;
 
 /// The server falls back on `message` for a longer result of `messageExpression`.
 const LONGEST_MESSAGE: usize = 5 << 10;
@@ -53,31 +53,40 @@ impl Rule {
         &self.test.source
     }
 
-    fn check<'s>(&'s self, place: Place<'_, 's>, budget: &mut Budget, faults: &mut Faults<'s>) {
+    fn check<'s>(&'s self, node: Correlated<'_, 's>, budget: &mut Budget, violations: &mut Violations<'s>) {
         let program = match self.test.program() {
             Ok(program) => program,
-            Err(why) => return faults.add(Problem::RuleUnknown(self, why.clone())),
+            Err(why) => return violations.add(Problem::RuleUnknown(self, why.clone())),
         };
-        let old = place.old.filter(|old| !old.is_null());
+        let old = node.old.filter(|old| !old.is_null());
         if program.reads_old && old.is_none() && !self.old_is_optional {
             return;
         }
-        let input =
-            Input { schema: place.schema, new: place.value, old, old_is_optional: self.old_is_optional };
+        let input = Input {
+            schema: node.schema,
+            has_open_types: node.schema.has_open_types,
+            new: node.value,
+            old,
+            old_is_optional: self.old_is_optional,
+        };
         match program.verdict(input, budget) {
             Verdict::Holds => {}
-            Verdict::Fails(why) => faults.add(Problem::RuleFails(self, why)),
-            Verdict::Unknown(why) => faults.add(Problem::RuleUnknown(self, why)),
-            Verdict::Broken if place.is_emptied() => {
-                faults.add(Problem::RuleUnknown(
+            Verdict::Fails(why) => violations.add(Problem::RuleFails(self, why)),
+            Verdict::Unknown(why) => violations.add(Problem::RuleUnknown(self, why)),
+            Verdict::Broken if node.is_emptied() => {
+                violations.add(Problem::RuleUnknown(
                     self,
                     "a server-side apply removes the emptied field".to_owned(),
                 ));
             }
             Verdict::Broken => {
-                let (computed, start) = (self.computed_message(input, budget), faults.len());
-                faults.add(Problem::RuleBroken { rule: self, computed, is_transition: program.reads_old });
-                self.field_path.iter().rev().for_each(|key| faults.move_inside(start, Step::Key(key)));
+                let (computed, start) = (self.computed_message(input, budget), violations.len());
+                violations.add(Problem::RuleBroken {
+                    rule: self,
+                    computed,
+                    is_transition: program.reads_old,
+                });
+                self.field_path.iter().rev().for_each(|key| violations.move_inside(start, Step::Key(key)));
             }
         }
     }
@@ -90,15 +99,22 @@ impl Rule {
 }
 
 /// Runs the rules at a place and inside it. Where `excuses`, an unchanged value may go on breaking a rule.
-pub(super) fn check<'s>(place: Place<'_, 's>, excuses: bool, budget: &mut Budget, faults: &mut Faults<'s>) {
-    if !place.schema.has_rules || place.value.is_null() {
+pub(super) fn check<'s>(
+    node: Correlated<'_, 's>,
+    excuses: bool,
+    budget: &mut Budget,
+    violations: &mut Violations<'s>,
+) {
+    if !node.schema.has_rules || node.value.is_null() {
         return;
     }
-    let start = faults.len();
-    place.schema.rules.iter().for_each(|rule| rule.check(place, budget, faults));
-    place.each_inside(|step, inner| faults.inside(step, |faults| check(inner, excuses, budget, faults)));
-    if excuses && faults.len() > start && place.is_unchanged() {
-        faults.excuse_since(start);
+    let start = violations.len();
+    node.schema.rules.iter().for_each(|rule| rule.check(node, budget, violations));
+    node.each_inside(|step, inner| {
+        violations.inside(step, |violations| check(inner, excuses, budget, violations))
+    });
+    if excuses && violations.len() > start && node.is_unchanged() {
+        violations.excuse_since(start);
     }
 }
 

@@ -5,17 +5,18 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
-use super::demand::Demand;
+use super::keyword::Keyword;
 use super::prepare::as_sent;
 use super::rules::Rule;
-use super::text::Pattern;
+use crate::cel::{self, ScalarType};
+use crate::gostd::regexp::Pattern;
 use crate::schema::ListType;
 
 /// Bounds the recursion of every walk through a schema.
 const DEEPEST: usize = 100;
 
 #[derive(Default)]
-pub(in crate::validate) struct Schema {
+pub(super) struct Schema {
     /// Sorted by name.
     pub(super) properties: Vec<(String, Schema)>,
     /// The positions of the properties that have a default.
@@ -26,33 +27,21 @@ pub(in crate::validate) struct Schema {
     pub(super) default: Option<Value>,
     /// About what the default adds to an object.
     pub(super) default_bytes: usize,
-    pub(super) demands: Vec<Demand>,
+    pub(super) keywords: Vec<Keyword>,
     pub(super) rules: Vec<Rule>,
     pub(super) is_nullable: bool,
     pub(super) is_atomic_map: bool,
     pub(super) is_embedded: bool,
-    pub(in crate::validate) list_type: ListType,
-    pub(in crate::validate) list_keys: Vec<String>,
-    pub(in crate::validate) reading: Reading,
+    pub(super) list_type: ListType,
+    pub(super) list_keys: Vec<String>,
+    pub(super) scalar_type: ScalarType,
 
     /// These four hold for this schema or for any inside it.
     pub(super) has_rules: bool,
     pub(super) has_unique_lists: bool,
     pub(super) has_embedded: bool,
     /// Whether the type of a value is known only when it is there.
-    pub(in crate::validate) has_open_types: bool,
-}
-
-/// What a scalar is to a CEL rule.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::validate) enum Reading {
-    #[default]
-    AsIs,
-    Double,
-    Bytes,
-    Date,
-    Duration,
-    Time,
+    pub(super) has_open_types: bool,
 }
 
 impl Schema {
@@ -61,13 +50,9 @@ impl Schema {
     }
 
     /// It asks for nothing.
-    pub(in crate::validate) fn any() -> &'static Self {
+    pub(super) fn any() -> &'static Self {
         static ANY: LazyLock<Schema> = LazyLock::new(Schema::default);
         &ANY
-    }
-
-    pub(in crate::validate) fn is_struct(&self) -> bool {
-        !self.properties.is_empty()
     }
 
     pub(super) fn property(&self, name: &str) -> Option<&Self> {
@@ -80,17 +65,39 @@ impl Schema {
         self.property(name).or(self.values.as_deref())
     }
 
-    pub(in crate::validate) fn member_or_any(&self, name: &str) -> &Self {
+    pub(super) fn member_or_any(&self, name: &str) -> &Self {
         self.member(name).unwrap_or_else(|| Self::any())
     }
 
-    pub(in crate::validate) fn item_or_any(&self) -> &Self {
+    pub(super) fn item_or_any(&self) -> &Self {
         self.item.as_deref().unwrap_or_else(|| Self::any())
     }
 
     fn has_inside(&self, test: fn(&Self) -> bool) -> bool {
         let elements = [&self.values, &self.item].into_iter().filter_map(Option::as_deref);
         self.properties.iter().map(|(_, schema)| schema).chain(elements).any(test)
+    }
+}
+
+impl cel::Schema for Schema {
+    fn scalar_type(&self) -> ScalarType {
+        self.scalar_type
+    }
+
+    fn is_struct(&self) -> bool {
+        !self.properties.is_empty()
+    }
+
+    fn list_type(&self) -> (ListType, &[String]) {
+        (self.list_type, &self.list_keys)
+    }
+
+    fn of_member(&self, name: &str) -> &dyn cel::Schema {
+        self.member_or_any(name)
+    }
+
+    fn of_item(&self) -> &dyn cel::Schema {
+        self.item_or_any()
     }
 }
 
@@ -104,10 +111,10 @@ pub(super) struct Compiler<'s> {
 impl<'s> Compiler<'s> {
     pub(super) fn schema(&mut self, given: &'s Value) -> Schema {
         if self.depth == DEEPEST {
-            return Schema { demands: vec![Demand::Unsupported("so many levels")], ..Schema::default() };
+            return Schema { keywords: vec![Keyword::Unsupported("so many levels")], ..Schema::default() };
         }
         self.depth += 1;
-        let mut schema = self.keywords(given);
+        let mut schema = self.read_keywords(given);
         self.depth -= 1;
         schema.properties.sort_by(|a, b| a.0.cmp(&b.0));
         let positions = schema.properties.iter().enumerate();
@@ -125,10 +132,10 @@ impl<'s> Compiler<'s> {
         Arc::clone(self.patterns.entry(source).or_insert_with(|| Arc::new(Pattern::new(source))))
     }
 
-    fn keywords(&mut self, given: &'s Value) -> Schema {
+    fn read_keywords(&mut self, given: &'s Value) -> Schema {
         let mut schema = Schema { has_open_types: true, ..Schema::default() };
         if *given == false {
-            schema.demands.push(Demand::Not(Box::default()));
+            schema.keywords.push(Keyword::Not(Box::default()));
         }
         for (keyword, value) in given.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null())
         {
@@ -155,28 +162,29 @@ impl<'s> Compiler<'s> {
                 }
                 ("type", Value::Array(names)) => {
                     schema.is_nullable |= names.iter().any(|name| *name == "null");
-                    schema.demands.extend(self.demand(keyword, value, given));
+                    schema.keywords.extend(self.keyword(keyword, value, given));
                 }
                 ("type", Value::String(name)) => {
-                    (schema.has_open_types, schema.reading) = (false, reading(name, &given["format"]));
-                    schema.demands.extend(self.demand(keyword, value, given));
+                    (schema.has_open_types, schema.scalar_type) =
+                        (false, scalar_type(name, &given["format"]));
+                    schema.keywords.extend(self.keyword(keyword, value, given));
                 }
-                _ => schema.demands.extend(self.demand(keyword, value, given)),
+                _ => schema.keywords.extend(self.keyword(keyword, value, given)),
             }
         }
-        schema.demands.sort_by_key(Demand::rank);
+        schema.keywords.sort_by_key(Keyword::rank);
         schema
     }
 }
 
-fn reading(type_name: &str, format: &Value) -> Reading {
+fn scalar_type(type_name: &str, format: &Value) -> ScalarType {
     match (type_name, format.as_str()) {
-        ("number", _) => Reading::Double,
-        ("string", Some("byte")) => Reading::Bytes,
-        ("string", Some("date")) => Reading::Date,
-        ("string", Some("date-time")) => Reading::Time,
-        ("string", Some("duration")) => Reading::Duration,
-        _ => Reading::AsIs,
+        ("number", _) => ScalarType::Double,
+        ("string", Some("byte")) => ScalarType::Bytes,
+        ("string", Some("date")) => ScalarType::Date,
+        ("string", Some("date-time")) => ScalarType::Time,
+        ("string", Some("duration")) => ScalarType::Duration,
+        _ => ScalarType::AsIs,
     }
 }
 

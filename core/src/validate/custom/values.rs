@@ -5,89 +5,95 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::demand::Demand;
-use super::fault::{Faults, Problem};
-use super::place::{Place, Step, identity};
+use super::correlated::{Correlated, Step, identity};
+use super::keyword::Keyword;
 use super::schema::Schema;
-use super::text::Pattern;
+use super::violation::{Problem, Violations};
+use crate::gostd::regexp::Pattern;
 use crate::schema::ListType;
 use crate::value::member;
 
 const UNUSABLE_PATTERN: Problem = Problem::Unsupported("a pattern that is faulty or too large");
 
-pub(super) fn check<'s>(place: Place<'_, 's>, faults: &mut Faults<'s>) {
-    let start = faults.len();
-    for demand in &place.schema.demands {
-        match (demand, place.value) {
+pub(super) fn check<'s>(node: Correlated<'_, 's>, violations: &mut Violations<'s>) {
+    let start = violations.len();
+    for keyword in &node.schema.keywords {
+        match (keyword, node.value) {
             // Only these two apply to a null.
-            (Demand::Type { .. }, Value::Null) if place.schema.is_nullable => {}
-            (Demand::Type { .. } | Demand::Allowed(_), _) if !demand.is_met_by(place.value) => {
-                faults.add(Problem::Unmet(demand));
+            (Keyword::Type { .. }, Value::Null) if node.schema.is_nullable => {}
+            (Keyword::Type { .. } | Keyword::Allowed(_), _) if !keyword.is_met_by(node.value) => {
+                violations.add(Problem::Unmet(keyword));
                 break;
             }
-            (Demand::Type { .. } | Demand::Allowed(_), _) | (_, Value::Null) => {}
-            (_, Value::Object(_) | Value::Array(_)) => check_demand(demand, place, faults),
-            _ if faults.has_error_since(start) => break,
-            _ => check_demand(demand, place, faults),
+            (Keyword::Type { .. } | Keyword::Allowed(_), _) | (_, Value::Null) => {}
+            (_, Value::Object(_) | Value::Array(_)) => check_keyword(keyword, node, violations),
+            _ if violations.has_error_since(start) => break,
+            _ => check_keyword(keyword, node, violations),
         }
     }
-    place.each_inside(|step, inner| faults.inside(step, |faults| check(inner, faults)));
-    if faults.len() > start && place.is_unchanged() {
-        faults.excuse_since(start);
+    node.each_inside(|step, inner| violations.inside(step, |violations| check(inner, violations)));
+    if violations.len() > start && node.is_unchanged() {
+        violations.excuse_since(start);
     }
 }
 
 /// Checks that the items of sets, and the keys of keyed lists, are unique.
-pub(super) fn check_lists<'s>(place: Place<'_, 's>, faults: &mut Faults<'s>) {
-    if !place.schema.has_unique_lists {
+pub(super) fn check_lists<'s>(node: Correlated<'_, 's>, violations: &mut Violations<'s>) {
+    if !node.schema.has_unique_lists {
         return;
     }
-    if place.schema.list_type != ListType::Atomic {
-        unique(place, faults);
+    if node.schema.list_type != ListType::Atomic {
+        unique(node, violations);
     }
-    place.each_inside(|step, inner| faults.inside(step, |faults| check_lists(inner, faults)));
+    node.each_inside(|step, inner| violations.inside(step, |violations| check_lists(inner, violations)));
 }
 
-fn check_demand<'s>(demand: &'s Demand, place: Place<'_, 's>, faults: &mut Faults<'s>) {
-    let branch = |schema: &'s Schema| Faults::of(|faults| check(Place::new(place.value, schema), faults));
-    match (demand, place.value) {
-        (Demand::Pattern(pattern), Value::String(text)) => match pattern.is_in(text) {
+fn check_keyword<'s>(keyword: &'s Keyword, node: Correlated<'_, 's>, violations: &mut Violations<'s>) {
+    let branch = |schema: &'s Schema| {
+        Violations::of(|violations| check(Correlated::new(node.value, schema), violations))
+    };
+    match (keyword, node.value) {
+        (Keyword::Pattern(pattern), Value::String(text)) => match pattern.is_in(text) {
             Some(true) => {}
-            Some(false) => faults.add(Problem::Unmet(demand)),
-            None => faults.add(UNUSABLE_PATTERN),
+            Some(false) => violations.add(Problem::Unmet(keyword)),
+            None => violations.add(UNUSABLE_PATTERN),
         },
-        (Demand::Required(names), Value::Object(entries)) => {
+        (Keyword::Required(names), Value::Object(entries)) => {
             for name in names.iter().filter(|name| member(entries, name).is_none()) {
-                faults.inside(Step::Key(name), |faults| faults.add(Problem::Missing));
+                violations.inside(Step::Key(name), |violations| violations.add(Problem::Missing));
             }
         }
-        (Demand::AllOf(branches), _) => branches.iter().for_each(|schema| faults.append(branch(schema))),
-        (Demand::AnyOf(branches), _) => choose(branches.iter().map(branch), false, faults),
-        (Demand::OneOf(branches), _) => choose(branches.iter().map(branch), true, faults),
-        (Demand::Not(schema), _) => match branch(schema) {
-            found if found.len() == 0 => faults.add(Problem::Unmet(demand)),
-            notes if !notes.has_error_since(0) => faults.append(notes),
+        (Keyword::AllOf(branches), _) => branches.iter().for_each(|schema| violations.append(branch(schema))),
+        (Keyword::AnyOf(branches), _) => choose(branches.iter().map(branch), false, violations),
+        (Keyword::OneOf(branches), _) => choose(branches.iter().map(branch), true, violations),
+        (Keyword::Not(schema), _) => match branch(schema) {
+            found if found.len() == 0 => violations.add(Problem::Unmet(keyword)),
+            notes if !notes.has_error_since(0) => violations.append(notes),
             _ => {}
         },
-        (Demand::Condition(parts), _) => faults.append(match branch(&parts[0]) {
+        (Keyword::Condition(parts), _) => violations.append(match branch(&parts[0]) {
             found if found.len() == 0 => branch(&parts[1]),
             notes if !notes.has_error_since(0) => notes,
             _ => branch(&parts[2]),
         }),
-        (Demand::ByKey(patterns, others), Value::Object(entries)) => {
-            by_key(entries, place.schema, patterns, others.as_deref(), faults);
+        (Keyword::ByKey(patterns, others), Value::Object(entries)) => {
+            by_key(entries, node.schema, patterns, others.as_deref(), violations);
         }
-        (Demand::KeyNames(schema), Value::Object(entries)) => key_names(entries, schema, faults),
-        (Demand::UniqueItems, _) if place.schema.list_type == ListType::Atomic => unique(place, faults),
-        (Demand::Unsupported(what), _) => faults.add(Problem::Unsupported(what)),
-        _ if !demand.is_met_by(place.value) => faults.add(Problem::Unmet(demand)),
+        (Keyword::KeyNames(schema), Value::Object(entries)) => key_names(entries, schema, violations),
+        (Keyword::UniqueItems, _) if node.schema.list_type == ListType::Atomic => unique(node, violations),
+        (Keyword::Unsupported(what), _) => violations.add(Problem::Unsupported(what)),
+        _ if !keyword.is_met_by(node.value) => violations.add(Problem::Unmet(keyword)),
         _ => {}
     }
 }
 
-/// Takes the faults of each branch of `anyOf` or `oneOf`.
-fn choose<'s>(branches: impl Iterator<Item = Faults<'s>>, only_one: bool, faults: &mut Faults<'s>) {
-    let (mut fitting, mut doubts, mut failed) = (0, Faults::default(), Vec::new());
+/// Takes the violations of each branch of `anyOf` or `oneOf`.
+fn choose<'s>(
+    branches: impl Iterator<Item = Violations<'s>>,
+    only_one: bool,
+    violations: &mut Violations<'s>,
+) {
+    let (mut fitting, mut doubts, mut failed) = (0, Violations::default(), Vec::new());
     for branch in branches {
         match branch.len() {
             0 if !only_one => return,
@@ -97,18 +103,18 @@ fn choose<'s>(branches: impl Iterator<Item = Faults<'s>>, only_one: bool, faults
         }
     }
     match fitting {
-        0 if doubts.len() == 0 => faults.append(Faults::nearest(failed)),
-        0 | 1 => faults.append(doubts),
-        _ => faults.add(Problem::Ambiguous(fitting)),
+        0 if doubts.len() == 0 => violations.append(Violations::nearest(failed)),
+        0 | 1 => violations.append(doubts),
+        _ => violations.add(Problem::Ambiguous(fitting)),
     }
 }
 
-fn unique<'s>(place: Place<'_, 's>, faults: &mut Faults<'s>) {
-    let Some(items) = place.value.as_array().filter(|items| items.len() > 1) else { return };
-    let (keys, mut seen) = (&place.schema.list_keys, HashSet::with_capacity(items.len()));
+fn unique<'s>(node: Correlated<'_, 's>, violations: &mut Violations<'s>) {
+    let Some(items) = node.value.as_array().filter(|items| items.len() > 1) else { return };
+    let (keys, mut seen) = (&node.schema.list_keys, HashSet::with_capacity(items.len()));
     for (index, item) in items.iter().enumerate() {
-        if (item.is_object() || keys.is_empty()) && !seen.insert(identity(item, place.schema)) {
-            faults.inside(Step::Index(index), |faults| faults.add(Problem::Duplicate(keys)));
+        if (item.is_object() || keys.is_empty()) && !seen.insert(identity(item, node.schema)) {
+            violations.inside(Step::Index(index), |violations| violations.add(Problem::Duplicate(keys)));
         }
     }
 }
@@ -118,30 +124,31 @@ fn by_key<'s>(
     outer: &Schema,
     patterns: &'s [(Arc<Pattern>, Schema)],
     others: Option<&'s Schema>,
-    faults: &mut Faults<'s>,
+    violations: &mut Violations<'s>,
 ) {
     for (key, value) in entries {
         let mut schemas = Vec::new();
         for (pattern, schema) in patterns {
-            let Some(applies) = pattern.is_in(key) else { return faults.add(UNUSABLE_PATTERN) };
+            let Some(applies) = pattern.is_in(key) else { return violations.add(UNUSABLE_PATTERN) };
             schemas.extend(applies.then_some(schema));
         }
-        faults.inside(Step::Key(key), |faults| {
+        violations.inside(Step::Key(key), |violations| {
             if schemas.is_empty() && outer.property(key).is_none() {
-                let Some(others) = others else { return faults.add(Problem::UnknownKey) };
+                let Some(others) = others else { return violations.add(Problem::UnknownKey) };
                 schemas.push(others);
             }
-            schemas.into_iter().for_each(|schema| check(Place::new(value, schema), faults));
+            schemas.into_iter().for_each(|schema| check(Correlated::new(value, schema), violations));
         });
     }
 }
 
-fn key_names<'s>(entries: &Map<String, Value>, schema: &'s Schema, faults: &mut Faults<'s>) {
+fn key_names<'s>(entries: &Map<String, Value>, schema: &'s Schema, violations: &mut Violations<'s>) {
     for key in entries.keys() {
-        let found = Faults::of(|faults| check(Place::new(&key.as_str().into(), schema), faults));
-        faults.inside(Step::Key(key), |faults| match found.has_error_since(0) {
-            true => faults.add(Problem::UnknownKey),
-            false => faults.append(found),
+        let found =
+            Violations::of(|violations| check(Correlated::new(&key.as_str().into(), schema), violations));
+        violations.inside(Step::Key(key), |violations| match found.has_error_since(0) {
+            true => violations.add(Problem::UnknownKey),
+            false => violations.append(found),
         });
     }
 }

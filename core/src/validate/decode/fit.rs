@@ -4,6 +4,7 @@ use serde_json::{Number, Value};
 
 use super::text;
 use crate::diagnostic::Code;
+use crate::gostd::base64;
 use crate::schema::{Alternative, Node, Shape};
 
 /// Why a value does not fit.
@@ -35,7 +36,7 @@ pub(super) fn check(value: &Value, node: Node) -> Result<(), Misfit> {
         (Shape::Time, Value::String(time)) => {
             unless(text::is_time(time, node.has_microseconds()), Misfit::Time)
         }
-        (Shape::Bytes, Value::String(encoded)) => unless(text::is_base64(encoded), Misfit::Base64),
+        (Shape::Bytes, Value::String(encoded)) => unless(base64::decode(encoded).is_some(), Misfit::Base64),
         // Go also reads bytes from a list of numbers.
         (Shape::Bytes, Value::Array(items)) => unless(items.iter().all(is_byte), Misfit::Type),
         // Go gives a null its zero value. A custom resource's null takes the default, if there is one.

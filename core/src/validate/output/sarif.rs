@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic};
+use crate::gostd::url::escape;
 use crate::manifest::ObjectId;
 use crate::validate::Report;
 
@@ -46,20 +47,14 @@ fn result((finding, object): (&Diagnostic, Option<&ObjectId>)) -> Value {
 /// A relative path stays relative, which is how code scanning finds it in a repository.
 fn uri(file: &str) -> String {
     if file.starts_with("http://") || file.starts_with("https://") {
-        return encode(file, b"%:@!$&'()*+,;=");
+        return escape(file.as_bytes(), "/%:@!$&'()*+,;=");
     }
     let path = file.replace('\\', "/");
     match path.as_bytes() {
-        [b'/', ..] => format!("file://{}", encode(&path, b"")),
-        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => format!("file:///{}", encode(&path, b":")),
-        _ => encode(path.strip_prefix("./").unwrap_or(&path), b""),
+        [b'/', ..] => format!("file://{}", escape(path.as_bytes(), "/")),
+        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => {
+            format!("file:///{}", escape(path.as_bytes(), "/:"))
+        }
+        _ => escape(path.strip_prefix("./").unwrap_or(&path).as_bytes(), "/"),
     }
-}
-
-fn encode(text: &str, kept: &[u8]) -> String {
-    let is_plain =
-        |byte: u8| byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) || kept.contains(&byte);
-    text.bytes()
-        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
-        .collect()
 }

@@ -9,11 +9,11 @@ use serde_json::{Map, Value};
 
 use super::Surroundings;
 use crate::diagnostic::Code;
+use crate::gostd::duration;
 use crate::path::Path;
 use crate::render::Fault;
 use crate::render::go::template::{self, Settings};
 use crate::render::protocol::{FunctionRequest, FunctionResponse};
-use crate::validate::custom::text::duration::of_go as go_duration;
 use input::Input;
 use source::Source;
 
@@ -66,8 +66,8 @@ fn set_ttl(request: &FunctionRequest, input: &Input, response: &mut FunctionResp
     let composite = request.observed.composite.resource.as_ref();
     let annotated = composite.and_then(|xr| xr.get("metadata")?.get("annotations")?.get(TTL)?.as_str());
     let invalid = || Fault::new(Path::of_keys(&["ttl"]), "expected a duration such as `5m`");
-    let own = input.text(&["ttl"]).map(|text| go_duration(text).ok_or_else(invalid)).transpose()?;
-    if let Some(nanos) = annotated.and_then(go_duration).or(own) {
+    let own = input.text(&["ttl"]).map(|text| duration::parse(text).ok_or_else(invalid)).transpose()?;
+    if let Some(nanos) = annotated.and_then(duration::parse).or(own) {
         response.meta.ttl = Some(format!("{}s", nanos as f64 / 1e9));
     }
     Ok(())

@@ -5,8 +5,8 @@ use serde_json::Value;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use crate::bytes::{BASE64, bytes};
 use crate::diagnostic::type_name;
+use crate::gostd::base64::{BASE64, bytes};
 use crate::render::builtin::budget::{Budget, Regex, beyond};
 use crate::render::builtin::input::Node;
 use crate::render::{Fault, go};

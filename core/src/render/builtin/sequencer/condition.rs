@@ -2,38 +2,38 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::cel::condition::ConditionEvaluator;
 use crate::diagnostic::Code;
 use crate::render::Fault;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::{body, with_doubles};
 use crate::render::protocol::{FunctionRequest, Ready, Resource, State};
-use crate::validate::cel::questions::Questions;
 
 pub(super) struct Conditions<'a> {
     request: &'a FunctionRequest,
     /// Made for the first condition.
-    questions: Option<Questions>,
+    evaluator: Option<ConditionEvaluator>,
 }
 
 impl<'a> Conditions<'a> {
     pub(super) fn new(request: &'a FunctionRequest) -> Self {
-        Self { request, questions: None }
+        Self { request, evaluator: None }
     }
 
     pub(super) fn holds(&mut self, condition: &Node) -> Result<bool, Fault> {
         if condition.text().is_empty() {
             return Ok(true);
         }
-        let questions = self.questions.get_or_insert_with(|| {
-            Questions::about(vec![
+        let evaluator = self.evaluator.get_or_insert_with(|| {
+            ConditionEvaluator::new(vec![
                 ("observed", state(&self.request.observed)),
                 ("desired", state(&self.request.desired)),
                 ("context", with_doubles(self.request.context.clone().unwrap_or_default().into())),
             ])
         });
-        questions.ask(condition.text()).map_err(|why| {
+        evaluator.evaluate(condition.text()).map_err(|why| {
             let fault = condition.fault(format!("the condition cannot be evaluated: {why}"));
-            if questions.has_met_limit() { Fault { code: Code::LimitExceeded, ..fault } } else { fault }
+            if evaluator.has_met_limit() { Fault { code: Code::LimitExceeded, ..fault } } else { fault }
         })
     }
 }

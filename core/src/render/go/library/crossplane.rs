@@ -6,9 +6,9 @@ use super::call::{Call, string};
 use super::encoding::{PARSED_GROWTH, decode_base64};
 use super::values::deep_copy;
 use super::{Function, dates};
+use crate::gostd::time::Time;
 use crate::render::go::value::{ANY_LIST, ANY_MAP, Outcome, Struct, Val};
 use crate::render::go::yaml;
-use crate::validate::custom::text::Time;
 
 const BYTES_MAP: &str = "map[string][]uint8";
 

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
+use super::Function;
 use super::call::{Call, boolean, string};
-use super::{Function, layout};
-use crate::render::go::number::duration;
+use crate::gostd::duration::{self, SECOND};
+use crate::gostd::layout;
+use crate::gostd::time::Time;
 use crate::render::go::value::{IntType, Outcome, Struct, Val, fault};
-use crate::validate::custom::text::Time;
-use crate::validate::custom::text::duration::of_go as go_duration;
 
-const SECOND: i64 = 1_000_000_000;
 /// The start of the year 1.
 pub(super) const ZERO: Time = Time { seconds: -62_135_596_800, nanos: 0, offset: 0 };
 /// Some 30 million years, within which no sum overflows.
@@ -32,14 +31,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         }
     }),
     Function("dateModify date_modify mustDateModify must_date_modify", "st", |call| {
-        match go_duration(&call.str(0)) {
+        match duration::parse(&call.str(0)) {
             None if call.is_must() => fault("expected a duration such as `-1.5h`"),
             nanos => value(later(time(call, 1), nanos.unwrap_or(0).into())),
         }
     }),
     Function("ago", "a", |call| {
         let nanos = between(now(call), instant(call, call.any(0)));
-        string(duration((nanos.saturating_add(nanos.signum() * SECOND / 2) / SECOND) * SECOND))
+        string(duration::format((nanos.saturating_add(nanos.signum() * SECOND / 2) / SECOND) * SECOND))
     }),
     Function("duration", "a", |call| {
         let seconds = if let Val::Int(seconds, IntType::Int64) = call.any(0) {
@@ -47,7 +46,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         } else {
             call.str(0).parse().unwrap_or(0)
         };
-        string(duration(seconds.wrapping_mul(SECOND)))
+        string(duration::format(seconds.wrapping_mul(SECOND)))
     }),
     Function("durationRound", "a", rounded),
 ];
@@ -68,7 +67,7 @@ pub(super) const TIME_METHODS: &[Function] = &[
     Function("Month", "a", |call| Ok(Val::Int(time(call, 0).date()[1], IntType::Month))),
     Function("Day", "a", |call| Ok(Val::int(time(call, 0).date()[2]))),
     Function("YearDay", "a", |call| Ok(Val::int(time(call, 0).date()[3]))),
-    Function("Weekday", "a", |call| Ok(Val::Int(layout::weekday(time(call, 0)), IntType::Weekday))),
+    Function("Weekday", "a", |call| Ok(Val::Int(time(call, 0).weekday(), IntType::Weekday))),
     Function("Hour", "a", |call| Ok(Val::int(time(call, 0).clock()[0]))),
     Function("Minute", "a", |call| Ok(Val::int(time(call, 0).clock()[1]))),
     Function("Second", "a", |call| Ok(Val::int(time(call, 0).clock()[2]))),
@@ -166,7 +165,7 @@ fn rounded(call: &mut Call) -> Outcome {
     let nanos = match (call.any(0), time_of(call.any(0))) {
         (Val::Int(nanos, IntType::Int64), _) => *nanos,
         (_, Some(time)) => between(now(call), time),
-        _ => go_duration(&call.str(0)).unwrap_or(0),
+        _ => duration::parse(&call.str(0)).unwrap_or(0),
     };
     let mut units = UNITS.into_iter().map(|(seconds, name)| (seconds * SECOND.unsigned_abs(), name));
     let (size, unit) = (nanos.unsigned_abs(), units.find(|unit| nanos.unsigned_abs() > unit.0));

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256, Sha512};
 
 use super::Function;
 use super::call::{Call, string};
-use crate::bytes::BASE64;
+use crate::gostd::base64::BASE64;
 use crate::render::go::json::{self, Style};
 use crate::render::go::quote::hex;
 use crate::render::go::value::{Outcome, Stop, Val, fault};

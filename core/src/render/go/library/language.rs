@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Function;
 use super::call::{Call, boolean, joined, string};
+use crate::gostd::url::escape;
 use crate::render::go::format;
 use crate::render::go::quote::{is_printable, runes};
 use crate::render::go::value::{Outcome, Val, fault};
@@ -40,9 +41,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     Function("html", "a*", |call| escaped(call, html)),
     Function("js", "a*", |call| escaped(call, javascript)),
-    Function("urlquery", "a*", |call| {
-        string(super::urls::escape(&print(call, "<no value>")?, " ").replace(' ', "+"))
-    }),
+    Function("urlquery", "a*", |call| string(escape(&print(call, "<no value>")?, " ").replace(' ', "+"))),
     Function("call", "aa*", |_| fault("no value here is a function")),
 ];
 

@@ -7,7 +7,6 @@ mod dates;
 mod dicts;
 mod encoding;
 mod language;
-mod layout;
 mod lists;
 mod math;
 mod paths;

@@ -6,8 +6,8 @@ use regex::Regex;
 
 use super::Function;
 use super::call::{Call, boolean, string};
+use crate::gostd::regexp::Pattern;
 use crate::render::go::value::{Outcome, Val, fault, within_limits};
-use crate::validate::custom::text::Pattern;
 
 const MOST_COMPILED_BYTES: usize = 1 << 20;
 const STEPS_TO_COMPILE: usize = 5_000;

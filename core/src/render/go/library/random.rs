@@ -4,7 +4,7 @@ use base64::Engine;
 
 use super::Function;
 use super::call::{Call, string};
-use crate::bytes::BASE64;
+use crate::gostd::base64::BASE64;
 use crate::render::go::quote::hex;
 use crate::render::go::value::{Outcome, Val, fault};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use crate::gostd::regexp::Pattern;
 use crate::render::go::value::{Map, Outcome, Stop, Text, Val, within_limits};
-use crate::validate::custom::text::Pattern;
 
 const MAX_STEPS: usize = 5_000_000;
 const MAX_ALLOCATED: usize = 128 << 20;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use base64::Engine;
 use regex::Regex;
 
-use crate::bytes::BASE64;
-use crate::validate::custom::text::Time;
+use crate::gostd::base64::BASE64;
+use crate::gostd::time::Time;
 
 pub(super) enum Style {
     Plain,

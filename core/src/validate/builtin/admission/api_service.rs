@@ -2,8 +2,8 @@
 
 use super::{client, composed_name};
 use crate::diagnostic::Code;
+use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN};
 
 pub(super) fn check(object: Field) {
     composed_name(object, "spec.version", "spec.group");

@@ -1,10 +1,10 @@
 //! How the server reaches a webhook, for admission or for conversion.
 
-use super::url::Url;
 use crate::diagnostic::Code;
+use crate::format::{DNS_1035_LABEL, Format, PORT_NUMBERS, is_dns_subdomain};
+use crate::gostd::url::Url;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_1035_LABEL, Format, PORT_NUMBERS, is_dns_subdomain};
 
 const SERVICE_PATH: Format = Format {
     name: "a path of DNS names",
@@ -55,10 +55,10 @@ pub(super) fn has_bytes(encoded: Field) -> bool {
 /// A URL may hold a password or a token, so no message shows it.
 fn url(field: Field) {
     let (address, fragment) = field.text().split_once('#').unwrap_or((field.text(), ""));
-    let expected = match Url::parse(address, field.since(34)) {
-        Some(url) if !url.scheme.eq_ignore_ascii_case("https") => "a URL that starts with `https://`",
-        Some(url) if url.has_user => "a URL with no user name or password",
-        Some(url) if !url.query.is_empty() => "a URL with no query",
+    let expected = match Url::parse(address, field.since(34)).filter(Url::has_scheme_and_host) {
+        Some(url) if url.scheme != "https" => "a URL that starts with `https://`",
+        Some(url) if url.user.is_some() => "a URL with no user name or password",
+        Some(url) if url.query.as_ref().is_some_and(|query| !query.is_empty()) => "a URL with no query",
         Some(_) if !fragment.is_empty() => "a URL with no fragment",
         Some(_) => return,
         None => "a URL such as `https://example.com/path`",

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::references::{self, Reference};
+use crate::cel;
 use crate::diagnostic::{Code, quote};
-use crate::validate::cel;
+use crate::format::Format;
 use crate::validate::field::Field;
-use crate::validate::format::Format;
 
 pub(in super::super) const RESERVED_WORDS: [&str; 21] = [
     "as",

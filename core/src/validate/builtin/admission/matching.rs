@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::expression::{self, Scope};
 use crate::diagnostic::Code;
-use crate::validate::builtin::selector;
+use crate::format::{PATH_SEGMENT, QUALIFIED_NAME};
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{PATH_SEGMENT, QUALIFIED_NAME};
+use crate::validate::selector;
 
 pub(super) const MATCH_POLICIES: &[&str] = &["Equivalent", "Exact"];
 pub(super) const SELECTORS: [&str; 2] = ["namespaceSelector", "objectSelector"];

@@ -6,13 +6,12 @@ pub(super) mod expression;
 mod matching;
 mod policy;
 pub(super) mod references;
-pub(super) mod url;
 mod webhook;
 
 use super::Rules;
 use crate::diagnostic::Code;
+use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, PATH_SEGMENT};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, PATH_SEGMENT};
 
 const GROUP: &str = "admissionregistration.k8s.io";
 

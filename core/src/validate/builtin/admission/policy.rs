@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use super::expression::{self, Scope};
 use super::{KIND_NAME, matching};
 use crate::diagnostic::Code;
-use crate::validate::builtin::selector;
+use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, PATH_SEGMENT, is_dns_subdomain};
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{
-    DNS_1035_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, PATH_SEGMENT, is_dns_subdomain,
-};
+use crate::validate::selector;
 
 const MOST_AUDIT_EXPRESSION_BYTES: usize = 5 << 10;
 

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{client, matching};
-use crate::validate::builtin::selector;
+use crate::format::{Format, LABEL_VALUE, is_dns_subdomain};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, LABEL_VALUE, is_dns_subdomain};
+use crate::validate::selector;
 
 const WEBHOOK_NAME: Format = Format {
     name: "a DNS name of at least three parts",

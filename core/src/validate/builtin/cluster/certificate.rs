@@ -1,10 +1,10 @@
 //! CertificateSigningRequests.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::format::{Format, is_dns_label, is_dns_subdomain};
 use crate::validate::builtin::config;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{Format, is_dns_label, is_dns_subdomain};
 
 const USAGES: &[&str] = &[
     "any",

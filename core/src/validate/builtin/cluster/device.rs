@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, QUALIFIED_NAME};
 use crate::validate::builtin::storage::DRIVER_NAME;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, QUALIFIED_NAME};
 use crate::validate::metadata;
 
 const MOST_ITEMS: usize = 32;

@@ -1,8 +1,8 @@
 //! FlowSchemas.
 
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format};
 
 const VERBS: &[&str] =
     &["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "proxy"];

@@ -2,10 +2,10 @@
 
 use super::resource_name::{self, RESOURCE};
 use crate::diagnostic::Code;
+use crate::format::QUALIFIED_NAME;
 use crate::quantity::Quantity;
 use crate::validate::builtin::pod::resources::{OF_CONTAINERS, amount_in, in_thousandths};
 use crate::validate::field::Field;
-use crate::validate::format::QUALIFIED_NAME;
 
 /// No amount may be above that of a later map.
 const ASCENDING: [&str; 4] = ["min", "defaultRequest", "default", "max"];

@@ -12,8 +12,8 @@ mod resource_name;
 mod scheduling;
 
 use super::Rules;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT};
 
 const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
 const DEVICES: &str = "resource.k8s.io";

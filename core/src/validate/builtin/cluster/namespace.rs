@@ -1,7 +1,7 @@
 //! Namespaces.
 
+use crate::format::{Format, QUALIFIED_NAME};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, QUALIFIED_NAME};
 use crate::validate::metadata;
 
 const SECURITY_PREFIX: &str = "pod-security.kubernetes.io/";

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::resource_name;
 use crate::diagnostic::Code;
+use crate::format::{CIDR, LABEL_VALUE, QUALIFIED_NAME, parse_cidr};
 use crate::validate::builtin::config;
 use crate::validate::field::Field;
-use crate::validate::format::{CIDR, LABEL_VALUE, QUALIFIED_NAME, parse_cidr};
 
 pub(super) fn check(node: Field) {
     let spec = node.at("spec");

@@ -1,10 +1,10 @@
 //! The names of the resources that quotas, limit ranges and nodes count.
 
 use crate::diagnostic::Code;
+use crate::format::{Format, is_qualified_name};
 use crate::quantity::Quantity;
 use crate::validate::builtin::pod::resources::{is_extended, is_huge_pages, is_native, is_whole, rounded};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, is_qualified_name};
 
 const COMPUTE: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 const OBJECT_COUNTS: [&str; 9] = [

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::Code;
+use crate::format::DNS_LABEL;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
-use crate::validate::format::DNS_LABEL;
 use crate::validate::metadata;
 
 const HIGHEST_PRIORITY: i64 = 1_000_000_000;

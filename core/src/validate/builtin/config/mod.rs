@@ -6,8 +6,8 @@ use serde::de::IgnoredAny;
 
 use super::Rules;
 use crate::diagnostic::Code;
+use crate::format::{DATA_KEY, DNS_SUBDOMAIN};
 use crate::validate::field::Field;
-use crate::validate::format::{DATA_KEY, DNS_SUBDOMAIN};
 
 pub(super) const KINDS: &[Rules] = &[
     Rules { group: "", kind: "ConfigMap", name: DNS_SUBDOMAIN, check: config_map },
@@ -39,7 +39,7 @@ fn config_map(map: Field) {
 
 /// What a field of bytes holds, or `None` if decoding has refused it.
 pub(super) fn bytes(field: Field) -> Option<Vec<u8>> {
-    if field.value.is_null() { Some(Vec::new()) } else { crate::bytes::bytes(field.value) }
+    if field.value.is_null() { Some(Vec::new()) } else { crate::gostd::base64::bytes(field.value) }
 }
 
 /// Whether a text is JSON that starts with this bracket, or is `null`, which Go takes for an empty one.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{bytes, is_json, limit_size, refuse_change, stays_immutable};
 use crate::diagnostic::Code;
+use crate::format::DATA_KEY;
 use crate::validate::field::Field;
-use crate::validate::format::DATA_KEY;
 
 const ACCOUNT_ANNOTATION: &str = "kubernetes.io/service-account.name";
 

@@ -1,8 +1,8 @@
 //! Conversion between the versions of a CRD.
 
 use super::is_established;
-use crate::bytes::bytes;
 use crate::diagnostic::Code;
+use crate::gostd::base64::bytes;
 use crate::validate::builtin::admission::client;
 use crate::validate::field::Field;
 

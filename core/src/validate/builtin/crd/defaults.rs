@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::is_stored;
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, PRESERVE};
 use crate::diagnostic::{Code, quote};
+use crate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::validate::builtin::admission::KIND_NAME;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::validate::{custom, metadata};
 use crate::value::is_zero;
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostic::Code;
-use crate::validate::cel;
+use crate::gostd::regexp::is_go_regex;
 use crate::validate::field::Field;
 use crate::value::is_zero;
 
@@ -71,7 +71,7 @@ pub(super) fn check(keyword: &str, field: Field) {
             field.fail(Code::InvalidValue, "expected one schema for all items, found a list");
             return;
         }
-        "pattern" if !cel::is_go_regex(field.text()) => {
+        "pattern" if !is_go_regex(field.text()) => {
             field
                 .expected(Code::InvalidValue, "a regular expression")
                 .help("use RE2 syntax, which has no look-around and no back-references");

@@ -16,8 +16,8 @@ mod versions;
 
 use super::Rules;
 use crate::diagnostic::Code;
+use crate::format::DNS_SUBDOMAIN;
 use crate::validate::field::Field;
-use crate::validate::format::DNS_SUBDOMAIN;
 
 pub(super) const KINDS: &[Rules] =
     &[Rules { group: "apiextensions.k8s.io", kind: "CustomResourceDefinition", name: DNS_SUBDOMAIN, check }];

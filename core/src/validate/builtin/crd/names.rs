@@ -1,10 +1,10 @@
 //! The group and the names of the kind that a CRD defines.
 
 use crate::diagnostic::Code;
-use crate::validate::builtin::admission::url::Url;
+use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, is_dns_subdomain};
+use crate::gostd::url::Url;
 use crate::validate::builtin::admission::{KIND_NAME, composed_name};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
@@ -50,8 +50,10 @@ fn is_protected(group: &str) -> bool {
 }
 
 fn approval(annotation: Field) {
-    let is_valid =
-        |text: &str| text.starts_with("unapproved") || Url::parse(text, annotation.since(34)).is_some();
+    let is_valid = |text: &str| {
+        text.starts_with("unapproved")
+            || Url::parse_request(text, annotation.since(34)).is_some_and(|url| url.has_scheme_and_host())
+    };
     // An update may leave the annotation absent, or leave it invalid.
     let is_as_before = |old: Field| !is_valid(old.text()) && old.is_zero() == annotation.is_zero();
     if is_valid(annotation.text()) || annotation.old().is_some_and(is_as_before) {

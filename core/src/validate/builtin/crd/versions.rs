@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::{is_legacy, schema, sharing};
 use crate::diagnostic::Code;
+use crate::format::{DNS_1035_LABEL, Format};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_1035_LABEL, Format};
 
 const COLUMN_TYPES: &[&str] = &["boolean", "date", "integer", "number", "string"];
 const COLUMN_FORMATS: &[&str] =

@@ -3,8 +3,8 @@
 use std::net::{IpAddr, Ipv6Addr};
 
 use crate::diagnostic::Code;
+use crate::format::{CIDR, DNS_SUBDOMAIN, Format, IP_ADDRESS, PATH_SEGMENT, parse_cidr, parse_ip};
 use crate::validate::field::Field;
-use crate::validate::format::{CIDR, DNS_SUBDOMAIN, Format, IP_ADDRESS, PATH_SEGMENT, parse_cidr, parse_ip};
 
 pub(super) const CANONICAL_IP: Format = Format {
     name: "an IP address in its shortest form",

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::address::{CANONICAL_IP, in_family, reachable};
 use crate::diagnostic::Code;
-use crate::validate::field::Field;
-use crate::validate::format::{
+use crate::format::{
     DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, PORT_NUMBERS, PROTOCOLS, QUALIFIED_NAME, is_dns_label,
 };
+use crate::validate::field::Field;
 
 const MOST_ENDPOINTS: usize = 1000;
 const MOST_ADDRESSES: usize = 100;

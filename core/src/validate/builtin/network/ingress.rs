@@ -1,11 +1,11 @@
 //! Ingresses and their classes.
 
 use crate::diagnostic::Code;
-use crate::validate::field::Field;
-use crate::validate::format::{
+use crate::format::{
     DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, Format, PATH_SEGMENT, PORT_NAME, PORT_NUMBERS,
     is_dns_subdomain, parse_ip,
 };
+use crate::validate::field::Field;
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 const LONGEST_CONTROLLER: usize = 250;

@@ -9,7 +9,7 @@ mod service_ips;
 mod service_ports;
 
 use super::Rules;
-use crate::validate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT};
+use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT};
 
 const GROUP: &str = "networking.k8s.io";
 

@@ -2,9 +2,9 @@
 
 use super::address::Range;
 use crate::diagnostic::Code;
-use crate::validate::builtin::selector;
+use crate::format::{CIDR, PORT_NAME, PORT_NUMBERS, PROTOCOLS};
 use crate::validate::field::Field;
-use crate::validate::format::{CIDR, PORT_NAME, PORT_NUMBERS, PROTOCOLS};
+use crate::validate::selector;
 
 pub(super) fn check(policy: Field) {
     let spec = policy.at("spec");

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::{address, service_ips, service_ports};
 use crate::diagnostic::Code;
-use crate::validate::field::Field;
-use crate::validate::format::{
+use crate::format::{
     CIDR, DNS_SUBDOMAIN, Format, PORT_NUMBERS, QUALIFIED_NAME, is_dns_subdomain, parse_cidr,
 };
+use crate::validate::field::Field;
 use crate::validate::metadata;
 
 const TYPES: &[&str] = &["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"];

@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::address::{family, in_family};
 use super::service::{has_node_ports, type_of, unused};
 use crate::diagnostic::Code;
+use crate::format::{Format, IP_ADDRESS, parse_ip};
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{Format, IP_ADDRESS, parse_ip};
 
 const HEADLESS: &str = "None";
 const FAMILIES: &[&str] = &["IPv4", "IPv6"];

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::service::{has_health_check, has_node_ports, type_of};
 use super::{endpoints, service_ips};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::format::{PORT_NAME, PORT_NUMBERS};
 use crate::validate::field::Field;
-use crate::validate::format::{PORT_NAME, PORT_NUMBERS};
 
 pub(super) fn check(spec: Field) {
     let ports = spec.at("ports");

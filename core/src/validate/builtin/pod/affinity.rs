@@ -3,9 +3,9 @@
 use super::label_keys;
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
-use crate::validate::builtin::selector;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
+use crate::validate::selector;
 
 pub(super) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";

@@ -9,8 +9,8 @@ use super::profiles::{
 use super::scope::{Scope, unless_kept};
 use super::tolerations;
 use crate::diagnostic::Code;
+use crate::format::Format;
 use crate::validate::field::Field;
-use crate::validate::format::Format;
 
 const MIRROR: &str = "kubernetes.io/config.mirror";
 

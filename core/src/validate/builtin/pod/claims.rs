@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::scope::Scope;
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN};
 
 pub(super) fn of_pod(claims: Field) {
     claims.unique_by("name");

@@ -3,9 +3,9 @@
 use super::scope::{Scope, given, is_sidecar};
 use super::{env, mounts, ports, probes, resources, security, windows};
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, Format};
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, Format};
 
 pub(super) const TRIMMED: Format =
     Format { name: "a name with no space at either end", rule: "", accepts: |text| text.trim() == text };

@@ -3,8 +3,8 @@
 use super::scope::unless_kept;
 use super::security::is_lowercase_word;
 use crate::diagnostic::Code;
+use crate::format::{DNS_SUBDOMAIN, Format, IP_ADDRESS, is_dns_subdomain};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_SUBDOMAIN, Format, IP_ADDRESS, is_dns_subdomain};
 
 const MOST_SEARCH_BYTES: usize = 2048;
 

@@ -2,8 +2,8 @@
 
 use super::resources::thousandths;
 use crate::diagnostic::Code;
+use crate::format::{QUALIFIED_NAME, is_qualified_name};
 use crate::validate::field::Field;
-use crate::validate::format::{QUALIFIED_NAME, is_qualified_name};
 
 pub(super) const OF_VARIABLES: &[&str] = &[
     "metadata.name",

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::paths::{DESCENDING, NO_BACKSTEP};
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 
 const BYTE: RangeInclusive<i64> = 0..=255;
 const HOST_PATH_TYPES: &[&str] =

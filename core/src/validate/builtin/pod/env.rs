@@ -2,8 +2,8 @@
 
 use super::downward;
 use super::scope::unless_kept;
+use crate::format::{DATA_KEY, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 use crate::validate::field::Field;
-use crate::validate::format::{DATA_KEY, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 
 const NAME: Format = Format {
     name: "the name of a variable",

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
+use crate::format::QUALIFIED_NAME;
 use crate::validate::field::Field;
-use crate::validate::format::QUALIFIED_NAME;
 
 /// Where the server adds the keys to the selector of a new Pod, and then refuses a key that is there twice.
 pub(super) fn merged(term: Field, scope: &Scope) {

@@ -31,8 +31,8 @@ mod volumes;
 mod windows;
 
 use super::Rules;
+use crate::format::DNS_SUBDOMAIN;
 use crate::validate::field::Field;
-use crate::validate::format::DNS_SUBDOMAIN;
 use crate::validate::metadata;
 use scope::Scope;
 

@@ -1,6 +1,6 @@
 //! The forms of file paths.
 
-use crate::validate::format::Format;
+use crate::format::Format;
 
 pub(in crate::validate::builtin) const NO_BACKSTEP: Format =
     Format { name: "a path with no `..` in it", rule: "", accepts: has_no_backstep };

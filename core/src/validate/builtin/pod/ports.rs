@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::scope::Scope;
 use crate::diagnostic::Code;
+use crate::format::{PORT_NAME, PORT_NUMBERS, PROTOCOLS};
 use crate::validate::field::Field;
-use crate::validate::format::{PORT_NAME, PORT_NUMBERS, PROTOCOLS};
 
 pub(super) fn check(ports: Field) {
     for port in ports.items() {

@@ -2,8 +2,8 @@
 
 use super::scope::{Scope, given};
 use crate::diagnostic::Code;
+use crate::format::{Format, PORT_NAME, PORT_NUMBERS};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, PORT_NAME, PORT_NUMBERS};
 
 const DEFAULT_GRACE_SECONDS: i64 = 30;
 

@@ -4,8 +4,8 @@ use super::container::TRIMMED;
 use super::paths::{DESCENDING, is_descending};
 use super::scope::Scope;
 use crate::diagnostic::Code;
+use crate::format::Format;
 use crate::validate::field::Field;
-use crate::validate::format::Format;
 
 pub(super) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
 pub(super) const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";

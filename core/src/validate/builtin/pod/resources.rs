@@ -3,9 +3,9 @@
 use super::claims;
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
+use crate::format::{Format, is_qualified_name};
 use crate::quantity::Quantity;
 use crate::validate::field::Field;
-use crate::validate::format::{Format, is_qualified_name};
 
 pub(in crate::validate::builtin) const OF_CONTAINERS: Format = Format {
     name: "a resource of containers",

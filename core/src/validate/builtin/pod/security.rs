@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::scope::{Scope, given, unless_kept};
 use super::{profiles, windows};
 use crate::diagnostic::Code;
+use crate::format::Format;
 use crate::validate::field::Field;
-use crate::validate::format::Format;
 
 const IDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
 

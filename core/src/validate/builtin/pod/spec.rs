@@ -4,8 +4,8 @@ use super::scope::{Scope, given};
 use super::{
     affinity, claims, container, dns, os, resources, security, spread, tolerations, totals, volumes,
 };
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
 use crate::validate::metadata;
 
 pub(super) fn check(scope: &Scope) {

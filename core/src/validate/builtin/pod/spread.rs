@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::label_keys;
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
-use crate::validate::builtin::selector;
 use crate::validate::field::Field;
+use crate::validate::selector;
 
 pub(super) fn check(constraints: Field, scope: &Scope) {
     let mut seen = HashSet::new();

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostic::Code;
+use crate::format::{Format, LABEL_VALUE, QUALIFIED_NAME, is_qualified_name};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, LABEL_VALUE, QUALIFIED_NAME, is_qualified_name};
 
 const EFFECTS: &[&str] = &["", "NoSchedule", "PreferNoSchedule", "NoExecute"];
 

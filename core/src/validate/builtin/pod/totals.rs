@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::resources::{self, amount_in, in_thousandths, is_compute, is_huge_pages, thousandths};
 use super::scope::{Scope, is_sidecar};
 use crate::diagnostic::{Code, quote};
+use crate::format::{Format, is_qualified_name};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, is_qualified_name};
 
 const OF_PODS: Format = Format {
     name: "a resource of whole pods",

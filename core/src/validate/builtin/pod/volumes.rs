@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::scope::{Scope, given, is_image};
 use super::{drivers, files};
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, is_dns_subdomain};
 use crate::quantity::Quantity;
 use crate::validate::builtin::storage;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, is_dns_subdomain};
 use crate::validate::metadata;
 
 /// In the server's order, which decides which of two is the one too many.

@@ -2,8 +2,8 @@
 
 use super::scope::Scope;
 use crate::diagnostic::Code;
+use crate::format::{DNS_SUBDOMAIN, Format, is_dns_label};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_SUBDOMAIN, Format, is_dns_label};
 
 const LONGEST_CREDENTIAL_SPEC: usize = 64 << 10;
 

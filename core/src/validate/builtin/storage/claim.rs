@@ -2,10 +2,10 @@
 
 use super::data_source;
 use crate::diagnostic::Code;
+use crate::format::DNS_SUBDOMAIN;
 use crate::quantity::Quantity;
-use crate::validate::builtin::selector;
 use crate::validate::field::Field;
-use crate::validate::format::DNS_SUBDOMAIN;
+use crate::validate::selector;
 
 pub(super) const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
 const ACCESS_MODES: &[&str] = &["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::diagnostic::Code;
+use crate::format::{DNS_SUBDOMAIN, Format, QUALIFIED_NAME, is_qualified_name};
 use crate::quantity::Quantity;
-use crate::validate::builtin::selector;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_SUBDOMAIN, Format, QUALIFIED_NAME, is_qualified_name};
+use crate::validate::selector;
 
 const MOST_PARAMETERS: usize = 512;
 const MOST_PARAMETER_BYTES: usize = 256 << 10;

@@ -1,8 +1,8 @@
 //! What a claim's volume is filled from: `dataSource` and its successor `dataSourceRef`.
 
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN};
 
 pub(super) fn of_template(spec: Field) {
     pair([spec.at("dataSource"), spec.at("dataSourceRef")]);

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::volume;
 use crate::diagnostic::Code;
+use crate::format::{DNS_SUBDOMAIN, Format, QUALIFIED_NAME};
 use crate::validate::builtin::pod::drivers::CSI_DRIVER;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_SUBDOMAIN, Format, QUALIFIED_NAME};
 
 const TOKEN_SECONDS: std::ops::RangeInclusive<i64> = 600..=1 << 32;
 const LONGEST_NODE_ID: usize = 256;

@@ -8,8 +8,8 @@ mod source;
 mod volume;
 
 use super::Rules;
+use crate::format::DNS_SUBDOMAIN;
 use crate::validate::field::Field;
-use crate::validate::format::DNS_SUBDOMAIN;
 
 pub(super) use claim::claim_spec;
 pub(super) use driver::DRIVER_NAME;

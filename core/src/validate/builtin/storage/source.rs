@@ -2,9 +2,9 @@
 
 use super::DRIVER_NAME;
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN};
 use crate::validate::builtin::pod::{drivers, paths};
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN};
 
 /// In the server's order, which decides which of two is the one too many.
 const SOURCES: &[&str] = &[

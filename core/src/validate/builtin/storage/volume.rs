@@ -3,9 +3,9 @@
 use super::claim::{VOLUME_MODES, access_modes, size};
 use super::source;
 use crate::diagnostic::Code;
+use crate::format::DNS_SUBDOMAIN;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
-use crate::validate::format::DNS_SUBDOMAIN;
 
 /// The former and the present names of some labels of nodes.
 const RENAMED_LABELS: [(&str, &str); 5] = [

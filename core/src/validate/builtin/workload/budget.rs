@@ -1,9 +1,9 @@
 //! PodDisruptionBudgets, and the shares of Pods in which they and rollouts count.
 
 use crate::diagnostic::Code;
-use crate::validate::builtin::selector;
+use crate::format::{Format, PATH_SEGMENT};
 use crate::validate::field::Field;
-use crate::validate::format::{Format, PATH_SEGMENT};
+use crate::validate::selector;
 
 const PERCENTAGE: Format = Format {
     name: "a number or a percentage such as `25%`",

@@ -2,10 +2,11 @@
 
 use super::{job_policies, job_update, replicas};
 use crate::diagnostic::Code;
-use crate::validate::builtin::{pod, selector};
+use crate::format::{DOMAIN_PATH, is_dns_label};
+use crate::validate::builtin::pod;
 use crate::validate::field::Field;
-use crate::validate::format::{DOMAIN_PATH, is_dns_label};
 use crate::validate::metadata;
+use crate::validate::selector::{self, Selector};
 
 const LONGEST_LABEL: usize = 63;
 const MOST_INDEXES: i64 = 100_000;
@@ -127,11 +128,12 @@ fn generated_selector(job: Field) {
         _ if NAME_LABELS.contains(&key) => Some(name.as_str()),
         _ => UID_LABELS.contains(&key).then_some(" "),
     };
-    if !selector::picks(selector, generated) {
+    let wanted = Selector::of(selector.value);
+    if !wanted.matches_by(generated) {
         selector
             .fail(Code::Forbidden, "the server makes a Job's selector, and this one does not agree with it")
             .help("remove it, or set `manualSelector: true`");
-    } else if !selector::picks(selector, |key| generated(key).or(selector::label(labels, key))) {
+    } else if !wanted.matches_by(|key| generated(key).or(selector::label(labels.value, key))) {
         labels.fail(Code::SelectorMismatch, replicas::MISMATCH);
     }
 }

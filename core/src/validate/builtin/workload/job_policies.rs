@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::job::{is_indexed, is_template};
 use crate::diagnostic::Code;
+use crate::format::QUALIFIED_NAME;
 use crate::validate::field::Field;
-use crate::validate::format::QUALIFIED_NAME;
 
 const MOST_RULES: usize = 20;
 const MOST_EXIT_CODES: usize = 255;

@@ -4,8 +4,8 @@ use super::job::{NAME_LABELS, UID_LABELS, completions, is_indexed};
 use super::replicas;
 use crate::diagnostic::Code;
 use crate::validate::builtin::pod;
-use crate::validate::builtin::selector::label;
 use crate::validate::field::Field;
+use crate::validate::selector::label;
 
 const UID_LENGTH: usize = 36;
 
@@ -101,7 +101,7 @@ fn labels_changed(labels: Field, is_manual: bool) -> bool {
                 || (NAME_LABELS.contains(&key) && value.text() == name))
     };
     let has_more = |these: Field, those: Field| {
-        these.entries().any(|(key, value)| match label(those, key) {
+        these.entries().any(|(key, value)| match label(those.value, key) {
             Some(other) => other != value.text(),
             None => !is_generated(key, value),
         })

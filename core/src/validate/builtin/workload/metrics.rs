@@ -1,10 +1,10 @@
 //! The metrics by which an autoscaler scales.
 
 use crate::diagnostic::Code;
+use crate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::quantity::Quantity;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
-use crate::validate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 
 /// A type, the field that describes it, and that field's rules.
 type Source = (&'static str, &'static str, fn(Field));

@@ -14,7 +14,7 @@ mod stateful_set;
 mod time_zone;
 
 use super::Rules;
-use crate::validate::format::{DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT_START};
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT_START};
 
 pub(super) const KINDS: &[Rules] = &[
     Rules { group: "", kind: "ReplicationController", name: DNS_SUBDOMAIN, check: replicas::controller },

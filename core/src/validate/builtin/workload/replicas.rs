@@ -1,8 +1,9 @@
 //! ReplicaSets and ReplicationControllers, and what they share with all that keeps Pods running.
 
 use crate::diagnostic::{Code, quote};
-use crate::validate::builtin::{pod, selector};
+use crate::validate::builtin::pod;
 use crate::validate::field::Field;
+use crate::validate::selector::{self, Selector};
 
 pub(super) const MISMATCH: &str = "`selector` does not pick these labels";
 
@@ -64,7 +65,7 @@ pub(super) fn own_selector(spec: Field) {
 pub(super) fn picks_template(spec: Field) {
     let (selector, labels) = (spec.at("selector"), spec.at("template.metadata.labels"));
     selector::check(selector);
-    if !selector::matches(selector, labels) {
+    if !Selector::of(selector.value).matches(labels.value) {
         mismatch(selector.at("matchLabels"), labels);
     }
 }
@@ -79,6 +80,6 @@ fn mismatch(wanted: Field, labels: Field) {
 fn unmatched_key<'a>(wanted: Field<'a>, labels: Field) -> Option<&'a str> {
     wanted
         .entries()
-        .find(|(key, value)| selector::label(labels, key) != Some(value.text()))
+        .find(|(key, value)| selector::label(labels.value, key) != Some(value.text()))
         .map(|(key, _)| key)
 }

@@ -3,9 +3,9 @@
 use super::budget::{part, share};
 use super::replicas;
 use crate::diagnostic::Code;
+use crate::format::Format;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
-use crate::validate::format::Format;
 
 const DEFAULT_PROGRESS_SECONDS: i64 = 600;
 const BOTH_ZERO: &str = "`maxUnavailable` and `maxSurge` cannot both be zero";

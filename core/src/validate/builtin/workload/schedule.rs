@@ -1,5 +1,7 @@
 //! The syntax of a CronJob's schedule.
 
+use crate::gostd::duration;
+
 const SHORTHANDS: [&str; 7] = ["yearly", "annually", "monthly", "weekly", "daily", "midnight", "hourly"];
 
 /// One of the five columns of a schedule.
@@ -29,21 +31,10 @@ const COLUMNS: [Column; 5] = [
     },
 ];
 
-const NANOSECONDS: [(&str, u128); 8] = [
-    ("ns", 1),
-    ("us", 1_000),
-    ("\u{b5}s", 1_000),
-    ("\u{3bc}s", 1_000),
-    ("ms", 1_000_000),
-    ("s", 1_000_000_000),
-    ("m", 60_000_000_000),
-    ("h", 3_600_000_000_000),
-];
-
 /// The error is advice, which repeats nothing from the schedule.
 pub(super) fn parse(schedule: &str) -> Result<(), String> {
-    if let Some(duration) = schedule.strip_prefix("@every ") {
-        return nanoseconds(duration).map(drop).ok_or_else(|| "write a duration like `1h30m`".to_owned());
+    if let Some(interval) = schedule.strip_prefix("@every ") {
+        return duration::parse(interval).map(drop).ok_or_else(|| "write a duration like `1h30m`".to_owned());
     }
     if let Some(shorthand) = schedule.strip_prefix('@') {
         let help = || format!("the shorthands are `@{}` and `@every`", SHORTHANDS.join("`, `@"));
@@ -80,32 +71,5 @@ impl Column {
         let named = (self.least..).zip(self.names).find(|(_, name)| name.eq_ignore_ascii_case(text));
         let value = named.map(|(value, _)| value).or_else(|| text.parse().ok())?;
         ((self.least..=self.most).contains(&value) && !text.starts_with('-')).then_some(value)
-    }
-}
-
-/// The size of a duration as Go writes it, not counting fractions.
-fn nanoseconds(duration: &str) -> Option<u128> {
-    let mut rest = duration.strip_prefix(['+', '-']).unwrap_or(duration);
-    if rest == "0" {
-        return Some(0);
-    }
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let mut total = 0;
-    loop {
-        let (number, after) = rest.split_at(rest.find(|c| !is_numeric(c))?);
-        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        if fraction.contains('.') || (whole.is_empty() && fraction.is_empty()) {
-            return None;
-        }
-        let whole: u64 = if whole.is_empty() { 0 } else { whole.parse().ok()? };
-        total += u128::from(whole) * NANOSECONDS.iter().find(|(name, _)| *name == unit)?.1;
-        if total > 1 << 63 {
-            return None;
-        }
-        if after.is_empty() {
-            return Some(total);
-        }
-        rest = after;
     }
 }

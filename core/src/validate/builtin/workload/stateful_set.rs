@@ -2,9 +2,9 @@
 
 use super::replicas;
 use crate::diagnostic::Code;
+use crate::format::DNS_LABEL;
 use crate::validate::builtin::{pod, storage};
 use crate::validate::field::Field;
-use crate::validate::format::DNS_LABEL;
 
 pub(super) fn check(set: Field) {
     let spec = set.at("spec");

@@ -1,0 +1,168 @@
+//! The Common Expression Language, as the API server has it.
+//!
+//! There is no type checker: the server has checked the rules of any CRD that it took.
+
+mod budget;
+mod compare;
+#[cfg(feature = "render")]
+pub(crate) mod condition;
+mod evaluate;
+mod library;
+mod loops;
+mod operators;
+mod parse;
+mod schema;
+mod syntax;
+mod token;
+mod value;
+
+use serde_json::Value;
+
+use crate::diagnostic::{Code, Diagnostic, quote};
+use evaluate::Evaluator;
+use syntax::{Expr, Form, Unreadable};
+use value::{Failure, Outcome, Val};
+
+pub(crate) use budget::Budget;
+pub(crate) use schema::{ScalarType, Schema};
+
+const MISMATCH: &str = "an operator or function does not take the type of a value";
+
+/// An error only if the server would certainly fail to parse the expression.
+pub(crate) fn syntax_finding(expression: &str) -> Option<Diagnostic> {
+    Some(match parse::parse(expression).err()? {
+        Unreadable::Faulty(why) => {
+            Diagnostic::error(Code::InvalidExpression, format!("this is not valid CEL: {why}"))
+        }
+        Unreadable::PastServerLimit(why) => Diagnostic::error(
+            Code::LimitExceeded,
+            format!("the server refuses this expression because {why}"),
+        ),
+        Unreadable::PastOwnLimit(why) => {
+            Diagnostic::note(Code::NotChecked, format!("this expression was not checked because {why}"))
+        }
+        Unreadable::Unsupported(_) => return None,
+    })
+}
+
+/// An expression that is ready to run.
+pub(crate) struct Program {
+    tree: Expr,
+    pub(crate) reads_old: bool,
+    uses_dyn: bool,
+}
+
+/// The values of `self` and `oldSelf`.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) schema: &'a dyn Schema,
+    /// Whether the type of some value is known only when it is there.
+    pub(crate) has_open_types: bool,
+    pub(crate) new: &'a Value,
+    pub(crate) old: Option<&'a Value>,
+    pub(crate) old_is_optional: bool,
+}
+
+pub(crate) enum Verdict {
+    Holds,
+    Broken,
+    /// The evaluation fails for this reason, and on the server too.
+    Fails(String),
+    /// For this reason, we cannot tell.
+    Unknown(String),
+}
+
+impl Program {
+    /// The error says why the expression cannot be run.
+    pub(crate) fn compile(expression: &str) -> Result<Self, String> {
+        Self::of(parse::parse(expression))
+    }
+
+    fn of(parsed: Result<Expr, Unreadable>) -> Result<Self, String> {
+        let tree = parsed.map_err(|problem| match problem {
+            Unreadable::Faulty(why) => format!("it cannot be parsed: {why}"),
+            Unreadable::Unsupported(why)
+            | Unreadable::PastServerLimit(why)
+            | Unreadable::PastOwnLimit(why) => why.to_owned(),
+        })?;
+        if let Some(name) = tree.find(&|form| form.function().filter(|name| !library::has(name))) {
+            return Err(format!("the function {} is not known", quote(name)));
+        }
+        let reads_old =
+            tree.find(&|form| matches!(form, Form::Name(name) if name == "oldSelf").then_some(""));
+        let uses_dyn = tree.find(&|form| form.function().filter(|name| *name == "dyn"));
+        Ok(Self { reads_old: reads_old.is_some(), uses_dyn: uses_dyn.is_some(), tree })
+    }
+
+    pub(crate) fn verdict(&self, input: Input, budget: &mut Budget) -> Verdict {
+        match self.run(input, budget).and_then(|value| value.truth()) {
+            Ok(true) => Verdict::Holds,
+            Ok(false) => Verdict::Broken,
+            Err(Failure::Unset(name)) => {
+                Verdict::Fails(format!("it reads {}, which is not set", quote(&name)))
+            }
+            Err(Failure::Error(why)) => Verdict::Fails(why.to_owned()),
+            // Where all types are fixed, the server has found the rule sound, so the fault would be ours.
+            Err(Failure::Mismatch) if self.uses_dyn || input.has_open_types => {
+                Verdict::Fails(MISMATCH.to_owned())
+            }
+            Err(Failure::Mismatch) => Verdict::Unknown(MISMATCH.to_owned()),
+            Err(Failure::Gap(why)) => Verdict::Unknown(why.to_owned()),
+        }
+    }
+
+    /// `None` unless the result is a text.
+    pub(crate) fn text(&self, input: Input, budget: &mut Budget) -> Option<String> {
+        if let Ok(Val::Text(text)) = self.run(input, budget) { Some((*text).to_owned()) } else { None }
+    }
+
+    fn run<'a>(&'a self, input: Input<'a>, budget: &mut Budget) -> Outcome<'a> {
+        let mut variables = Vec::with_capacity(4);
+        if self.reads_old {
+            let old = input.old.map(|old| Val::of(old, input.schema));
+            let old = if input.old_is_optional { Some(old.transpose().map(Val::optional)) } else { old };
+            variables.extend(old.map(|old| ("oldSelf", old)));
+        }
+        variables.push(("self", Val::of(input.new, input.schema)));
+        budget.start_rule();
+        Evaluator { variables, budget }.value(&self.tree)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostic::Code;
+
+    fn syntax_error(expression: &str) -> Option<Code> {
+        super::syntax_finding(expression).filter(|found| found.is_error()).map(|found| found.code)
+    }
+
+    /// As kube-apiserver 1.34.3 answers.
+    #[test]
+    fn the_servers_limits_are_exact() {
+        let nested = |levels| format!("{}true{}", "(".repeat(levels), ")".repeat(levels));
+        let long = |characters: usize| format!("'{}' != ''", "é".repeat(characters - 8));
+        for (taken, refused) in [(nested(249), nested(250)), (long(100_000), long(100_001))] {
+            assert_eq!((syntax_error(&taken), syntax_error(&refused)), (None, Some(Code::LimitExceeded)));
+        }
+    }
+
+    #[test]
+    fn what_the_server_may_parse_has_no_syntax_error() {
+        let deep = format!("{}1{}", "(".repeat(200), ")".repeat(200));
+        for expression in
+            ["a.if.?b[?0]", "Object.spec{?a: [,], b: {},}", ".a(r'\\')", "nothing(1) // (", "a.`b`", &deep]
+        {
+            assert_eq!(syntax_error(expression), None, "{expression}");
+        }
+    }
+
+    #[test]
+    fn what_it_cannot_parse_has_one() {
+        let faulty =
+            r"|a = 1|a b|(a|f(a,)|a ? b|'a|'\d'|if|a.in|has(a)|a.all(1, b)|9223372036854775808|a & b";
+        for expression in faulty.split('|') {
+            assert!(syntax_error(expression).is_some(), "{expression}");
+        }
+    }
+}
