@@ -15,6 +15,7 @@
 
 #[cfg(feature = "cluster")]
 mod cluster;
+mod crypto;
 mod documents;
 #[cfg(feature = "render")]
 mod driver;
@@ -51,5 +52,5 @@ pub use templates::load_templates;
 pub use validate::{Validation, validate};
 
 /// The version of `kube` whose clients [`HttpsTransport::from_kube_client`] takes.
-#[cfg(feature = "cluster")]
+#[cfg(feature = "kube")]
 pub use kube;

@@ -4,15 +4,16 @@ use std::io::{self, Cursor, Read};
 
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::ReadOptions;
+use crate::{ReadOptions, crypto};
 
 const BLOCK_BYTES: usize = 64 << 10;
 
 /// Objects take many times the memory of their text, so nothing is handed on until the body is known to end.
 pub(crate) fn fetch(url: &str, options: &ReadOptions) -> io::Result<impl Read + use<>> {
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto::provider());
     let agent = ureq::Agent::config_builder()
         .timeout_global(Some(options.url_timeout))
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
         .user_agent(concat!("kmanifest/", env!("CARGO_PKG_VERSION")))
         .build()
         .new_agent();

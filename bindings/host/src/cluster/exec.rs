@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::process::{ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -14,12 +14,10 @@ use tokio::process::{Child, Command};
 
 use super::kubeconfig::decode;
 use super::profile::{Section, misshapen};
-use super::session::Credentials;
+use super::session::{Credentials, MARGIN};
 use super::{small_file, unusable};
 
 const GROUP: &str = "client.authentication.k8s.io";
-/// A credential must outlive the request's way to the server.
-const MARGIN: Duration = Duration::from_secs(10);
 /// Long enough for a login in a browser.
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -110,12 +108,41 @@ fn read_answer(output: &[u8]) -> Option<Credentials> {
     let text =
         |field: &str| answer["status"][field].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
     let renew_at = match text("expirationTimestamp") {
-        Some(time) => {
-            let seconds = time.parse::<jiff::Timestamp>().ok()?.as_second();
-            Some(Duration::from_secs(seconds.try_into().unwrap_or(0)).saturating_sub(MARGIN))
-        }
+        Some(time) => Some(since_1970(&time)?.saturating_sub(MARGIN)),
         None => None,
     };
     let (token, identity) = (text("token"), text("clientCertificateData").zip(text("clientKeyData")));
     (token.is_some() || identity.is_some()).then_some(Credentials { token, identity, renew_at })
+}
+
+/// Reads RFC 3339, of which `humantime` knows only UTC and the years from 1970.
+fn since_1970(time: &str) -> Option<Duration> {
+    let read = |text: &str| humantime::parse_rfc3339_weak(text).ok()?.duration_since(UNIX_EPOCH).ok();
+    let (local, zone) = time.split_at(time.rfind(['Z', '+', '-'])?);
+    let local = if local.get(..4)?.parse::<u16>().ok()? < 1970 { Duration::ZERO } else { read(local)? };
+    let offset = |clock: &str| read(&format!("1970-01-01T{clock}:00"));
+    match zone.split_at(1) {
+        ("Z", "") => Some(local),
+        ("+", clock) => Some(local.saturating_sub(offset(clock)?)),
+        ("-", clock) => Some(local + offset(clock)?),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::since_1970;
+
+    #[test]
+    fn an_expiry_may_be_in_any_zone() {
+        for (time, seconds) in [
+            ("2024-02-29T23:30:00Z", Some(1_709_249_400)),
+            ("2024-03-01T05:00:00.25+05:30", Some(1_709_249_400)),
+            ("2024-02-29T18:30:00-05:00", Some(1_709_249_400)),
+            ("0001-01-01T00:00:00Z", Some(0)),
+            ("2024-02-29T18:30:00", None),
+        ] {
+            assert_eq!(since_1970(time).map(|time| time.as_secs()), seconds, "{time}");
+        }
+    }
 }

@@ -1,22 +1,14 @@
-//! Sorts the errors of the HTTP stack. Those of `kube` can quote credentials, so their text is never shown.
+//! Sorts the errors of the HTTP stack.
 
 use std::error::Error as StdError;
 use std::io;
 
 use hyper_util::client::legacy;
-use kmanifest::Error;
 use kmanifest::cluster::{TransportError, TransportErrorKind as Kind};
-use kube::client::{AuthError, RustlsTlsError};
-
-use super::profile::misshapen;
-use super::unusable;
 
 type Cause<'a> = &'a (dyn StdError + 'static);
 
-pub(super) fn of_request(error: &kube::Error, peer: &str) -> TransportError {
-    if let Some(error) = find::<AuthError>(error) {
-        return TransportError::new(Kind::Credentials, about_credentials(error));
-    }
+pub(super) fn of_request(error: Cause, peer: &str) -> TransportError {
     // The type of a tunnel's error is private, so only its words tell of a 407.
     let reason = reason(error);
     let kind =
@@ -30,37 +22,8 @@ pub(super) fn of_request(error: &kube::Error, peer: &str) -> TransportError {
     TransportError::new(kind, format!("{peer}: {reason}"))
 }
 
-pub(super) fn of_body(error: &kube::Error, peer: &str) -> TransportError {
+pub(super) fn of_body(error: Cause, peer: &str) -> TransportError {
     TransportError::new(Kind::Broken, format!("{peer}: {}", reason(error)))
-}
-
-pub(super) fn of_setup(error: &kube::Error) -> Error {
-    match error {
-        kube::Error::Auth(error) => unusable(about_credentials(error), "log in to the cluster again"),
-        kube::Error::RustlsTls(RustlsTlsError::InvalidServerName(_)) => {
-            misshapen("tls-server-name", "a host name")
-        }
-        kube::Error::RustlsTls(
-            RustlsTlsError::AddRootCertificate(_) | RustlsTlsError::NoValidNativeRootCA(_),
-        ) => unusable("there is no usable certificate authority", "give the cluster's, as PEM certificates"),
-        kube::Error::RustlsTls(_) => unusable(
-            "the client certificate and its key cannot be used",
-            "give an X.509 version 3 certificate and its own unencrypted key, both as PEM",
-        ),
-        kube::Error::HttpError(_) => misshapen("as", "text that fits in an HTTP header, as must `as-groups`"),
-        _ => unusable("the settings of this cluster cannot be used", "check the kubeconfig and the proxy"),
-    }
-}
-
-fn about_credentials(error: &AuthError) -> &'static str {
-    match error {
-        AuthError::Oidc(_) => {
-            "the OIDC token is absent, malformed, or expired and not renewable; log in again"
-        }
-        AuthError::AuthExecStart(_) => "the credential plugin cannot be started",
-        AuthError::ReadTokenFile(..) => "the token file cannot be read",
-        _ => "the authentication provider or plugin gave no usable credentials",
-    }
 }
 
 /// The peers disagree, as opposed to a record that was damaged on its way.
@@ -103,7 +66,7 @@ fn about_certificate(fault: &rustls::CertificateError) -> String {
     format!("its certificate {problem}")
 }
 
-fn find<'a, T: StdError + 'static>(error: Cause<'a>) -> Option<&'a T> {
+pub(super) fn find<'a, T: StdError + 'static>(error: Cause<'a>) -> Option<&'a T> {
     causes(error).find_map(|cause| cause.downcast_ref())
 }
 

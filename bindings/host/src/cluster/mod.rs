@@ -2,17 +2,26 @@
 
 mod clock;
 mod connection;
+mod connector;
+mod convert;
 mod exec;
 mod failure;
+mod headers;
+#[cfg(feature = "kube")]
+mod kube_client;
 mod kubeconfig;
 #[cfg(feature = "render")]
 mod network;
+mod oauth;
+mod oidc;
 mod openshift;
 mod options;
 mod profile;
 mod proxy;
+mod route;
 mod session;
 mod small_file;
+mod tls;
 
 use std::fmt;
 use std::path::Path;
@@ -22,8 +31,8 @@ use std::time::Duration;
 use kmanifest::cluster::{BoxFuture, Clock, Request, Response, Transport, TransportError};
 use kmanifest::{Code, Error};
 
-use connection::{Connection, Route};
 use profile::Profile;
+use route::Route;
 use session::Session;
 
 pub use clock::SystemClock;
@@ -50,6 +59,7 @@ pub struct HttpsTransport(Origin);
 #[derive(Clone)]
 enum Origin {
     Own(Arc<Session>),
+    #[cfg(feature = "kube")]
     Callers(kube::Client),
 }
 
@@ -65,6 +75,7 @@ impl HttpsTransport {
     }
 
     /// Sends through a client of your own. Build it with `default_retry` off and with no read timeout.
+    #[cfg(feature = "kube")]
     pub fn from_kube_client(client: kube::Client) -> Self {
         Self(Origin::Callers(client))
     }
@@ -73,6 +84,7 @@ impl HttpsTransport {
     pub fn namespace(&self) -> Option<&str> {
         match &self.0 {
             Origin::Own(session) => session.profile.namespace.as_deref(),
+            #[cfg(feature = "kube")]
             Origin::Callers(client) => Some(client.default_namespace()),
         }
     }
@@ -80,7 +92,8 @@ impl HttpsTransport {
     /// The server's address. That of a caller's own client is not known.
     pub fn server(&self) -> Option<&str> {
         match &self.0 {
-            Origin::Own(session) => Some(session.route.address()),
+            Origin::Own(session) => Some(&session.route.address),
+            #[cfg(feature = "kube")]
             Origin::Callers(_) => None,
         }
     }
@@ -89,6 +102,7 @@ impl HttpsTransport {
     pub fn write_kubeconfig(&self, path: &Path) -> Result<(), Error> {
         match &self.0 {
             Origin::Own(session) => kubeconfig::write(&session.profile, path),
+            #[cfg(feature = "kube")]
             Origin::Callers(_) => {
                 Err(Error::new(Code::Unsupported, "the credentials of a caller's own client are not known"))
             }
@@ -101,7 +115,8 @@ impl Transport for HttpsTransport {
         Box::pin(async move {
             match &self.0 {
                 Origin::Own(session) => session.send(request).await,
-                Origin::Callers(client) => Connection::of_caller(client.clone()).send(request).await,
+                #[cfg(feature = "kube")]
+                Origin::Callers(client) => kube_client::send(client, request).await,
             }
         })
     }

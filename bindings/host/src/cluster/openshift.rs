@@ -1,29 +1,21 @@
 //! Trades an OpenShift user's password for a token. No redirect is followed.
 
-use std::time::Duration;
-
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use http::Uri;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use kmanifest::cluster::{Request, TransportError, TransportErrorKind};
 use kmanifest::{Code, Error};
 use ring::digest::{SHA256, digest};
 use ring::rand::{SystemRandom, generate};
 use serde_json::Value;
 
-use super::connection::{Route, parse_address};
+use super::headers::basic;
+use super::oauth::{Answer, PATIENCE, form, post, send, split};
+use super::route::Route;
+use super::tls::Trust;
 use super::{ConnectOptions, proxy, unusable};
 
 const CLIENT: &str = "openshift-challenging-client";
-const PATIENCE: Duration = Duration::from_secs(60);
-const MOST_BYTES: usize = 1 << 20;
 const USE_A_TOKEN: &str = "use a token or a kubeconfig instead";
-
-struct Answer {
-    status: u16,
-    location: Option<String>,
-    body: Value,
-}
 
 /// One address of the login server.
 struct Endpoint {
@@ -70,7 +62,7 @@ async fn ask_for_code(
     ]);
     let joint = if to.path.contains('?') { '&' } else { '?' };
     let request = Request::new("GET", format!("{}{joint}{query}", to.path))
-        .with_header("authorization", &basic(username, password))
+        .with_header("authorization", &basic(format!("{username}:{password}")))
         .with_header("x-csrf-token", "1");
     let answer = to.exchange(request).await?;
     let query = answer.location.as_deref().and_then(|to| to.split('#').next()?.split_once('?'));
@@ -91,15 +83,13 @@ async fn ask_for_code(
 }
 
 async fn redeem(at: &Endpoint, code: &str, verifier: &str) -> Result<String, Error> {
-    let body = form(&[
+    let fields = [
         ("grant_type", "authorization_code"),
         ("client_id", CLIENT),
         ("code", code),
         ("code_verifier", verifier),
-    ]);
-    let request = Request::new("POST", &at.path)
-        .with_header("authorization", &basic(CLIENT, ""))
-        .with_body("application/x-www-form-urlencoded", body);
+    ];
+    let request = post(&at.path, &fields).with_header("authorization", &basic(format!("{CLIENT}:")));
     let Answer { status, body, .. } = at.exchange(request).await?;
     let token = body["access_token"].as_str().filter(|token| status == 200 && !token.is_empty());
     token.map(str::to_owned).ok_or_else(|| {
@@ -111,25 +101,22 @@ async fn redeem(at: &Endpoint, code: &str, verifier: &str) -> Result<String, Err
 impl Endpoint {
     fn new(address: &Value, api: &Route, options: &ConnectOptions) -> Result<Self, Error> {
         let absent = || unusable("the server offers no OpenShift login", USE_A_TOKEN);
-        let mut parts = address.as_str().and_then(parse_address).ok_or_else(absent)?.into_parts();
-        let path = parts.path_and_query.replace("/".parse().map_err(|_| absent())?).ok_or_else(absent)?;
-        let mut config = api.config.clone();
-        config.cluster_url = Uri::from_parts(parts).map_err(|_| absent())?;
-        if config.cluster_url.host() != api.config.cluster_url.host() {
-            config.tls_server_name = None;
-            config.proxy_url = proxy::choose(&config.cluster_url, api.own_proxy.as_deref(), options)?;
-        }
-        let route = Route::of(config);
+        let (server, path) = address.as_str().and_then(split).ok_or_else(absent)?;
+        let (server_name, proxy) = match server.host() == api.server.host() {
+            true => (api.server_name.clone(), api.proxy.clone()),
+            false => (None, proxy::choose(&server, api.own_proxy.as_deref(), options)?),
+        };
+        let (trust, connect_timeout) = (api.trust.clone(), api.connect_timeout);
+        let route = Route { server_name, trust, proxy, connect_timeout, ..Route::direct(server) };
         require_privacy(&route)?;
-        Ok(Self { route, path: path.to_string() })
+        Ok(Self { route, path })
     }
 
     /// The login server often sits behind a router whose certificate is of a public authority.
     async fn exchange(&self, request: Request) -> Result<Answer, Error> {
         match send(&self.route, request.clone()).await? {
             Err(error) if error.kind == TransportErrorKind::Permanent => {
-                let mut public = self.route.clone();
-                public.config.root_cert = None;
+                let public = Route { trust: Trust::System, ..self.route.clone() };
                 send(&public, request).await.ok().and_then(Result::ok).ok_or_else(|| unreachable(error))
             }
             answer => answer.map_err(unreachable),
@@ -141,39 +128,11 @@ async fn exchange(route: &Route, request: Request) -> Result<Answer, Error> {
     send(route, request).await?.map_err(unreachable)
 }
 
-async fn send(route: &Route, request: Request) -> Result<Result<Answer, TransportError>, Error> {
-    let connection = route.connect(Default::default())?;
-    let answer = async {
-        let mut response = connection.send(request).await?;
-        let mut body = Vec::new();
-        while body.len() < MOST_BYTES
-            && let Some(chunk) = response.body.next().await
-        {
-            body.extend(chunk?);
-        }
-        let location = response.headers.into_iter().find(|(name, _)| name == "location").map(|(_, to)| to);
-        Ok(Answer {
-            status: response.status,
-            location,
-            body: serde_json::from_slice(&body).unwrap_or_default(),
-        })
-    };
-    Ok(answer.await)
-}
-
 fn require_privacy(route: &Route) -> Result<(), Error> {
-    let message = || format!("a login at `{}` would not be encrypted", route.address());
+    let message = || format!("a login at `{}` would not be encrypted", route.address);
     route.is_private().then_some(()).ok_or_else(|| unusable(message(), "use an `https` address"))
 }
 
 fn unreachable(cause: TransportError) -> Error {
     Error::new(Code::Unreachable, format!("cannot log in at {cause}"))
-}
-
-fn basic(username: &str, password: &str) -> String {
-    format!("Basic {}", STANDARD.encode(format!("{username}:{password}")))
-}
-
-fn form(fields: &[(&str, &str)]) -> String {
-    form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()
 }

@@ -141,7 +141,7 @@ impl Section {
             .ok_or_else(|| misshapen(&data_field, "PEM in base64"))
     }
 
-    fn set(&mut self, field: &str, value: impl Into<Value>) {
+    pub(super) fn set(&mut self, field: &str, value: impl Into<Value>) {
         self.0.insert(field.to_owned(), value.into());
     }
 

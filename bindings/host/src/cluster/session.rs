@@ -2,26 +2,27 @@
 
 use std::time::Duration;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use http::HeaderValue;
+use http::header::AUTHORIZATION;
 use kmanifest::Error;
 use kmanifest::cluster::{Clock, Request, Response, TransportError, TransportErrorKind};
-use kube::config::AuthInfo;
 use tokio::sync::Mutex;
 
-use super::connection::{Connection, Route};
+use super::connection::Connection;
+use super::oidc::Oidc;
 use super::profile::{Profile, Section, misshapen};
-use super::{SystemClock, exec, unusable};
+use super::route::Route;
+use super::tls::Identity;
+use super::{SystemClock, exec, headers};
 
+/// A credential must outlive the request's way to the server.
+pub(super) const MARGIN: Duration = Duration::from_secs(10);
 /// The kubelet replaces a Pod's token well before it ends.
 const TOKEN_FILE_LIFE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub(super) struct Credentials {
     pub(super) token: Option<String>,
-    /// A certificate and its key, as PEM.
-    pub(super) identity: Option<(String, String)>,
+    pub(super) identity: Option<Identity>,
     /// The time since 1970 at which to obtain them again.
     pub(super) renew_at: Option<Duration>,
 }
@@ -35,6 +36,7 @@ pub(super) struct Session {
 struct State {
     credentials: Credentials,
     connection: Connection,
+    oidc: Option<Oidc>,
     renewals: u64,
 }
 
@@ -44,9 +46,10 @@ impl Session {
             profile.user = Section::default();
         }
         let credentials = obtain(&profile).await?;
-        let mut connection = route.connect(settings(&profile.user, &credentials)?)?;
-        connection.authorization = bearer(&credentials)?;
-        Ok(Self { profile, route, state: Mutex::new(State { credentials, connection, renewals: 0 }) })
+        let oidc = if credentials.token.is_none() { Oidc::of_user(&profile.user)? } else { None };
+        let mut connection = Connection::new(&route, credentials.identity.as_ref())?;
+        connection.headers = headers::of_user(&profile.user, credentials.token.as_deref())?;
+        Ok(Self { profile, route, state: Mutex::new(State { credentials, connection, oidc, renewals: 0 }) })
     }
 
     pub(super) async fn send(&self, request: Request) -> Result<Response, TransportError> {
@@ -63,20 +66,24 @@ impl Session {
         Ok(response)
     }
 
-    /// The lock makes requests that start together share one run of a plugin.
+    /// The lock makes requests that start together share one run of a plugin, or one renewal.
     async fn fresh(&self) -> Result<(Connection, u64), Error> {
         let mut state = self.state.lock().await;
         if state.credentials.renew_at.is_some_and(|time| time <= SystemClock.now()) {
             let credentials = obtain(&self.profile).await?;
-            let authorization = bearer(&credentials)?;
+            let headers = headers::of_user(&self.profile.user, credentials.token.as_deref())?;
             if credentials.identity != state.credentials.identity {
-                state.connection = self.route.connect(settings(&self.profile.user, &credentials)?)?;
+                state.connection = Connection::new(&self.route, credentials.identity.as_ref())?;
             }
-            state.connection.authorization = authorization;
+            state.connection.headers = headers;
             state.credentials = credentials;
             state.renewals += 1;
         }
-        Ok((state.connection.clone(), state.renewals))
+        let mut connection = state.connection.clone();
+        if let Some(oidc) = &mut state.oidc {
+            connection.headers.insert(AUTHORIZATION, headers::bearer(oidc.token().await?)?);
+        }
+        Ok((connection, state.renewals))
     }
 }
 
@@ -100,38 +107,4 @@ async fn obtain(profile: &Profile) -> Result<Credentials, Error> {
         }
         _ => Ok(Credentials { token, identity, renew_at }),
     }
-}
-
-/// The part that `kube` sees to: certificates, passwords, OIDC and impersonation.
-fn settings(user: &Section, credentials: &Credentials) -> Result<AuthInfo, Error> {
-    let text = |field| user.text(field).map(|text| text.map(str::to_owned));
-    let mut settings = AuthInfo {
-        impersonate: text("as")?,
-        impersonate_uid: text("as-uid")?,
-        impersonate_groups: user.get("as-groups", "a list of names")?,
-        impersonate_user_extra: user.get("as-user-extra", "a mapping of lists")?,
-        ..AuthInfo::default()
-    };
-    if credentials.token.is_none() {
-        settings.username = text("username")?;
-        settings.password = text("password")?.map(Into::into);
-        settings.auth_provider = user.get("auth-provider", "a mapping with a `name` and a `config`")?;
-    }
-    if settings.auth_provider.as_ref().is_some_and(|provider| provider.name != "oidc") {
-        let help = "use the cloud's exec plugin, such as `gke-gcloud-auth-plugin` or `kubelogin`";
-        return Err(unusable("`oidc` is the only `auth-provider` that is supported", help));
-    }
-    if let Some((certificate, key)) = &credentials.identity {
-        settings.client_certificate_data = Some(STANDARD.encode(format!("{certificate}\n")));
-        settings.client_key_data = Some(STANDARD.encode(format!("{key}\n")).into());
-    }
-    Ok(settings)
-}
-
-fn bearer(credentials: &Credentials) -> Result<Option<HeaderValue>, Error> {
-    let Some(token) = &credentials.token else { return Ok(None) };
-    let mut header = HeaderValue::try_from(format!("Bearer {}", token.trim()))
-        .map_err(|_| misshapen("token", "one line of printable text"))?;
-    header.set_sensitive(true);
-    Ok(Some(header))
 }

@@ -1,6 +1,7 @@
 //! Every way to authenticate. No test reads this machine's variables or kubeconfig.
 
 mod kubeconfigs;
+mod oidc;
 mod openshift;
 #[cfg(unix)]
 mod plugins;

@@ -1,10 +1,9 @@
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Barrier, Mutex, mpsc};
 use std::time::Duration;
 
 use kmanifest::cluster::TransportErrorKind as Kind;
-use kmanifest_host::kube;
 use kmanifest_testkit::http_server::{Incoming, begin, chunk, hang_up};
 
 use super::*;
@@ -102,6 +101,13 @@ async fn a_certificate_is_verified_unless_that_is_turned_off() {
     }
 }
 
+fn join(near: TcpStream, target: SocketAddr) {
+    let far = TcpStream::connect(target).unwrap();
+    for (mut from, mut to) in [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)] {
+        std::thread::spawn(move || io::copy(&mut from, &mut to));
+    }
+}
+
 /// Joins every tunnel to `target`, whatever it asks for, if it comes with the right password.
 fn tunnel_to(target: SocketAddr) -> (SocketAddr, mpsc::Receiver<String>) {
     let (listener, (tell, asked)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
@@ -115,10 +121,7 @@ fn tunnel_to(target: SocketAddr) -> (SocketAddr, mpsc::Receiver<String>) {
             }
             tell.send(request.path).unwrap();
             near.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
-            let far = TcpStream::connect(target).unwrap();
-            for (mut from, mut to) in [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)] {
-                std::thread::spawn(move || io::copy(&mut from, &mut to));
-            }
+            join(near, target);
         }
     });
     (address, asked)
@@ -149,16 +152,71 @@ async fn a_proxy_of_the_kubeconfig_or_of_the_environment_carries_the_connection(
 }
 
 #[tokio::test]
-async fn a_callers_own_client_is_used_as_it_is() {
-    let server = echo_server();
-    // This installs the provider of rustls that a caller would.
-    transport_to(&server).await;
-    let mut config = kube::Config::new(server.url().parse().unwrap());
-    (config.accept_invalid_certs, config.root_cert) = (true, Some(Vec::new()));
-    (config.default_namespace, config.auth_info.token) = ("shop".into(), Some("own".into()));
-    let transport = HttpsTransport::from_kube_client(config.try_into().unwrap());
-    assert_eq!(
-        (get(&transport, "/").await.unwrap().as_str(), transport.namespace()),
-        ("Bearer own", Some("shop"))
-    );
+async fn an_https_proxy_gets_its_password_only_if_its_certificate_is_trusted() {
+    let (tell, asked) = mpsc::channel();
+    let proxy = HttpServer::start(move |request, out| {
+        tell.send(format!("{} {}", request.method, request.header("proxy-authorization"))).unwrap();
+        reply(out, 407, &[], "")
+    })
+    .unwrap();
+    let login = format!("CONNECT Basic {}", STANDARD.encode("me@shop:hunter2"));
+    for (trusted, expected) in [(&echo_server(), None), (&proxy, Some(login))] {
+        let mut cluster = cluster_of(trusted);
+        cluster["proxy-url"] = format!("https://me%40shop:hunter2@{}", proxy.address()).into();
+        let error = get(&connect(&with_value(cluster, json!({}))).await, "/").await.unwrap_err();
+        assert_eq!((error.kind, asked.try_recv().ok()), (Kind::Permanent, expected));
+    }
+}
+
+#[tokio::test]
+async fn a_socks_proxy_is_given_the_name_to_look_up() {
+    let (server, listener) = (echo_server(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (mut cluster, target) = (cluster_of(&server), server.address());
+    cluster["proxy-url"] = format!("socks5://{}", listener.local_addr().unwrap()).into();
+    (cluster["server"], cluster["tls-server-name"]) = ("https://cluster.invalid".into(), "127.0.0.1".into());
+    std::thread::spawn(move || {
+        let (mut near, _) = listener.accept().unwrap();
+        let greeting: (&[u8], &[u8]) = (b"\x05\x01\0", b"\x05\0");
+        let request = b"\x05\x01\0\x03\x0Fcluster.invalid\x01\xBB";
+        for (expected, answer) in [greeting, (request, b"\x05\0\0\x01\0\0\0\0\0\0")] {
+            let mut heard = vec![0; expected.len()];
+            near.read_exact(&mut heard).unwrap();
+            assert_eq!(heard, expected);
+            near.write_all(answer).unwrap();
+        }
+        join(near, target);
+    });
+    let transport = connect(&with_value(cluster, json!({"token": "a"}))).await;
+    assert_eq!(get(&transport, "/").await.unwrap(), "Bearer a");
+}
+
+#[tokio::test]
+async fn a_request_goes_below_the_servers_path_with_the_password_and_whom_it_impersonates() {
+    let server = HttpServer::start(|request, out| {
+        let own =
+            request.headers.iter().filter(|(name, _)| name.starts_with("imp") || name.starts_with("auth"));
+        let mut lines: Vec<_> = own.map(|(name, value)| format!("{name}: {value}")).collect();
+        lines.sort();
+        reply(out, 200, &[], &format!("{}\n{}", request.path, lines.join("\n")))
+    })
+    .unwrap();
+    let mut cluster = cluster_of(&server);
+    cluster["server"] = format!("{}/clusters/a/", server.url()).into();
+    let user = json!({
+        "username": "ann", "password": "b",
+        "as": "bob", "as-uid": "7", "as-groups": ["x", "y"], "as-user-extra": {"shop.test/team": ["c", "d"]},
+    });
+    let transport = connect(&with_value(cluster, user)).await;
+    let expected = [
+        "/clusters/a/api?limit=1",
+        "authorization: Basic YW5uOmI=",
+        "impersonate-extra-shop.test%2fteam: c",
+        "impersonate-extra-shop.test%2fteam: d",
+        "impersonate-group: x",
+        "impersonate-group: y",
+        "impersonate-uid: 7",
+        "impersonate-user: bob",
+    ];
+    assert_eq!(get(&transport, "/api?limit=1").await.unwrap(), expected.join("\n"));
+    assert_eq!(get(&transport, "b/api").await.unwrap_err().kind, Kind::Permanent);
 }
