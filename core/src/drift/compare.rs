@@ -6,8 +6,8 @@
 use serde_json::{Map, Value};
 
 use super::canonical::{ABSENT, Role, Slot, framed};
+use super::cursor::Cursor;
 use super::ignore::Ignored;
-use super::place::Place;
 use super::prepare::{Prepared, is_deletion, is_directive, text};
 use super::report::ChangeKind;
 use super::server;
@@ -32,8 +32,8 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn at(place: Place<'_>, kind: ChangeKind) -> Self {
-        Self { kind, shown: place.shown(), in_desired: place.in_desired(), in_live: place.in_live() }
+    pub(super) fn at(cursor: Cursor<'_>, kind: ChangeKind) -> Self {
+        Self { kind, shown: cursor.shown(), in_desired: cursor.in_desired(), in_live: cursor.in_live() }
     }
 
     pub(super) fn desired_path(&self) -> Option<&Path> {
@@ -66,7 +66,7 @@ pub(super) struct Comparison {
 /// The two values at one place.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
-    pub(super) place: Place<'a>,
+    pub(super) cursor: Cursor<'a>,
     pub(super) desired: &'a Value,
     pub(super) live: Option<&'a Value>,
     pub(super) slot: Slot<'a>,
@@ -90,7 +90,7 @@ impl Comparison {
         let Prepared { desired, live } = objects;
         let mut comparison = Self { purpose, ..Self::default() };
         let root = Pair {
-            place: Place::Root,
+            cursor: Cursor::Root,
             desired,
             live: Some(live),
             slot: Slot::root(schemas.root(text(desired, "/apiVersion"), text(desired, "/kind"))),
@@ -120,7 +120,7 @@ impl Comparison {
                 let wanted = pair.slot.text(Some(pair.desired));
                 let agrees = self.check(pair, Check::Value, &wanted, &pair.slot.text(pair.live));
                 if agrees && self.purpose == Purpose::Additions && wanted != ABSENT {
-                    self.agreed.push(pair.place.in_live());
+                    self.agreed.push(pair.cursor.in_live());
                 }
             }
         }
@@ -145,7 +145,7 @@ impl Comparison {
         for (name, desired) in fields {
             if !desired.is_null() && !is_directive(name) && !server::decides(type_name, name, fields) {
                 self.value(Pair {
-                    place: Place::Key(&pair.place, name),
+                    cursor: Cursor::Key(&pair.cursor, name),
                     desired,
                     live: live.and_then(|live| live.get(name)),
                     slot: slot_of(name),
@@ -158,28 +158,28 @@ impl Comparison {
         if self.purpose == Purpose::Additions && !pair.reported {
             for (name, value) in live.into_iter().flatten() {
                 if fields.get(name).is_none_or(Value::is_null) {
-                    self.extra(Place::Key(&pair.place, name), value, slot_of(name));
+                    self.extra(Cursor::Key(&pair.cursor, name), value, slot_of(name));
                 }
             }
         }
     }
 
     /// Splits what only the live object has into the pieces that a manager can own.
-    fn extra(&mut self, place: Place<'_>, value: &Value, slot: Slot<'_>) {
+    fn extra(&mut self, cursor: Cursor<'_>, value: &Value, slot: Slot<'_>) {
         match value {
             Value::Object(fields) if !fields.is_empty() => {
                 for (name, value) in fields {
-                    self.extra(Place::Key(&place, name), value, slot.field(name));
+                    self.extra(Cursor::Key(&cursor, name), value, slot.field(name));
                 }
             }
-            Value::Array(items) if slot.has_keyed_items() => self.extra_items(place, items, slot),
+            Value::Array(items) if slot.has_keyed_items() => self.extra_items(cursor, items, slot),
             _ if slot.text(Some(value)) == ABSENT => {}
-            _ => self.push_extra(place),
+            _ => self.push_extra(cursor),
         }
     }
 
-    pub(super) fn push_extra(&mut self, place: Place<'_>) {
-        self.extras.push(Finding::at(place, ChangeKind::Extra));
+    pub(super) fn push_extra(&mut self, cursor: Cursor<'_>) {
+        self.extras.push(Finding::at(cursor, ChangeKind::Extra));
     }
 
     pub(super) fn check_presence(&mut self, pair: Pair<'_>, has_type: fn(&Value) -> bool) -> bool {
@@ -197,14 +197,14 @@ impl Comparison {
                 Check::Length => "#",
                 Check::Order => "<",
             };
-            self.records.push(framed(pair.place.identity() + tag, found));
+            self.records.push(framed(pair.cursor.identity() + tag, found));
         } else if !agrees && !pair.reported {
             let kind = match check {
                 Check::Order => ChangeKind::Reordered,
                 _ if pair.live.is_none_or(Value::is_null) => ChangeKind::Missing,
                 _ => ChangeKind::Changed,
             };
-            self.findings.push(Finding::at(pair.place, kind));
+            self.findings.push(Finding::at(pair.cursor, kind));
         }
         agrees
     }

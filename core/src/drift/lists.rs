@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::canonical::{ABSENT, Slot, framed};
 use super::compare::{Check, Comparison, Pair, Purpose};
-use super::place::{Item, NOWHERE, Place};
+use super::cursor::{Cursor, Item, NOWHERE};
 use super::prepare::is_instruction;
 use super::server;
 use crate::path::Segment;
@@ -78,14 +78,14 @@ impl Comparison {
         if self.purpose == Purpose::Additions && !pair.reported {
             let known: HashSet<_> = wanted.iter().map(|(item, _)| &item.identity).collect();
             for (item, _) in found.into_iter().filter(|(item, _)| !known.contains(&item.identity)) {
-                self.push_extra(Place::Item(&pair.place, &Item { desired_index: NOWHERE, ..item }));
+                self.push_extra(Cursor::Item(&pair.cursor, &Item { desired_index: NOWHERE, ..item }));
             }
         }
     }
 
     fn item(&mut self, list: Pair<'_>, item: &Item, desired: &Value, live: Option<&Value>) {
         let mut pair = Pair {
-            place: Place::Item(&list.place, item),
+            cursor: Cursor::Item(&list.cursor, item),
             desired,
             live,
             slot: list.slot.item(),
@@ -106,9 +106,9 @@ impl Comparison {
         }
     }
 
-    pub(super) fn extra_items(&mut self, list: Place<'_>, items: &[Value], slot: Slot<'_>) {
+    pub(super) fn extra_items(&mut self, list: Cursor<'_>, items: &[Value], slot: Slot<'_>) {
         for (item, _) in identified(items, slot) {
-            self.push_extra(Place::Item(&list, &item));
+            self.push_extra(Cursor::Item(&list, &item));
         }
     }
 }

@@ -20,6 +20,7 @@
 mod canonical;
 mod changes;
 mod compare;
+mod cursor;
 mod diff;
 mod fingerprint;
 mod flatten;
@@ -30,7 +31,6 @@ mod lines;
 mod lists;
 mod ownership;
 mod pairing;
-mod place;
 mod prepare;
 mod report;
 mod server;

@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::canonical::{Role, Slot};
 use super::changes::Presenter;
 use super::compare::Finding;
+use super::cursor::{Cursor, Item, NOWHERE};
 use super::lists::identified;
 use super::ownership::Ownership;
-use super::place::{Item, NOWHERE, Place};
 use super::prepare::{Prepared, text};
 use super::report::{Change, ChangeKind};
 use super::stored::without_server_fields;
@@ -41,7 +41,7 @@ impl<'a> Versions<'a> {
         let root = Slot::root(schemas.root(text(after, "/apiVersion"), text(after, "/kind")));
         let metadata = Slot { node: Some(schemas.object_meta()), role: Role::Field };
         let mut walk = Walk(Vec::new());
-        walk.fields(Place::Root, &desired, &live, &|name| {
+        walk.fields(Cursor::Root, &desired, &live, &|name| {
             if name == "metadata" { metadata } else { root.field(name) }
         });
         Self { before, after, objects: Prepared { desired, live }, findings: walk.0 }
@@ -77,7 +77,7 @@ impl<'a> Versions<'a> {
 struct Walk(Vec<Finding>);
 
 impl Walk {
-    fn value(&mut self, place: Place<'_>, new: Option<&Value>, old: Option<&Value>, slot: Slot<'_>) {
+    fn value(&mut self, cursor: Cursor<'_>, new: Option<&Value>, old: Option<&Value>, slot: Slot<'_>) {
         if new == old {
             return;
         }
@@ -90,33 +90,39 @@ impl Walk {
         let lists = sides.map(|side| side.as_array().map_or(&[][..], Vec::as_slice));
         match (new, old) {
             _ if is_open && sides.into_iter().all(is_zero) => {}
-            _ if are(Value::is_object) => self.fields(place, sides[0], sides[1], &|name| slot.field(name)),
-            _ if are(Value::is_array) && slot.has_keyed_items() => self.by_key(place, lists, slot),
+            _ if are(Value::is_object) => self.fields(cursor, sides[0], sides[1], &|name| slot.field(name)),
+            _ if are(Value::is_array) && slot.has_keyed_items() => self.by_key(cursor, lists, slot),
             _ if are(Value::is_array) && lists[0].len() == lists[1].len() => {
-                self.by_position(place, lists, slot)
+                self.by_position(cursor, lists, slot)
             }
-            (None, _) => self.0.push(Finding::at(place, ChangeKind::Extra)),
-            (_, None) => self.0.push(Finding::at(place, ChangeKind::Missing)),
-            _ => self.0.push(Finding::at(place, ChangeKind::Changed)),
+            (None, _) => self.0.push(Finding::at(cursor, ChangeKind::Extra)),
+            (_, None) => self.0.push(Finding::at(cursor, ChangeKind::Missing)),
+            _ => self.0.push(Finding::at(cursor, ChangeKind::Changed)),
         }
     }
 
-    fn fields<'s>(&mut self, place: Place<'_>, new: &Value, old: &Value, slot_of: &dyn Fn(&str) -> Slot<'s>) {
+    fn fields<'s>(
+        &mut self,
+        cursor: Cursor<'_>,
+        new: &Value,
+        old: &Value,
+        slot_of: &dyn Fn(&str) -> Slot<'s>,
+    ) {
         let keys = |side| Value::as_object(side).into_iter().flat_map(|fields| fields.keys());
         for name in keys(new).chain(keys(old).filter(|name| new.get(name).is_none())) {
-            self.value(Place::Key(&place, name), new.get(name), old.get(name), slot_of(name));
+            self.value(Cursor::Key(&cursor, name), new.get(name), old.get(name), slot_of(name));
         }
     }
 
-    fn by_position(&mut self, place: Place<'_>, [new, old]: [&[Value]; 2], slot: Slot<'_>) {
+    fn by_position(&mut self, cursor: Cursor<'_>, [new, old]: [&[Value]; 2], slot: Slot<'_>) {
         for (index, (new, old)) in new.iter().zip(old).enumerate() {
             let selector = crate::path::Segment::Index(index);
             let item = Item { desired_index: index, live_index: index, identity: String::new(), selector };
-            self.value(Place::Item(&place, &item), Some(new), Some(old), slot.item());
+            self.value(Cursor::Item(&cursor, &item), Some(new), Some(old), slot.item());
         }
     }
 
-    fn by_key(&mut self, place: Place<'_>, lists: [&[Value]; 2], slot: Slot<'_>) {
+    fn by_key(&mut self, cursor: Cursor<'_>, lists: [&[Value]; 2], slot: Slot<'_>) {
         let [new, old] = lists.map(|items| identified(items, slot));
         let mut unmatched: HashMap<_, _> =
             old.iter().map(|(item, value)| (&item.identity, (item, *value))).collect();
@@ -125,7 +131,12 @@ impl Walk {
             let before = unmatched.remove(&item.identity);
             order.extend(before.map(|(item, _)| item.live_index));
             let item = Item { live_index: before.map_or(NOWHERE, |(item, _)| item.live_index), ..item };
-            self.value(Place::Item(&place, &item), Some(value), before.map(|(_, value)| value), slot.item());
+            self.value(
+                Cursor::Item(&cursor, &item),
+                Some(value),
+                before.map(|(_, value)| value),
+                slot.item(),
+            );
         }
         for (item, _) in old.iter().filter(|(item, _)| unmatched.contains_key(&item.identity)) {
             let item = Item {
@@ -134,10 +145,10 @@ impl Walk {
                 selector: item.selector.clone(),
                 ..*item
             };
-            self.0.push(Finding::at(Place::Item(&place, &item), ChangeKind::Extra));
+            self.0.push(Finding::at(Cursor::Item(&cursor, &item), ChangeKind::Extra));
         }
         if !order.is_sorted() {
-            self.0.push(Finding::at(place, ChangeKind::Reordered));
+            self.0.push(Finding::at(cursor, ChangeKind::Reordered));
         }
     }
 }

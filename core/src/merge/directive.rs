@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::Object;
-use super::fault::{Fault, Outcome, as_map};
+use super::error::{MergeError, Outcome, as_map};
 use crate::diagnostic::{quote, type_name};
 
 pub(super) const PATCH: &str = "$patch";
@@ -69,7 +69,8 @@ pub(super) fn retained_keys(map: &Object) -> Outcome<Option<Vec<&str>>> {
     let known: HashSet<&str> = keys.iter().copied().collect();
     match data(map).find(|(key, value)| !value.is_null() && !known.contains(key.as_str())) {
         Some((key, _)) => {
-            Err(Fault::new(format!("{} is set, but `{RETAIN_KEYS}` does not list it", quote(key))).under(key))
+            Err(MergeError::new(format!("{} is set, but `{RETAIN_KEYS}` does not list it", quote(key)))
+                .under(key))
         }
         None => Ok(Some(keys)),
     }
@@ -80,7 +81,7 @@ pub(super) fn check<'a>(what: &str, document: &'a Value) -> Outcome<&'a Object> 
     let map = as_map(what, document)?;
     visit(document, &check_one)?;
     if Marker::of_map(map) == Some(Marker::Delete) {
-        return Err(Fault::new("`$patch: delete` cannot remove the whole object").under(PATCH));
+        return Err(MergeError::new("`$patch: delete` cannot remove the whole object").under(PATCH));
     }
     Ok(map)
 }
@@ -88,7 +89,7 @@ pub(super) fn check<'a>(what: &str, document: &'a Value) -> Outcome<&'a Object> 
 /// Refuses a document that holds any directive.
 pub(super) fn forbid(document: &Value) -> Outcome<()> {
     visit(document, &|key, _| {
-        Err(Fault::new(format!("{} is a patch directive, not a field", quote(key)))
+        Err(MergeError::new(format!("{} is a patch directive, not a field", quote(key)))
             .with_help("extract the merge instructions first"))
     })
 }
@@ -97,12 +98,12 @@ fn visit(value: &Value, on_directive: &dyn Fn(&str, &Value) -> Outcome<()>) -> O
     match value {
         Value::Object(map) => map.iter().try_for_each(|(key, child)| {
             if is_directive(key) { on_directive(key, child) } else { visit(child, on_directive) }
-                .map_err(|fault| fault.under(key))
+                .map_err(|error| error.under(key))
         }),
         Value::Array(items) => items
             .iter()
             .enumerate()
-            .try_for_each(|(index, item)| visit(item, on_directive).map_err(|fault| fault.at(index))),
+            .try_for_each(|(index, item)| visit(item, on_directive).map_err(|error| error.at(index))),
         _ => Ok(()),
     }
 }
@@ -114,17 +115,18 @@ fn check_one(key: &str, value: &Value) -> Outcome<()> {
             Some(word) => quote(word),
             None => type_name(value).to_owned(),
         };
-        return Err(Fault::new(format!("`{PATCH}` must be `replace` or `delete`, not {found}")));
+        return Err(MergeError::new(format!("`{PATCH}` must be `replace` or `delete`, not {found}")));
     }
     let prefix = list_prefix(key);
     if let Some(prefix) = prefix.filter(|prefix| key.strip_prefix(prefix).is_none_or(is_directive)) {
-        return Err(Fault::new(format!("{} must name a list, as in `{prefix}finalizers`", quote(key))));
+        return Err(MergeError::new(format!("{} must name a list, as in `{prefix}finalizers`", quote(key))));
     }
-    let entries = value.as_array().ok_or_else(|| Fault::wrong_type(&quote(key), "a list", value))?;
+    let entries = value.as_array().ok_or_else(|| MergeError::wrong_type(&quote(key), "a list", value))?;
     let misfit = entries.iter().enumerate().find(|(_, entry)| entry.is_object() || entry.is_array());
     match misfit {
         Some((index, entry)) if prefix != Some(SET_ORDER) => {
-            Err(Fault::wrong_type(&format!("an entry of {}", quote(key)), "a plain value", entry).at(index))
+            Err(MergeError::wrong_type(&format!("an entry of {}", quote(key)), "a plain value", entry)
+                .at(index))
         }
         _ => Ok(()),
     }

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use serde_json::Value;
 
 use super::Object;
-use super::fault::{Fault, Outcome, as_map};
+use super::error::{MergeError, Outcome, as_map};
 use crate::diagnostic::quote;
 use crate::schema::{ListType, Node};
 
@@ -69,7 +69,7 @@ impl Identity {
         items
             .iter()
             .enumerate()
-            .map(|(index, item)| self.key(item).map_err(|fault| fault.at(index)))
+            .map(|(index, item)| self.key(item).map_err(|error| error.at(index)))
             .collect()
     }
 
@@ -105,7 +105,7 @@ impl KeyField {
         item.get(&self.name)
             .filter(|value| !value.is_null())
             .or(self.default.as_ref())
-            .ok_or_else(|| Fault::new(format!("an item lacks its merge key {}", quote(&self.name))))
+            .ok_or_else(|| MergeError::new(format!("an item lacks its merge key {}", quote(&self.name))))
     }
 }
 

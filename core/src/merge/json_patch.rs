@@ -10,7 +10,7 @@ use json_patch::{
 use serde_json::Value;
 
 use super::Object;
-use super::fault::{Fault, Outcome, as_map};
+use super::error::{MergeError, Outcome, as_map};
 use super::limits::{allow_depth, measure};
 use crate::diagnostic::quote;
 
@@ -20,8 +20,9 @@ const COPY_FACTOR: usize = 10;
 const COPY_FLOOR_MIB: usize = 16;
 
 pub(super) fn apply(original: &Value, patch: &Value) -> Outcome<Value> {
-    let operations =
-        patch.as_array().ok_or_else(|| Fault::wrong_type("a JSON Patch", "a list of operations", patch))?;
+    let operations = patch
+        .as_array()
+        .ok_or_else(|| MergeError::wrong_type("a JSON Patch", "a list of operations", patch))?;
     let input = measure(original).bytes.saturating_add(measure(patch).bytes);
     let mut document = Document {
         root: original.clone(),
@@ -31,14 +32,15 @@ pub(super) fn apply(original: &Value, patch: &Value) -> Outcome<Value> {
     for (index, operation) in operations.iter().enumerate() {
         as_map("an operation", operation)
             .and_then(|operation| document.run(operation))
-            .map_err(|fault| fault.at(index))?;
+            .map_err(|error| error.at(index))?;
     }
     document.restore_key_orders(Pointer::root());
     Ok(document.root)
 }
 
 pub(super) fn create(original: &Value, modified: &Value) -> Outcome<Value> {
-    serde_json::to_value(json_patch::diff(original, modified)).map_err(|error| Fault::new(error.to_string()))
+    serde_json::to_value(json_patch::diff(original, modified))
+        .map_err(|error| MergeError::new(error.to_string()))
 }
 
 struct Document {
@@ -61,7 +63,7 @@ impl Document {
             "move" => self.relocate(pointer(operation, "from")?, path()?),
             "copy" => self.copy(&pointer(operation, "from")?, path()?),
             "test" => self.perform(PatchOperation::Test(TestOperation { path: path()?, value: value()? })),
-            _ => Err(Fault::new(format!("unknown operation {}", quote(name)))
+            _ => Err(MergeError::new(format!("unknown operation {}", quote(name)))
                 .with_help("use `add`, `remove`, `replace`, `move`, `copy` or `test`")
                 .under("op")),
         }
@@ -103,7 +105,7 @@ impl Document {
             return Ok(());
         }
         if path.starts_with(&from) {
-            return Err(Fault::new("a value cannot move into itself").under("path"));
+            return Err(MergeError::new("a value cannot move into itself").under("path"));
         }
         let value = self.remove(from)?;
         self.add(path, value)
@@ -113,7 +115,7 @@ impl Document {
         self.restore_key_orders(from);
         let value = self.source(from)?.clone();
         self.copy_allowance = self.copy_allowance.checked_sub(measure(&value).bytes).ok_or_else(|| {
-            Fault::limit(format!(
+            MergeError::limit(format!(
                 "`copy` operations exceed the limit of {COPY_FACTOR} times the input or {COPY_FLOOR_MIB} MiB"
             ))
         })?;
@@ -128,7 +130,7 @@ impl Document {
         json_patch::patch_unsafe(&mut self.root, &[operation]).map_err(|error| match error.kind {
             PatchErrorKind::TestFailed => {
                 let place = quote(error.path.as_str());
-                Fault::new(format!("the test failed: {place} has another value")).under("value")
+                MergeError::new(format!("the test failed: {place} has another value")).under("value")
             }
             _ => no_such_place(&error.path).under("path"),
         })
@@ -160,23 +162,23 @@ impl Document {
     }
 }
 
-fn no_such_place(path: &Pointer) -> Fault {
-    Fault::new(format!("there is no place {}", quote(path.as_str())))
+fn no_such_place(path: &Pointer) -> MergeError {
+    MergeError::new(format!("there is no place {}", quote(path.as_str())))
 }
 
 fn member<'a>(operation: &'a Object, name: &str) -> Outcome<&'a Value> {
-    operation.get(name).ok_or_else(|| Fault::new(format!("the operation lacks `{name}`")))
+    operation.get(name).ok_or_else(|| MergeError::new(format!("the operation lacks `{name}`")))
 }
 
 fn text<'a>(operation: &'a Object, name: &str) -> Outcome<&'a str> {
     let value = member(operation, name)?;
-    value.as_str().ok_or_else(|| Fault::wrong_type(&quote(name), "a string", value).under(name))
+    value.as_str().ok_or_else(|| MergeError::wrong_type(&quote(name), "a string", value).under(name))
 }
 
 fn pointer(operation: &Object, name: &str) -> Outcome<PointerBuf> {
     let text = text(operation, name)?;
     PointerBuf::parse(text).map_err(|_| {
-        Fault::new(format!("{} is not a JSON pointer", quote(text)))
+        MergeError::new(format!("{} is not a JSON pointer", quote(text)))
             .with_help("start with `/`, and inside a key write `~` as `~0` and `/` as `~1`")
             .under(name)
     })

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fault::{Fault, Outcome};
+use super::error::{MergeError, Outcome};
 
 const MAX_DEPTH: usize = 256;
 
@@ -39,7 +39,9 @@ pub(super) fn check_depth(values: &[&Value]) -> Outcome<()> {
 
 pub(super) fn allow_depth(depth: usize) -> Outcome<()> {
     if depth > MAX_DEPTH {
-        return Err(Fault::limit(format!("values are nested deeper than the limit of {MAX_DEPTH} levels")));
+        return Err(MergeError::limit(format!(
+            "values are nested deeper than the limit of {MAX_DEPTH} levels"
+        )));
     }
     Ok(())
 }

@@ -19,7 +19,7 @@
 //! ```
 
 mod directive;
-mod fault;
+mod error;
 mod identity;
 mod instructions;
 mod json_patch;
@@ -95,14 +95,14 @@ pub fn apply_patch(
     }
     let patched = apply_unguarded(original, patch, patch_type, schemas)?;
     if patch_type == PatchType::Strategic && lacks_schema(original, schemas) {
-        strategic::forbid_replaced_lists(original, patch).map_err(|fault| fault.about("patch", original))?;
+        strategic::forbid_replaced_lists(original, patch).map_err(|error| error.about("patch", original))?;
     }
     Ok(patched)
 }
 
 /// Refuses a patch that states another kind, group, name or namespace than `object` does.
 pub(crate) fn check_target(object: &Value, patch: &Value) -> Result<(), Error> {
-    naming::check(object, patch).map_err(|fault| fault.about("patch", object))
+    naming::check(object, patch).map_err(|error| error.about("patch", object))
 }
 
 /// [`apply_patch`] as a server does it, whatever the patch names and whichever lists it replaces.
@@ -118,7 +118,7 @@ pub(crate) fn apply_unguarded(
             PatchType::Merge => Ok(merge_patch::apply(original.clone(), patch)),
             PatchType::Json => json_patch::apply(original, patch),
         })
-        .map_err(|fault| fault.about("patch", original))
+        .map_err(|error| error.about("patch", original))
 }
 
 /// Gives the patch that turns `original` into `modified`.
@@ -139,7 +139,7 @@ pub fn create_patch(
             PatchType::Merge => Ok(merge_patch::create(original, modified)),
             PatchType::Json => json_patch::create(original, modified),
         })
-        .map_err(|fault| fault.about("make a patch for", original))?;
+        .map_err(|error| error.about("make a patch for", original))?;
     if patch_type == PatchType::Strategic && lacks_schema(original, schemas) {
         strategic::mark_replaced_lists(original, &mut patch);
     }
@@ -163,7 +163,7 @@ pub fn create_patch(
 /// # Errors
 /// An input is nested too deeply.
 pub fn reverse_patch(original: &Value, patch: &Value) -> Result<Value, Error> {
-    limits::check_depth(&[original, patch]).map_err(|fault| fault.about("reverse a patch of", original))?;
+    limits::check_depth(&[original, patch]).map_err(|error| error.about("reverse a patch of", original))?;
     Ok(merge_patch::create(&merge_patch::apply(original.clone(), patch), original))
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fault::{Fault, Outcome};
+use super::error::{MergeError, Outcome};
 use crate::diagnostic::quote;
 use crate::schema;
 
@@ -30,9 +30,9 @@ pub(super) fn check(object: &Value, patch: &Value) -> Outcome<()> {
         };
         if !is_same {
             let named = named.as_str().map(|text| format!(", {}", quote(text))).unwrap_or_default();
-            let fault = Fault::new(format!("the patch is for an object of another {what}{named}"))
+            let error = MergeError::new(format!("the patch is for an object of another {what}{named}"))
                 .with_help("check that it is the right patch, or leave this field out of it");
-            return Err(keys.iter().rev().fold(fault, |fault, key| fault.under(key)));
+            return Err(keys.iter().rev().fold(error, |error, key| error.under(key)));
         }
     }
     Ok(())

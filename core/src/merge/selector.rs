@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::directive;
-use super::fault::{Fault, Outcome, as_map};
+use super::error::{MergeError, Outcome, as_map};
 use super::identity::Identity;
 
 /// Picks items of a list by what they hold, never by position.
@@ -38,7 +38,7 @@ impl Selector {
         let given = directive::data(item).filter(|(_, value)| directive::forbid(value).is_ok());
         selector.fields = given.map(|(name, value)| (name.clone(), value.clone())).collect();
         if selector.fields.is_empty() {
-            return Err(Fault::new("an item with a directive needs a field by which to find it"));
+            return Err(MergeError::new("an item with a directive needs a field by which to find it"));
         }
         Ok(selector)
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::fault::{Fault, Outcome, as_map};
+use super::error::{MergeError, Outcome, as_map};
 use super::identity::{Identity, Key, Occurrence};
 use super::order::{Rank, arrange, ranks};
 use super::{
@@ -72,7 +72,7 @@ pub fn three_way_patch(
 ) -> Result<Patch, Error> {
     let node = schema_of(live, schemas).filter(|node| node.is_builtin());
     create(last_applied.unwrap_or(&Value::Null), desired, live, node)
-        .map_err(|fault| fault.about("apply", live))
+        .map_err(|error| error.about("apply", live))
 }
 
 fn create(last: &Value, desired: &Value, live: &Value, node: Option<Node<'_>>) -> Outcome<Patch> {
@@ -101,8 +101,8 @@ fn check_same_object(target: &Value, live: &Value) -> Outcome<()> {
     for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"]] {
         let [new, old] = [target, live].map(|object| keys.iter().fold(object, |value, key| &value[key]));
         if new != old {
-            let fault = Fault::new(format!("`{}` differs from that of the live object", keys.join(".")));
-            return Err(keys.iter().rev().fold(fault, |fault, key| fault.under(key)));
+            let error = MergeError::new(format!("`{}` differs from that of the live object", keys.join(".")));
+            return Err(keys.iter().rev().fold(error, |error, key| error.under(key)));
         }
     }
     Ok(())
@@ -172,7 +172,7 @@ fn merge_map(
         let node = field_of(node, key);
         let retains_keys = node.is_some_and(|node| node.patch_retains_keys());
         let value = merge_value(&last[key], value, live.get(key).unwrap_or(&Value::Null), node, retains_keys);
-        merged.insert(key.clone(), value.map_err(|fault| fault.under(key))?);
+        merged.insert(key.clone(), value.map_err(|error| error.under(key))?);
     }
     Ok(merged)
 }
@@ -203,7 +203,7 @@ fn merge_list(
             [&last_items, &live_items].map(|items| items.get(id).copied().unwrap_or(&Value::Null));
         items.push((
             id,
-            merge_value(last, item, live, item_node, retains_keys).map_err(|fault| fault.at(index))?,
+            merge_value(last, item, live, item_node, retains_keys).map_err(|error| error.at(index))?,
         ));
     }
 

@@ -9,7 +9,7 @@ use base64::Engine;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
-use super::Fault;
+use super::InputError;
 use crate::gostd::base64::BASE64;
 
 macro_rules! messages {
@@ -197,7 +197,7 @@ messages! {
     } + {
         /// Where in its input a built-in function has found the cause.
         #[serde(skip)]
-        pub(super) fault: Option<Fault>,
+        pub(super) fault: Option<InputError>,
     }
 
     /// A condition for the XR's status.

@@ -9,7 +9,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
 use super::instrument::{CAPTURED, Instrumented, PRINT, Site};
-use super::{Template, TemplateOptions, Values, fault, filters, nesting, number, output, placement};
+use super::{Template, TemplateOptions, Values, error, filters, nesting, number, output, placement};
 use crate::diagnostic::{Code, Diagnostic, Error, Location, Source, quote};
 use crate::yaml;
 
@@ -43,11 +43,11 @@ impl<'a> Engine<'a> {
                 return Err(Error::new(Code::InvalidArgument, message));
             }
             let tree = parse(&source.text, name, syntax.clone());
-            let tree = tree.map_err(|error| fault::explain(&error, &sources, options))?;
+            let tree = tree.map_err(|error| error::explain(&error, &sources, options))?;
             let instrumented = Instrumented::new(&source, &tree, &mut sites, hooks_numbers);
             let added = environment.add_template_owned(name.clone(), instrumented.text());
             sources.insert(name.clone(), instrumented);
-            added.map_err(|error| fault::explain(&error, &sources, options))?;
+            added.map_err(|error| error::explain(&error, &sources, options))?;
         }
         filters::add_to(&mut environment);
         if hooks_numbers {
@@ -59,11 +59,11 @@ impl<'a> Engine<'a> {
     pub(super) fn render(&self, name: &str) -> Result<String, Error> {
         let template = self.environment.get_template(name);
         let rendered = template.and_then(|template| template.render_captured(self.values.clone()));
-        let rendered = rendered.map_err(|error| fault::explain(&error, &self.sources, self.options))?;
+        let rendered = rendered.map_err(|error| error::explain(&error, &self.sources, self.options))?;
         let pieces = output::pieces_of(rendered.state(), rendered.output());
         let is_json =
             name.rsplit('.').find(|ending| !matches!(*ending, "j2" | "jinja" | "jinja2")) == Some("json");
-        placement::place(&pieces, is_json).map_err(|misfit| fault::of_misfit(misfit, name, &self.sites))
+        placement::place(&pieces, is_json).map_err(|misfit| error::of_misfit(misfit, name, &self.sites))
     }
 }
 

@@ -14,7 +14,7 @@
 mod convert;
 mod data;
 mod engine;
-mod fault;
+mod error;
 mod filters;
 mod instrument;
 mod nesting;

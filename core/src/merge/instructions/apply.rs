@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Action, Applied, Instruction, Step};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::merge::fault::{Fault, Outcome, name_of};
+use crate::merge::error::{MergeError, Outcome, name_of};
 use crate::merge::order::{Rank, arrange, ranks};
 use crate::merge::selector::{Finder, Selector};
 use crate::merge::{Object, directive, limits};
@@ -25,7 +25,7 @@ pub fn apply_instructions(
     clean: &Value,
     target: &Value,
 ) -> Result<Applied, Error> {
-    let fail = |fault: Fault| fault.about("carry out the directives on", target);
+    let fail = |error: MergeError| error.about("carry out the directives on", target);
     limits::check_depth(&[clean, target]).map_err(fail)?;
     let mut object = target.clone();
     let mut run = Run { name: name_of(target), notes: Vec::new() };
@@ -79,7 +79,7 @@ impl Run {
                 Some(_) if deletes(group, depth) => drop(deleted.insert(key)),
                 Some(child) => {
                     let clean: Vec<_> = clean.iter().filter_map(|map| map.get(key)).collect();
-                    self.visit(child, &clean, group, depth + 1).map_err(|fault| fault.under(key))?;
+                    self.visit(child, &clean, group, depth + 1).map_err(|error| error.under(key))?;
                 }
             }
         }
@@ -116,7 +116,7 @@ impl Run {
             } else {
                 for position in positions {
                     let Some(item) = items.get_mut(position) else { continue };
-                    self.visit(item, &sources, group, depth + 1).map_err(|fault| fault.at(position))?;
+                    self.visit(item, &sources, group, depth + 1).map_err(|error| error.at(position))?;
                 }
             }
         }
@@ -129,10 +129,12 @@ impl Run {
     fn act(&mut self, target: &mut Value, clean: &[&Value], instruction: &Instruction) -> Outcome<()> {
         match (&instruction.action, target) {
             (Action::Replace, target) => {
-                let missing = || Fault::new("the clean manifest has no value to replace this one with");
+                let missing = || MergeError::new("the clean manifest has no value to replace this one with");
                 *target = clean.iter().copied().rfind(|value| !value.is_null()).ok_or_else(missing)?.clone();
             }
-            (Action::Delete, _) => return Err(Fault::new("an instruction cannot delete the whole object")),
+            (Action::Delete, _) => {
+                return Err(MergeError::new("an instruction cannot delete the whole object"));
+            }
             (Action::RetainKeys(keys), Value::Object(map)) => {
                 let keys: HashSet<&String> = keys.iter().collect();
                 map.retain(|key, _| keys.contains(key));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Action, Extracted, Instruction, Step};
 use crate::diagnostic::Error;
 use crate::merge::directive::{self, DELETE_VALUES, Marker, SET_ORDER};
-use crate::merge::fault::Outcome;
+use crate::merge::error::Outcome;
 use crate::merge::identity::Identity;
 use crate::merge::selector::{Finder, Selector};
 use crate::merge::{Object, field_of, item_of, limits, schema_of};
@@ -37,7 +37,7 @@ pub fn extract_instructions(manifest: &Value, schemas: &Schemas) -> Result<Extra
     let clean = limits::check_depth(&[manifest])
         .and_then(|()| directive::check("a manifest", manifest))
         .and_then(|map| found.map(map, schema_of(manifest, schemas)))
-        .map_err(|fault| fault.about("read the directives of", manifest))?;
+        .map_err(|error| error.about("read the directives of", manifest))?;
     found.0.iter_mut().for_each(|instruction| instruction.path.reverse());
     Ok(Extracted { clean: Value::Object(clean), instructions: found.0 })
 }
@@ -83,7 +83,7 @@ impl Found {
         }
         for (field, entries) in directive::for_lists(map, SET_ORDER) {
             let action = order(entries, field_of(node, field))
-                .map_err(|fault| fault.under(&format!("{SET_ORDER}{field}")))?;
+                .map_err(|error| error.under(&format!("{SET_ORDER}{field}")))?;
             self.add(Some(Step::Key(field.to_owned())), action);
         }
         Ok(clean)
@@ -93,7 +93,7 @@ impl Found {
         let mut clean = Object::new();
         for (key, child) in directive::data(map) {
             let start = self.0.len();
-            let value = self.value(child, field_of(node, key)).map_err(|fault| fault.under(key))?;
+            let value = self.value(child, field_of(node, key)).map_err(|error| error.under(key))?;
             self.nest(start, &Step::Key(key.clone()));
             clean.extend(value.map(|value| (key.clone(), value)));
         }
@@ -103,7 +103,7 @@ impl Found {
     fn list(&mut self, items: &[Value], node: Option<Node<'_>>) -> Outcome<Option<Vec<Value>>> {
         let identity = Identity::of(node);
         let select =
-            |index: usize, item| Selector::of(item, identity.as_ref()).map_err(|fault| fault.at(index));
+            |index: usize, item| Selector::of(item, identity.as_ref()).map_err(|error| error.at(index));
         let replaced = items.iter().any(is_list_marker);
         let first = self.0.len();
         let (mut clean, mut deleted) = (Vec::new(), Vec::new());
@@ -113,7 +113,7 @@ impl Found {
                 continue;
             }
             let start = self.0.len();
-            clean.extend(self.value(item, item_of(node)).map_err(|fault| fault.at(index))?);
+            clean.extend(self.value(item, item_of(node)).map_err(|error| error.at(index))?);
             if self.0.len() > start && !replaced {
                 self.nest(start, &Step::Item(select(index, item)?));
             }
@@ -149,6 +149,6 @@ fn order(entries: &[Value], node: Option<Node<'_>>) -> Outcome<Action> {
         return Ok(Action::OrderValues(entries.to_vec()));
     }
     let identity = Identity::of(node);
-    let select = |(index, entry)| Selector::of(entry, identity.as_ref()).map_err(|fault| fault.at(index));
+    let select = |(index, entry)| Selector::of(entry, identity.as_ref()).map_err(|error| error.at(index));
     entries.iter().enumerate().map(select).collect::<Outcome<_>>().map(Action::OrderItems)
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use crate::merge::directive::{self, DELETE_VALUES, Marker, RETAIN_KEYS, SET_ORDER};
-use crate::merge::fault::{Outcome, as_map};
+use crate::merge::error::{Outcome, as_map};
 use crate::merge::identity::{Identity, Key, all_distinct};
 use crate::merge::{Object, field_of, item_of, merge_patch};
 use crate::schema::Node;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::map;
 use crate::merge::directive::{self, Marker};
-use crate::merge::fault::{Fault, Outcome};
+use crate::merge::error::{MergeError, Outcome};
 use crate::merge::identity::{Identity, Key};
 use crate::merge::item_of;
 use crate::merge::order::{Rank, arrange, ranks};
@@ -49,11 +49,11 @@ fn unmarked(patch: &[Value]) -> impl Iterator<Item = (usize, &Value)> {
 }
 
 fn keys_of<'a>(items: impl Iterator<Item = (usize, &'a Value)>, identity: &Identity) -> Outcome<Vec<Key>> {
-    items.map(|(index, item)| identity.key(item).map_err(|fault| fault.at(index))).collect()
+    items.map(|(index, item)| identity.key(item).map_err(|error| error.at(index))).collect()
 }
 
 fn original_key(item: &Value, identity: &Identity) -> Outcome<Key> {
-    identity.key(item).map_err(|fault| fault.with_help("the item is in the object, not in the patch"))
+    identity.key(item).map_err(|error| error.with_help("the item is in the object, not in the patch"))
 }
 
 fn merge_by_key(
@@ -84,7 +84,7 @@ fn merge_by_key(
     for ((index, change), key) in unmarked(patch).zip(&patch_keys) {
         match (positions.get(key).and_then(|&position| items.get_mut(position)), change) {
             (Some(Value::Object(item)), Value::Object(change)) => {
-                map::merge(item, change, item_node).map_err(|fault| fault.at(index))?;
+                map::merge(item, change, item_node).map_err(|error| error.at(index))?;
             }
             _ => {
                 positions.insert(key.clone(), items.len());
@@ -104,7 +104,7 @@ fn merge_sets(old: Vec<Value>, added: Vec<Value>) -> Outcome<Vec<Value>> {
     let all = || old.iter().chain(&added);
     let types: HashSet<_> = all().map(std::mem::discriminant).collect();
     if types.len() > 1 {
-        return Err(Fault::new("the items of this list and of the patch are not all of one type"));
+        return Err(MergeError::new("the items of this list and of the patch are not all of one type"));
     }
     let (wanted, former) = (ranks(&added), ranks(&old));
     let mut seen = HashSet::new();
@@ -115,7 +115,7 @@ fn merge_sets(old: Vec<Value>, added: Vec<Value>) -> Outcome<Vec<Value>> {
 /// With no merge key, `$patch: delete` removes the items that have all its fields.
 fn without_deleted(old: &[Value], patch: &[Value]) -> Outcome<Vec<Value>> {
     let selectors = marked(patch, Marker::Delete)
-        .map(|(index, item)| Selector::of(item, None).map_err(|fault| fault.at(index)))
+        .map(|(index, item)| Selector::of(item, None).map_err(|error| error.at(index)))
         .collect::<Outcome<Vec<_>>>()?;
     let mut finder = Finder::new(old);
     let deleted: HashSet<usize> = selectors.iter().flat_map(|selector| finder.find(selector)).collect();
@@ -159,13 +159,13 @@ impl Order {
                 Some(Marker::Delete) => true,
                 Some(Marker::Replace) => rest.len() > 0,
                 None => {
-                    let key = self.identity.key(item).map_err(|fault| fault.at(index))?;
+                    let key = self.identity.key(item).map_err(|error| error.at(index))?;
                     rest.any(|wanted| *wanted == key)
                 }
             };
             if !fits {
                 let message = "`$setElementOrder` lacks this item, or has it in another order";
-                return Err(Fault::new(message).at(index));
+                return Err(MergeError::new(message).at(index));
             }
         }
         Ok(())

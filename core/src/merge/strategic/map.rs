@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::list;
 use crate::diagnostic::quote;
 use crate::merge::directive::{self, DELETE_VALUES, Marker, SET_ORDER};
-use crate::merge::fault::{Fault, Outcome};
+use crate::merge::error::{MergeError, Outcome};
 use crate::merge::{Object, field_of, item_of};
 use crate::schema::Node;
 
@@ -27,7 +27,7 @@ pub(super) fn merge(map: &mut Object, patch: &Object, node: Option<Node<'_>>) ->
     }
     let mut removed = HashSet::new();
     for (key, change) in directive::data(patch).filter(|(key, _)| !orders.contains_key(key.as_str())) {
-        if !merge_field(map, key, change, field_of(node, key)).map_err(|fault| fault.under(key))? {
+        if !merge_field(map, key, change, field_of(node, key)).map_err(|error| error.under(key))? {
             removed.insert(key);
         }
     }
@@ -102,8 +102,8 @@ fn merge_ordered(
     order: &[Value],
     node: Option<Node<'_>>,
 ) -> Outcome<()> {
-    let in_directive = |fault: Fault| fault.under(&format!("{SET_ORDER}{field}"));
-    let not_a_list = |value: &Value| in_directive(Fault::wrong_type(&quote(field), "a list", value));
+    let in_directive = |error: MergeError| error.under(&format!("{SET_ORDER}{field}"));
+    let not_a_list = |value: &Value| in_directive(MergeError::wrong_type(&quote(field), "a list", value));
     let old = match map.get_mut(field).map(Value::take) {
         Some(Value::Array(old)) => Some(old),
         Some(other) => return Err(not_a_list(&other)),
@@ -112,10 +112,10 @@ fn merge_ordered(
     let patch = change.map(|change| change.as_array().ok_or_else(|| not_a_list(change))).transpose()?;
     let order = list::Order::new(order, node).map_err(in_directive)?;
     if let Some(patch) = patch {
-        order.check_covers(patch).map_err(|fault| fault.under(field))?;
+        order.check_covers(patch).map_err(|error| error.under(field))?;
     }
     let merged = match (old, patch) {
-        (Some(old), Some(patch)) => list::merge(old, patch, node).map_err(|fault| fault.under(field))?,
+        (Some(old), Some(patch)) => list::merge(old, patch, node).map_err(|error| error.under(field))?,
         (Some(old), None) => list::Merged { former: old.clone(), items: old },
         (None, Some(patch)) => list::Merged { former: Vec::new(), items: new_items(patch, node) },
         (None, None) => return Ok(()),

@@ -8,7 +8,7 @@ mod schemaless;
 use serde_json::Value;
 
 use super::directive;
-use super::fault::{Outcome, as_map};
+use super::error::{Outcome, as_map};
 use crate::schema::Node;
 
 pub(super) use create::create;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::merge::Object;
 use crate::merge::directive::{self, Marker};
-use crate::merge::fault::{Fault, Outcome};
+use crate::merge::error::{MergeError, Outcome};
 
 const HELP: &str = "give the kind's CRD with `--schema`, or replace whole lists with `--type merge`; \
                     the libraries take `schemas`, and `patch_type` or `patchType`";
@@ -14,11 +14,11 @@ pub(in crate::merge) fn forbid_replaced_lists(original: &Value, patch: &Value) -
         (Value::Object(old), Value::Object(changes)) if Marker::of_map(changes).is_none() => {
             directive::data(changes).try_for_each(|(key, change)| {
                 let Some(old) = old.get(key) else { return Ok(()) };
-                forbid_replaced_lists(old, change).map_err(|fault| fault.under(key))
+                forbid_replaced_lists(old, change).map_err(|error| error.under(key))
             })
         }
         (Value::Array(old), Value::Array(items)) if replaces_silently(old, items) => {
-            Err(Fault::new("its kind has no schema, so this list would be replaced and not merged")
+            Err(MergeError::new("its kind has no schema, so this list would be replaced and not merged")
                 .with_help(HELP))
         }
         _ => Ok(()),

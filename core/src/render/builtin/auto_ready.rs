@@ -6,7 +6,7 @@ use super::Surroundings;
 use super::input::{Fields, Input, Shape};
 use super::object::{Object, body, condition, conditions, field, set_ttl, text};
 use crate::gostd::time::Time;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready};
 
 /// The release that first knows Kubernetes' own kinds. Earlier ones do not read their input.
@@ -23,7 +23,7 @@ pub(super) fn run(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     around: Surroundings,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let knows_kinds = around.version.is_none_or(|version| version >= KNOWS_KINDS);
     if knows_kinds {
         set_ttl(response, &Input::read(request.input.as_ref(), INPUT)?.root().get("ttl"))?;

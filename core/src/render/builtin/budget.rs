@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::input::Node;
 use crate::diagnostic::Code;
 use crate::gostd::regexp::{Pattern, is_go_regex};
-use crate::render::Fault;
+use crate::render::InputError;
 pub(super) use crate::render::size::STEP;
 use crate::render::size::Size;
 
@@ -27,14 +27,14 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub(super) fn spend(&mut self, bytes: usize, at: &Node) -> Result<(), Fault> {
+    pub(super) fn spend(&mut self, bytes: usize, at: &Node) -> Result<(), InputError> {
         self.allows(bytes, at)?;
         self.0 -= bytes;
         Ok(())
     }
 
     /// To be asked before something large is made.
-    pub(super) fn allows(&self, bytes: usize, at: &Node) -> Result<(), Fault> {
+    pub(super) fn allows(&self, bytes: usize, at: &Node) -> Result<(), InputError> {
         match bytes <= self.0 {
             true => Ok(()),
             false => Err(beyond(at, format!("the step handles more than the limit of {MOST_MIB} MiB"))),
@@ -42,7 +42,7 @@ impl Budget {
     }
 
     /// For a value that is put so many levels down.
-    pub(super) fn spend_on(&mut self, value: &Value, levels: usize, at: &Node) -> Result<(), Fault> {
+    pub(super) fn spend_on(&mut self, value: &Value, levels: usize, at: &Node) -> Result<(), InputError> {
         let size = Size::of(value);
         if size.depth + levels > DEEPEST {
             return Err(beyond(at, format!("the value is nested deeper than the limit of {DEEPEST} levels")));
@@ -53,7 +53,7 @@ impl Budget {
         self.spend(size.bytes, at)
     }
 
-    pub(super) fn regex(&mut self, source: &str, at: &Node) -> Result<Regex, Fault> {
+    pub(super) fn regex(&mut self, source: &str, at: &Node) -> Result<Regex, InputError> {
         self.spend(REGEX, at)?;
         match is_go_regex(source) {
             true => Ok(Regex(Pattern::within(source, MOST_REGEX_BYTES))),
@@ -71,13 +71,13 @@ impl Regex {
     }
 
     /// Pays for one search of the text.
-    pub(super) fn on(&self, text: &str, budget: &mut Budget, at: &Node) -> Result<&regex::Regex, Fault> {
+    pub(super) fn on(&self, text: &str, budget: &mut Budget, at: &Node) -> Result<&regex::Regex, InputError> {
         budget.spend((text.len() + 1).saturating_mul(1 + self.0.source.len() / STEP), at)?;
         let too_large = || beyond(at, "the regular expression compiles to more than the limit of 2 MiB");
         self.0.regex_for(text).ok_or_else(too_large)
     }
 }
 
-pub(super) fn beyond(at: &Node, message: impl Into<String>) -> Fault {
-    Fault { code: Code::LimitExceeded, ..at.fault(message) }
+pub(super) fn beyond(at: &Node, message: impl Into<String>) -> InputError {
+    InputError { code: Code::LimitExceeded, ..at.fault(message) }
 }

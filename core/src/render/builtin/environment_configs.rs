@@ -13,7 +13,7 @@ use super::input::{Fields, Input, Node};
 use super::merge::force_merge;
 use super::object::{Object, body, environment, field, set_environment, text, typed};
 use crate::diagnostic::{quote, type_name};
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, MatchLabels, ResourceSelector};
 
 // `ttl` says how long Crossplane may keep the response, which a render has no use for.
@@ -49,7 +49,7 @@ pub(super) fn run(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     _: Surroundings,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let input = Input::read(request.input.as_ref(), INPUT)?;
     let spec = input.root().get("spec");
     let listed = spec.get("environmentConfigs");
@@ -60,7 +60,7 @@ pub(super) fn run(
             let selector = selector(&source, body(&request.observed.composite), environment)?;
             required.extend(selector.map(|it| (name, it)));
         }
-        Ok::<_, Fault>(required)
+        Ok::<_, InputError>(required)
     };
     let mut held = environment(request);
     response.requirements.resources = required(&held)?;
@@ -85,7 +85,7 @@ pub(super) fn run(
     Ok(())
 }
 
-fn is_reference(source: &Node) -> Result<bool, Fault> {
+fn is_reference(source: &Node) -> Result<bool, InputError> {
     source.get("type").choice("Reference", &[("Reference", true), ("Selector", false)])
 }
 
@@ -94,7 +94,7 @@ fn selector(
     source: &Node,
     composite: &Object,
     environment: &Object,
-) -> Result<Option<ResourceSelector>, Fault> {
+) -> Result<Option<ResourceSelector>, InputError> {
     let mut selector = ResourceSelector {
         api_version: "apiextensions.crossplane.io/v1beta1".to_owned(),
         kind: "EnvironmentConfig".to_owned(),
@@ -113,7 +113,7 @@ fn selector(
     Ok(selector.match_labels.is_some().then_some(selector))
 }
 
-fn label_value(label: &Node, composite: &Object, environment: &Object) -> Result<Option<String>, Fault> {
+fn label_value(label: &Node, composite: &Object, environment: &Object) -> Result<Option<String>, InputError> {
     const FROM_COMPOSITE: &str = "FromCompositeFieldPath";
     let origins = [
         (FROM_COMPOSITE, Some((composite, "the XR"))),
@@ -135,7 +135,11 @@ fn label_value(label: &Node, composite: &Object, environment: &Object) -> Result
     }
 }
 
-fn chosen<'a>(source: &Node, found: Vec<&'a Object>, is_optional: bool) -> Result<Vec<&'a Object>, Fault> {
+fn chosen<'a>(
+    source: &Node,
+    found: Vec<&'a Object>,
+    is_optional: bool,
+) -> Result<Vec<&'a Object>, InputError> {
     let (selector, count) = (source.get("selector"), found.len());
     if is_reference(source)? {
         let name = source.get("ref").get("name");
@@ -162,10 +166,10 @@ fn chosen<'a>(source: &Node, found: Vec<&'a Object>, is_optional: bool) -> Resul
     Ok(sorted)
 }
 
-fn sorted<'a>(configs: Vec<&'a Object>, by: &Node) -> Result<Vec<&'a Object>, Fault> {
+fn sorted<'a>(configs: Vec<&'a Object>, by: &Node) -> Result<Vec<&'a Object>, InputError> {
     let path = FieldPath::parse(by.text_or("metadata.name"), by)?;
     let keyed = configs.into_iter().map(|config| Ok((path.get(config)?.unwrap_or(&Value::Null), config)));
-    let mut keyed = keyed.collect::<Result<Vec<_>, Fault>>()?;
+    let mut keyed = keyed.collect::<Result<Vec<_>, InputError>>()?;
     let all = |is: fn(&Value) -> bool| keyed.iter().all(|(key, _)| key.is_null() || is(key));
     if keyed.len() > 1 && !all(Value::is_string) && !all(Value::is_number) {
         return Err(by.fault("expected the values to sort by to be all strings or all numbers"));
@@ -175,7 +179,7 @@ fn sorted<'a>(configs: Vec<&'a Object>, by: &Node) -> Result<Vec<&'a Object>, Fa
     Ok(keyed.into_iter().map(|(_, config)| config).collect())
 }
 
-fn data(config: &Object, source: &Node, budget: &mut Budget) -> Result<Object, Fault> {
+fn data(config: &Object, source: &Node, budget: &mut Budget) -> Result<Object, InputError> {
     let (data, to) = (field(config, "data"), source.get("toFieldPath"));
     let path = FieldPath::at(&to)?;
     budget.spend_on(data, path.depth(), source)?;

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::budget::{Budget, STEP, beyond};
 use super::input::Node;
 use crate::diagnostic::{quote, type_name};
-use crate::render::Fault;
+use crate::render::InputError;
 
 /// Crossplane pads no list further than this.
 const HIGHEST_INDEX: usize = 1024;
@@ -26,11 +26,11 @@ pub(super) struct FieldPath<'a> {
 }
 
 impl<'a> FieldPath<'a> {
-    pub(super) fn at(at: &'a Node<'a>) -> Result<Self, Fault> {
+    pub(super) fn at(at: &'a Node<'a>) -> Result<Self, InputError> {
         Self::parse(at.text(), at)
     }
 
-    pub(super) fn parse(text: &'a str, at: &'a Node<'a>) -> Result<Self, Fault> {
+    pub(super) fn parse(text: &'a str, at: &'a Node<'a>) -> Result<Self, InputError> {
         let steps =
             steps(text).map_err(|why| at.fault(format!("{} is no field path: {why}", quote(text))))?;
         if steps.len() > MOST_STEPS {
@@ -44,7 +44,7 @@ impl<'a> FieldPath<'a> {
     }
 
     /// `None` if nothing is there. A value of the wrong type on the way is a fault.
-    pub(super) fn get<'v>(&self, root: &'v Map<String, Value>) -> Result<Option<&'v Value>, Fault> {
+    pub(super) fn get<'v>(&self, root: &'v Map<String, Value>) -> Result<Option<&'v Value>, InputError> {
         let Some((Step::Key(first), rest)) = self.steps.split_first() else { return Err(self.no_key()) };
         let mut found = root.get(first);
         for step in rest {
@@ -59,7 +59,7 @@ impl<'a> FieldPath<'a> {
         &self,
         root: &'v mut Map<String, Value>,
         budget: &mut Budget,
-    ) -> Result<&'v mut Value, Fault> {
+    ) -> Result<&'v mut Value, InputError> {
         let Some((Step::Key(first), rest)) = self.steps.split_first() else { return Err(self.no_key()) };
         budget.spend(self.text.len() + STEP * self.depth(), self.at)?;
         // A null that is written under a key is in the way, but one in a list is only padding.
@@ -90,7 +90,7 @@ impl<'a> FieldPath<'a> {
         &self,
         root: &Map<String, Value>,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<Self>>, Fault> {
+    ) -> Result<Option<Vec<Self>>, InputError> {
         let mut reached: Vec<(Vec<Step>, &Value)> = match self.steps.first() {
             Some(Step::Key(key)) if key == "*" => keys(root).map(|(step, it)| (vec![step], it)).collect(),
             Some(step @ Step::Key(key)) => {
@@ -112,7 +112,11 @@ impl<'a> FieldPath<'a> {
         Ok(Some(reached.into_iter().map(|(steps, _)| Self { steps, ..*self }).collect()))
     }
 
-    fn branches<'v>(&self, value: &'v Value, step: &Step) -> Result<Option<Vec<(Step, &'v Value)>>, Fault> {
+    fn branches<'v>(
+        &self,
+        value: &'v Value,
+        step: &Step,
+    ) -> Result<Option<Vec<(Step, &'v Value)>>, InputError> {
         if !matches!(step, Step::Key(key) if key == "*") {
             return Ok(Some(self.step_into(value, step)?.map(|it| (step.clone(), it)).into_iter().collect()));
         }
@@ -124,7 +128,7 @@ impl<'a> FieldPath<'a> {
         }
     }
 
-    fn step_into<'v>(&self, value: &'v Value, step: &Step) -> Result<Option<&'v Value>, Fault> {
+    fn step_into<'v>(&self, value: &'v Value, step: &Step) -> Result<Option<&'v Value>, InputError> {
         match (step, value) {
             (Step::Key(key), Value::Object(map)) => Ok(map.get(key)),
             (Step::Key(_), Value::Null) => Ok(None),
@@ -138,7 +142,7 @@ impl<'a> FieldPath<'a> {
         items: &'v mut Vec<Value>,
         index: usize,
         budget: &mut Budget,
-    ) -> Result<&'v mut Value, Fault> {
+    ) -> Result<&'v mut Value, InputError> {
         if (items.len()..=HIGHEST_INDEX).contains(&index) {
             budget.spend(STEP * (index - items.len()), self.at)?;
             items.resize(index + 1, Value::Null);
@@ -147,7 +151,7 @@ impl<'a> FieldPath<'a> {
         items.get_mut(index).filter(|_| index <= HIGHEST_INDEX).ok_or_else(too_high)
     }
 
-    fn mismatch(&self, step: &Step, found: &Value) -> Fault {
+    fn mismatch(&self, step: &Step, found: &Value) -> InputError {
         let wanted = match step {
             Step::Key(key) => format!("a map for {}", quote(key)),
             Step::Index(index) => format!("a list for `[{index}]`"),
@@ -155,11 +159,11 @@ impl<'a> FieldPath<'a> {
         self.fault(&format!("{wanted}, but finds {}", type_name(found)))
     }
 
-    fn no_key(&self) -> Fault {
+    fn no_key(&self) -> InputError {
         self.fault("a key at its start")
     }
 
-    fn fault(&self, expectation: &str) -> Fault {
+    fn fault(&self, expectation: &str) -> InputError {
         self.at.fault(format!("the field path {} expects {expectation}", quote(self.text)))
     }
 }

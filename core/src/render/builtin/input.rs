@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::diagnostic::{quote, type_name};
 use crate::path::Path;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::validate::suggest::nearest;
 
 /// What a value must be, unless it is null.
@@ -33,7 +33,7 @@ const HEADER: Fields =
 pub(super) struct Input(Value);
 
 impl Input {
-    pub(super) fn read(input: Option<&Map<String, Value>>, fields: Fields) -> Result<Self, Fault> {
+    pub(super) fn read(input: Option<&Map<String, Value>>, fields: Fields) -> Result<Self, InputError> {
         let input = Self(Value::Object(input.cloned().unwrap_or_default()));
         input.root().check_fields(fields, HEADER)?;
         Ok(input)
@@ -83,12 +83,12 @@ impl<'a> Node<'a> {
         self.value.as_i64().unwrap_or_default()
     }
 
-    pub(super) fn need(&self, key: &str) -> Result<Self, Fault> {
+    pub(super) fn need(&self, key: &str) -> Result<Self, InputError> {
         Some(self.get(key)).filter(Self::is_set).ok_or_else(|| self.fault(format!("`{key}` is required")))
     }
 
     /// As [`Node::need`], for what must not be empty either.
-    pub(super) fn need_filled(&self, key: &str) -> Result<Self, Fault> {
+    pub(super) fn need_filled(&self, key: &str) -> Result<Self, InputError> {
         let field = self.need(key)?;
         match crate::value::is_zero(field.value) {
             true => Err(field.fault(format!("`{key}` must not be empty"))),
@@ -97,23 +97,23 @@ impl<'a> Node<'a> {
     }
 
     /// What a table has for the word that is here.
-    pub(super) fn choice<T: Copy>(&self, default: &'a str, table: &[(&str, T)]) -> Result<T, Fault> {
+    pub(super) fn choice<T: Copy>(&self, default: &'a str, table: &[(&str, T)]) -> Result<T, InputError> {
         let word = self.text_or(default);
         let found = table.iter().find(|(known, _)| *known == word).map(|(_, meaning)| *meaning);
         found.ok_or_else(|| self.none_of(&table.iter().map(|(known, _)| *known).collect::<Vec<_>>()))
     }
 
-    pub(super) fn none_of(&self, words: &[&str]) -> Fault {
+    pub(super) fn none_of(&self, words: &[&str]) -> InputError {
         let listed = words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(", ");
         let message = format!("expected one of {listed}, found {}", quote(self.text()));
-        Fault { help: suggestion(self.text(), words.iter().copied()), ..self.fault(message) }
+        InputError { help: suggestion(self.text(), words.iter().copied()), ..self.fault(message) }
     }
 
-    pub(super) fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault::new(self.path.clone(), message)
+    pub(super) fn fault(&self, message: impl Into<String>) -> InputError {
+        InputError::new(self.path.clone(), message)
     }
 
-    pub(super) fn check(&self, shape: &Shape) -> Result<(), Fault> {
+    pub(super) fn check(&self, shape: &Shape) -> Result<(), InputError> {
         let expected = match (shape, self.value) {
             (Shape::Any, _) | (_, Value::Null) => return Ok(()),
             (Shape::Flag, Value::Bool(_)) | (Shape::Text, Value::String(_)) => return Ok(()),
@@ -141,13 +141,13 @@ impl<'a> Node<'a> {
         Err(self.fault(format!("expected {expected}, found {found}")))
     }
 
-    fn check_fields(&self, fields: Fields, more: Fields) -> Result<(), Fault> {
+    fn check_fields(&self, fields: Fields, more: Fields) -> Result<(), InputError> {
         let known = || fields.iter().chain(more);
         for key in self.value.as_object().into_iter().flat_map(Map::keys) {
             let field = self.get(key);
             let Some((_, shape)) = known().find(|(name, _)| name == key) else {
                 let help = suggestion(key, known().map(|(name, _)| *name));
-                return Err(Fault { help, ..field.fault(format!("unknown field {}", quote(key))) });
+                return Err(InputError { help, ..field.fault(format!("unknown field {}", quote(key))) });
             };
             field.check(shape)?;
         }

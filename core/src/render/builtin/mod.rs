@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::protocol::{FunctionRequest, FunctionResponse, ResultSeverity};
-use super::{Fault, RenderOptions};
+use super::{InputError, RenderOptions};
 
 /// What a function would otherwise take from its container.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(super) struct Surroundings<'a> {
 }
 
 /// Changes a response that starts as a copy of the request. A fault becomes its fatal result.
-type Run = fn(&FunctionRequest, &mut FunctionResponse, Surroundings) -> Result<(), Fault>;
+type Run = fn(&FunctionRequest, &mut FunctionResponse, Surroundings) -> Result<(), InputError>;
 
 pub(super) struct Builtin {
     /// The last part of its package's name.
@@ -77,7 +77,7 @@ pub fn call_builtin(
     Some(BUILTINS.iter().find(|known| known.name == name)?.call(request, around))
 }
 
-fn report(response: &mut FunctionResponse, severity: ResultSeverity, fault: Fault) {
+fn report(response: &mut FunctionResponse, severity: ResultSeverity, fault: InputError) {
     response.report(severity, &fault.message);
     if let Some(result) = response.results.last_mut() {
         result.fault = Some(fault);

@@ -6,7 +6,7 @@ use serde_json::{Map, Number, Value};
 
 use super::input::Node;
 use crate::gostd::duration;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Resource};
 
 pub(super) type Object = Map<String, Value>;
@@ -58,7 +58,7 @@ pub(super) fn set_environment(response: &mut FunctionResponse, environment: Obje
     response.context.get_or_insert_default().insert(ENVIRONMENT.to_owned(), environment.into());
 }
 
-pub(super) fn set_ttl(response: &mut FunctionResponse, ttl: &Node) -> Result<(), Fault> {
+pub(super) fn set_ttl(response: &mut FunctionResponse, ttl: &Node) -> Result<(), InputError> {
     if !ttl.text().is_empty() {
         let nanos = duration::parse(ttl.text());
         let nanos = nanos.ok_or_else(|| ttl.fault("expected a duration such as `1m30s`"))?;

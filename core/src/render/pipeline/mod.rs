@@ -5,8 +5,8 @@ mod request;
 use serde_json::{Map, Value};
 
 use super::builtin::Surroundings;
+use super::location::in_step;
 use super::objects::{items, text, through_doubles};
-use super::place::in_step;
 use super::protocol::{
     Condition, FunctionRequest, FunctionResponse, FunctionResult, Requirements, ResultSeverity, State,
 };

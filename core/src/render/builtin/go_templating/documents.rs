@@ -6,7 +6,7 @@ use super::meta;
 use super::source::Source;
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic, quote, type_name};
 use crate::path::Path;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::merge::force_merge;
 use crate::render::go::template::Output;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready, Resource};
@@ -23,7 +23,7 @@ pub(super) fn apply(
     source: &Source,
     request: &FunctionRequest,
     response: &mut FunctionResponse,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     check_separators(output, source)?;
     let (mut room, mut last_context) = (MOST_MIB << 20, None);
     let mut splitter = Splitter::new(None, Limits::of_generated_text());
@@ -38,7 +38,7 @@ pub(super) fn apply(
             let offset =
                 origin.spans().map_or(origin.start, |spans| spans.nearest(&fault.path).0.heading().start);
             let place = origin.source.position(offset);
-            Fault {
+            InputError {
                 code: fault.code,
                 help: fault.help,
                 ..source.fault(origin_of(output, place.line, place.column), fault.message)
@@ -52,13 +52,13 @@ pub(super) fn apply(
 }
 
 /// A `-}}` easily joins `---` to the next line. YAML would read that as a key, and two documents as one.
-fn check_separators(output: &Output, source: &Source) -> Result<(), Fault> {
+fn check_separators(output: &Output, source: &Source) -> Result<(), InputError> {
     let mut start = 0;
     for line in output.text.split_inclusive(|&byte| byte == b'\n') {
         let rest = line.strip_prefix(b"---").unwrap_or_default().trim_ascii_start();
         if rest.first().is_some_and(|&byte| byte != b'#') {
             let message = "in the template's output, only a comment may follow `---` on its line";
-            return Err(Fault {
+            return Err(InputError {
                 help: Some("see whether a `{{-` or a `-}}` removes the line break after it".into()),
                 ..source.fault(output.origin(start + line.len() - rest.len()), message.to_owned())
             });
@@ -68,17 +68,17 @@ fn check_separators(output: &Output, source: &Source) -> Result<(), Fault> {
     Ok(())
 }
 
-fn take_room(room: &mut usize, document: &Value) -> Result<(), Fault> {
+fn take_room(room: &mut usize, document: &Value) -> Result<(), InputError> {
     *room = room.checked_sub(Size::of(document).bytes).ok_or_else(|| {
         let message = format!("the template's documents are larger than the limit of {MOST_MIB} MiB");
-        Fault { code: Code::LimitExceeded, ..Fault::new(Path::root(), message) }
+        InputError { code: Code::LimitExceeded, ..InputError::new(Path::root(), message) }
     })?;
     Ok(())
 }
 
-fn unreadable(error: Diagnostic, output: &Output, source: &Source) -> Fault {
+fn unreadable(error: Diagnostic, output: &Output, source: &Source) -> InputError {
     let at = origin_of(output, error.line.unwrap_or(1), error.column.unwrap_or(1));
-    Fault {
+    InputError {
         code: if error.code == Code::LimitExceeded { error.code } else { Code::FatalResult },
         help: error.help,
         ..source.fault(at, format!("the template's output is not valid YAML: {}", error.message))
@@ -98,9 +98,9 @@ fn add(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     last_context: &mut Option<Map<String, Value>>,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let Some(kind) = document.get("kind").and_then(Value::as_str).filter(|kind| !kind.is_empty()) else {
-        return Err(Fault::new(
+        return Err(InputError::new(
             Path::of_keys(&["kind"]),
             "each document that the template writes needs a `kind`",
         ));
@@ -117,9 +117,9 @@ fn add(
         return meta::apply(&kind, &document, response, last_context);
     }
     let (Some(name), Value::Object(object)) = (name, document) else {
-        return Err(Fault {
+        return Err(InputError {
             help: Some("put `{{ setResourceNameAnnotation \"NAME\" }}` under `metadata.annotations`".into()),
-            ..Fault::new(
+            ..InputError::new(
                 Path::of_keys(&["kind"]),
                 format!("this {} needs the annotation `{NAME}`", quote(&kind)),
             )
@@ -132,20 +132,23 @@ fn add(
 }
 
 /// Removes the resource's name and its readiness.
-fn take_annotations(document: &mut Value) -> Result<(Option<String>, Option<Ready>), Fault> {
+fn take_annotations(document: &mut Value) -> Result<(Option<String>, Option<Ready>), InputError> {
     let path = Path::of_keys(&["metadata", "annotations"]);
     let annotations = match document.pointer_mut("/metadata/annotations") {
         None => return Ok((None, None)),
         Some(Value::Object(annotations)) => annotations,
         Some(other) => {
-            return Err(Fault::new(path, format!("annotations must be an object, not {}", type_name(other))));
+            return Err(InputError::new(
+                path,
+                format!("annotations must be an object, not {}", type_name(other)),
+            ));
         }
     };
     if let Some((key, value)) = annotations.iter().find(|(_, value)| !value.is_string()) {
         let message = format!("the annotation {} must be a string, not {}", quote(key), type_name(value));
-        return Err(Fault {
+        return Err(InputError {
             help: Some("put its value in quotes".into()),
-            ..Fault::new(path.key(key), message)
+            ..InputError::new(path.key(key), message)
         });
     }
     let ready = match annotations.shift_remove(READY).as_ref().and_then(Value::as_str) {
@@ -154,7 +157,7 @@ fn take_annotations(document: &mut Value) -> Result<(Option<String>, Option<Read
         Some("False") => Some(Ready::False),
         Some("Unspecified") => Some(Ready::Unspecified),
         Some(_) => {
-            return Err(Fault::new(
+            return Err(InputError::new(
                 path.key(READY),
                 format!("`{READY}` must be `True`, `False` or `Unspecified`"),
             ));
@@ -163,13 +166,13 @@ fn take_annotations(document: &mut Value) -> Result<(Option<String>, Option<Read
     Ok((annotations.shift_remove(NAME).and_then(|name| name.as_str().map(str::to_owned)), ready))
 }
 
-fn set_status(document: &Value, composite: &mut Map<String, Value>) -> Result<(), Fault> {
+fn set_status(document: &Value, composite: &mut Map<String, Value>) -> Result<(), InputError> {
     let status = match document.get("status") {
         None => return Ok(()),
         Some(Value::Null) => Map::new(),
         Some(Value::Object(status)) => status.clone(),
         Some(other) => {
-            return Err(Fault::new(
+            return Err(InputError::new(
                 Path::of_keys(&["status"]),
                 format!("`status` must be an object, not {}", type_name(other)),
             ));

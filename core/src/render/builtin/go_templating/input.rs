@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::path::Path;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::input::{self, Fields, Shape};
 use crate::render::go::template::MissingKey;
 
@@ -20,7 +20,7 @@ const FIELDS: Fields = &[
 pub(super) struct Input(input::Input);
 
 impl Input {
-    pub(super) fn read(given: Option<&Map<String, Value>>) -> Result<Self, Fault> {
+    pub(super) fn read(given: Option<&Map<String, Value>>) -> Result<Self, InputError> {
         input::Input::read(given, FIELDS).map(Self)
     }
 
@@ -47,12 +47,12 @@ impl Input {
         side("left").zip(side("right")).unwrap_or_default()
     }
 
-    pub(super) fn missing_key(&self) -> Result<MissingKey, Fault> {
+    pub(super) fn missing_key(&self) -> Result<MissingKey, InputError> {
         self.texts(&["options"]).enumerate().try_fold(MissingKey::Missing, |_, (at, option)| match option {
             "missingkey=default" | "missingkey=invalid" => Ok(MissingKey::Missing),
             "missingkey=zero" => Ok(MissingKey::Zero),
             "missingkey=error" => Ok(MissingKey::Error),
-            _ => Err(Fault::new(
+            _ => Err(InputError::new(
                 Path::of_keys(&["options"]).index(at),
                 "expected `missingkey=` and then `default`, `invalid`, `zero` or `error`",
             )),

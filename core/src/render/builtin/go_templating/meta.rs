@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::diagnostic::quote;
 use crate::path::Path;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::input::{Node, Shape};
 use crate::render::builtin::merge::force_merge;
 use crate::render::go::decode_base64;
@@ -37,13 +37,16 @@ pub(super) fn apply(
     document: &Value,
     response: &mut FunctionResponse,
     last_context: &mut Option<Map<String, Value>>,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let field = |key: &str, shape: &Shape| {
         let path = Path::of_keys(&[key]);
         let Some(value) = document.get(key) else {
-            return Err(Fault::new(path, format!("`{kind}` needs `{key}`")));
+            return Err(InputError::new(path, format!("`{kind}` needs `{key}`")));
         };
-        let named = |fault: Fault| Fault { message: format!("`{}`: {}", fault.path, fault.message), ..fault };
+        let named = |fault: InputError| InputError {
+            message: format!("`{}`: {}", fault.path, fault.message),
+            ..fault
+        };
         Node { value, path }.check(shape).map(|()| value).map_err(named)
     };
     match kind {
@@ -58,7 +61,7 @@ pub(super) fn apply(
         "ExtraResources" => add_requirements(field("requirements", &REQUIREMENTS)?, response)?,
         _ => {
             let message = "expected the kind `ClaimConditions`, `CompositeConnectionDetails`, `Context` or `ExtraResources`";
-            return Err(Fault::new(Path::of_keys(&["kind"]), message));
+            return Err(InputError::new(Path::of_keys(&["kind"]), message));
         }
     }
     Ok(())
@@ -93,12 +96,12 @@ fn text(object: &Value, key: &str) -> Option<String> {
     object.get(key)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-fn add_conditions(conditions: &Value, response: &mut FunctionResponse) -> Result<(), Fault> {
+fn add_conditions(conditions: &Value, response: &mut FunctionResponse) -> Result<(), InputError> {
     for (at, condition) in conditions.as_array().into_iter().flatten().enumerate() {
         let r#type = text(condition, "type").unwrap_or_default();
         if ["Ready", "Synced", "Healthy", "UpToDate"].contains(&r#type.as_str()) {
             let path = Path::of_keys(&["conditions"]).index(at).key("type");
-            return Err(Fault::new(path, format!("only Crossplane may set the condition `{type}`")));
+            return Err(InputError::new(path, format!("only Crossplane may set the condition `{type}`")));
         }
         let status = match text(condition, "status").as_deref() {
             Some("True") => ConditionStatus::True,
@@ -115,11 +118,11 @@ fn add_conditions(conditions: &Value, response: &mut FunctionResponse) -> Result
     Ok(())
 }
 
-fn add_requirements(requirements: &Value, response: &mut FunctionResponse) -> Result<(), Fault> {
+fn add_requirements(requirements: &Value, response: &mut FunctionResponse) -> Result<(), InputError> {
     for (key, wanted) in requirements.as_object().into_iter().flatten() {
         if response.requirements.extra_resources.contains_key(key) {
             let path = Path::of_keys(&["requirements", key]);
-            return Err(Fault::new(path, format!("the requirement {} is given twice", quote(key))));
+            return Err(InputError::new(path, format!("the requirement {} is given twice", quote(key))));
         }
         let (match_name, namespace) = (text(wanted, "matchName"), text(wanted, "namespace"));
         let labels = wanted.get("matchLabels").and_then(Value::as_object).into_iter().flatten();

@@ -11,7 +11,7 @@ use super::Surroundings;
 use crate::diagnostic::Code;
 use crate::gostd::duration;
 use crate::path::Path;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::go::template::{self, Settings};
 use crate::render::protocol::{FunctionRequest, FunctionResponse};
 use input::Input;
@@ -24,7 +24,7 @@ pub(super) fn run(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     around: Surroundings,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let input = Input::read(request.input.as_ref())?;
     set_ttl(request, &input, response)?;
     let source = Source::of(&input, request, around.files)?;
@@ -35,7 +35,7 @@ pub(super) fn run(
         seed: around.seed,
     };
     let data = data(request);
-    let output = template::execute(&source.text, &data, &settings).map_err(|failure| Fault {
+    let output = template::execute(&source.text, &data, &settings).map_err(|failure| InputError {
         code: if failure.is_limit { Code::LimitExceeded } else { Code::FatalResult },
         help: failure.help,
         ..source.fault(failure.at, failure.message)
@@ -62,10 +62,14 @@ fn data(request: &FunctionRequest) -> Value {
     data
 }
 
-fn set_ttl(request: &FunctionRequest, input: &Input, response: &mut FunctionResponse) -> Result<(), Fault> {
+fn set_ttl(
+    request: &FunctionRequest,
+    input: &Input,
+    response: &mut FunctionResponse,
+) -> Result<(), InputError> {
     let composite = request.observed.composite.resource.as_ref();
     let annotated = composite.and_then(|xr| xr.get("metadata")?.get("annotations")?.get(TTL)?.as_str());
-    let invalid = || Fault::new(Path::of_keys(&["ttl"]), "expected a duration such as `5m`");
+    let invalid = || InputError::new(Path::of_keys(&["ttl"]), "expected a duration such as `5m`");
     let own = input.text(&["ttl"]).map(|text| duration::parse(text).ok_or_else(invalid)).transpose()?;
     if let Some(nanos) = annotated.and_then(duration::parse).or(own) {
         response.meta.ttl = Some(format!("{}s", nanos as f64 / 1e9));

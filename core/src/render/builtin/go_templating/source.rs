@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::input::Input;
 use crate::diagnostic::quote;
 use crate::path::Path;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::protocol::FunctionRequest;
 
 const SEPARATOR: &str = "\n---\n";
@@ -34,13 +34,13 @@ impl Source {
         input: &Input,
         request: &FunctionRequest,
         files: &BTreeMap<String, String>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, InputError> {
         let mut source = Self::default();
         match input.text(&["source"]) {
             Some("Inline") => source.add_inline(input),
             Some("FileSystem") => source.add_files(input, files),
             Some("Environment") => source.add_environment(input, request),
-            _ => Err(Fault::new(
+            _ => Err(InputError::new(
                 Path::of_keys(&["source"]),
                 "`source` must be `Inline`, `FileSystem` or `Environment`",
             )),
@@ -49,20 +49,20 @@ impl Source {
     }
 
     /// A fault at an offset in the text.
-    pub(super) fn fault(&self, at: usize, message: String) -> Fault {
+    pub(super) fn fault(&self, at: usize, message: String) -> InputError {
         let Some(part) = self.parts.iter().rfind(|part| part.span.start <= at) else {
-            return Fault::new(Path::root(), message);
+            return InputError::new(Path::root(), message);
         };
         let before = self.text.as_bytes().get(part.span.start..at.min(part.span.end.saturating_sub(1)));
         let line = 1 + memchr::memchr_iter(b'\n', before.unwrap_or_default()).count();
         let path = part.path.clone();
         match &part.home {
-            Home::Input => Fault { line: Some(line), ..Fault::new(path, message) },
+            Home::Input => InputError { line: Some(line), ..InputError::new(path, message) },
             Home::File(name) => {
-                Fault { line: Some(line), file: Some(name.clone()), ..Fault::new(path, message) }
+                InputError { line: Some(line), file: Some(name.clone()), ..InputError::new(path, message) }
             }
             Home::Environment => {
-                Fault::new(path, format!("line {line} of the template in the environment: {message}"))
+                InputError::new(path, format!("line {line} of the template in the environment: {message}"))
             }
         }
     }
@@ -75,7 +75,7 @@ impl Source {
         self.text += text;
     }
 
-    fn add_inline(&mut self, input: &Input) -> Result<(), Fault> {
+    fn add_inline(&mut self, input: &Input) -> Result<(), InputError> {
         let (one, several) = (["inline", "template"], ["inline", "templates"]);
         match input.text(&one) {
             Some(text) => self.add(text, Path::of_keys(&one), Home::Input),
@@ -86,7 +86,7 @@ impl Source {
             }
         }
         if self.parts.is_empty() {
-            return Err(Fault::new(
+            return Err(InputError::new(
                 Path::of_keys(&["inline"]),
                 "expected `inline.template` or `inline.templates`",
             ));
@@ -94,7 +94,7 @@ impl Source {
         Ok(())
     }
 
-    fn add_files(&mut self, input: &Input, files: &BTreeMap<String, String>) -> Result<(), Fault> {
+    fn add_files(&mut self, input: &Input, files: &BTreeMap<String, String>) -> Result<(), InputError> {
         let (folder, path) = required(input, &["fileSystem", "dirPath"])?;
         let folder_parts = components(folder);
         let mut chosen =
@@ -106,9 +106,9 @@ impl Source {
             let help = Some(
                 "the folder is in the function's container, so pass its template files to the render".into(),
             );
-            return Err(Fault {
+            return Err(InputError {
                 help,
-                ..Fault::new(path, format!("no template files are given for {}", quote(folder)))
+                ..InputError::new(path, format!("no template files are given for {}", quote(folder)))
             });
         }
         for (name, text) in chosen {
@@ -118,23 +118,26 @@ impl Source {
         Ok(())
     }
 
-    fn add_environment(&mut self, input: &Input, request: &FunctionRequest) -> Result<(), Fault> {
+    fn add_environment(&mut self, input: &Input, request: &FunctionRequest) -> Result<(), InputError> {
         let (key, path) = required(input, &["environment", "key"])?;
         match request.context.as_ref().and_then(|context| context.get(ENVIRONMENT)?.get(key)?.as_str()) {
             Some(text) => self.add(text, path, Home::Environment),
             None => {
-                return Err(Fault::new(path, format!("the environment has no string under {}", quote(key))));
+                return Err(InputError::new(
+                    path,
+                    format!("the environment has no string under {}", quote(key)),
+                ));
             }
         }
         Ok(())
     }
 }
 
-fn required<'a>(input: &'a Input, keys: &[&str]) -> Result<(&'a str, Path), Fault> {
+fn required<'a>(input: &'a Input, keys: &[&str]) -> Result<(&'a str, Path), InputError> {
     let path = Path::of_keys(keys);
     match input.text(keys) {
         Some(text) => Ok((text, path)),
-        None => Err(Fault::new(path.clone(), format!("this source needs `{path}`"))),
+        None => Err(InputError::new(path.clone(), format!("this source needs `{path}`"))),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::render::builtin::fieldpath::FieldPath;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::{Object, body, field, text, with_doubles};
 use crate::render::protocol::{Ready, Resource, SecretBytes};
-use crate::render::{Fault, go};
+use crate::render::{InputError, go};
 
 #[derive(Clone, Copy)]
 enum Source {
@@ -33,7 +33,7 @@ pub(super) struct Detail<'a> {
 }
 
 impl<'a> Detail<'a> {
-    pub(super) fn read(at: &Node<'a>) -> Result<Self, Fault> {
+    pub(super) fn read(at: &Node<'a>) -> Result<Self, InputError> {
         let (source, key) = at.need("type")?.choice("", SOURCES)?;
         Ok(Self { name: at.need_filled("name")?.text(), from: at.need(key)?, source })
     }
@@ -58,7 +58,7 @@ pub(super) fn secret(
     settings: &Node,
     patches: &[Patch],
     budget: &mut Budget,
-) -> Result<Resource, Fault> {
+) -> Result<Resource, InputError> {
     let mut reference = reference(composite, settings);
     for patch in patches {
         let value = patch.value(composite, false, budget);

@@ -4,7 +4,7 @@ use serde_json::{Number, Value};
 
 use crate::diagnostic::type_name;
 use crate::quantity::Quantity;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::with_doubles;
 
@@ -44,12 +44,12 @@ pub(super) struct Conversion<'a> {
 }
 
 impl<'a> Conversion<'a> {
-    pub(super) fn read(at: Node<'a>) -> Result<Self, Fault> {
+    pub(super) fn read(at: Node<'a>) -> Result<Self, InputError> {
         let format = at.get("format").choice("none", FORMATS)?;
         Ok(Self { to: at.need("toType")?.choice("", TYPES)?, format, at })
     }
 
-    pub(super) fn apply(&self, input: &Value) -> Result<Value, Fault> {
+    pub(super) fn apply(&self, input: &Value) -> Result<Value, InputError> {
         self.converted(input).ok_or_else(|| {
             let (to, format) = (self.at.get("toType").text(), self.at.get("format").text_or("none"));
             let from = type_name(input);

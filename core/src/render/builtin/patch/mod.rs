@@ -16,7 +16,7 @@ use super::input::Input;
 use super::object::{Object, body, environment, field, set_environment, text, typed};
 use super::{Surroundings, report};
 use crate::diagnostic::quote;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::protocol::{
     FunctionRequest, FunctionResponse, Ready, Resource, ResultSeverity, SecretBytes,
 };
@@ -27,7 +27,7 @@ pub(super) fn run(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     around: Surroundings,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let (input, mut budget) = (Input::read(request.input.as_ref(), shape::INPUT)?, Budget::default());
     let plan = Plan::read(&input.root(), around.version, &mut budget)?;
     let mut work = Work::new(request, budget);
@@ -93,7 +93,7 @@ impl<'a> Work<'a> {
         &mut self,
         template: &Template,
         response: &mut FunctionResponse,
-    ) -> Result<Option<Resource>, Fault> {
+    ) -> Result<Option<Resource>, InputError> {
         let (mut object, mut ready) = (self.base(template)?, Ready::Unspecified);
         let observed = self.request.observed.resources.get(template.name);
         if let Some(observed) = observed {
@@ -115,7 +115,7 @@ impl<'a> Work<'a> {
                     let message =
                         format!("the resource {} {outcome}: {}", quote(template.name), fault.message);
                     self.budget.spend(STEP * STEP, &patch.at)?;
-                    report(response, ResultSeverity::Warning, Fault { message, ..fault });
+                    report(response, ResultSeverity::Warning, InputError { message, ..fault });
                     if is_withheld {
                         return Ok(None);
                     }
@@ -126,7 +126,7 @@ impl<'a> Work<'a> {
         Ok(Some(Resource { resource: Some(object), ready, ..Resource::default() }))
     }
 
-    fn base(&mut self, template: &Template) -> Result<Object, Fault> {
+    fn base(&mut self, template: &Template) -> Result<Object, InputError> {
         let base = template.at.get("base");
         if let Some(object) = base.value.as_object() {
             return base.need_filled("kind").map(|_| object.clone());
@@ -142,7 +142,7 @@ impl<'a> Work<'a> {
         Ok(earlier.as_object_mut().map(std::mem::take).unwrap_or_default())
     }
 
-    fn collect_details(&mut self, template: &Template, observed: &Resource) -> Result<(), Fault> {
+    fn collect_details(&mut self, template: &Template, observed: &Resource) -> Result<(), InputError> {
         for detail in &template.details {
             let Some(value) = detail.find(observed) else { continue };
             self.budget.spend(value.0.len(), &detail.from)?;

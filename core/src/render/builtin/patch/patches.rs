@@ -9,7 +9,7 @@ use crate::render::builtin::fieldpath::FieldPath;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::merge::Merge;
 use crate::render::builtin::object::{Object, with_doubles, with_integers};
-use crate::render::{Fault, go};
+use crate::render::{InputError, go};
 
 /// What a patch reads or writes. It reads the observed XR or resource, and writes the desired one.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,31 +42,31 @@ pub(super) struct Patch<'a> {
     sources: Vec<Node<'a>>,
     target: Node<'a>,
     /// In a combine patch, a fault in these two counts only if they are used.
-    transforms: Result<Vec<Transform<'a>>, Fault>,
-    merge: Result<Option<Merge>, Fault>,
+    transforms: Result<Vec<Transform<'a>>, InputError>,
+    merge: Result<Option<Merge>, InputError>,
 }
 
 /// Why a patch has done nothing.
 pub(super) enum Miss {
-    NotFound(Fault),
-    Fatal(Fault),
+    NotFound(InputError),
+    Fatal(InputError),
 }
 
-impl From<Fault> for Miss {
-    fn from(fault: Fault) -> Self {
+impl From<InputError> for Miss {
+    fn from(fault: InputError) -> Self {
         Self::Fatal(fault)
     }
 }
 
 impl<'a> Patch<'a> {
-    pub(super) fn read(at: Node<'a>, routes: &Routes, budget: &mut Budget) -> Result<Self, Fault> {
+    pub(super) fn read(at: Node<'a>, routes: &Routes, budget: &mut Budget) -> Result<Self, InputError> {
         let (kind, policy) = (at.get("type"), at.get("policy"));
         let (from, to) = kind.choice("FromCompositeFieldPath", routes)?;
         if policy.get("mergeOptions").is_set() {
             let help =
                 "set `policy.toFieldPath`, such as to `MergeObjects` or `ForceMergeObjectsAppendArrays`";
             let fault = policy.get("mergeOptions").fault("unknown field `mergeOptions`");
-            return Err(Fault { help: Some(help.to_owned()), ..fault });
+            return Err(InputError { help: Some(help.to_owned()), ..fault });
         }
         let combines = kind.text().starts_with("Combine");
         let (format, sources) = match combines {
@@ -119,7 +119,7 @@ impl<'a> Patch<'a> {
             }
             None => values.pop().unwrap_or_default(),
         };
-        for transform in self.transforms.as_ref().map_err(Fault::clone)? {
+        for transform in self.transforms.as_ref().map_err(InputError::clone)? {
             value = transform.apply(value, budget)?;
         }
         Ok(with_integers(value))
@@ -154,7 +154,7 @@ impl<'a> Patch<'a> {
 }
 
 /// The format, and the paths of its arguments.
-fn combination<'a>(combine: &Node<'a>) -> Result<(Node<'a>, Vec<Node<'a>>), Fault> {
+fn combination<'a>(combine: &Node<'a>) -> Result<(Node<'a>, Vec<Node<'a>>), InputError> {
     combine.need("strategy")?.choice("", &[("string", ())])?;
     let format = combine.need("string")?.get("fmt");
     let variables = combine.need_filled("variables")?.items().map(|it| it.need_filled("fromFieldPath"));

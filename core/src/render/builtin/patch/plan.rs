@@ -8,7 +8,7 @@ use super::patches::Side::{Composite, Environment, Resource};
 use super::patches::{Patch, Routes};
 use super::readiness::Check;
 use crate::diagnostic::quote;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::budget::Budget;
 use crate::render::builtin::input::{Node, suggestion};
 
@@ -60,7 +60,7 @@ impl<'a> Plan<'a> {
         input: &Node<'a>,
         version: Option<(u32, u32)>,
         budget: &mut Budget,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, InputError> {
         let mut sets = Sets::new();
         for set in input.get("patchSets").items() {
             sets.insert(set.need_filled("name")?.text(), patches(&set, OF_RESOURCE, budget)?.into());
@@ -81,7 +81,7 @@ impl<'a> Plan<'a> {
 }
 
 impl<'a> Template<'a> {
-    fn read(at: Node<'a>, sets: &Sets<'a>, budget: &mut Budget) -> Result<Self, Fault> {
+    fn read(at: Node<'a>, sets: &Sets<'a>, budget: &mut Budget) -> Result<Self, InputError> {
         let name = at.need_filled("name")?.text();
         let patches = at.get("patches").items().map(|patch| match patch.get("type").text() {
             "PatchSet" => set_named(&patch.need_filled("patchSetName")?, sets),
@@ -101,14 +101,14 @@ impl<'a> Template<'a> {
     }
 }
 
-fn set_named<'a>(name: &Node, sets: &Sets<'a>) -> Result<Rc<[Patch<'a>]>, Fault> {
-    sets.get(name.text()).cloned().ok_or_else(|| Fault {
+fn set_named<'a>(name: &Node, sets: &Sets<'a>) -> Result<Rc<[Patch<'a>]>, InputError> {
+    sets.get(name.text()).cloned().ok_or_else(|| InputError {
         help: suggestion(name.text(), sets.keys().copied()),
         ..name.fault(format!("there is no patch set {}", quote(name.text())))
     })
 }
 
-fn patches<'a>(owner: &Node<'a>, routes: &Routes, budget: &mut Budget) -> Result<Vec<Patch<'a>>, Fault> {
+fn patches<'a>(owner: &Node<'a>, routes: &Routes, budget: &mut Budget) -> Result<Vec<Patch<'a>>, InputError> {
     let read = |patch: Node<'a>| match patch.get("patchSetName").is_set() {
         true => Err(patch.get("patchSetName").fault("only the patches of a resource can name a patch set")),
         false => Patch::read(patch, routes, budget),

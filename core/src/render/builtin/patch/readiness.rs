@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::diagnostic::{quote, type_name};
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::fieldpath::FieldPath;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::{Object, condition};
@@ -19,7 +19,7 @@ pub(super) enum Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub(super) fn read(at: &Node<'a>) -> Result<Self, Fault> {
+    pub(super) fn read(at: &Node<'a>) -> Result<Self, InputError> {
         let kind = at.need("type")?;
         let equals = |wanted| Ok(Self::Equals(at.need("fieldPath")?, wanted));
         match kind.text() {
@@ -37,7 +37,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn passes(&self, observed: &Object) -> Result<bool, Fault> {
+    fn passes(&self, observed: &Object) -> Result<bool, InputError> {
         match self {
             Self::Always => Ok(true),
             Self::Exists(path) => Ok(FieldPath::at(path)?.get(observed)?.is_some()),
@@ -53,7 +53,7 @@ impl<'a> Check<'a> {
     }
 }
 
-pub(super) fn is_ready(checks: &[Check], observed: &Object) -> Result<bool, Fault> {
+pub(super) fn is_ready(checks: &[Check], observed: &Object) -> Result<bool, InputError> {
     if checks.is_empty() {
         return Ok(condition(observed, "Ready") == "True");
     }

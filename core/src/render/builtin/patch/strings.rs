@@ -9,7 +9,7 @@ use crate::diagnostic::type_name;
 use crate::gostd::base64::{BASE64, bytes};
 use crate::render::builtin::budget::{Budget, Regex, beyond};
 use crate::render::builtin::input::Node;
-use crate::render::{Fault, go};
+use crate::render::{InputError, go};
 
 /// A search takes memory for every group in every state.
 const MOST_GROUPS: usize = 100;
@@ -25,11 +25,11 @@ pub(super) enum Edit<'a> {
 }
 
 impl<'a> Edit<'a> {
-    pub(super) fn read(settings: &Node<'a>, budget: &mut Budget) -> Result<Self, Fault> {
+    pub(super) fn read(settings: &Node<'a>, budget: &mut Budget) -> Result<Self, InputError> {
         const TYPES: &[&str] =
             &["Format", "Convert", "TrimPrefix", "TrimSuffix", "Regexp", "Join", "Replace"];
         let advice = || settings.get("fmt").is_set().then(|| "add `type: Format`".to_owned());
-        let kind = settings.need("type").map_err(|fault| Fault { help: advice(), ..fault })?;
+        let kind = settings.need("type").map_err(|fault| InputError { help: advice(), ..fault })?;
         Ok(match kind.text() {
             "Format" => Self::Format(settings.need("fmt")?),
             "Convert" => Self::Convert(settings.need("convert")?),
@@ -48,7 +48,7 @@ impl<'a> Edit<'a> {
         })
     }
 
-    pub(super) fn apply(&self, input: Value, budget: &mut Budget) -> Result<String, Fault> {
+    pub(super) fn apply(&self, input: Value, budget: &mut Budget) -> Result<String, InputError> {
         let text = go::text(&input);
         match self {
             Self::Format(format) => Ok(go::sprintf(format.text(), &[input])),
@@ -66,7 +66,7 @@ impl<'a> Edit<'a> {
     }
 }
 
-fn converted(input: &Value, text: &str, to: &Node) -> Result<String, Fault> {
+fn converted(input: &Value, text: &str, to: &Node) -> Result<String, InputError> {
     const CONVERSIONS: &[&str] = &[
         "ToUpper",
         "ToLower",
@@ -107,7 +107,7 @@ fn adler32(bytes: &[u8]) -> u32 {
     (high << 16) | low
 }
 
-fn group(regex: &Regex, text: &str, settings: &Node, budget: &mut Budget) -> Result<String, Fault> {
+fn group(regex: &Regex, text: &str, settings: &Node, budget: &mut Budget) -> Result<String, InputError> {
     let (source, number) = (settings.get("match"), settings.get("group"));
     let regex = regex.on(text, budget, &source)?;
     if regex.captures_len() > MOST_GROUPS + 1 {
@@ -123,7 +123,7 @@ fn group(regex: &Regex, text: &str, settings: &Node, budget: &mut Budget) -> Res
     Ok(groups.get(index.ok_or_else(missing)?).map_or("", |group| group.as_str()).to_owned())
 }
 
-fn joined(input: &Value, settings: &Node, budget: &Budget) -> Result<String, Fault> {
+fn joined(input: &Value, settings: &Node, budget: &Budget) -> Result<String, InputError> {
     let no_list = || settings.fault(format!("expected a list to join, found {}", type_name(input)));
     let (items, separator) = (input.as_array().ok_or_else(no_list)?, settings.get("separator").text());
     budget.allows(items.len().saturating_mul(separator.len()), settings)?;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::convert::{Conversion, double};
 use super::strings::Edit;
 use crate::diagnostic::type_name;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::budget::{Budget, Regex, STEP};
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::with_doubles;
@@ -44,7 +44,7 @@ struct Pattern<'a> {
 
 impl<'a> Transform<'a> {
     /// Upstream lets a combine patch have an empty table, and no other.
-    pub(super) fn read(at: &Node<'a>, may_be_empty: bool, budget: &mut Budget) -> Result<Self, Fault> {
+    pub(super) fn read(at: &Node<'a>, may_be_empty: bool, budget: &mut Budget) -> Result<Self, InputError> {
         let kind = at.need("type")?;
         let settings = || at.need(kind.text());
         let action = match kind.text() {
@@ -69,7 +69,7 @@ impl<'a> Transform<'a> {
         Ok(Self { action, settings: settings()? })
     }
 
-    pub(super) fn apply(&self, input: Value, budget: &mut Budget) -> Result<Value, Fault> {
+    pub(super) fn apply(&self, input: Value, budget: &mut Budget) -> Result<Value, InputError> {
         let output = match &self.action {
             Action::Map => {
                 let found = self.settings.value.get(string(&input, &self.settings)?).cloned();
@@ -84,7 +84,7 @@ impl<'a> Transform<'a> {
         Ok(output)
     }
 
-    fn matched(&self, patterns: &[Pattern], input: Value, budget: &mut Budget) -> Result<Value, Fault> {
+    fn matched(&self, patterns: &[Pattern], input: Value, budget: &mut Budget) -> Result<Value, InputError> {
         for pattern in patterns {
             if pattern.matches(&input, budget)? {
                 return Ok(with_doubles(pattern.at.get("result").value.clone()));
@@ -100,7 +100,7 @@ impl<'a> Transform<'a> {
         }
     }
 
-    fn calculated(&self, operation: Operation, operand: i64, input: Value) -> Result<Value, Fault> {
+    fn calculated(&self, operation: Operation, operand: i64, input: Value) -> Result<Value, InputError> {
         let no_number = || self.settings.fault(format!("expected a number, found {}", type_name(&input)));
         let amount = input.as_f64().ok_or_else(no_number)?;
         let whole = input.as_i64().unwrap_or(amount as i64);
@@ -116,13 +116,13 @@ impl<'a> Transform<'a> {
 }
 
 impl<'a> Pattern<'a> {
-    fn read(at: Node<'a>, budget: &mut Budget) -> Result<Self, Fault> {
+    fn read(at: Node<'a>, budget: &mut Budget) -> Result<Self, InputError> {
         let is_regex = at.get("type").choice("literal", &[("literal", false), ("regexp", true)])?;
         let source = at.need(if is_regex { "regexp" } else { "literal" })?;
         Ok(Self { regex: is_regex.then(|| budget.regex(source.text(), &source)).transpose()?, at })
     }
 
-    fn matches(&self, input: &Value, budget: &mut Budget) -> Result<bool, Fault> {
+    fn matches(&self, input: &Value, budget: &mut Budget) -> Result<bool, InputError> {
         // Upstream minds a missing type only in a pattern that is reached.
         self.at.need_filled("type")?;
         let text = string(input, &self.at)?;
@@ -134,7 +134,7 @@ impl<'a> Pattern<'a> {
     }
 }
 
-fn string<'v>(input: &'v Value, at: &Node) -> Result<&'v str, Fault> {
+fn string<'v>(input: &'v Value, at: &Node) -> Result<&'v str, InputError> {
     input
         .as_str()
         .ok_or_else(|| at.fault(format!("expected a string to look up, found {}", type_name(input))))

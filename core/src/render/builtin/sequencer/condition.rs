@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::cel::condition::ConditionEvaluator;
 use crate::diagnostic::Code;
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::{body, with_doubles};
 use crate::render::protocol::{FunctionRequest, Ready, Resource, State};
@@ -20,7 +20,7 @@ impl<'a> Conditions<'a> {
         Self { request, evaluator: None }
     }
 
-    pub(super) fn holds(&mut self, condition: &Node) -> Result<bool, Fault> {
+    pub(super) fn holds(&mut self, condition: &Node) -> Result<bool, InputError> {
         if condition.text().is_empty() {
             return Ok(true);
         }
@@ -33,7 +33,7 @@ impl<'a> Conditions<'a> {
         });
         evaluator.evaluate(condition.text()).map_err(|why| {
             let fault = condition.fault(format!("the condition cannot be evaluated: {why}"));
-            if evaluator.has_met_limit() { Fault { code: Code::LimitExceeded, ..fault } } else { fault }
+            if evaluator.has_met_limit() { InputError { code: Code::LimitExceeded, ..fault } } else { fault }
         })
     }
 }

@@ -13,7 +13,7 @@ use super::input::Shape::{self, Flag, List, Text};
 use super::input::{Fields, Input, Node};
 use super::object::set_ttl;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready, Resource, ResultSeverity};
-use crate::render::{Fault, go};
+use crate::render::{InputError, go};
 use condition::Conditions;
 use usage::Usages;
 
@@ -32,7 +32,7 @@ pub(super) fn run(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     _: Surroundings,
-) -> Result<(), Fault> {
+) -> Result<(), InputError> {
     let input = Input::read(request.input.as_ref(), INPUT)?;
     let input = input.root();
     set_ttl(response, &input.get("cacheTTL"))?;
@@ -83,7 +83,11 @@ impl<'a> Sequencer<'a> {
         Self { request, names: names.map(String::as_str).collect(), matches, withheld, budget }
     }
 
-    fn order_creation(&mut self, items: &[Node<'a>], response: &mut FunctionResponse) -> Result<(), Fault> {
+    fn order_creation(
+        &mut self,
+        items: &[Node<'a>],
+        response: &mut FunctionResponse,
+    ) -> Result<(), InputError> {
         let observed = &self.request.observed.resources;
         for (position, item) in items.iter().enumerate().filter(|(_, it)| !observed.contains_key(it.text())) {
             for earlier in items.iter().take(position) {
@@ -108,7 +112,7 @@ impl<'a> Sequencer<'a> {
         Ok(())
     }
 
-    fn order_deletion(&mut self, items: &[Node<'a>], usages: &mut Usages) -> Result<(), Fault> {
+    fn order_deletion(&mut self, items: &[Node<'a>], usages: &mut Usages) -> Result<(), InputError> {
         let observed = &self.request.observed.resources;
         let find = |name: &'a str| Some((name, observed.get(name)?));
         for (earlier, later) in items.iter().zip(items.iter().skip(1)) {
@@ -122,13 +126,13 @@ impl<'a> Sequencer<'a> {
     }
 
     /// The resources that an item matches and that are still desired.
-    fn desired(&mut self, item: &Node<'a>) -> Result<Vec<(&'a str, &'a Resource)>, Fault> {
+    fn desired(&mut self, item: &Node<'a>) -> Result<Vec<(&'a str, &'a Resource)>, InputError> {
         let desired = &self.request.desired.resources;
         let names = self.matching(item)?.into_iter().filter(|name| !self.withheld.contains(name));
         Ok(names.filter_map(|name| Some((name, desired.get(name)?))).collect())
     }
 
-    fn matching(&mut self, item: &Node<'a>) -> Result<Vec<&'a str>, Fault> {
+    fn matching(&mut self, item: &Node<'a>) -> Result<Vec<&'a str>, InputError> {
         let names = match self.matches.get(item.text()) {
             Some(names) => names.clone(),
             None => {
@@ -141,7 +145,7 @@ impl<'a> Sequencer<'a> {
         Ok(names)
     }
 
-    fn search(&mut self, item: &Node<'a>) -> Result<Vec<&'a str>, Fault> {
+    fn search(&mut self, item: &Node<'a>) -> Result<Vec<&'a str>, InputError> {
         let pattern = item.text();
         if pattern.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)) {
             return Ok(self.names.get(pattern).copied().into_iter().collect());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::render::Fault;
+use crate::render::InputError;
 use crate::render::builtin::budget::{Budget, STEP, beyond};
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::{Object, body, text};
@@ -33,7 +33,7 @@ impl Usages {
         (of_key, of): (&str, &Resource),
         budget: &mut Budget,
         at: &Node,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), InputError> {
         budget.spend(STEP + by_key.len() + of_key.len(), at)?;
         let (by, of) = (body(by), body(of));
         if text(by, "apiVersion") == self.api_version()

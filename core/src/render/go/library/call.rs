@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::world::{ITEM_BYTES, World};
+use super::runtime::{ITEM_BYTES, Runtime};
 use crate::render::go::format;
 use crate::render::go::value::{Map, Outcome, Text, Val, fault, within_limits};
 
 pub(super) struct Call<'a> {
     pub(super) name: &'a str,
     pub(super) arguments: &'a [Val],
-    pub(super) world: &'a mut World,
+    pub(super) runtime: &'a mut Runtime,
 }
 
 impl<'a> Call<'a> {
@@ -53,7 +53,7 @@ impl<'a> Call<'a> {
         match self.any(at) {
             Val::List(list) => Ok(Cow::Borrowed(&list.items)),
             Val::Bytes(bytes) => {
-                self.world.allocate(bytes.len().saturating_mul(ITEM_BYTES))?;
+                self.runtime.allocate(bytes.len().saturating_mul(ITEM_BYTES))?;
                 Ok(bytes.iter().map(Val::byte).collect())
             }
             other => fault(format!("expected a list, not {}", other.described())),
@@ -68,7 +68,9 @@ impl<'a> Call<'a> {
     /// As `toString`.
     pub(super) fn text(&mut self, value: &Val) -> Outcome<Text> {
         match value {
-            Val::Str(text) | Val::Bytes(text) => self.world.work(1 + text.len() / 64).map(|()| text.clone()),
+            Val::Str(text) | Val::Bytes(text) => {
+                self.runtime.work(1 + text.len() / 64).map(|()| text.clone())
+            }
             _ => self.written(|out| format::print(out, value)).map(Text::from),
         }
     }
@@ -77,7 +79,7 @@ impl<'a> Call<'a> {
     pub(super) fn written(&mut self, write: impl FnOnce(&mut Vec<u8>) -> Outcome<()>) -> Outcome<Vec<u8>> {
         let mut out = Vec::new();
         let outcome = write(&mut out);
-        self.world.work(1 + out.len() / 8)?;
+        self.runtime.work(1 + out.len() / 8)?;
         outcome.map(|()| out)
     }
 
@@ -86,7 +88,7 @@ impl<'a> Call<'a> {
         let (mut list, mut bytes) = (Vec::new(), 0);
         for item in items {
             bytes += if matches!(item, Val::Str(_)) { 3 * ITEM_BYTES } else { ITEM_BYTES };
-            self.world.has_room(bytes)?;
+            self.runtime.has_room(bytes)?;
             list.push(item);
         }
         Ok(list)

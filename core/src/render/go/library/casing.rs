@@ -108,7 +108,7 @@ fn class(one: char) -> Class {
 
 /// Digits end the word before them (`bld4_floor`), unless small letters follow (`http_2xx`).
 fn connected(call: &mut Call, connector: char) -> Outcome {
-    call.world.work(call.bytes(0).len() / 2)?;
+    call.runtime.work(call.bytes(0).len() / 2)?;
     let letters: Vec<(char, Class)> = call.str(0).chars().map(|one| (one, class(one))).collect();
     let (mut out, mut before, mut after_digits) = (String::new(), Class::Mark, false);
     for (at, &(one, kind)) in letters.iter().enumerate() {

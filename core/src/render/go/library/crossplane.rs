@@ -23,8 +23,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         string(call.written(|out| yaml::write(out, value))?)
     }),
     Function("fromYaml", "s", |call| {
-        call.world.has_room(call.bytes(0).len().saturating_mul(2 * PARSED_GROWTH))?;
-        call.world.work(50 + call.bytes(0).len())?;
+        call.runtime.has_room(call.bytes(0).len().saturating_mul(2 * PARSED_GROWTH))?;
+        call.runtime.work(50 + call.bytes(0).len())?;
         yaml::read(call.bytes(0))
     }),
     Function("getCompositeResource", "m", |call| map_at(call, &["observed", "composite", "resource"])),
@@ -61,7 +61,7 @@ fn map_at(call: &mut Call, keys: &[&str]) -> Outcome {
 /// A copy, so that `set` on it leaves the request alone.
 fn copy_or(call: &mut Call, found: Option<Val>, nil: Val) -> Outcome {
     match found.filter(|found| found.kind() == nil.kind()) {
-        Some(found) => deep_copy(call.world, &found, 0),
+        Some(found) => deep_copy(call.runtime, &found, 0),
         None => Ok(nil),
     }
 }
@@ -82,7 +82,7 @@ fn condition(call: &mut Call) -> Outcome {
     let status = find(call.any(1), &["resource", "status"]).or_else(|| call.any(1).get("status"));
     let conditions = status.and_then(|status| status.get("conditions"));
     let conditions = if let Some(Val::List(list)) = &conditions { &list.items[..] } else { &[] };
-    call.world.work(50 + conditions.len())?;
+    call.runtime.work(50 + conditions.len())?;
     let found = conditions
         .iter()
         .find(|one| matches!(one.get("type"), Some(Val::Str(name)) if *name == *call.bytes(0)));

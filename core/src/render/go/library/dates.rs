@@ -24,7 +24,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("htmlDateInZone", "as", |call| formatted(call, "2006-01-02", call.any(0), &call.str(1))),
     Function("unixEpoch", "t", |call| string(time(call, 0).seconds.to_string())),
     Function("toDate mustToDate", "ss", |call| {
-        call.world.work(4 * call.bytes(0).len())?;
+        call.runtime.work(4 * call.bytes(0).len())?;
         match layout::parse(&call.str(0), &call.str(1)) {
             None if call.is_must() => fault("the text is not a time in that layout"),
             time => value(time.unwrap_or(ZERO)),
@@ -53,7 +53,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 pub(super) const TIME_METHODS: &[Function] = &[
     Function("Format", "as", |call| {
-        call.world.work(4 * call.bytes(1).len())?;
+        call.runtime.work(4 * call.bytes(1).len())?;
         string(layout::format(time(call, 0), &call.str(1)))
     }),
     Function("String", "a", |call| call.text(call.any(0)).map(Val::Str)),
@@ -126,7 +126,7 @@ fn time(call: &Call, at: usize) -> Time {
 }
 
 fn now(call: &Call) -> Time {
-    later(Time::default(), call.world.now.as_nanos() as i128)
+    later(Time::default(), call.runtime.now.as_nanos() as i128)
 }
 
 /// A time, or seconds since 1970. Anything else means now.
@@ -154,7 +154,7 @@ fn formatted(call: &mut Call, layout: &str, value: &Val, zone: &str) -> Outcome 
     if !matches!(zone, "" | "UTC" | "Local" | "Etc/UTC") {
         return fault("the built-in function knows no time zone but `UTC`; run the real one for this step");
     }
-    call.world.work(4 * layout.len())?;
+    call.runtime.work(4 * layout.len())?;
     string(layout::format(Time { offset: 0, ..instant(call, value) }, layout))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::call::{Call, boolean};
-use super::{Function, World};
+use super::{Function, Runtime};
 use crate::render::go::value::{ANY_MAP, Map, Outcome, Val, fault, within_limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -22,7 +22,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         if map.is_nil {
             return fault("the map is missing; start from `dict`");
         }
-        call.world.insert(map, key, call.any(2).clone()).map(|()| call.any(0).clone())
+        call.runtime.insert(map, key, call.any(2).clone()).map(|()| call.any(0).clone())
     }),
     Function("unset", "ms", |call| {
         let _removed = call.map(0)?.entries.borrow_mut().remove(call.bytes(1));
@@ -80,29 +80,35 @@ fn merge_all(call: &mut Call, overwrites: bool) -> Outcome {
             target = Val::map([]);
         }
         if let Val::Map(target) = &target {
-            merge(call.world, target, source, overwrites, 0)?;
+            merge(call.runtime, target, source, overwrites, 0)?;
         }
     }
     Ok(target)
 }
 
 /// Maps merge deeply. Without `overwrites` only an empty value gives way, and a null is not copied.
-fn merge(world: &mut World, target: &Rc<Map>, source: &Map, overwrites: bool, depth: usize) -> Outcome<()> {
+fn merge(
+    runtime: &mut Runtime,
+    target: &Rc<Map>,
+    source: &Map,
+    overwrites: bool,
+    depth: usize,
+) -> Outcome<()> {
     within_limits(0, depth)?;
     let entries = source.entries.borrow().clone();
-    world.work(1 + 2 * entries.len())?;
+    runtime.work(1 + 2 * entries.len())?;
     for (key, new) in entries {
         let old = target.entries.borrow().get(&key).cloned().unwrap_or(Val::Missing);
         if let (Val::Map(old_map), Val::Map(new_map)) = (&old, &new) {
             if !old_map.is_nil && !Rc::ptr_eq(old_map, new_map) {
-                merge(world, old_map, new_map, overwrites, depth + 1)?;
+                merge(runtime, old_map, new_map, overwrites, depth + 1)?;
             }
             if old.is_true() {
                 continue;
             }
         }
         if overwrites || (!old.is_true() && !new.is_nil()) {
-            world.insert(target, key, new)?;
+            runtime.insert(target, key, new)?;
         }
     }
     Ok(())

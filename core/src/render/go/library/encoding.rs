@@ -36,7 +36,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("toPrettyJson mustToPrettyJson", "a", |call| to_json(call, Style::Pretty)),
     Function("toRawJson mustToRawJson", "a", |call| to_json(call, Style::Raw)),
     Function("fromJson mustFromJson", "s", |call| {
-        call.world.has_room(call.bytes(0).len().saturating_mul(PARSED_GROWTH))?;
+        call.runtime.has_room(call.bytes(0).len().saturating_mul(PARSED_GROWTH))?;
         match serde_json::from_str(&call.str(0)) {
             Ok(value) => {
                 Ok(Val::with_numbers(&value, &|number| Val::Float(number.as_f64().unwrap_or_default())))

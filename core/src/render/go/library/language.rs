@@ -111,7 +111,7 @@ fn print(call: &mut Call, nil: &str) -> Outcome<Vec<u8>> {
 
 fn escaped(call: &mut Call, escape: fn(char) -> Option<String>) -> Outcome {
     let text = print(call, "<no value>")?;
-    call.world.work(text.len() / 2)?;
+    call.runtime.work(text.len() / 2)?;
     joined(
         runes(&text).map(|(rune, bytes)| escape(rune).map_or_else(|| bytes.to_vec(), String::into_bytes)),
         b"",

@@ -3,8 +3,8 @@
 use super::Function;
 use super::call::{Call, boolean};
 use super::math::to_int;
+use super::runtime::{ENTRY_BYTES, ITEM_BYTES};
 use super::values::deep_equal;
-use super::world::{ENTRY_BYTES, ITEM_BYTES};
 use crate::render::go::value::{ANY_LIST, Outcome, Val, fault};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -38,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         if size == 0 {
             return fault("the size must be at least 1");
         }
-        call.world.has_room((items.len() / size).saturating_mul(ENTRY_BYTES + ITEM_BYTES))?;
+        call.runtime.has_room((items.len() / size).saturating_mul(ENTRY_BYTES + ITEM_BYTES))?;
         Ok(Val::list_of("[][]interface {}", items.chunks(size).map(|chunk| Val::list(chunk.to_vec()))))
     }),
     Function("until", "i", |call| {
@@ -62,7 +62,7 @@ fn remainder(split: Option<(&Val, &[Val])>) -> Outcome {
 fn kept(call: &mut Call, test: fn(&mut Call, &[Val], &Val) -> Outcome<bool>) -> Outcome {
     let mut kept = Vec::new();
     for item in call.items(0)?.iter() {
-        call.world.work(1)?;
+        call.runtime.work(1)?;
         if test(call, &kept, item)? {
             kept.push(item.clone());
         }
@@ -72,7 +72,7 @@ fn kept(call: &mut Call, test: fn(&mut Call, &[Val], &Val) -> Outcome<bool>) -> 
 
 fn holds(call: &mut Call, items: &[Val], sought: &Val) -> Outcome<bool> {
     for item in items {
-        if deep_equal(call.world, item, sought, 0)? {
+        if deep_equal(call.runtime, item, sought, 0)? {
             return Ok(true);
         }
     }

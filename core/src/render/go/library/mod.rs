@@ -12,19 +12,19 @@ mod math;
 mod paths;
 mod patterns;
 mod random;
+mod runtime;
 mod semver;
 mod semver_range;
 mod strings;
 mod urls;
 mod values;
-mod world;
 
 use std::collections::BTreeMap;
 
 use super::value::{ANY_MAP, IntType, Outcome, Stop, Val, fault};
 use call::Call;
 pub(in crate::render) use encoding::decode_base64;
-pub(super) use world::World;
+pub(super) use runtime::Runtime;
 
 /// Its names with spaces between, its parameters and its body.
 ///
@@ -121,15 +121,15 @@ impl Function {
         Ok(())
     }
 
-    pub(super) fn call(&self, name: &str, arguments: &[Val], world: &mut World) -> Outcome {
-        world.work(
+    pub(super) fn call(&self, name: &str, arguments: &[Val], runtime: &mut Runtime) -> Outcome {
+        runtime.work(
             2 + arguments
                 .iter()
                 .map(|value| if let Val::Str(text) = value { text.len() / 16 } else { 0 })
                 .sum::<usize>(),
         )?;
-        match (self.2)(&mut Call { name, arguments, world }) {
-            Ok(value) => world.account_for(&value).map(|()| value),
+        match (self.2)(&mut Call { name, arguments, runtime }) {
+            Ok(value) => runtime.account_for(&value).map(|()| value),
             Err(Stop::Fault(message)) => fault(format!("`{name}`: {message}")),
             Err(limit) => Err(limit),
         }

@@ -46,19 +46,19 @@ fn invalid() -> Outcome {
 
 fn pattern(call: &mut Call) -> Outcome<Rc<Pattern>> {
     let source = call.bytes(0);
-    call.world.work(4 + (call.bytes(1).len() / 8).saturating_mul(1 + source.len() / 32))?;
-    if let Some(pattern) = call.world.patterns.get(source) {
+    call.runtime.work(4 + (call.bytes(1).len() / 8).saturating_mul(1 + source.len() / 32))?;
+    if let Some(pattern) = call.runtime.patterns.get(source) {
         return Ok(pattern.clone());
     }
-    call.world.work(STEPS_TO_COMPILE + 10 * source.len())?;
+    call.runtime.work(STEPS_TO_COMPILE + 10 * source.len())?;
     // Few are kept, since each may be large.
-    if call.world.patterns.len() >= 64 {
-        call.world.patterns.pop_last();
+    if call.runtime.patterns.len() >= 64 {
+        call.runtime.patterns.pop_last();
     }
     let mut pattern = Pattern::within(&call.str(0), MOST_COMPILED_BYTES);
     pattern.captures = true;
     let pattern = Rc::new(pattern);
-    call.world.patterns.insert(source.into(), pattern.clone());
+    call.runtime.patterns.insert(source.into(), pattern.clone());
     Ok(pattern)
 }
 
@@ -72,7 +72,7 @@ fn replace(call: &mut Call, regex: &Regex, text: &str) -> Outcome {
     let references = if call.name.ends_with("Literal") { 0 } else { replacement.matches('$').count() };
     for groups in regex.captures_iter(text) {
         let whole = groups.get_match();
-        call.world.work(2 + references)?;
+        call.runtime.work(2 + references)?;
         within_limits(out.len().saturating_add(references.saturating_mul(whole.len())), 0)?;
         out += text.get(std::mem::replace(&mut done, whole.end())..whole.start()).unwrap_or_default();
         if references == 0 { out += &replacement } else { groups.expand(&replacement, &mut out) }
@@ -91,7 +91,7 @@ fn split(call: &mut Call, regex: &Regex, text: &str) -> Outcome {
         if parts.len() + 1 == most {
             break;
         }
-        call.world.work(2)?;
+        call.runtime.work(2)?;
         parts.extend(text.get(done..found.start()).filter(|_| found.end() > 0));
         (last_start, done) = (found.start(), found.end());
     }

@@ -22,33 +22,34 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("randBytes", "i", |call| string(BASE64.encode(drawn(call, call.count(0)?, |_| true)?))),
     Function("randInt", "ii", |call| match (call.int(0), call.int(1)) {
         (low, high) if low < high => {
-            Ok(Val::int(low.wrapping_add_unsigned(call.world.below(high.abs_diff(low)))))
+            Ok(Val::int(low.wrapping_add_unsigned(call.runtime.below(high.abs_diff(low)))))
         }
         _ => fault("the upper bound must be above the lower one"),
     }),
     Function("randomChoice", "ss*", |call| {
-        let at = call.world.below(call.arguments.len() as u64);
+        let at = call.runtime.below(call.arguments.len() as u64);
         Ok(call.any(at as usize).clone())
     }),
     Function("shuffle", "s", |call| {
-        call.world.work(call.bytes(0).len())?;
+        call.runtime.work(call.bytes(0).len())?;
         let mut letters: Vec<char> = call.str(0).chars().collect();
         for at in 1..letters.len() {
-            letters.swap(at, call.world.below(at as u64 + 1) as usize);
+            letters.swap(at, call.runtime.below(at as u64 + 1) as usize);
         }
         string(String::from_iter(letters))
     }),
     Function("uuidv4", "", |call| {
-        let variant = 8 + call.world.below(4);
-        let mut digits = |count: usize| hex(&call.world.below(u64::MAX).to_be_bytes()).split_off(16 - count);
+        let variant = 8 + call.runtime.below(4);
+        let mut digits =
+            |count: usize| hex(&call.runtime.below(u64::MAX).to_be_bytes()).split_off(16 - count);
         string(format!("{}-{}-4{}-{variant:x}{}-{}", digits(8), digits(4), digits(3), digits(3), digits(12)))
     }),
 ];
 
 fn drawn(call: &mut Call, count: usize, is_allowed: fn(&u8) -> bool) -> Outcome<Vec<u8>> {
-    call.world.work(count.saturating_add(16))?;
+    call.runtime.work(count.saturating_add(16))?;
     let allowed: Vec<u8> = (0..=u8::MAX).filter(is_allowed).collect();
     Ok((0..count)
-        .filter_map(|_| allowed.get(call.world.below(allowed.len() as u64) as usize).copied())
+        .filter_map(|_| allowed.get(call.runtime.below(allowed.len() as u64) as usize).copied())
         .collect())
 }

@@ -13,7 +13,7 @@ pub(super) const TYPE: &str = "*semver.Version";
 pub(super) const FUNCTIONS: &[Function] = &[
     Function("semver", "s", |call| value(&call.str(0))),
     Function("semverCompare", "ss", |call| {
-        call.world.work(call.bytes(0).len().saturating_mul(1 + call.bytes(1).len() / 64))?;
+        call.runtime.work(call.bytes(0).len().saturating_mul(1 + call.bytes(1).len() / 64))?;
         allows(&call.str(0), &version(&call.str(1))?)
             .map_or_else(|| fault("the first argument is not a range of versions"), boolean)
     }),
@@ -117,7 +117,7 @@ fn original(call: &Call, at: usize) -> String {
 
 fn argument(call: &mut Call, at: usize) -> Outcome<Version> {
     let text = original(call, at);
-    call.world.work(text.len() / 8).and_then(|()| version(&text))
+    call.runtime.work(text.len() / 8).and_then(|()| version(&text))
 }
 
 fn number(call: &mut Call, at: usize) -> Outcome {

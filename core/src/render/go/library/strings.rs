@@ -60,7 +60,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("sortAlpha", "a", |call| {
         let mut texts =
             if call.any(0).is_nil() { vec![call.text(&Val::Nil)?] } else { texts(call, call.any(0))? };
-        call.world.work(texts.len())?;
+        call.runtime.work(texts.len())?;
         texts.sort();
         Ok(Val::list_of("[]string", texts.into_iter().map(Val::Str)))
     }),
@@ -162,7 +162,7 @@ fn split<'a>(text: &'a [u8], separator: &'a [u8]) -> Box<dyn Iterator<Item = &'a
 fn numbered(call: &Call, text: &[u8], most: usize) -> Outcome {
     let (mut entries, mut offset) = (Vec::new(), 0);
     for (at, part) in split(text, call.bytes(0)).take(most).enumerate() {
-        call.world.has_room(at * 2 * super::world::ENTRY_BYTES)?;
+        call.runtime.has_room(at * 2 * super::runtime::ENTRY_BYTES)?;
         let part = if at + 1 == most { text.get(offset..).unwrap_or(part) } else { part };
         offset += part.len() + call.bytes(0).len();
         entries.push((format!("_{at}").as_bytes().into(), Val::str(part)));
@@ -174,7 +174,7 @@ fn numbered(call: &Call, text: &[u8], most: usize) -> Outcome {
 fn texts(call: &mut Call, value: &Val) -> Outcome<Vec<Text>> {
     match value {
         Val::List(list) => {
-            call.world.work(list.items.len() / 8)?;
+            call.runtime.work(list.items.len() / 8)?;
             list.items.iter().filter(|item| !item.is_nil()).map(|item| call.text(item)).collect()
         }
         Val::Bytes(bytes) => bytes.iter().map(|byte| call.text(&Val::byte(byte))).collect(),

@@ -29,7 +29,7 @@ fn join(call: &mut Call) -> Outcome {
     let mut part = |key: &str| match call.any(0).get(key) {
         None => Ok(String::new()),
         Some(Val::Str(text)) => {
-            call.world.work(text.len() / 4).map(|()| String::from_utf8_lossy(&text).into_owned())
+            call.runtime.work(text.len() / 4).map(|()| String::from_utf8_lossy(&text).into_owned())
         }
         Some(other) => fault(format!("`{key}` must be a string, not {}", other.described())),
     };

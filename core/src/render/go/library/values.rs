@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::call::{boolean, string};
-use super::world::{ENTRY_BYTES, ITEM_BYTES};
-use super::{Function, World};
+use super::runtime::{ENTRY_BYTES, ITEM_BYTES};
+use super::{Function, Runtime};
 use crate::render::go::value::{Outcome, Val, fault, within_limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -27,11 +27,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("kindIs", "sa", |call| boolean(call.str(0) == call.any(1).kind())),
     Function("deepEqual", "aa", |call| {
         let (left, right) = (call.any(0), call.any(1));
-        boolean(deep_equal(call.world, left, right, 0)?)
+        boolean(deep_equal(call.runtime, left, right, 0)?)
     }),
     Function("deepCopy mustDeepCopy", "a", |call| match call.any(0) {
         Val::Nil => fault("cannot copy a null or missing value"),
-        value => deep_copy(call.world, value, 0),
+        value => deep_copy(call.runtime, value, 0),
     }),
     Function(
         "bcrypt htpasswd derivePassword genPrivateKey buildCustomCert genCA genCAWithKey genSelfSignedCert \
@@ -45,9 +45,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ),
 ];
 
-pub(super) fn deep_equal(world: &mut World, left: &Val, right: &Val, depth: usize) -> Outcome<bool> {
+pub(super) fn deep_equal(runtime: &mut Runtime, left: &Val, right: &Val, depth: usize) -> Outcome<bool> {
     within_limits(0, depth)?;
-    world.work(if let Val::Str(text) | Val::Bytes(text) = left { 1 + text.len() / 256 } else { 1 })?;
+    runtime.work(if let Val::Str(text) | Val::Bytes(text) = left { 1 + text.len() / 256 } else { 1 })?;
     Ok(match (left, right) {
         _ if left.type_name() != right.type_name() => false,
         (Val::Bool(left), Val::Bool(right)) => left == right,
@@ -56,30 +56,30 @@ pub(super) fn deep_equal(world: &mut World, left: &Val, right: &Val, depth: usiz
         (Val::Str(left), Val::Str(right)) | (Val::Bytes(left), Val::Bytes(right)) => left == right,
         (Val::List(left), Val::List(right)) => {
             (left.is_nil, left.items.len()) == (right.is_nil, right.items.len())
-                && all_equal(world, &mut left.items.iter().zip(&right.items), depth)?
+                && all_equal(runtime, &mut left.items.iter().zip(&right.items), depth)?
         }
         (Val::Map(left), Val::Map(right)) if !Rc::ptr_eq(left, right) => {
             let (one, other) = (left.entries.borrow(), right.entries.borrow());
-            world.work(one.len().min(other.len()))?;
+            runtime.work(one.len().min(other.len()))?;
             left.is_nil == right.is_nil
                 && one.keys().eq(other.keys())
-                && all_equal(world, &mut one.values().zip(other.values()), depth)?
+                && all_equal(runtime, &mut one.values().zip(other.values()), depth)?
         }
         (Val::Struct(left), Val::Struct(right)) => {
             let mut fields = left.fields.iter().zip(&right.fields).map(|(left, right)| (&left.1, &right.1));
-            all_equal(world, &mut fields, depth)?
+            all_equal(runtime, &mut fields, depth)?
         }
         _ => true,
     })
 }
 
 fn all_equal(
-    world: &mut World,
+    runtime: &mut Runtime,
     pairs: &mut dyn Iterator<Item = (&Val, &Val)>,
     depth: usize,
 ) -> Outcome<bool> {
     for (left, right) in pairs {
-        if !deep_equal(world, left, right, depth + 1)? {
+        if !deep_equal(runtime, left, right, depth + 1)? {
             return Ok(false);
         }
     }
@@ -87,23 +87,23 @@ fn all_equal(
 }
 
 /// It counts as it goes, because shared parts can make a copy far larger than its original.
-pub(super) fn deep_copy(world: &mut World, value: &Val, depth: usize) -> Outcome {
+pub(super) fn deep_copy(runtime: &mut Runtime, value: &Val, depth: usize) -> Outcome {
     within_limits(0, depth)?;
-    world.allocate(ITEM_BYTES)?;
+    runtime.allocate(ITEM_BYTES)?;
     Ok(match value {
         Val::List(list) if !list.is_nil => {
-            world.allocate(ENTRY_BYTES)?;
+            runtime.allocate(ENTRY_BYTES)?;
             let mut items = Vec::with_capacity(list.items.len());
             for item in &list.items {
-                items.push(deep_copy(world, item, depth + 1)?);
+                items.push(deep_copy(runtime, item, depth + 1)?);
             }
             Val::list_of(list.type_name, items)
         }
         Val::Map(map) if !map.is_nil => {
-            world.allocate(4 * ENTRY_BYTES)?;
+            runtime.allocate(4 * ENTRY_BYTES)?;
             let mut entries = map.entries.borrow().clone();
             for item in entries.values_mut() {
-                *item = deep_copy(world, item, depth + 1)?;
+                *item = deep_copy(runtime, item, depth + 1)?;
             }
             Val::map_of(map.type_name, entries)
         }

@@ -48,7 +48,7 @@ impl Machine<'_> {
 
     fn operand(&mut self, operand: &Operand, given: &Given) -> Outcome {
         self.at = operand.at;
-        self.world.work(1 + operand.fields.len())?;
+        self.runtime.work(1 + operand.fields.len())?;
         let nothing = Given::nothing(given.dot);
         let mut value = match &operand.term {
             Term::Function(name, function) => {
@@ -114,7 +114,7 @@ impl Machine<'_> {
         if name == "include" {
             self.include(&arguments)
         } else {
-            function.call(name, &arguments, &mut self.world)
+            function.call(name, &arguments, &mut self.runtime)
         }
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::library::World;
+use super::library::Runtime;
 use super::value::{Stop, Val};
 
 /// The name under which the whole text can include itself.
@@ -78,7 +78,7 @@ pub(in crate::render) fn execute(text: &str, data: &Value, settings: &Settings) 
         (if left.is_empty() { "{{" } else { left }, if right.is_empty() { "}}" } else { right });
     let templates = parse::parse(scan::Scanner { text, at: 0, left, right })?;
     let mut machine =
-        run::Machine::new(&templates, World::new(settings.now, settings.seed), settings.missing_key);
+        run::Machine::new(&templates, Runtime::new(settings.now, settings.seed), settings.missing_key);
     match machine.template(MAIN, &Val::from_json(data)) {
         Ok(()) => Ok(machine.output),
         Err(stop) => Err(Failure::new(machine.at, stop)),

@@ -3,7 +3,7 @@
 use super::tree::{Arm, Kind, Node, Pipe, Slot, Templates};
 use super::{Mark, MissingKey, Output};
 use crate::render::go::format;
-use crate::render::go::library::World;
+use crate::render::go::library::Runtime;
 use crate::render::go::value::{Outcome, Stop, Val, fault};
 
 const MAX_OUTPUT: usize = 8 << 20;
@@ -12,7 +12,7 @@ const MAX_LEVELS: usize = 1500;
 
 pub(super) struct Machine<'t> {
     templates: &'t Templates<'t>,
-    pub(super) world: World,
+    pub(super) runtime: Runtime,
     pub(super) missing_key: MissingKey,
     pub(super) output: Output,
     /// The offset of what is running.
@@ -29,10 +29,10 @@ enum Flow {
 }
 
 impl<'t> Machine<'t> {
-    pub(super) fn new(templates: &'t Templates<'t>, world: World, missing_key: MissingKey) -> Self {
+    pub(super) fn new(templates: &'t Templates<'t>, runtime: Runtime, missing_key: MissingKey) -> Self {
         Self {
             templates,
-            world,
+            runtime,
             missing_key,
             output: Output::default(),
             at: 0,
@@ -65,13 +65,13 @@ impl<'t> Machine<'t> {
                 "`include`, `template` and the actions in them pass the limit of {MAX_LEVELS} levels"
             )));
         }
-        self.world.work(1)
+        self.runtime.work(1)
     }
 
     pub(super) fn assign(&mut self, slot: Slot, value: &Val) -> Outcome<()> {
         let Some(slot) = slot else { return fault("this variable is not declared; declare it with `:=`") };
         if slot >= self.variables.len() {
-            self.world.work((slot - self.variables.len()) / 8)?;
+            self.runtime.work((slot - self.variables.len()) / 8)?;
             self.variables.resize(slot + 1, Val::Missing);
         }
         if let Some(variable) = self.variables.get_mut(slot) {
@@ -127,8 +127,8 @@ impl<'t> Machine<'t> {
         if written + text.len() > MAX_OUTPUT {
             return Err(Stop::Limit(format!("the output passes the limit of {} MiB", MAX_OUTPUT >> 20)));
         }
-        self.world.work(1)?;
-        self.world.allocate(text.len())?;
+        self.runtime.work(1)?;
+        self.runtime.allocate(text.len())?;
         self.output.marks.push(Mark { written: written as u32, at: at as u32, is_verbatim });
         self.output.text.extend_from_slice(text);
         Ok(Flow::Next)
@@ -177,7 +177,7 @@ impl<'t> Machine<'t> {
             }
             // The body may change the map.
             Val::Map(map) => {
-                self.world.work(map.entries.borrow().len())?;
+                self.runtime.work(map.entries.borrow().len())?;
                 Box::new(map.entries.borrow().clone().into_iter().map(|(key, item)| (Val::Str(key), item)))
             }
             _ => return fault(format!("`range` takes a list, a map or a count, not {}", whole.described())),

@@ -14,7 +14,7 @@ pub(super) const ITEM_BYTES: usize = 24;
 pub(super) const ENTRY_BYTES: usize = 96;
 const EMPTY_MAP_BYTES: usize = 512;
 
-pub(in crate::render::go) struct World {
+pub(in crate::render::go) struct Runtime {
     pub(super) now: Duration,
     pub(super) patterns: BTreeMap<Text, Rc<Pattern>>,
     chance: u64,
@@ -23,7 +23,7 @@ pub(in crate::render::go) struct World {
     changed: BTreeMap<*const Map, Weak<Map>>,
 }
 
-impl World {
+impl Runtime {
     pub(in crate::render::go) fn new(now: Duration, seed: u64) -> Self {
         Self {
             now,
@@ -98,7 +98,7 @@ impl World {
 }
 
 /// Every cycle of values passes through a changed map, so emptying those frees them all.
-impl Drop for World {
+impl Drop for Runtime {
     fn drop(&mut self) {
         self.changed.values().filter_map(Weak::upgrade).for_each(|map| drop(map.entries.take()));
     }

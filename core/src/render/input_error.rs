@@ -5,7 +5,7 @@ use crate::path::Path;
 
 /// The cause of a built-in function's result.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Fault {
+pub(super) struct InputError {
     pub(super) code: Code,
     pub(super) message: String,
     pub(super) help: Option<String>,
@@ -17,7 +17,7 @@ pub(super) struct Fault {
     pub(super) file: Option<String>,
 }
 
-impl Fault {
+impl InputError {
     pub(super) fn new(path: Path, message: impl Into<String>) -> Self {
         Self { code: Code::FatalResult, message: message.into(), help: None, path, line: None, file: None }
     }

@@ -7,10 +7,10 @@ use crate::diagnostic::{Code, Diagnostic, Error, type_name};
 use crate::manifest::ObjectId;
 use crate::path::Segment;
 
-pub(super) type Outcome<T> = Result<T, Fault>;
+pub(super) type Outcome<T> = Result<T, MergeError>;
 
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct MergeError {
     code: Code,
     message: String,
     help: Option<&'static str>,
@@ -18,7 +18,7 @@ pub(super) struct Fault {
     trail: Vec<Segment>,
 }
 
-impl Fault {
+impl MergeError {
     pub(super) fn new(message: impl Into<String>) -> Self {
         Self { code: Code::InvalidPatch, message: message.into(), help: None, trail: Vec::new() }
     }
@@ -63,5 +63,5 @@ pub(super) fn name_of(object: &Value) -> String {
 }
 
 pub(super) fn as_map<'a>(what: &str, value: &'a Value) -> Outcome<&'a Object> {
-    value.as_object().ok_or_else(|| Fault::wrong_type(what, "a map", value))
+    value.as_object().ok_or_else(|| MergeError::wrong_type(what, "a map", value))
 }

@@ -4,10 +4,10 @@ use super::canonical::framed;
 use crate::path::{Path, Segment};
 
 #[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
+pub(super) enum Cursor<'a> {
     Root,
-    Key(&'a Place<'a>, &'a str),
-    Item(&'a Place<'a>, &'a Item),
+    Key(&'a Cursor<'a>, &'a str),
+    Item(&'a Cursor<'a>, &'a Item),
 }
 
 /// The position of an item on the side that lacks it.
@@ -23,7 +23,7 @@ pub(super) struct Item {
     pub(super) selector: Segment,
 }
 
-impl Place<'_> {
+impl Cursor<'_> {
     pub(super) fn in_desired(self) -> Path {
         self.path(|item| Segment::Index(item.desired_index))
     }

@@ -1,6 +1,6 @@
 //! Leads from a function's result to its line in the Composition.
 
-use super::Fault;
+use super::InputError;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::manifest::Manifest;
 use crate::path::Path;
@@ -9,7 +9,7 @@ use crate::path::Path;
 pub(super) fn in_step(
     composition: &Manifest,
     step: &Path,
-    fault: Option<&Fault>,
+    fault: Option<&InputError>,
     mut finding: Diagnostic,
 ) -> Diagnostic {
     let Some(fault) = fault else { return composition.place(finding.with_path(step.key("step"))) };
