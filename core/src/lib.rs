@@ -36,6 +36,9 @@ pub mod template;
 
 pub mod merge;
 
+#[cfg(feature = "validate")]
+mod server;
+
 pub mod drift;
 #[cfg(feature = "cluster")]
 pub mod readiness;

@@ -24,30 +24,35 @@ pub(crate) struct Arguments {
     /// The seed of the random changes
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Write our findings into each case on whose verdict the server agrees
-    #[arg(long, conflicts_with = "release")]
+    /// Write our findings for the server's release into each case on whose verdict the server agrees
+    #[arg(long)]
     record: bool,
     /// Also list the refusals for which we name another field than the server
     #[arg(long)]
     fields: bool,
-    /// Another Kubernetes release than that of the tests, such as 1.30.3
-    #[arg(long)]
-    release: Option<String>,
+    /// Another Kubernetes release than that of the tests, such as 1.30.3. Several take turns
+    #[arg(long = "release", value_name = "RELEASE")]
+    releases: Vec<String>,
     /// Use the server of a running `cargo xtask cluster`
-    #[arg(long, value_name = "FILE", conflicts_with = "release")]
+    #[arg(long, value_name = "FILE", conflicts_with = "releases")]
     kubeconfig: Option<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    if let Some(kubeconfig) = &arguments.kubeconfig {
-        return compare(&Api::connect(kubeconfig)?, arguments);
+    let start = |release| ControlPlane::start_with(&Options { release, ..Options::default() });
+    let mut agrees = match &arguments.kubeconfig {
+        Some(kubeconfig) => compare(&Api::connect(kubeconfig)?, arguments)?,
+        None => compare(&*start(arguments.releases.first().cloned())?, arguments)?,
+    };
+    for release in arguments.releases.iter().skip(1) {
+        agrees &= compare(&*start(Some(release.clone()))?, arguments)?;
     }
-    let plane =
-        ControlPlane::start_with(&Options { release: arguments.release.clone(), ..Options::default() })?;
-    compare(&plane, arguments)
+    ensure!(agrees, "the server disagrees");
+    Ok(())
 }
 
-fn compare(api: &Api, arguments: &Arguments) -> Result<()> {
+/// Gives whether the server agrees.
+fn compare(api: &Api, arguments: &Arguments) -> Result<bool> {
     let areas = match (arguments.areas.as_slice(), arguments.inputs.as_slice()) {
         ([], []) => Area::all()?,
         (names, []) => names.iter().map(|name| Area::named(name)).collect::<Result<_>>()?,
@@ -56,15 +61,14 @@ fn compare(api: &Api, arguments: &Arguments) -> Result<()> {
     let mut agrees = true;
     for mut area in areas {
         let mut comparison = Comparison::new(api, &area)?;
-        let confirmed = comparison.cases()?;
+        let (release, confirmed) = (comparison.release(), comparison.cases()?);
         comparison.random(arguments.seed, arguments.creates, arguments.updates)?;
         let tally = comparison.finish();
-        print!("{}", tally.describe(&area.name, arguments.fields));
+        print!("{}", tally.describe(&format!("{release} {}", area.name), arguments.fields));
         agrees &= tally.agrees();
         if arguments.record {
-            area.record(&confirmed)?;
+            area.record(release, &confirmed)?;
         }
     }
-    ensure!(agrees, "the server disagrees");
-    Ok(())
+    Ok(agrees)
 }

@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, quote, type_name};
 use crate::path::{Path, Segment};
 use crate::quantity::Quantity;
 use crate::schema::Node;
+use crate::server::Gate;
 use crate::value::{self, is_zero};
 
 /// One place of the object. Where the object has nothing, the value is null, so no step can fail.
@@ -104,9 +105,9 @@ impl<'a> Field<'a> {
         Some((self.schema_at(&path).filter(|owner| owner.type_name().is_some())?, name))
     }
 
-    /// Whether the Kubernetes version is 1.`minor` or later.
-    pub(super) fn since(self, minor: u32) -> bool {
-        self.findings.subject.minor >= minor
+    /// Whether the gate is on in the release that the object is checked for.
+    pub(super) fn enabled(self, gate: Gate) -> bool {
+        self.findings.subject.gates.enabled(gate)
     }
 
     fn schema_at(self, path: &Path) -> Option<Node<'a>> {

@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::Manifest;
 use crate::path::Path;
 use crate::redact::{Redactor, Sensitive, scrubber};
+use crate::server::Gates;
 
 /// For each stage of the checks. A finding takes far more memory than the text that causes it.
 const MOST_FINDINGS: usize = 1000;
@@ -21,8 +22,7 @@ pub(super) struct Subject<'a> {
     pub(super) kind: Option<Kind<'a>>,
     /// What it would replace.
     pub(super) old: Option<&'a Value>,
-    /// The 34 of Kubernetes 1.34.
-    pub(super) minor: u32,
+    pub(super) gates: Gates,
     /// `None` if nothing is to be hidden.
     pub(super) redactor: Option<&'a Redactor>,
 }

@@ -3,6 +3,7 @@
 use super::field::Field;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::schema::{Resource, Schemas};
+use crate::server::Gate;
 
 /// The API version, the kinds concerned (all if empty), and the first minor version without them.
 const REMOVED: &[(&str, &str, u32)] = &[
@@ -41,7 +42,8 @@ const REMOVED: &[(&str, &str, u32)] = &[
 /// For a kind with no schema. Gives whether it is one that was removed.
 pub(super) fn report_removal(object: Field, schemas: &Schemas) -> bool {
     let (api_version, kind) = (object.at("apiVersion"), object.at("kind").text());
-    let Some(minor) = removal(api_version.text(), kind).filter(|minor| object.since(*minor)) else {
+    let Some(minor) = removal(api_version.text(), kind).filter(|minor| schemas.minor_version() >= *minor)
+    else {
         return false;
     };
     let message =
@@ -61,7 +63,9 @@ pub(super) fn report_removal(object: Field, schemas: &Schemas) -> bool {
 pub(super) fn report_deprecation(object: Field, resource: &Resource, schemas: &Schemas) {
     let Resource { api_version, kind, .. } = resource;
     let replacement = match kind.as_str() {
-        "Endpoints" if object.since(33) => Some("`EndpointSlice` in `discovery.k8s.io/v1`".to_owned()),
+        "Endpoints" if object.enabled(Gate::EndpointsDeprecated) => {
+            Some("`EndpointSlice` in `discovery.k8s.io/v1`".to_owned())
+        }
         _ if is_stable(api_version) => None,
         _ => successor(kind, schemas).map(quote),
     };

@@ -50,6 +50,7 @@ use crate::manifest::{Entry, Loaded, Manifest};
 use crate::path::PathRule;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
+use crate::server::Gates;
 use field::Field;
 use findings::{Findings, Subject};
 use kind::Kind;
@@ -188,9 +189,9 @@ impl Validator {
             kind.map(|kind| self.old.find(manifest, kind.resource.namespaced)).unwrap_or_default();
         let other_version = old.filter(|old| old["apiVersion"] != manifest.object()["apiVersion"]);
         let old = old.filter(|_| other_version.is_none());
-        let (minor, redactor) =
-            (self.schemas.minor_version(), Some(&self.redactor).filter(|_| !self.show_secrets));
-        let findings = Findings::new(Subject { manifest, kind, old, minor, redactor });
+        let (gates, redactor) =
+            (Gates::of(&self.schemas), Some(&self.redactor).filter(|_| !self.show_secrets));
+        let findings = Findings::new(Subject { manifest, kind, old, gates, redactor });
         let object = Field::of(&findings);
 
         kind::check(object, kind, &self.schemas, self.require_schemas);

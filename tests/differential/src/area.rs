@@ -4,12 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use kmanifest::Code;
 use kmanifest::manifest::{LoadOptions, load};
 use kmanifest::schema::Schemas;
 use kmanifest_testkit::repository;
 use serde_json::Value;
 
 use crate::case::Case;
+use crate::change::Change;
+use crate::expected::Expected;
 
 const UNDECIDED: &str = "undecided ";
 
@@ -18,7 +21,7 @@ pub struct Area {
     /// The name of its two files.
     pub name: String,
     /// Each object unchanged, then the written cases.
-    pub cases: Vec<Case>,
+    pub(crate) cases: Vec<Case>,
     pub(crate) objects: Vec<Value>,
     /// The CRDs of the custom resources among the objects.
     pub(crate) definitions: Vec<Value>,
@@ -36,7 +39,7 @@ impl Area {
     /// Reads `NAME.yaml` and `NAME.txt`.
     pub fn named(name: &str) -> Result<Self> {
         let mut area = Self::of_objects(name, read_objects(&file(name, "yaml"))?);
-        area.cases.iter_mut().for_each(|case| case.expected = Some(String::new()));
+        area.cases.iter_mut().for_each(|case| case.expected = Some(Expected::everywhere("")));
         area.lines = read_lines(name)?;
         area.undecided = phrases(&area.lines);
         for line in area.lines.iter().filter(|line| is_case(line)) {
@@ -73,14 +76,36 @@ impl Area {
         Ok(bundled)
     }
 
-    /// Writes findings into the lines. There is one entry for each case, and `None` leaves its line alone.
-    pub fn record(&mut self, findings: &[Option<String>]) -> Result<()> {
+    /// The cases for the release of `schemas`. In an older one, their objects lose the fields that it lacks.
+    pub fn cases(&self, schemas: &Schemas) -> Result<Vec<Case>> {
+        let mut cases = self.cases.clone();
+        if schemas.version() == Schemas::default().version() {
+            return Ok(cases);
+        }
+        for object in &self.objects {
+            let mut pruned = object.clone();
+            let findings = Case::of(object).findings(schemas).into_iter();
+            for path in findings.filter(|it| it.code == Code::UnknownField).filter_map(|it| it.path) {
+                Change::read(&format!("!{path}"))?.0.apply(&mut pruned);
+            }
+            if pruned != *object {
+                let of_object = cases.iter_mut().filter(|case| case.original == *object);
+                of_object.for_each(|case| case.original = pruned.clone());
+            }
+        }
+        Ok(cases)
+    }
+
+    /// Writes a release's findings into the lines. There is one entry for each case, and `None` leaves its line alone.
+    pub fn record(&mut self, release: &str, findings: &[Option<String>]) -> Result<()> {
         let written = self.cases.iter().zip(findings).skip(self.objects.len());
         for (line, (case, findings)) in self.lines.iter_mut().filter(|line| is_case(line)).zip(written) {
             let Some(findings) = findings else { continue };
             let changes =
                 line.rsplit_once(" =>").filter(|_| case.expected.is_some()).map_or(&**line, |parts| parts.0);
-            *line = format!("{changes} => {findings}").trim_end().to_owned();
+            let mut expected = case.expected.clone().unwrap_or_else(|| Expected::everywhere(findings));
+            expected.set(release, findings);
+            *line = format!("{changes} =>{expected}");
         }
         Ok(fs::write(file(&self.name, "txt"), self.lines.join("\n") + "\n")?)
     }

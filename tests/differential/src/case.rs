@@ -10,6 +10,7 @@ use kmanifest::{Code, Diagnostic, Severity};
 use serde_json::Value;
 
 use crate::change::Change;
+use crate::expected::Expected;
 
 /// One line of an area's cases: `[update] KIND/NAME CHANGE... => FINDING...`.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub struct Case {
     pub(crate) original: Value,
     pub(crate) changes: Vec<Change>,
     /// The findings that the line states; `None` before they are recorded.
-    pub expected: Option<String>,
+    pub(crate) expected: Option<Expected>,
 }
 
 impl Case {
@@ -39,7 +40,7 @@ impl Case {
             case.changes.push(change);
             rest = after.trim_start();
         }
-        case.expected = rest.strip_prefix("=>").map(|findings| findings.trim().to_owned());
+        case.expected = rest.strip_prefix("=>").map(Expected::read).transpose()?;
         Ok(case)
     }
 
@@ -52,6 +53,21 @@ impl Case {
     /// Whether this is one of the valid objects as it stands.
     pub fn is_unchanged(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    /// The findings that the line states for a release such as `1.30`.
+    pub fn expected(&self, release: &str) -> Option<&str> {
+        self.expected.as_ref()?.of(release)
+    }
+
+    /// Whether `findings` show that an older release lacks the kind, or a field that the case sets.
+    pub fn is_too_new(&self, findings: &[Diagnostic], release: &str) -> bool {
+        let has = |code: Code| findings.iter().any(|finding| finding.code == code);
+        let is_meant = |stated: &str| stated.contains(&Code::UnknownField.to_string());
+        let newest = || Schemas::default().version();
+        (has(Code::UnknownKind)
+            || (has(Code::UnknownField) && !self.expected(newest()).is_some_and(is_meant)))
+            && release != newest()
     }
 
     /// What we find.

@@ -31,7 +31,6 @@ pub struct Comparison<'a> {
     area: &'a Area,
     server: Server<'a>,
     openapi: OpenApi<'a>,
-    is_older_server: bool,
     /// The cases that the server took, from which random changes start.
     accepted: Vec<Case>,
     /// The object that is stored for updates: as it was sent, and as the server holds it.
@@ -45,35 +44,31 @@ impl<'a> Comparison<'a> {
         let version = api.get("/version")?;
         let bundled =
             Schemas::for_version(version["gitVersion"].as_str().context("the server has no version")?)?;
-        let is_older_server = bundled.version() != Schemas::default().version();
         let server = Server::new(api, area.schemas(bundled)?, &area.undecided)?;
         server.install(&area.definitions)?;
         let openapi = OpenApi::fetch(api, &area.objects, &area.definitions)?;
-        Ok(Self {
-            area,
-            server,
-            openapi,
-            is_older_server,
-            accepted: Vec::new(),
-            stored: None,
-            tally: Tally::default(),
-        })
+        Ok(Self { area, server, openapi, accepted: Vec::new(), stored: None, tally: Tally::default() })
+    }
+
+    /// The server's release, such as `1.34`.
+    pub fn release(&self) -> &'static str {
+        self.server.schemas.version()
     }
 
     /// Tries the area's cases. Gives our findings for each one on whose verdict the server agrees.
     pub fn cases(&mut self) -> Result<Vec<Option<String>>> {
         let mut confirmed = Vec::new();
-        for (position, case) in self.area.cases.iter().enumerate() {
-            let mut case = case.clone();
-            if self.is_older_server {
-                self.openapi.of(&case.original).prune(&mut case.original);
-            }
+        for (position, case) in self.area.cases(&self.server.schemas)?.into_iter().enumerate() {
             let answers = self.ask(&case)?;
             let must_pass = position < self.area.objects.len();
-            if case.expected.is_some() || !must_pass {
-                self.tally.check_written(&case, &answers, must_pass, self.is_older_server);
+            let applies = !case.is_too_new(&answers.ours, self.release());
+            // An older server may be unable to store the original, or its CRD.
+            let is_excused = matches!(answers.server, Verdict::Undecided)
+                && self.release() != Schemas::default().version();
+            if applies && !is_excused && (case.expected.is_some() || !must_pass) {
+                self.tally.check_written(&case, &answers, must_pass);
             }
-            confirmed.push(answers.agree().then(|| case.notation(&answers.ours)));
+            confirmed.push((applies && answers.agree()).then(|| case.notation(&answers.ours)));
             self.tally.count(&case, &answers);
             if matches!(answers.server, Verdict::Accepted) && !case.is_update {
                 self.accepted.push(case);

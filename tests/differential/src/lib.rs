@@ -4,6 +4,7 @@ mod area;
 mod case;
 mod change;
 mod comparison;
+mod expected;
 mod mutate;
 mod openapi;
 mod server;

@@ -69,19 +69,6 @@ impl<'a> Schema<'a> {
         self.node["type"].as_str().unwrap_or_default()
     }
 
-    /// Removes the fields that an older server does not have.
-    pub(crate) fn prune(self, value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.item().prune(item)),
-            Value::Object(entries) => {
-                let known = self.properties();
-                entries.retain(|key, _| known.is_empty() || known.contains(&key.as_str()));
-                entries.iter_mut().for_each(|(key, value)| self.field(key).prune(value));
-            }
-            _ => {}
-        }
-    }
-
     fn resolve(self, node: &'a Value) -> Self {
         let reference = node.get("$ref").unwrap_or(&node["allOf"][0]["$ref"]).as_str();
         let name = reference.and_then(|reference| reference.rsplit('/').next());

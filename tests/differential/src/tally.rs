@@ -101,15 +101,8 @@ impl Tally {
     }
 
     /// A written case must prove something, and an unchanged object must be valid.
-    pub(crate) fn check_written(
-        &mut self,
-        case: &Case,
-        answers: &Answers,
-        must_pass: bool,
-        is_older_server: bool,
-    ) {
+    pub(crate) fn check_written(&mut self, case: &Case, answers: &Answers, must_pass: bool) {
         let fault = match &answers.server {
-            _ if is_older_server => return,
             Verdict::Undecided => "the server's answer depends on its state",
             Verdict::Refused(refusal) if must_pass => &refusal.message,
             _ => return,

@@ -11,19 +11,28 @@ const CREATES: usize = 200;
 const UPDATES: usize = 50;
 
 #[test]
-fn each_case_has_its_findings() {
-    let mut wrong = Vec::new();
-    for area in Area::all().unwrap() {
-        let schemas = area.schemas(Schemas::default()).unwrap();
-        for case in &area.cases {
-            let mut findings = case.findings(&schemas);
-            // An unchanged object has no line on which to expect a note.
-            findings.retain(|finding| !(case.is_unchanged() && finding.severity == Severity::Note));
-            let found = case.notation(&findings);
-            if case.expected.as_ref() != Some(&found) {
-                wrong.push(format!("{}: {case} => {found}", area.name));
+fn each_case_has_its_findings_in_each_release() {
+    let (areas, mut wrong) = (Area::all().unwrap(), Vec::new());
+    for release in Schemas::bundled_versions() {
+        let (mut compared, mut too_new) = (0, 0);
+        for area in &areas {
+            let schemas = area.schemas(Schemas::for_version(release).unwrap()).unwrap();
+            for case in area.cases(&schemas).unwrap() {
+                let mut findings = case.findings(&schemas);
+                if case.is_too_new(&findings, release) {
+                    too_new += 1;
+                    continue;
+                }
+                compared += 1;
+                // An unchanged object has no line on which to expect a note.
+                findings.retain(|finding| !(case.is_unchanged() && finding.severity == Severity::Note));
+                let found = case.notation(&findings);
+                if case.expected(release) != Some(found.as_str()) {
+                    wrong.push(format!("{release} {}: {case} => {found}", area.name));
+                }
             }
         }
+        assert!(too_new * 10 < compared, "{release} leaves out {too_new} cases, and compares {compared}");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -7,6 +7,7 @@ use super::json::{at, at_mut, fill, items, kind_of, map_at, set, text};
 use super::refusal::Outcome;
 use super::service;
 use super::store::Store;
+use crate::server::{Gate, Gates};
 
 const JOB_UID_LABELS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller-uid"];
 const JOB_NAME_LABELS: [&str; 2] = ["batch.kubernetes.io/job-name", "job-name"];
@@ -46,7 +47,7 @@ pub(super) fn complete(
     if live.is_none() && is_builtin {
         start(call, object);
     }
-    if !is_builtin || has_generation(object, store.schemas.minor_version()) {
+    if !is_builtin || has_generation(object, Gates::of(&store.schemas)) {
         let is_new = live.is_none_or(|live| intent(call, live) != intent(call, object));
         let generation = at(object, "metadata.generation").as_u64().unwrap_or_default();
         set(object, "metadata.generation", generation + u64::from(is_new));
@@ -81,9 +82,9 @@ fn select_pods(job: &mut Value) {
     fill(job, "metadata.labels", at(job, "spec.template.metadata.labels").clone());
 }
 
-fn has_generation(object: &Value, minor_version: u32) -> bool {
+fn has_generation(object: &Value, gates: Gates) -> bool {
     match kind_of(object) {
-        ("", "Pod") => minor_version >= 33,
+        ("", "Pod") => gates.enabled(Gate::PodGeneration),
         ("apps", kind) => kind != "ControllerRevision",
         ("", "PodTemplate" | "ReplicationController")
         | ("admissionregistration.k8s.io" | "apiextensions.k8s.io" | "batch" | "discovery.k8s.io", _)

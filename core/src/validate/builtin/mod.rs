@@ -1,6 +1,7 @@
 //! The second step: the rules that the server has in its code, one module for each area.
 //!
 //! A rule is here only if a real server confirms it; `tests/validation` has the proof.
+//! Each file of rules names the functions of Kubernetes 1.34 that it answers to.
 
 mod admission;
 mod cluster;
@@ -17,6 +18,7 @@ use super::metadata;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::format::{Format, PATH_SEGMENT_START};
 use crate::schema::Resource;
+use crate::server::Gate;
 
 /// The rules of one kind, in all its versions.
 struct Rules {
@@ -99,7 +101,8 @@ pub(super) fn check(object: Field, resource: &Resource) {
     };
     let takes_any_name = object.old().is_some()
         && (KINDS_UPDATED_WITH_ANY_NAME.contains(&rules.kind)
-            || (matches!(rules.kind, "DaemonSet" | "ReplicaSet" | "Service") && object.since(34)));
+            || (matches!(rules.kind, "DaemonSet" | "ReplicaSet" | "Service")
+                && object.enabled(Gate::UpdateSkipsNameFormat)));
     let name = if takes_any_name { PATH_SEGMENT_START } else { rules.name };
     metadata::check(object.at("metadata"), name, resource.namespaced);
     if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {

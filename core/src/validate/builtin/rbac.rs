@@ -1,4 +1,5 @@
 //! Roles and their bindings.
+//! As `ValidateRole`, `ValidateClusterRole`, `ValidateRoleBinding` and `ValidateClusterRoleBinding`.
 
 use super::Rules;
 use crate::diagnostic::Code;

@@ -1,4 +1,4 @@
-//! APIServices, which hand an API version to another server.
+//! APIServices, which hand an API version to another server. As `ValidateAPIService`.
 
 use super::{client, composed_name};
 use crate::diagnostic::Code;

@@ -1,8 +1,10 @@
 //! How the server reaches a webhook, for admission or for conversion.
+//! As `ValidateWebhookURL`, `ValidateWebhookService` and `validateAdmissionReviewVersions`.
 
 use crate::diagnostic::Code;
 use crate::format::{DNS_1035_LABEL, Format, PORT_NUMBERS, is_dns_subdomain};
 use crate::gostd::url::Url;
+use crate::server::Gate;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
 
@@ -55,13 +57,14 @@ pub(super) fn has_bytes(encoded: Field) -> bool {
 /// A URL may hold a password or a token, so no message shows it.
 fn url(field: Field) {
     let (address, fragment) = field.text().split_once('#').unwrap_or((field.text(), ""));
-    let expected = match Url::parse(address, field.since(34)).filter(Url::has_scheme_and_host) {
-        Some(url) if url.scheme != "https" => "a URL that starts with `https://`",
-        Some(url) if url.user.is_some() => "a URL with no user name or password",
-        Some(url) if url.query.as_ref().is_some_and(|query| !query.is_empty()) => "a URL with no query",
-        Some(_) if !fragment.is_empty() => "a URL with no fragment",
-        Some(_) => return,
-        None => "a URL such as `https://example.com/path`",
-    };
+    let expected =
+        match Url::parse(address, field.enabled(Gate::UrlBracketsChecked)).filter(Url::has_scheme_and_host) {
+            Some(url) if url.scheme != "https" => "a URL that starts with `https://`",
+            Some(url) if url.user.is_some() => "a URL with no user name or password",
+            Some(url) if url.query.as_ref().is_some_and(|query| !query.is_empty()) => "a URL with no query",
+            Some(_) if !fragment.is_empty() => "a URL with no fragment",
+            Some(_) => return,
+            None => "a URL such as `https://example.com/path`",
+        };
     field.fail(Code::InvalidValue, format!("expected {expected}"));
 }

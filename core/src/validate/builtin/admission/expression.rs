@@ -1,4 +1,5 @@
 //! The CEL expressions of webhooks and policies. Their types and their costs are not checked.
+//! As `validateCELCondition`.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,5 @@
 //! Which requests a webhook or a policy applies to.
+//! As `validateMatchResources`, `validateRuleWithOperations` and `validateMatchConditions`.
 
 use std::collections::HashSet;
 

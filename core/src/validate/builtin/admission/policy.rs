@@ -1,4 +1,5 @@
 //! ValidatingAdmissionPolicies and their bindings.
+//! As `validateValidatingAdmissionPolicySpec` and `validateValidatingAdmissionPolicyBindingSpec`.
 
 use std::collections::HashSet;
 

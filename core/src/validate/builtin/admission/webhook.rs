@@ -1,4 +1,4 @@
-//! Validating and mutating webhooks.
+//! Validating and mutating webhooks. As `validateValidatingWebhook` and `validateMutatingWebhook`.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! CertificateSigningRequests.
+//! CertificateSigningRequests. As `validateCertificateSigningRequest`.
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::format::{Format, is_dns_label, is_dns_subdomain};

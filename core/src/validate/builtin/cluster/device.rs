@@ -1,4 +1,5 @@
 //! DeviceClasses, ResourceClaims and their templates.
+//! As `ValidateDeviceClass`, `ValidateResourceClaim` and `ValidateResourceClaimTemplate`.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! FlowSchemas.
+//! FlowSchemas. As `ValidateFlowSchema`.
 
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format};

@@ -1,4 +1,4 @@
-//! LimitRanges.
+//! LimitRanges. As `ValidateLimitRange`.
 
 use super::resource_name::{self, RESOURCE};
 use crate::diagnostic::Code;

@@ -41,6 +41,7 @@ const fn kind(group: &'static str, kind: &'static str, check: fn(Field)) -> Rule
     Rules { group, kind, name: DNS_SUBDOMAIN, check }
 }
 
+/// As `ValidateLeaseSpec`.
 fn lease(lease: Field) {
     lease.at("spec.leaseDurationSeconds").at_least(1);
     lease.at("spec.leaseTransitions").at_least(0);

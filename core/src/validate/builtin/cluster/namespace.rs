@@ -1,4 +1,4 @@
-//! Namespaces.
+//! Namespaces. As `ValidateNamespace`.
 
 use crate::format::{Format, QUALIFIED_NAME};
 use crate::validate::field::Field;

@@ -1,4 +1,4 @@
-//! Nodes.
+//! Nodes. As `ValidateNode` and `ValidateNodeUpdate`.
 
 use std::collections::HashSet;
 

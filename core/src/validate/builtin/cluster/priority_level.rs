@@ -1,4 +1,4 @@
-//! PriorityLevelConfigurations.
+//! PriorityLevelConfigurations. As `ValidatePriorityLevelConfiguration`.
 
 use crate::diagnostic::Code;
 use crate::validate::field::Field;

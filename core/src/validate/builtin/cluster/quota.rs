@@ -1,9 +1,10 @@
-//! ResourceQuotas.
+//! ResourceQuotas. As `ValidateResourceQuota` and `ValidateResourceQuotaUpdate`.
 
 use std::collections::BTreeSet;
 
 use super::resource_name::{self, QUOTA_RESOURCE};
 use crate::diagnostic::{Code, quote};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 /// The last is the newest.
@@ -38,7 +39,7 @@ pub(super) fn check(quota: Field) {
 }
 
 fn check_scopes<'a>(scopes: impl Iterator<Item = Field<'a>>, hard: Field) {
-    let known = if hard.since(33) { &SCOPES[..] } else { &SCOPES[..6] };
+    let known = if hard.enabled(Gate::QuotaScopeVolumeAttributesClass) { &SCOPES[..] } else { &SCOPES[..6] };
     let mut seen = BTreeSet::new();
     for scope in scopes.map(|scope| scope.required().one_of(known)).filter(|scope| scope.is_set()) {
         if !seen.insert(scope.text()) {

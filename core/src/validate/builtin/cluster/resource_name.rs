@@ -1,4 +1,5 @@
 //! The names of the resources that quotas, limit ranges and nodes count.
+//! As `validateResourceName`, `ValidateResourceQuotaResourceName` and `ValidateResourceQuantityValue`.
 
 use crate::diagnostic::Code;
 use crate::format::{Format, is_qualified_name};

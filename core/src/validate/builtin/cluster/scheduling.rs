@@ -1,4 +1,4 @@
-//! PriorityClasses and RuntimeClasses.
+//! PriorityClasses and RuntimeClasses. As `ValidatePriorityClass` and `ValidateRuntimeClass`.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,5 @@
 //! ConfigMaps, Secrets and ServiceAccounts.
+//! As `ValidateConfigMap`, `ValidateConfigMapUpdate` and `ValidateServiceAccount`.
 
 mod secret;
 

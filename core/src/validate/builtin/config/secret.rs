@@ -1,4 +1,5 @@
 //! Secrets. No message here may quote a value, or a parser's account of one.
+//! As `ValidateSecret` and `ValidateSecretUpdate`.
 
 use std::collections::BTreeMap;
 

@@ -1,8 +1,9 @@
-//! Conversion between the versions of a CRD.
+//! Conversion between the versions of a CRD. As `validateCustomResourceConversion`.
 
 use super::is_established;
 use crate::diagnostic::Code;
 use crate::gostd::base64::bytes;
+use crate::server::Gate;
 use crate::validate::builtin::admission::client;
 use crate::validate::field::Field;
 
@@ -28,7 +29,7 @@ pub(super) fn check(conversion: Field) {
 
 /// A placeholder may be created and kept, but not put into a CRD that is in service.
 fn ca_bundle(bundle: Field) {
-    if bundle.since(31)
+    if bundle.enabled(Gate::ConversionCaBundleChecked)
         && is_established(bundle.root())
         && is_placeholder(bundle)
         && !bundle.old().is_some_and(is_placeholder)

@@ -1,4 +1,5 @@
 //! The `default` of a schema, which must be a value that the server would store as it is.
+//! As `ValidateDefaults`.
 
 use serde_json::Value;
 

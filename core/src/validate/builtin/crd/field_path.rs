@@ -1,4 +1,5 @@
 //! The paths of selectable fields and of CEL rules, such as `.spec.limits['example.com/gpu']`.
+//! As `ValidFieldPath`.
 
 use serde_json::Value;
 

@@ -1,7 +1,9 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`, which may restrict values but not give them a structure.
+//! As `validateNestedValueValidation` and `validateStructuralCompleteness`.
 
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const WITHIN: &str = "within `allOf`, `anyOf`, `oneOf` or `not`";
@@ -43,7 +45,8 @@ fn nested(schema: Field, may_spell_int_or_string: bool) {
                     nested(property, false);
                 }
             }
-            "additionalProperties" if field.is_false() && field.since(31) => {}
+            "additionalProperties"
+                if field.is_false() && field.enabled(Gate::NestedAdditionalPropertiesFalse) => {}
             LIST_KEYS | VALIDATIONS => field.filled().forbidden(WITHIN),
             "additionalProperties"
             | "default"

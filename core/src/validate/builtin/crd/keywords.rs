@@ -1,4 +1,5 @@
 //! The keywords of a schema, and the rules that hold for one wherever it stands.
+//! As `ValidateCustomResourceDefinitionOpenAPISchema`.
 
 use serde_json::{Map, Value};
 

@@ -1,4 +1,5 @@
 //! How lists and maps are merged: their types and their keys.
+//! As `ValidateCustomResourceDefinitionOpenAPISchema` and `validateMapListKeysMapSet`.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,5 @@
 //! CustomResourceDefinitions themselves.
+//! As `ValidateCustomResourceDefinition` and `ValidateCustomResourceDefinitionUpdate`.
 
 mod conversion;
 mod defaults;

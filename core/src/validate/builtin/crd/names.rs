@@ -1,8 +1,10 @@
 //! The group and the names of the kind that a CRD defines.
+//! As `ValidateCustomResourceDefinitionNames` and `validateAPIApproval`.
 
 use crate::diagnostic::Code;
 use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 use crate::gostd::url::Url;
+use crate::server::Gate;
 use crate::validate::builtin::admission::{KIND_NAME, composed_name};
 use crate::validate::field::Field;
 
@@ -52,7 +54,8 @@ fn is_protected(group: &str) -> bool {
 fn approval(annotation: Field) {
     let is_valid = |text: &str| {
         text.starts_with("unapproved")
-            || Url::parse_request(text, annotation.since(34)).is_some_and(|url| url.has_scheme_and_host())
+            || Url::parse_request(text, annotation.enabled(Gate::UrlBracketsChecked))
+                .is_some_and(|url| url.has_scheme_and_host())
     };
     // An update may leave the annotation absent, or leave it invalid.
     let is_as_before = |old: Field| !is_valid(old.text()) && old.is_zero() == annotation.is_zero();

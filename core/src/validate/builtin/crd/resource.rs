@@ -1,4 +1,5 @@
 //! The schemas of whole objects: the root, and embedded resources.
+//! As `validateStructuralInvariants` and `validateCustomResourceDefinitionValidation`.
 
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE};
 use super::schema::Place;

@@ -1,4 +1,5 @@
 //! Walks a version's schema, which must be structural: it gives a type to every field and item.
+//! As `ValidateStructural` and `ValidateCustomResourceDefinitionOpenAPISchema`.
 
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
 use super::{defaults, junctors, lists, resource, validations};

@@ -1,12 +1,14 @@
-//! The fields by which custom resources can be selected.
+//! The fields by which custom resources can be selected. As `ValidateCustomResourceSelectableFields`.
 
 use super::{field_path, keywords, sharing};
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 pub(super) fn check(versions: Field) {
     let mut lists = versions.items().map(|version| version.at("selectableFields"));
-    let Some(first) = lists.find(|fields| !fields.is_zero()).filter(|_| versions.since(31)) else { return };
+    let is_enabled = versions.enabled(Gate::CustomResourceFieldSelectors);
+    let Some(first) = lists.find(|fields| is_enabled && !fields.is_zero()) else { return };
     for version in versions.items() {
         paths(version.at("selectableFields"), version.at("schema.openAPIV3Schema"));
     }

@@ -1,4 +1,5 @@
 //! Whether all versions have one schema. Then the server keeps only the first version's.
+//! As `Convert_v1_CustomResourceDefinitionSpec_To_apiextensions_CustomResourceDefinitionSpec`.
 
 use serde_json::Value;
 

@@ -1,4 +1,5 @@
 //! The CEL rules in `x-kubernetes-validations`. Their types and their costs are not checked.
+//! As `ValidateCustomResourceDefinitionOpenAPISchema`.
 
 use serde_json::Value;
 
@@ -6,6 +7,7 @@ use super::field_path;
 use super::keywords::{self, EMBEDDED, INT_OR_STRING};
 use super::schema::Place;
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::builtin::admission::expression::{self, MESSAGE};
 use crate::validate::builtin::admission::references::Reference;
 use crate::validate::field::Field;
@@ -51,7 +53,8 @@ fn uses_old_self(expression: Field, schema: &Value, place: Place) -> Option<bool
             expression::refuse(expression, variable, "is neither `self` nor `oldSelf`");
             return None;
         }
-        if let Some(field) = first_lacking(fields, schema, place.is_root, expression.since(32)) {
+        let takes_keywords = expression.enabled(Gate::CelReservedWordsAsFields);
+        if let Some(field) = first_lacking(fields, schema, place.is_root, takes_keywords) {
             expression::refuse(expression, field, "is no field that the schema shows to rules");
             return None;
         }

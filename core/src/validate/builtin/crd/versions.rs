@@ -1,4 +1,5 @@
 //! The versions of a CRD, and all that they have beside their schemas.
+//! As `validateCustomResourceDefinitionSpec` and `validateCustomResourceDefinitionVersion`.
 
 use std::collections::HashSet;
 

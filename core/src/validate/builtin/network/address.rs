@@ -1,4 +1,5 @@
 //! IP addresses and ranges, and the two kinds that stand for them.
+//! As `ValidateEndpointIP`, `ValidateServiceCIDR` and `ValidateIPAddress`.
 
 use std::net::{IpAddr, Ipv6Addr};
 

@@ -1,4 +1,4 @@
-//! Endpoints and EndpointSlices.
+//! Endpoints and EndpointSlices. As `ValidateEndpoints` and `ValidateEndpointSlice`.
 
 use std::collections::HashSet;
 
@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::format::{
     DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, PORT_NUMBERS, PROTOCOLS, QUALIFIED_NAME, is_dns_label,
 };
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const MOST_ENDPOINTS: usize = 1000;
@@ -76,7 +77,9 @@ pub(super) fn slice(slice: Field) {
 fn slice_address(address: Field, address_type: &str) {
     match address_type {
         "FQDN" => drop(address.format(FULL_DOMAIN)),
-        "IPv6" if address.since(33) => drop(in_family(reachable(address), "IPv6").format(CANONICAL_IP)),
+        "IPv6" if address.enabled(Gate::CanonicalEndpointSliceIpv6) => {
+            in_family(reachable(address), "IPv6").format(CANONICAL_IP);
+        }
         "IPv4" | "IPv6" => drop(in_family(reachable(address), address_type)),
         _ => {}
     }
@@ -88,7 +91,7 @@ fn hints(hints: Field) {
     for zone in zones.items() {
         zone.at("name").format(LABEL_VALUE);
     }
-    if hints.since(34) {
+    if hints.enabled(Gate::PreferSameTrafficDistribution) {
         let nodes = hints.at("forNodes").max_len(MOST_HINTS);
         nodes.unique_by("name");
         for node in nodes.items() {

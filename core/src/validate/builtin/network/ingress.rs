@@ -1,4 +1,4 @@
-//! Ingresses and their classes.
+//! Ingresses and their classes. As `ValidateIngressSpec` and `ValidateIngressClass`.
 
 use crate::diagnostic::Code;
 use crate::format::{

@@ -1,4 +1,4 @@
-//! NetworkPolicies.
+//! NetworkPolicies. As `ValidateNetworkPolicySpec`.
 
 use super::address::Range;
 use crate::diagnostic::Code;

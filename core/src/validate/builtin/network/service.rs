@@ -1,4 +1,4 @@
-//! Services: what each type takes.
+//! Services: what each type takes. As `validateService` and `ValidateServiceUpdate`.
 
 use serde_json::Value;
 
@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::format::{
     CIDR, DNS_SUBDOMAIN, Format, PORT_NUMBERS, QUALIFIED_NAME, is_dns_subdomain, parse_cidr,
 };
+use crate::server::Gate;
 use crate::validate::field::Field;
 use crate::validate::metadata;
 
@@ -74,9 +75,9 @@ fn session_affinity(spec: Field) {
 
 fn topology(spec: Field, annotations: Field) {
     spec.at("internalTrafficPolicy").one_of(TRAFFIC_POLICIES);
-    if spec.since(34) {
+    if spec.enabled(Gate::PreferSameTrafficDistribution) {
         spec.at("trafficDistribution").one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]);
-    } else if spec.since(31) {
+    } else if spec.enabled(Gate::ServiceTrafficDistribution) {
         spec.at("trafficDistribution").one_of(&["PreferClose"]);
     }
     let (mode, hints) = (annotations.key(TOPOLOGY_MODE), annotations.key(TOPOLOGY_HINTS));

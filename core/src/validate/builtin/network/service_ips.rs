@@ -1,4 +1,5 @@
 //! The cluster IPs of a Service, and their families.
+//! As `ValidateServiceClusterIPsRelatedFields`, `initIPFamilyFields` and `validateUpgradeDowngradeClusterIPs`.
 
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-//! The ports of a Service.
+//! The ports of a Service. As `validateServicePort` and `initNodePorts`.
 
 use std::collections::{HashMap, HashSet};
 

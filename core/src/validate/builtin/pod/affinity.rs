@@ -1,9 +1,10 @@
-//! Affinity to nodes and to other pods.
+//! Affinity to nodes and to other pods. As `validateAffinity` and `ValidateNodeSelector`.
 
 use super::label_keys;
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
+use crate::server::Gate;
 use crate::validate::field::Field;
 use crate::validate::selector;
 
@@ -28,7 +29,7 @@ pub(in crate::validate::builtin) fn node_selector(selector: Field) {
     for term in selector.at("nodeSelectorTerms").required().items() {
         node_term(term);
         // A mere preference may ask for a value that no label can have.
-        if term.since(33) {
+        if term.enabled(Gate::NodeAffinityValuesChecked) {
             let values = term.at("matchExpressions").items().flat_map(|it| it.at("values").items());
             values.for_each(|value| _ = unless_kept(value).format(LABEL_VALUE));
         }
@@ -75,7 +76,7 @@ fn pod_term(term: Field, scope: &Scope) {
     }
     term.at("namespaces").items().for_each(|name| _ = name.format(DNS_LABEL));
     term.at("topologyKey").required().format(QUALIFIED_NAME);
-    if term.since(31) {
+    if term.enabled(Gate::MatchLabelKeysInPodAffinity) {
         label_keys::merged(term, scope);
     }
 }

@@ -1,4 +1,5 @@
 //! The annotations that mean something to the server on a Pod or a template.
+//! As `ValidatePodSpecificAnnotations` and `ValidatePodSpecificAnnotationUpdates`.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -10,6 +11,7 @@ use super::scope::{Scope, unless_kept};
 use super::tolerations;
 use crate::diagnostic::Code;
 use crate::format::Format;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const MIRROR: &str = "kubernetes.io/config.mirror";
@@ -49,7 +51,7 @@ pub(super) fn update(scope: &Scope) {
     let annotations = scope.metadata.at("annotations");
     // Older versions make annotations of the AppArmor fields, which an old manifest does not show.
     let has_profile = |owner: Field| owner.at("securityContext.appArmorProfile").is_set();
-    let may_have_more = !annotations.since(34)
+    let may_have_more = !annotations.enabled(Gate::AppArmorFieldsNotCopied)
         && !annotations.old_is_live()
         && scope.containers().chain([scope.spec]).any(has_profile);
     let is_fixed = |key: &str| key == MIRROR || key.starts_with(CONTAINER_APP_ARMOR);

@@ -1,4 +1,4 @@
-//! Claims on devices.
+//! Claims on devices. As `validatePodResourceClaims` and `validateResourceClaimNames`.
 
 use std::collections::HashSet;
 

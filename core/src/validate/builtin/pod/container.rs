@@ -1,9 +1,11 @@
 //! Regular, init and sidecar containers.
+//! As `validateContainers`, `validateInitContainers` and `validateContainerCommon`.
 
 use super::scope::{Scope, given, is_sidecar};
 use super::{env, mounts, ports, probes, resources, security, windows};
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, Format};
+use crate::server::Gate;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
 
@@ -53,10 +55,9 @@ fn check(container: Field, role: Role, scope: &Scope) {
             "livenessProbe" | "startupProbe" => probes::fatal(field),
             "readinessProbe" => probes::readiness(field),
             "ports" => ports::check(field),
-            "resizePolicy" if field.since(33) => resize_policies(field, scope),
+            "resizePolicy" if field.enabled(Gate::InPlacePodVerticalScaling) => resize_policies(field, scope),
             "resources" => resources::of_container(field, scope),
-            // Later versions drop what they do not take.
-            "restartPolicy" if field.since(34) => {}
+            "restartPolicy" if field.enabled(Gate::ContainerRestartPolicyDropped) => {}
             "restartPolicy" if role == Role::Regular => field.forbidden("except on an init container"),
             "restartPolicy" => _ = field.one_of(&["Always"]),
             "securityContext" => security::of_container(field, scope),

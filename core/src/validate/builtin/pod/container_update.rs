@@ -1,10 +1,12 @@
 //! What an update can change in a Pod's containers: their images, and the spelling of defaults.
+//! As `ValidateContainerUpdates` and `ValidatePodUpdate`.
 
 use super::ports;
 use super::profiles::{CONTAINER_APP_ARMOR, disagreement};
 use super::resources::amount_in;
 use super::scope::{Scope, is_sidecar};
 use super::update::{Ignored, fixed, fixed_as, in_either, refuse};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 pub(super) fn check(containers: Field, is_init: bool, scope: &Scope, ignored: Ignored) {
@@ -18,7 +20,7 @@ pub(super) fn check(containers: Field, is_init: bool, scope: &Scope, ignored: Ig
             match name {
                 "imagePullPolicy" => fixed_as(field, pull_policy_of(container), pull_policy_of(old)),
                 "resources" => resources(field, ignored, true),
-                "resizePolicy" if field.since(33) && !field.changed() => {
+                "resizePolicy" if field.enabled(Gate::InPlacePodVerticalScaling) && !field.changed() => {
                     fixed_as(field, field.len(), old.at("resizePolicy").len());
                 }
                 "restartPolicy" => {

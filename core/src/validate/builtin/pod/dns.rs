@@ -1,9 +1,10 @@
-//! How a pod resolves names.
+//! How a pod resolves names. As `validateDNSPolicy`, `validatePodDNSConfig` and `ValidateHostAliases`.
 
 use super::scope::unless_kept;
 use super::security::is_lowercase_word;
 use crate::diagnostic::Code;
 use crate::format::{DNS_SUBDOMAIN, Format, IP_ADDRESS, is_dns_subdomain};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const MOST_SEARCH_BYTES: usize = 2048;
@@ -18,7 +19,7 @@ const SEARCH_DOMAIN: Format = Format {
     },
 };
 
-const SEARCH_DOMAIN_BEFORE_33: Format =
+const STRICT_SEARCH_DOMAIN: Format =
     Format { accepts: |text| is_dns_subdomain(text.strip_suffix('.').unwrap_or(text)), ..DNS_SUBDOMAIN };
 
 pub(super) fn policy(policy: Field, config: Field) {
@@ -47,9 +48,9 @@ pub(super) fn host_aliases(aliases: Field) {
 
 fn searches(searches: Field) {
     for domain in searches.items() {
-        match domain.since(33) {
+        match domain.enabled(Gate::RelaxedDNSSearchValidation) {
             true => domain.format(SEARCH_DOMAIN),
-            false => unless_kept(domain).format(SEARCH_DOMAIN_BEFORE_33),
+            false => unless_kept(domain).format(STRICT_SEARCH_DOMAIN),
         };
     }
     let bytes = searches.items().map(|domain| domain.len() + 1).sum::<usize>().saturating_sub(1);

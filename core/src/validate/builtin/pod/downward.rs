@@ -1,4 +1,5 @@
 //! The downward API, by which a container reads fields and resources of its own pod.
+//! As `validateObjectFieldSelector` and `validateContainerResourceFieldSelector`.
 
 use super::resources::thousandths;
 use crate::diagnostic::Code;

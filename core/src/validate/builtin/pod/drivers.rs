@@ -1,4 +1,4 @@
-//! Volumes that lie on the node, a disk or a storage system.
+//! Volumes that lie on the node, a disk or a storage system. As `validateVolumeSource`.
 
 use std::ops::RangeInclusive;
 

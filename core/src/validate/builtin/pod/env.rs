@@ -1,8 +1,9 @@
-//! Environment variables.
+//! Environment variables. As `ValidateEnv` and `ValidateEnvFrom`.
 
 use super::downward;
 use super::scope::unless_kept;
 use crate::format::{DATA_KEY, DNS_SUBDOMAIN, Format, is_dns_subdomain};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const NAME: Format = Format {
@@ -11,7 +12,7 @@ const NAME: Format = Format {
     accepts: |text| text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'='),
 };
 
-const NAME_BEFORE_32: Format = Format {
+const STRICT_NAME: Format = Format {
     rule: "use letters, digits, `-`, `_` and `.`; it must not be `.`, or start with a digit or `..`",
     accepts: |text| {
         text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
@@ -54,9 +55,9 @@ pub(super) fn sources(sources: Field) {
 }
 
 fn name(name: Field) {
-    match name.since(32) {
+    match name.enabled(Gate::RelaxedEnvironmentVariableValidation) {
         true => name.format(NAME),
-        false => unless_kept(name).format(NAME_BEFORE_32),
+        false => unless_kept(name).format(STRICT_NAME),
     };
 }
 

@@ -1,4 +1,5 @@
 //! Volumes whose files come from the API: ConfigMaps, Secrets, the pod's own fields and tokens.
+//! As `validateKeyToPath`, `validateDownwardAPIVolumeSource` and `validateProjectedVolumeSource`.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;

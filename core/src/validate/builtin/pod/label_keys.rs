@@ -1,4 +1,5 @@
 //! `matchLabelKeys` and `mismatchLabelKeys`, which narrow a selector by the pod's own labels.
+//! As `ValidateMatchLabelKeysAndMismatchLabelKeys` and `ValidateMatchLabelKeysInTopologySpread`.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,4 +1,4 @@
-//! Pods, and the templates from which they are made.
+//! Pods, and the templates from which they are made. As `ValidatePodCreate` and `ValidatePodTemplateSpec`.
 
 mod affinity;
 mod annotations;

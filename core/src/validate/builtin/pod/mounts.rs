@@ -1,10 +1,12 @@
 //! How containers use volumes: as mounts, and as block devices.
+//! As `ValidateVolumeMounts` and `ValidateVolumeDevices`.
 
 use std::collections::HashSet;
 
 use super::paths::{DESCENDING, NO_BACKSTEP};
 use super::scope::{Scope, given};
 use crate::diagnostic::{Code, quote};
+use crate::server::Gate;
 use crate::validate::checks::unique;
 use crate::validate::field::Field;
 use crate::validate::suggest;
@@ -19,7 +21,9 @@ pub(super) fn check(mounts: Field, container: Field, scope: &Scope) {
         for (name, field) in given(mount) {
             match name {
                 "mountPropagation" => propagation(field, container),
-                "recursiveReadOnly" if field.since(31) => recursive_read_only(field, mount),
+                "recursiveReadOnly" if field.enabled(Gate::RecursiveReadOnlyMounts) => {
+                    recursive_read_only(field, mount)
+                }
                 "subPathExpr" if !mount.at("subPath").is_zero() => {
                     field.filled().forbidden("together with `subPath`");
                 }

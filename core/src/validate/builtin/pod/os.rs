@@ -1,6 +1,7 @@
-//! The fields that belong to one operating system.
+//! The fields that belong to one operating system. As `validateOS`, `validateLinux` and `validateWindows`.
 
 use super::scope::{Scope, given};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 pub(super) fn check(os: Field, scope: &Scope) {
@@ -22,7 +23,9 @@ pub(super) fn check(os: Field, scope: &Scope) {
 fn is_for_linux(name: &str, field: Field) -> bool {
     match name {
         "hostIPC" | "hostPID" | "sysctls" => !field.is_zero(),
-        "hostUsers" | "seLinuxChangePolicy" | "supplementalGroupsPolicy" => field.since(33),
+        "hostUsers" => field.enabled(Gate::UserNamespacesSupport),
+        "seLinuxChangePolicy" => field.enabled(Gate::SELinuxChangePolicy),
+        "supplementalGroupsPolicy" => field.enabled(Gate::SupplementalGroupsPolicy),
         "allowPrivilegeEscalation"
         | "appArmorProfile"
         | "capabilities"

@@ -1,4 +1,5 @@
 //! The forms of file paths.
+//! As `validatePathNoBacksteps`, `validateLocalDescendingPath` and `ValidateLocalNonReservedPath`.
 
 use crate::format::Format;
 

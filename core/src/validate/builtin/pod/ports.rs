@@ -1,4 +1,5 @@
 //! The ports of containers.
+//! As `validateContainerPorts`, `checkHostPortConflicts` and `validatePodHostNetworkDeps`.
 
 use std::collections::HashSet;
 

@@ -1,8 +1,9 @@
-//! Probes and lifecycle hooks.
+//! Probes and lifecycle hooks. As `validateProbe` and `validateLifecycle`.
 
 use super::scope::{Scope, given};
 use crate::diagnostic::Code;
 use crate::format::{Format, PORT_NAME, PORT_NUMBERS};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const DEFAULT_GRACE_SECONDS: i64 = 30;
@@ -69,7 +70,11 @@ fn sleep(seconds: Field, scope: &Scope) {
         Some(..0) if scope.is_pod => 1,
         grace => grace.unwrap_or(DEFAULT_GRACE_SECONDS),
     };
-    let seconds = if seconds.since(33) { seconds.at_least(0) } else { seconds.required().at_least(1) };
+    let seconds = if seconds.enabled(Gate::PodLifecycleSleepActionAllowZero) {
+        seconds.at_least(0)
+    } else {
+        seconds.required().at_least(1)
+    };
     if seconds.integer().unwrap_or(0) > grace {
         seconds.expected(Code::OutOfRange, "no more than the pod's `terminationGracePeriodSeconds`");
     }

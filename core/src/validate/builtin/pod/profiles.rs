@@ -1,4 +1,5 @@
 //! Seccomp and AppArmor profiles, as fields and as the annotations that came before them.
+//! As `validateSeccompProfileField`, `ValidateAppArmorProfileField` and `validateSeccompAnnotationsAndFields`.
 
 use super::container::TRIMMED;
 use super::paths::{DESCENDING, is_descending};

@@ -1,10 +1,11 @@
-//! Requests and limits.
+//! Requests and limits. As `validateResourceRequirements`.
 
 use super::claims;
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
 use crate::format::{Format, is_qualified_name};
 use crate::quantity::Quantity;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 pub(in crate::validate::builtin) const OF_CONTAINERS: Format = Format {
@@ -20,7 +21,7 @@ pub(in crate::validate::builtin) const OF_CONTAINERS: Format = Format {
 pub(super) fn of_container(resources: Field, scope: &Scope) {
     check(resources, OF_CONTAINERS);
     huge_pages_are_not_alone(resources, &["limits", "requests"].map(|list| resources.at(list)));
-    if resources.since(34) {
+    if resources.enabled(Gate::DynamicResourceAllocation) {
         claims::of_container(resources.at("claims"), scope);
     }
 }

@@ -1,4 +1,5 @@
 //! How an update can change where a Pod runs: it can tolerate more and, while it is gated, ask for more.
+//! As `validateOnlyAddedTolerations`, `validateNodeSelectorMutation` and `validateNodeAffinityMutation`.
 
 use std::collections::HashSet;
 

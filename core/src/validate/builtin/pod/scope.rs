@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 /// A Pod, or a template of one.
@@ -71,7 +72,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn has_own_users(&self) -> bool {
-        self.spec.since(33) && self.spec.at("hostUsers").is_false()
+        self.spec.enabled(Gate::UserNamespacesSupport) && self.spec.at("hostUsers").is_false()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Security contexts.
+//! Security contexts. As `validatePodSpecSecurityContext`, `ValidateSecurityContext` and `validateHostUsers`.
 
 use std::ops::RangeInclusive;
 
@@ -6,6 +6,7 @@ use super::scope::{Scope, given, unless_kept};
 use super::{profiles, windows};
 use crate::diagnostic::Code;
 use crate::format::Format;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const IDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
@@ -36,9 +37,13 @@ pub(super) fn of_pod(context: Field, scope: &Scope) {
             "fsGroup" => _ = field.within(IDS),
             "fsGroupChangePolicy" => _ = field.one_of(&["Always", "OnRootMismatch"]),
             // `MountOption` needs a feature gate that is off.
-            "seLinuxChangePolicy" if field.since(33) => _ = unless_kept(field).one_of(&["Recursive"]),
+            "seLinuxChangePolicy" if field.enabled(Gate::SELinuxChangePolicy) => {
+                _ = unless_kept(field).one_of(&["Recursive"])
+            }
             "supplementalGroups" => field.items().for_each(|group| _ = group.within(IDS)),
-            "supplementalGroupsPolicy" if field.since(33) => _ = field.one_of(&["Merge", "Strict"]),
+            "supplementalGroupsPolicy" if field.enabled(Gate::SupplementalGroupsPolicy) => {
+                _ = field.one_of(&["Merge", "Strict"])
+            }
             "sysctls" => sysctls(field, scope),
             _ => of_either(name, field),
         }
@@ -49,7 +54,7 @@ pub(super) fn of_container(context: Field, scope: &Scope) {
     for (name, field) in given(context) {
         match name {
             "allowPrivilegeEscalation" if field.is_false() => no_escalation(field, context),
-            "procMount" if field.since(33) => proc_mount(field, scope),
+            "procMount" if field.enabled(Gate::ProcMountType) => proc_mount(field, scope),
             _ => of_either(name, field),
         }
     }
@@ -61,7 +66,7 @@ pub(super) fn own_users(scope: &Scope) {
     for name in ["hostNetwork", "hostPID", "hostIPC"] {
         scope.spec.at(name).filled().forbidden(when);
     }
-    if scope.spec.since(34) {
+    if scope.spec.enabled(Gate::UserNamespacesRefuseVolumeDevices) {
         scope.containers().for_each(|it| unless_kept(it.at("volumeDevices")).filled().forbidden(when));
     }
 }

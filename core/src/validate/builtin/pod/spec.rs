@@ -1,10 +1,11 @@
-//! A PodSpec, field by field.
+//! A PodSpec, field by field. As `ValidatePodSpec`.
 
 use super::scope::{Scope, given};
 use super::{
     affinity, claims, container, dns, os, resources, security, spread, tolerations, totals, volumes,
 };
 use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
+use crate::server::Gate;
 use crate::validate::field::Field;
 use crate::validate::metadata;
 
@@ -30,8 +31,8 @@ fn spec_field(name: &str, field: Field, scope: &Scope) {
         "overhead" => resources::container_resource_list(field),
         "preemptionPolicy" => _ = field.one_of(&["Never", "PreemptLowerPriority"]),
         "readinessGates" => gates(field, "conditionType"),
-        "resourceClaims" if field.since(34) => claims::of_pod(field),
-        "resources" if field.since(34) => totals::check(field, scope),
+        "resourceClaims" if field.enabled(Gate::DynamicResourceAllocation) => claims::of_pod(field),
+        "resources" if field.enabled(Gate::PodLevelResources) => totals::check(field, scope),
         "restartPolicy" => _ = field.filled().one_of(&["Always", "OnFailure", "Never"]),
         "runtimeClassName" => _ = field.format(DNS_SUBDOMAIN),
         "schedulingGates" => {

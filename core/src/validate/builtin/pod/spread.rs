@@ -1,10 +1,11 @@
-//! Topology spread constraints.
+//! Topology spread constraints. As `validateTopologySpreadConstraints`.
 
 use std::collections::HashSet;
 
 use super::label_keys;
 use super::scope::{Scope, unless_kept};
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::field::Field;
 use crate::validate::selector;
 
@@ -27,7 +28,7 @@ pub(super) fn check(constraints: Field, scope: &Scope) {
             constraint.at(policy).one_of(&["Honor", "Ignore"]);
         }
         selector::check(unless_kept(constraint.at("labelSelector")));
-        match constraint.since(34) {
+        match constraint.enabled(Gate::MatchLabelKeysInPodTopologySpreadSelectorMerge) {
             true => label_keys::merged(constraint, scope),
             false => label_keys::unmerged(constraint),
         }

@@ -1,8 +1,9 @@
-//! Whether an update changes a template, for the kinds in which it must not.
+//! Whether an update changes a template, for the kinds in which it must not. As `validatePodTemplateUpdate`.
 
 use super::container_update::pull_policy_of;
 use super::scope::{Scope, is_sidecar};
 use super::update::{dropped_fields, is_left_alone};
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 /// A Pod has defaults for these, but a template has none.
@@ -46,7 +47,7 @@ fn container_changed(container: Field) -> bool {
     let (ports, resize) = (container.at("ports"), container.at("resizePolicy"));
     (!is_left_alone(container.at("imagePullPolicy")) && differs(container, pull_policy_of))
         || ["lifecycle.postStart", "lifecycle.preStop"].into_iter().any(|hook| container.at(hook).changed())
-        || (resize.since(33) && differs(resize, Field::len))
+        || (resize.enabled(Gate::InPlacePodVerticalScaling) && differs(resize, Field::len))
         || (!differs(ports, Field::len)
             && ports.items().any(|port| differs(port.at("hostPort"), |port| port.filled().integer())))
 }

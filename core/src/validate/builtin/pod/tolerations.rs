@@ -1,4 +1,4 @@
-//! Tolerations.
+//! Tolerations. As `ValidateTolerations`.
 
 use serde_json::{Map, Value};
 

@@ -1,4 +1,5 @@
 //! The resources of a whole pod, against those of its containers.
+//! As `validatePodResources` and `validatePodResourceConsistency`.
 
 use std::collections::BTreeMap;
 

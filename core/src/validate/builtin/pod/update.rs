@@ -1,31 +1,32 @@
-//! What an update can change in a Pod.
+//! What an update can change in a Pod. As `ValidatePodUpdate`.
 
 use std::collections::BTreeSet;
 
 use super::scope::{Scope, is_image};
 use super::{annotations, container_update, probes, scheduling_update};
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
-/// Fields that the server drops while their feature is off, with the version that switches it on.
-const DROPPED_BEFORE: &[(u32, (&str, &str))] = &[
-    (31, ("PodAffinityTerm", "matchLabelKeys")),
-    (31, ("PodAffinityTerm", "mismatchLabelKeys")),
-    (31, ("VolumeMount", "recursiveReadOnly")),
-    (33, ("Container", "resizePolicy")),
-    (33, ("PodSecurityContext", "seLinuxChangePolicy")),
-    (33, ("PodSecurityContext", "supplementalGroupsPolicy")),
-    (33, ("PodSpec", "hostUsers")),
-    (33, ("SecurityContext", "procMount")),
-    (34, ("PodSpec", "resourceClaims")),
-    (34, ("PodSpec", "resources")),
-    (34, ("ResourceRequirements", "claims")),
-    (u32::MAX, ("Container", "restartPolicyRules")),
-    (u32::MAX, ("EnvVarSource", "fileKeyRef")),
-    (u32::MAX, ("Lifecycle", "stopSignal")),
-    (u32::MAX, ("PodSpec", "hostnameOverride")),
-    (u32::MAX, ("VolumeProjection", "clusterTrustBundle")),
-    (u32::MAX, ("VolumeProjection", "podCertificate")),
+/// Fields that the server drops while their gate is off, as `dropDisabledFields` does.
+const GATED_FIELDS: &[(Gate, (&str, &str))] = &[
+    (Gate::MatchLabelKeysInPodAffinity, ("PodAffinityTerm", "matchLabelKeys")),
+    (Gate::MatchLabelKeysInPodAffinity, ("PodAffinityTerm", "mismatchLabelKeys")),
+    (Gate::RecursiveReadOnlyMounts, ("VolumeMount", "recursiveReadOnly")),
+    (Gate::InPlacePodVerticalScaling, ("Container", "resizePolicy")),
+    (Gate::SELinuxChangePolicy, ("PodSecurityContext", "seLinuxChangePolicy")),
+    (Gate::SupplementalGroupsPolicy, ("PodSecurityContext", "supplementalGroupsPolicy")),
+    (Gate::UserNamespacesSupport, ("PodSpec", "hostUsers")),
+    (Gate::ProcMountType, ("SecurityContext", "procMount")),
+    (Gate::DynamicResourceAllocation, ("PodSpec", "resourceClaims")),
+    (Gate::PodLevelResources, ("PodSpec", "resources")),
+    (Gate::DynamicResourceAllocation, ("ResourceRequirements", "claims")),
+    (Gate::ContainerRestartRules, ("Container", "restartPolicyRules")),
+    (Gate::EnvFiles, ("EnvVarSource", "fileKeyRef")),
+    (Gate::ContainerStopSignals, ("Lifecycle", "stopSignal")),
+    (Gate::HostnameOverride, ("PodSpec", "hostnameOverride")),
+    (Gate::ClusterTrustBundleProjection, ("VolumeProjection", "clusterTrustBundle")),
+    (Gate::PodCertificateRequest, ("VolumeProjection", "podCertificate")),
 ];
 
 /// The first can change, and the second has defaults that need rules of their own.
@@ -48,7 +49,9 @@ pub(super) fn check(scope: &Scope) {
                 container_update::check(field, name == "initContainers", scope, &ignored)
             }
             "nodeSelector" if is_gated => scheduling_update::node_selector(field),
-            "resources" if field.since(34) => container_update::resources(field, &ignored, false),
+            "resources" if field.enabled(Gate::PodLevelResources) => {
+                container_update::resources(field, &ignored, false)
+            }
             "schedulingGates" => scheduling_update::gates(field),
             "serviceAccount" | "serviceAccountName" => {}
             "terminationGracePeriodSeconds" if is_shortest_grace(field) => {}
@@ -60,7 +63,7 @@ pub(super) fn check(scope: &Scope) {
 }
 
 pub(super) fn dropped_fields(scope: &Scope) -> Vec<(&'static str, &'static str)> {
-    let dropped = DROPPED_BEFORE.iter().filter(|(minor, _)| !scope.spec.since(*minor));
+    let dropped = GATED_FIELDS.iter().filter(|(gate, _)| !scope.spec.enabled(*gate));
     let mut fields: Vec<_> = dropped.map(|(_, field)| *field).collect();
     if has_dropped_volumes(scope) {
         fields.extend([("PodSpec", "volumes"), ("Container", "volumeMounts")]);

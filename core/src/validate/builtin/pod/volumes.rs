@@ -1,4 +1,4 @@
-//! The volumes of a pod.
+//! The volumes of a pod. As `ValidateVolumes`.
 
 use std::collections::HashSet;
 

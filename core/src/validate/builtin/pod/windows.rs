@@ -1,4 +1,5 @@
 //! The Windows options of security contexts.
+//! As `validateWindowsSecurityContextOptions` and `validateWindowsHostProcessPod`.
 
 use super::scope::Scope;
 use crate::diagnostic::Code;

@@ -1,9 +1,10 @@
-//! PersistentVolumeClaims.
+//! PersistentVolumeClaims. As `ValidatePersistentVolumeClaimSpec` and `ValidatePersistentVolumeClaimUpdate`.
 
 use super::data_source;
 use crate::diagnostic::Code;
 use crate::format::DNS_SUBDOMAIN;
 use crate::quantity::Quantity;
+use crate::server::Gate;
 use crate::validate::field::Field;
 use crate::validate::selector;
 
@@ -54,7 +55,7 @@ fn requirements(spec: Field) {
     size(spec.at("resources.requests.storage"));
     spec.at("storageClassName").filled().format(DNS_SUBDOMAIN);
     spec.at("volumeMode").one_of(VOLUME_MODES);
-    if spec.since(34) {
+    if spec.enabled(Gate::VolumeAttributesClass) {
         spec.at("volumeAttributesClassName").filled().format(DNS_SUBDOMAIN);
     }
 }
@@ -69,7 +70,10 @@ fn update(claim: Field) {
     }
     class_update(claim);
     requests_update(claim);
-    if spec.since(34) && is_unbound(claim) && spec.at("volumeAttributesClassName").changed() {
+    if spec.enabled(Gate::VolumeAttributesClass)
+        && is_unbound(claim)
+        && spec.at("volumeAttributesClassName").changed()
+    {
         only_when_bound(spec.at("volumeAttributesClassName"));
     }
 }
@@ -101,7 +105,8 @@ fn requests_update(claim: Field) {
     let (Some(new), Some(old)) = (size.quantity(), size.old().and_then(Field::quantity)) else { return };
     // A growth that has failed can be taken back in part.
     let capacity = claim.at("status.capacity.storage").old().and_then(Field::quantity);
-    let is_retreat = claim.since(32) && capacity.is_some_and(|capacity| new > capacity);
+    let is_retreat =
+        claim.enabled(Gate::RecoverVolumeExpansionFailure) && capacity.is_some_and(|capacity| new > capacity);
     if new < old && !is_retreat {
         size.fail(Code::Immutable, "a claim cannot shrink");
     } else if new != old && is_unbound(claim) {

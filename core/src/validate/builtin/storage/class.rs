@@ -1,4 +1,5 @@
 //! StorageClasses, VolumeAttributesClasses and the capacity of a class.
+//! As `ValidateStorageClass`, `ValidateVolumeAttributesClass` and `ValidateCSIStorageCapacity`.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 

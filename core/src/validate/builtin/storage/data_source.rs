@@ -1,4 +1,5 @@
 //! What a claim's volume is filled from: `dataSource` and its successor `dataSourceRef`.
+//! As `validateDataSource`, `validateDataSourceRef` and `NormalizeDataSources`.
 
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, DNS_SUBDOMAIN};

@@ -1,4 +1,5 @@
 //! CSI drivers: in the cluster, on a node, and attaching a volume.
+//! As `ValidateCSIDriver`, `ValidateCSINode` and `ValidateVolumeAttachment`.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,4 +1,5 @@
 //! Where a PersistentVolume's data is. Most sources follow the rules that they have in a Pod.
+//! As `ValidatePersistentVolumeSpec`.
 
 use super::DRIVER_NAME;
 use crate::diagnostic::Code;

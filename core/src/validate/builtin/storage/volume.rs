@@ -1,9 +1,10 @@
-//! PersistentVolumes.
+//! PersistentVolumes. As `ValidatePersistentVolumeSpec` and `ValidatePersistentVolumeUpdate`.
 
 use super::claim::{VOLUME_MODES, access_modes, size};
 use super::source;
 use crate::diagnostic::Code;
 use crate::format::DNS_SUBDOMAIN;
+use crate::server::Gate;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 
@@ -28,10 +29,9 @@ pub(super) fn check(volume: Field) {
     node_affinity(spec);
     spec.at("storageClassName").filled().format(DNS_SUBDOMAIN);
     spec.at("volumeMode").one_of(VOLUME_MODES).immutable();
-    if spec.since(34) {
+    if spec.enabled(Gate::VolumeAttributesClass) {
         attributes_class(spec);
-    } else if !spec.since(31) {
-        // Although the feature is switched off, this version does not drop the field.
+    } else if !spec.enabled(Gate::DisabledAttributesClassDropped) {
         spec.at("volumeAttributesClassName").immutable();
     }
 }

@@ -1,7 +1,9 @@
 //! HorizontalPodAutoscalers. Each version has only its own fields, so one set of rules serves both.
+//! As `validateHorizontalPodAutoscalerSpec`.
 
 use super::metrics;
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const LONGEST_WINDOW_SECONDS: i64 = 3600;
@@ -24,7 +26,7 @@ fn target(target: Field) {
     metrics::reference(target);
     let (api_version, kind) = (target.at("apiVersion"), target.at("kind"));
     let is_left_alone = target.old().is_some() && !api_version.changed() && !kind.changed();
-    if !target.since(34) || is_left_alone {
+    if !target.enabled(Gate::AutoscalerApiVersionChecked) || is_left_alone {
         return;
     }
     let has_group = api_version.text().split_once('/').is_some_and(|(group, _)| !group.is_empty());

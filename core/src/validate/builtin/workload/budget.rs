@@ -1,4 +1,5 @@
 //! PodDisruptionBudgets, and the shares of Pods in which they and rollouts count.
+//! As `ValidatePodDisruptionBudgetSpec` and `ValidatePositiveIntOrPercent`.
 
 use crate::diagnostic::Code;
 use crate::format::{Format, PATH_SEGMENT};

@@ -1,4 +1,4 @@
-//! CronJobs.
+//! CronJobs. As `ValidateCronJobCreate` and `ValidateCronJobUpdate`.
 
 use super::{job, schedule, time_zone};
 use crate::diagnostic::Code;

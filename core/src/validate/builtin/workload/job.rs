@@ -1,8 +1,9 @@
-//! Jobs.
+//! Jobs. As `ValidateJob` and `validateJobSpec`.
 
 use super::{job_policies, job_update, replicas};
 use crate::diagnostic::Code;
 use crate::format::{DOMAIN_PATH, is_dns_label};
+use crate::server::Gate;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 use crate::validate::metadata;
@@ -53,7 +54,7 @@ pub(super) fn any_spec(spec: Field, completions: Option<i64>) {
     for count in COUNTS {
         spec.at(count).at_least(0);
     }
-    if spec.since(32) || is_template(spec) {
+    if spec.enabled(Gate::JobManagedBy) || is_template(spec) {
         spec.at("managedBy").max_len(LONGEST_LABEL).format(DOMAIN_PATH);
     }
     match spec.at("completionMode").one_of(&["Indexed", "NonIndexed"]).text() {

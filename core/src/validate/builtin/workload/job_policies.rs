@@ -1,10 +1,11 @@
-//! When a Job counts as failed or as done.
+//! When a Job counts as failed or as done. As `validatePodFailurePolicy` and `validateSuccessPolicy`.
 
 use std::collections::HashSet;
 
 use super::job::{is_indexed, is_template};
 use crate::diagnostic::Code;
 use crate::format::QUALIFIED_NAME;
+use crate::server::Gate;
 use crate::validate::field::Field;
 
 const MOST_RULES: usize = 20;
@@ -23,7 +24,7 @@ pub(super) fn check(spec: Field, completions: Option<i64>) {
     }
 
     let success = spec.at("successPolicy");
-    if !success.is_set() || !(spec.since(31) || is_template(spec)) {
+    if !success.is_set() || !(spec.enabled(Gate::JobSuccessPolicy) || is_template(spec)) {
         return;
     }
     if !is_indexed(spec) {
@@ -49,7 +50,7 @@ fn failure_rule(rule: Field, spec: Field) {
     for condition in conditions.max_len(MOST_RULES).items() {
         condition.at("type").required().format(QUALIFIED_NAME);
         let status = condition.at("status");
-        let has_default = !is_template(spec) || spec.since(34);
+        let has_default = !is_template(spec) || spec.enabled(Gate::JobTemplateConditionDefault);
         let status = if has_default { status.filled() } else { status.required() };
         status.one_of(&["True", "False", "Unknown"]);
     }

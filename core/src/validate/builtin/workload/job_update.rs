@@ -1,8 +1,9 @@
-//! What an update can change in a Job.
+//! What an update can change in a Job. As `ValidateJobSpecUpdate`.
 
 use super::job::{NAME_LABELS, UID_LABELS, completions, is_indexed};
 use super::replicas;
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 use crate::validate::selector::label;
@@ -25,12 +26,12 @@ pub(super) fn check(spec: Field, old: Field) {
     let fixed =
         ["backoffLimitPerIndex", "completionMode", "podFailurePolicy"].into_iter().map(|name| spec.at(name));
     fixed.for_each(Field::immutable);
-    if spec.since(31) {
+    if spec.enabled(Gate::JobSuccessPolicy) {
         spec.at("successPolicy").immutable();
     }
     // An earlier server drops this field from a new Job, but not from an update.
     let manager = spec.at("managedBy");
-    if spec.since(32) || spec.old_is_live() {
+    if spec.enabled(Gate::JobManagedBy) || spec.old_is_live() {
         manager.immutable();
     } else if manager.is_set() {
         manager.refuse_change();

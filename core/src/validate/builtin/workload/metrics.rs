@@ -1,8 +1,9 @@
-//! The metrics by which an autoscaler scales.
+//! The metrics by which an autoscaler scales. As `validateMetricSpec`.
 
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::quantity::Quantity;
+use crate::server::Gate;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 
@@ -76,7 +77,8 @@ fn object(source: Field) {
     source.at("metric.name").required().format(PATH_SEGMENT);
     reference(source.at("describedObject"));
     let api_version = source.at("describedObject.apiVersion");
-    if source.since(34) && api_version.old().is_none_or(|old| (API_VERSION.accepts)(old.text())) {
+    let is_checked = source.enabled(Gate::AutoscalerApiVersionChecked);
+    if is_checked && api_version.old().is_none_or(|old| (API_VERSION.accepts)(old.text())) {
         api_version.format(API_VERSION);
     }
     if !source.at("target.value").is_set() {

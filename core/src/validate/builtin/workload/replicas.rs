@@ -1,4 +1,5 @@
 //! ReplicaSets and ReplicationControllers, and what they share with all that keeps Pods running.
+//! As `ValidateReplicaSetSpec` and `ValidateReplicationControllerSpec`.
 
 use crate::diagnostic::{Code, quote};
 use crate::validate::builtin::pod;

@@ -1,9 +1,11 @@
 //! Deployments and DaemonSets, and the revisions that rollouts leave behind.
+//! As `ValidateDeploymentSpec`, `ValidateDaemonSetSpec` and `validateControllerRevision`.
 
 use super::budget::{part, share};
 use super::replicas;
 use crate::diagnostic::Code;
 use crate::format::Format;
+use crate::server::Gate;
 use crate::validate::builtin::pod;
 use crate::validate::field::Field;
 
@@ -81,7 +83,7 @@ pub(super) fn revision(revision: Field) {
     let data = revision.at("data");
     if !data.is_set() {
         data.missing();
-    } else if data.value.is_object() || !data.since(31) {
+    } else if data.value.is_object() || !data.enabled(Gate::ControllerRevisionDataIsObject) {
         data.immutable();
     } else {
         data.expected(Code::InvalidValue, "a map");

@@ -1,4 +1,4 @@
-//! The syntax of a CronJob's schedule.
+//! The syntax of a CronJob's schedule. As `validateScheduleFormat`.
 
 use crate::gostd::duration;
 

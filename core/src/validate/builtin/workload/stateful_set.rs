@@ -1,8 +1,9 @@
-//! StatefulSets.
+//! StatefulSets. As `ValidateStatefulSetSpec` and `ValidateStatefulSetUpdate`.
 
 use super::replicas;
 use crate::diagnostic::Code;
 use crate::format::DNS_LABEL;
+use crate::server::Gate;
 use crate::validate::builtin::{pod, storage};
 use crate::validate::field::Field;
 
@@ -17,7 +18,7 @@ pub(super) fn check(set: Field) {
         spec.at("persistentVolumeClaimRetentionPolicy").at(event).filled().one_of(&["Delete", "Retain"]);
     }
     update_strategy(spec.at("updateStrategy"));
-    if spec.since(33) {
+    if spec.enabled(Gate::StatefulSetServiceNameChecked) {
         spec.at("serviceName").filled().format(DNS_LABEL);
     }
     templates(spec);
@@ -27,7 +28,7 @@ pub(super) fn check(set: Field) {
 /// Earlier servers leave the faults of these to be found when a Pod or a claim is made.
 fn templates(spec: Field) {
     let template = spec.at("template");
-    if !spec.since(34) {
+    if !spec.enabled(Gate::StatefulSetTemplatesChecked) {
         pod::template_metadata(template);
         template.at("spec.restartPolicy").filled().one_of(&["Always", "Never", "OnFailure"]);
         return;
@@ -50,7 +51,7 @@ fn update_strategy(strategy: Field) {
 fn update(spec: Field) {
     spec.at("serviceName").immutable();
     spec.at("podManagementPolicy").immutable();
-    if !spec.since(33) {
+    if !spec.enabled(Gate::StatefulSetHistoryLimitMutable) {
         spec.at("revisionHistoryLimit").immutable();
     }
     // The server fills these in.

@@ -1,4 +1,4 @@
-//! The names of time zones.
+//! The names of time zones. As `validateTimeZone`.
 //!
 //! A server's database may be newer than ours. So a name that we lack is an error only if no new zone could
 //! have it, and otherwise a warning.

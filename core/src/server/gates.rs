@@ -1,0 +1,102 @@
+//! What differs between Kubernetes releases. A rule asks for a gate by name, and only this table has the numbers.
+
+use crate::schema::Schemas;
+
+/// Off by default in every bundled release.
+const OFF: u32 = u32::MAX;
+
+macro_rules! gates {
+    ($($(#[$attribute:meta])* $name:ident = $minor:expr,)*) => {
+        /// A feature gate, or a change that came without one.
+        #[derive(Clone, Copy)]
+        pub(crate) enum Gate {
+            $($(#[$attribute])* $name,)*
+        }
+
+        impl Gate {
+            /// The 34 of 1.34, if that is the first release in which it is on by default.
+            const fn first_minor(self) -> u32 {
+                match self {
+                    $(Self::$name => $minor,)*
+                }
+            }
+        }
+    };
+}
+
+gates! {
+    // Upstream's gates, as in its `pkg/features/kube_features.go`.
+    ClusterTrustBundleProjection = OFF,
+    ContainerRestartRules = OFF,
+    ContainerStopSignals = OFF,
+    CustomResourceFieldSelectors = 31,
+    DynamicResourceAllocation = 34,
+    EnvFiles = OFF,
+    HostnameOverride = OFF,
+    InPlacePodVerticalScaling = 33,
+    JobManagedBy = 32,
+    JobSuccessPolicy = 31,
+    MatchLabelKeysInPodAffinity = 31,
+    MatchLabelKeysInPodTopologySpreadSelectorMerge = 34,
+    PodCertificateRequest = OFF,
+    PodLevelResources = 34,
+    PodLifecycleSleepActionAllowZero = 33,
+    PreferSameTrafficDistribution = 34,
+    ProcMountType = 33,
+    RecoverVolumeExpansionFailure = 32,
+    RecursiveReadOnlyMounts = 31,
+    RelaxedDNSSearchValidation = 33,
+    RelaxedEnvironmentVariableValidation = 32,
+    SELinuxChangePolicy = 33,
+    ServiceTrafficDistribution = 31,
+    SupplementalGroupsPolicy = 33,
+    UserNamespacesSupport = 33,
+    VolumeAttributesClass = 34,
+
+    // Changes that had no gate. The names are ours.
+    /// A Pod's AppArmor fields are no longer copied to annotations.
+    AppArmorFieldsNotCopied = 34,
+    AutoscalerApiVersionChecked = 34,
+    CanonicalEndpointSliceIpv6 = 33,
+    /// A rule can say `self.namespace` for `self.__namespace__`.
+    CelReservedWordsAsFields = 32,
+    /// A container's `restartPolicy` is dropped where it used to be refused.
+    ContainerRestartPolicyDropped = 34,
+    ControllerRevisionDataIsObject = 31,
+    ConversionCaBundleChecked = 31,
+    /// `volumeAttributesClassName` is dropped from a PersistentVolume while its gate is off.
+    DisabledAttributesClassDropped = 31,
+    EndpointsDeprecated = 33,
+    /// In a CronJob's template, the `status` of an `onPodConditions` entry gets its default.
+    JobTemplateConditionDefault = 34,
+    /// `additionalProperties: false` may stand inside `allOf`, `anyOf`, `oneOf` and `not`.
+    NestedAdditionalPropertiesFalse = 31,
+    NodeAffinityValuesChecked = 33,
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only the in-memory cluster asks"))]
+    PodGeneration = 33,
+    QuotaScopeVolumeAttributesClass = 33,
+    StatefulSetHistoryLimitMutable = 33,
+    StatefulSetServiceNameChecked = 33,
+    StatefulSetTemplatesChecked = 34,
+    /// An update of a DaemonSet, a ReplicaSet or a Service holds its names only to the loosest form.
+    UpdateSkipsNameFormat = 34,
+    /// Go's `url.Parse` wants an IPv6 address between brackets.
+    UrlBracketsChecked = 34,
+    UserNamespacesRefuseVolumeDevices = 34,
+}
+
+/// The gates of one release, as a server has them by default.
+#[derive(Clone, Copy)]
+pub(crate) struct Gates {
+    minor: u32,
+}
+
+impl Gates {
+    pub(crate) fn of(schemas: &Schemas) -> Self {
+        Self { minor: schemas.minor_version() }
+    }
+
+    pub(crate) fn enabled(self, gate: Gate) -> bool {
+        self.minor >= gate.first_minor()
+    }
+}
