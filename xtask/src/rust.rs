@@ -16,6 +16,9 @@ use crate::shell::{Run, artifact, cargo, command};
 /// The two wasm modules prove the core with no feature and with the default ones.
 const FEATURES: [&str; 3] = ["query,template", "validate", "cluster"];
 
+/// No other build pays for `kube`.
+const WITH_KUBE: &str = "--features kmanifest-tests/kube";
+
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
     Dev,
@@ -43,7 +46,7 @@ pub(crate) fn build(package: &str, profile: Profile) -> Command {
 pub(crate) fn lint() -> Result<()> {
     cargo("fmt --all --check").run()?;
     command("rustfmt", "--check --edition 2024 tests/fuzz/target.rs").run()?;
-    cargo("clippy --workspace --all-targets --locked -- --deny warnings").run()?;
+    cargo(&format!("clippy --workspace --all-targets --locked {WITH_KUBE} -- --deny warnings")).run()?;
     for feature in FEATURES {
         cargo("check --package kmanifest --locked --no-default-features --features").arg(feature).run()?;
     }
@@ -54,6 +57,7 @@ pub(crate) fn lint() -> Result<()> {
 
 pub(crate) fn test() -> Result<()> {
     cargo("test --workspace --locked --no-fail-fast").run()?;
+    cargo(&format!("test --workspace --locked {WITH_KUBE} --test kube_client")).run()?;
     // The README's commands.
     let kmanifest = program("kmanifest-cli", "kmanifest")?;
     command(&kmanifest, "validate examples/shop").run()?;

@@ -74,7 +74,7 @@ fn the_recorded_verdicts_are_ours() {
         "{accepted} accepted; {} of {refused} missed; {named_alike} of {named} at the server's field",
         missed.len()
     );
-    assert!(accepted > 0 && missed.len() * 200 <= refused, "{missed:#?}");
+    assert!(accepted > 0 && refused > 0 && missed.is_empty(), "{missed:#?}");
     assert!(named > 0 && named_alike * 100 >= named * 95);
 }
 

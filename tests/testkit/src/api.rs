@@ -24,9 +24,8 @@ impl Api {
         let config: Value = serde_json::from_slice(&fs::read(kubeconfig)?).context(foreign)?;
         let text = |pointer| config.pointer(pointer).and_then(Value::as_str).context(foreign);
         let certificate = fs::read(text("/clusters/0/cluster/certificate-authority")?)?;
-        let roots = RootCerts::new_with_certs(&[Certificate::from_pem(&certificate)?]);
         let agent = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(roots).build())
+            .tls_config(trusting(&certificate)?)
             .proxy(None)
             .http_status_as_error(false)
             .timeout_global(Some(PATIENCE))
@@ -74,4 +73,14 @@ impl Api {
     pub fn post(&self, path: &str, object: &Value) -> Result<(u16, Value)> {
         self.request("POST", path, "application/json", &object.to_string())
     }
+}
+
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but the other provider is a long C build"
+)]
+pub(crate) fn trusting(certificate: &[u8]) -> Result<TlsConfig> {
+    let roots = RootCerts::new_with_certs(&[Certificate::from_pem(certificate)?]);
+    let provider = rustls::crypto::ring::default_provider().into();
+    Ok(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(roots).build())
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::json;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use crate::control_plane::ControlPlane;
 use crate::http_server::{HttpServer, Incoming, begin, chunk, hang_up, reply};
@@ -63,8 +62,7 @@ impl FaultProxy {
     /// Spoils nothing yet.
     pub fn start(plane: &ControlPlane) -> Result<Self> {
         let certificate = std::fs::read(plane.kubeconfig().with_file_name("server.crt"))?;
-        let roots = RootCerts::new_with_certs(&[Certificate::from_pem(&certificate)?]);
-        let config = ureq::Agent::config_builder().tls_config(TlsConfig::builder().root_certs(roots).build());
+        let config = ureq::Agent::config_builder().tls_config(crate::api::trusting(&certificate)?);
         let agent = config.proxy(None).http_status_as_error(false).build().into();
         let state = Arc::<Mutex<State>>::default();
         let relay = Relay { agent, url: plane.url().to_owned(), state: state.clone() };

@@ -20,5 +20,12 @@ pub fn repository() -> PathBuf {
 /// Says that a check did not run, past the test harness's output capture.
 pub fn report_skip(reason: &str) {
     let thread = std::thread::current();
-    let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a check"));
+    let _ = writeln!(std::io::stderr(), "{SKIPPED} {}: {reason}", thread.name().unwrap_or("a check"));
 }
+
+/// The reason in a line of output that [`report_skip`] has written, perhaps after the start of another line.
+pub fn reason_for_skip(line: &str) -> Option<&str> {
+    Some(line.split_once(SKIPPED)?.1.split_once(": ")?.1)
+}
+
+const SKIPPED: &str = "SKIPPED";

@@ -1,18 +1,22 @@
 //! Runs steps side by side, each in a process of its own, so that its output stays in one piece.
 
-use std::io::{self, Seek, Write};
+use std::collections::BTreeMap;
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Result, ensure};
+use kmanifest_testkit::reason_for_skip;
 
 use crate::shell::command;
 
 struct Outcome {
     step: &'static str,
     passed: bool,
+    /// How many checks were skipped for each reason.
+    skipped: BTreeMap<String, usize>,
     started_after: Duration,
     took: Duration,
 }
@@ -28,8 +32,9 @@ pub(super) fn run(lanes: impl Iterator<Item = Vec<&'static str>>) -> Result<()> 
     });
 
     println!("\n{:<16}{:>7}{:>7}", "step", "start", "time");
-    for Outcome { step, passed, started_after, took } in &outcomes {
+    for Outcome { step, passed, skipped, started_after, took } in &outcomes {
         println!("{step:<16}{:>7}{:>7}  {}", clock(*started_after), clock(*took), verdict(*passed));
+        skipped.iter().for_each(|(reason, count)| println!("  {count} skipped: {reason}"));
     }
     println!("{:<16}{:>14}", "all", clock(start.elapsed()));
     let failed: Vec<_> =
@@ -41,26 +46,31 @@ pub(super) fn run(lanes: impl Iterator<Item = Vec<&'static str>>) -> Result<()> 
 fn run_step(xtask: &Path, step: &'static str, start: Instant) -> Outcome {
     let started_after = start.elapsed();
     println!("=== {step}: started");
-    let passed = run_and_show(xtask, step).unwrap_or_else(|error| {
+    let (passed, output) = run_and_show(xtask, step).unwrap_or_else(|error| {
         println!("=== {step}: cannot run: {error}");
-        false
+        (false, String::new())
     });
-    Outcome { step, passed, started_after, took: start.elapsed() - started_after }
+    let mut skipped = BTreeMap::new();
+    for reason in output.lines().filter_map(reason_for_skip) {
+        *skipped.entry(reason.to_owned()).or_default() += 1;
+    }
+    Outcome { step, passed, skipped, started_after, took: start.elapsed() - started_after }
 }
 
-fn run_and_show(xtask: &Path, step: &str) -> io::Result<bool> {
+/// Gives whether the step has passed, and its output.
+fn run_and_show(xtask: &Path, step: &str) -> io::Result<(bool, String)> {
     // Not a pipe, which a server that outlives its test would hold open.
     let mut log = tempfile::tempfile()?;
     let mut process = command(xtask, "test");
     process.arg(step).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
     let passed = process.status()?.success();
 
-    let mut out = io::stdout().lock();
-    writeln!(out, "\n=== {step}: output")?;
+    let mut bytes = Vec::new();
     log.rewind()?;
-    io::copy(&mut log, &mut out)?;
-    writeln!(out, "=== {step}: {}\n", verdict(passed))?;
-    Ok(passed)
+    log.read_to_end(&mut bytes)?;
+    let output = String::from_utf8_lossy(&bytes).into_owned();
+    writeln!(io::stdout().lock(), "\n=== {step}: output\n{output}=== {step}: {}\n", verdict(passed))?;
+    Ok((passed, output))
 }
 
 fn verdict(passed: bool) -> &'static str {
