@@ -113,6 +113,12 @@ export type Profile =
   | "current"
   | "classic";
 
+/** Why there is a clean-up. */
+export type Occasion =
+  | "call"
+  | "exit"
+  | "failure";
+
 /** How much a finding matters. Only errors change a verdict. */
 export type Severity =
   | "error"
@@ -605,6 +611,24 @@ export interface ManifestOfRequest {
   reading?: Reading | undefined;
 }
 
+/** A clean-up that is about to start. */
+export interface PlanCleanUpRequest {
+  /** In the order of their set-up. */
+  members: ReadonlyArray<Member>;
+  /** Why there is one. */
+  occasion: Occasion;
+}
+
+/** A handle, or one change of an edit. */
+export interface Member {
+  /** What it has to take back. */
+  undos: ReadonlyArray<unknown>;
+  /** What it had before the set-up that failed. */
+  earlier: ReadonlyArray<unknown>;
+  /** Whether it is cleaned up without being asked. */
+  teardown: boolean;
+}
+
 /** Takes nothing. */
 export type AboutRequest = Record<string, never>;
 
@@ -1058,6 +1082,8 @@ export interface Operations {
   render: { request: RenderRequest; answer: Rendered };
   /** Gives the manifest of exactly one object, from an input, from parameters, or from both. Not in the lite build. */
   manifestOf: { request: ManifestOfRequest; answer: JsonObject };
+  /** Gives the positions of the handles or changes that are to be cleaned up, in that order. Not in the lite build. */
+  planCleanUp: { request: PlanCleanUpRequest; answer: number[] };
   /** Tells the library's version and the Kubernetes versions that it knows. */
   about: { request: AboutRequest; answer: About };
 }
@@ -1091,6 +1117,7 @@ export const GROUPS = {
   validate: ["options", "reading"],
   render: ["options", "reading"],
   manifestOf: ["options", "reading"],
+  planCleanUp: [],
   about: [],
 } as const;
 

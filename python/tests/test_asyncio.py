@@ -77,6 +77,15 @@ async def test_cancelling_a_create_loses_nothing(client):
 
 
 @in_asyncio
+async def test_of_two_deploys_at_once_the_loser_takes_nothing_back(aclient, client):
+    handle = settings(aclient)
+    results = await asyncio.gather(handle.deploy(), handle.deploy(), return_exceptions=True)
+    assert {type(result) for result in results} == {type(handle), kmanifest.AlreadyExistsError}
+    assert names(client) == ["a"]
+    assert await handle.clean_up()
+
+
+@in_asyncio
 async def test_a_blocking_call_does_not_wait_for_a_task(kubeconfig):
     async with AsyncClient(kubeconfig, timeout=10) as aclient:
         task = asyncio.create_task(aclient.list("namespaces"))

@@ -171,6 +171,27 @@ def test_a_group_cleans_up_in_reverse_and_goes_on(client):
     assert (order, names(client)) == (["a-3", "a-2", "a-1"], ["a-2"])
 
 
+def test_a_subclass_that_fails_late_is_rolled_back_with_its_own_clean_up(client):
+    cleaned = []
+
+    class Late(kinds.ConfigMap):
+        def deploy(self):
+            super().deploy()
+            raise KeyError
+
+        def clean_up(self):
+            cleaned.append(self.name)
+            return super().clean_up()
+
+    handle = Late(client, "earlier")
+    handle.create()
+    handle.name = "later"
+    with pytest.raises(KeyError), handle:
+        pass
+    assert (cleaned, names(client)) == (["later"], ["earlier"])
+    assert (handle.clean_up(), names(client)) == (True, [])
+
+
 def test_one_copy_per_namespace(client):
     spaces = ResourceGroup.copies(kinds.Namespace(client, client.namespace), 2).deploy()
     with ResourceGroup.per_namespace(settings(client), spaces) as group:

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 #[cfg(feature = "cluster")]
-use super::operations::manifest;
+use super::operations::handles;
 #[cfg(feature = "query")]
 use super::operations::query;
 #[cfg(feature = "render")]
@@ -120,7 +120,10 @@ operations! {
 
     /// Gives the manifest of exactly one object, from an input, from parameters, or from both.
     #[cfg(feature = "cluster")]
-    "manifestOf" ManifestOf => manifest::manifest_of, load::Object;
+    "manifestOf" ManifestOf => handles::manifest_of, load::Object;
+    /// Gives the positions of the handles or changes that are to be cleaned up, in that order.
+    #[cfg(feature = "cluster")]
+    "planCleanUp" PlanCleanUp => handles::plan_clean_up, Vec<usize>;
 
     /// Tells the library's version and the Kubernetes versions that it knows.
     "about" About => schemas::about, schemas::About;

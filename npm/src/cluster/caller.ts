@@ -16,7 +16,7 @@ type Answer<Name extends keyof Jobs> = Jobs[Name]["answer"];
 export const SETTINGS = [...SETTING_FIELDS, "logger"];
 
 /** Ctrl-C does not stop these. */
-const SHIELDED: readonly (keyof Jobs)[] = ["setUp", "applyOne", "edit", "restore", "tearDown"];
+const SHIELDED: readonly (keyof Jobs)[] = ["setUp", "applyOne", "edit", "undo", "waitUntilGone"];
 
 const debug = (message: string) => platform.debug?.("%s", message);
 const DEFAULT_LOGGER: Logger = {

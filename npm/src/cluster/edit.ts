@@ -1,16 +1,17 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { errorOf, invalidArgument } from "../errors.js";
+import { invalidArgument } from "../errors.js";
 import { checkOptions } from "../request.js";
 import { ASYNC_DISPOSE, isRecord } from "../values.js";
 import type { Caller } from "./caller.js";
-import { Queue, rollBack } from "./clean-up.js";
+import { attempt, cleanUp, type Member } from "./clean-up.js";
 import type { Client } from "./client.js";
 import { refuseAllBut } from "./connection.js";
 import type * as wire from "./generated.js";
-import { removeDuty } from "./interrupt.js";
 import type { Abortable } from "./options.js";
+import { Queue } from "./queue.js";
 import { callerOf } from "./reader.js";
 import { Resource } from "./resource.js";
+import { Undos } from "./undos.js";
 
 /** One change of a temporary edit. */
 export interface ObjectEdit extends Omit<wire.ObjectEdit, "target"> {
@@ -27,8 +28,7 @@ export class TemporaryEdit {
   readonly #edits: readonly ObjectEdit[];
   readonly #options: EditOptions;
   readonly #queue = new Queue();
-  /** They hold whole objects, secrets included. */
-  #undos: unknown[] = [];
+  #changes: Member[] = [];
 
   /** The same as {@link restore}, for `await using`. */
   declare [Symbol.asyncDispose]: () => Promise<void>;
@@ -59,46 +59,28 @@ export class TemporaryEdit {
     this.#options = { action: options.action, patchType: options.patchType };
   }
 
-  /** Makes the changes. If one fails or the call is aborted, the earlier ones are undone. */
+  /** Makes the changes. If one fails or the call is aborted, those of this call are undone. */
   async update(options: Abortable = {}): Promise<this> {
-    const { signal, ...rest } = checkOptions(options);
-    const edits = this.#edits.map(({ target, ...change }) => ({
-      ...change,
-      target: target instanceof Resource ? target.target : target,
-    }));
-    let isMade = false;
-    const change = async () => {
-      const { undos, failure } = await this.#caller.run("edit", { edits, ...this.#options }, rest);
-      this.#keep([...this.#undos, ...undos]);
-      if (failure) throw errorOf(failure);
-      isMade = true;
+    checkOptions(options);
+    const change = async (include: (change: Member) => void) => {
+      this.#changes = this.#changes.filter(({ undos }) => undos.items.length > 0);
+      for (const { target, ...rest } of this.#edits) {
+        const [place, dryRun] =
+          target instanceof Resource ? [target.target, target.makesDryRuns] : [target, false];
+        const undo = (): Promise<void> => undos.undo();
+        const undos = new Undos(this.#caller, () => "an edit", undo);
+        const member = { undos, teardown: true, cleanUp: undo };
+        this.#changes.push(member);
+        include(member);
+        await undos.write("edit", { edit: { ...rest, target: place }, dryRun, ...this.#options }, options);
+      }
     };
-    try {
-      await this.#caller.shielded(signal, () => this.#queue.run(change));
-      return this;
-    } catch (error) {
-      if (!isMade) throw error;
-      return rollBack(error, () => this.restore());
-    }
+    await this.#queue.run(() => attempt(change));
+    return this;
   }
 
   /** Undoes the changes, last first, and cannot be aborted. What has failed is tried again by the next call. */
   async restore(): Promise<void> {
-    const undo = async () => {
-      if (this.#undos.length === 0) return;
-      const { undos, failure } = await this.#caller.run("restore", { undos: this.#undos }).catch((error) => {
-        this.#caller.log({ level: "warning", message: `an edit was not restored: ${error?.message}` });
-        throw error;
-      });
-      this.#keep(undos);
-      if (failure) throw errorOf(failure);
-    };
-    await this.#queue.run(undo);
-  }
-
-  #keep(undos: unknown[]): void {
-    this.#undos = undos;
-    if (undos.length === 0) removeDuty(this);
-    else this.#caller.cleanUpOnInterrupt(this, () => this.restore());
+    await this.#queue.run(() => cleanUp(this.#changes, "call"));
   }
 }

@@ -583,8 +583,12 @@ export interface ImportRequest {
 
 /** What a handle is to create. */
 export interface SetUpRequest {
+  /** What it has to take back. */
+  undos: ReadonlyArray<unknown>;
   /** Its manifest. */
   object: object;
+  /** The name that the server made up for its last object. It serves until that is cleaned up. */
+  generatedName?: string | null | undefined;
   /** Checks it against the cluster's schemas first. */
   validate?: boolean | undefined;
   /** Has the server check and answer, but store nothing. */
@@ -597,36 +601,26 @@ export interface SetUpRequest {
 
 /** What a handle is to apply. */
 export interface ApplyOneRequest {
+  /** What it has to take back. */
+  undos: ReadonlyArray<unknown>;
   /** Its manifest. */
   object: object;
-  /** How to apply it. Wait with a job of its own, so that an interruption cannot lose what was created. */
+  /** How to apply it. It never waits. */
   options?: ApplyOptions | undefined;
-}
-
-/** What a handle has created. */
-export interface TearDownRequest {
-  /** The object. */
-  target: Target;
-  /** Its uid. Another object of the same name is left alone. */
-  uid: string;
-  /** What becomes of the objects that it owns. */
-  propagation?: Propagation | undefined;
-  /** Waits until it is gone. */
-  wait?: boolean | undefined;
-  /** The seconds for that wait: 240. */
-  timeout?: number | null | undefined;
-  /** The value of `KMANIFEST_SKIP_TEARDOWN`. */
-  skipTeardown?: string | null | undefined;
 }
 
 /** What to change. */
 export interface EditRequest {
-  /** The changes, in order. */
-  edits: ReadonlyArray<ObjectEdit>;
+  /** What the edit has to take back. */
+  undos: ReadonlyArray<unknown>;
+  /** The change. */
+  edit: ObjectEdit;
   /** How the patches are meant. */
   action?: EditAction | undefined;
   /** `merge`, the default, or `strategic`, with which a patch of one container keeps the others. */
   patchType?: PatchType | null | undefined;
+  /** Whether the object's handle is to store nothing. */
+  dryRun?: boolean | undefined;
 }
 
 /** One change of a temporary edit. */
@@ -639,10 +633,20 @@ export interface ObjectEdit {
   backup?: object | null | undefined;
 }
 
-/** What to restore. */
-export interface RestoreRequest {
-  /** What `edit` gave. */
+/** What to take back. */
+export interface UndoRequest {
+  /** What the jobs so far gave. */
   undos: ReadonlyArray<unknown>;
+  /** In a roll-back, those from before the set-up that failed. They stay. */
+  earlier?: ReadonlyArray<unknown> | undefined;
+  /** What becomes of the objects that a deleted one owns. */
+  propagation?: Propagation | undefined;
+  /** Keeps deleted objects among the undos, for `waitUntilGone`. */
+  wait?: boolean | undefined;
+  /** The seconds for that wait: 240. */
+  timeout?: number | null | undefined;
+  /** The value of `KMANIFEST_SKIP_TEARDOWN`. */
+  skipTeardown?: string | null | undefined;
 }
 
 /** A render that may have to wait. */
@@ -869,31 +873,19 @@ export interface Imported {
   manifest: JsonObject;
 }
 
-/** A handle's object. */
-export interface SetUp {
-  /** As the server holds it. */
-  object: JsonObject;
-  /** Its uid, if this job has stored it, and so the handle may delete it. */
-  createdUid: string | null;
-}
-
-/** What became of a handle's manifest. */
-export interface AppliedOne {
-  /** Whether it was created, configured or unchanged. */
-  status: RowStatus;
-  /** The warnings about it. */
-  diagnostics: Diagnostic[];
-  /** The object as the server holds it, if it does. */
-  object: JsonObject | null;
-  /** Its uid, if this job has stored it, and so the handle may delete it. */
-  createdUid: string | null;
-}
-
-/** The outcome of an edit or a restore. */
-export interface Edited {
-  /** What is still to be restored, also after a failure. They hold whole objects, secrets included. */
+/** What a job has done for a handle or an edit. */
+export interface HandleStep {
+  /** What there now is to take back. They may hold whole objects, secrets included. */
   undos: Json[];
-  /** The first failure, if there was one. Its findings tell of every object that was not restored. */
+  /** The object, as the server has answered. */
+  object: JsonObject | null;
+  /** What became of it. */
+  status: RowStatus | null;
+  /** Whether the handle has just created it. */
+  isCreated: boolean;
+  /** Whether the server has made up its name. */
+  isNameGenerated: boolean;
+  /** A failure that came after a change. Raise it once the undos are kept. */
   failure: Failure | null;
 }
 
@@ -970,15 +962,15 @@ export interface Jobs {
   /** Gives the record and a manifest of an object that something else created. */
   import: { request: ImportRequest; answer: Imported };
   /** Creates a handle's object, or takes the one that exists if that is to be reused. */
-  setUp: { request: SetUpRequest; answer: SetUp };
+  setUp: { request: SetUpRequest; answer: HandleStep };
   /** Applies a handle's manifest, and fails if that does. */
-  applyOne: { request: ApplyOneRequest; answer: AppliedOne };
-  /** Deletes the object that a handle created, and waits until it is gone. */
-  tearDown: { request: TearDownRequest; answer: RowStatus };
-  /** Changes several objects. If one fails, the earlier ones are restored. */
-  edit: { request: EditRequest; answer: Edited };
-  /** Undoes edits, last first, and goes on after a failure. */
-  restore: { request: RestoreRequest; answer: Edited };
+  applyOne: { request: ApplyOneRequest; answer: HandleStep };
+  /** Makes one change of a temporary edit. */
+  edit: { request: EditRequest; answer: HandleStep };
+  /** Deletes what was created and restores what was edited, last first, and goes on after a failure. */
+  undo: { request: UndoRequest; answer: HandleStep };
+  /** Waits for what `undo` has deleted. Unlike the jobs above, it may be interrupted. */
+  waitUntilGone: { request: UndoRequest; answer: HandleStep };
   /** Renders a Crossplane Composition. */
   render: { request: RenderJobRequest; answer: RenderOutcome };
 }
@@ -1017,9 +1009,9 @@ export const JOB_GROUPS = {
   import: ["options"],
   setUp: [],
   applyOne: ["options"],
-  tearDown: [],
   edit: [],
-  restore: [],
+  undo: [],
+  waitUntilGone: [],
   render: [],
 } as const;
 

@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { invalidArgument } from "../errors.js";
 import { ASYNC_DISPOSE } from "../values.js";
-import { rollBack } from "./clean-up.js";
+import { attempt, cleanUp } from "./clean-up.js";
 import type { Abortable } from "./options.js";
 import { Resource } from "./resource.js";
 
@@ -15,7 +15,10 @@ export class ResourceGroup<T extends Resource = Resource> implements Iterable<T>
   static {
     Object.defineProperty(ResourceGroup.prototype, ASYNC_DISPOSE, {
       value(this: ResourceGroup) {
-        return inReverse(this.members, (member) => member.dispose());
+        return cleanUp(
+          this.members.map((handle) => handle.cleanUpMember),
+          "exit",
+        );
       },
     });
   }
@@ -55,38 +58,23 @@ export class ResourceGroup<T extends Resource = Resource> implements Iterable<T>
     return this.members[Symbol.iterator]();
   }
 
-  /** Deploys each member. If one fails or the call is aborted, those so far are cleaned up. */
+  /** Deploys each member. If one fails or the call is aborted, what this call has created is cleaned up. */
   async deploy(options?: Abortable): Promise<this> {
-    const started: T[] = [];
-    try {
-      for (const member of this.members) {
-        started.push(member);
-        await member.deploy(options);
+    await attempt(async (include) => {
+      for (const handle of this.members) {
+        include(handle.cleanUpMember);
+        await handle.deploy(options);
       }
-      return this;
-    } catch (error) {
-      return rollBack(error, () => inReverse(started, (member) => member.dispose()));
-    }
+    });
+    return this;
   }
 
   /** Cleans up every member, and then throws the first failure. Each failure is logged. */
   async cleanUp(options?: Parameters<Resource["cleanUp"]>[0]): Promise<void> {
-    await inReverse(this.members, (member) => member.cleanUp(options));
+    await cleanUp(
+      this.members.map((handle) => handle.cleanUpMember),
+      "call",
+      { options },
+    );
   }
-}
-
-async function inReverse<T extends Resource>(
-  members: readonly T[],
-  work: (member: T) => Promise<void>,
-): Promise<void> {
-  const failures: unknown[] = [];
-  for (const member of [...members].reverse()) {
-    try {
-      await work(member);
-    } catch (error) {
-      member.logFailure(error);
-      failures.push(error);
-    }
-  }
-  if (failures.length > 0) throw failures[0];
 }

@@ -8,7 +8,7 @@ export const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 export function switches() {
   const env = (platform.process ?? globalThis.process)?.env ?? {};
   return {
-    reuseExisting: env.KMANIFEST_REUSE_EXISTING ?? env.REUSE_IF_RESOURCE_EXISTS,
-    skipTeardown: env.KMANIFEST_SKIP_TEARDOWN ?? env.SKIP_RESOURCE_TEARDOWN,
+    reuseExisting: env.KMANIFEST_REUSE_EXISTING || env.REUSE_IF_RESOURCE_EXISTS,
+    skipTeardown: env.KMANIFEST_SKIP_TEARDOWN || env.SKIP_RESOURCE_TEARDOWN,
   };
 }

@@ -181,15 +181,18 @@ export class ResourceReader {
     };
   }
 
-  /** @internal Takes over what the server has decided. */
-  adopt({ apiVersion, metadata = {} }: JsonObject, isNew: boolean): void {
+  /** @internal Takes over what the server has decided about an object that it has stored. */
+  adopt(object: JsonObject | null, { isCreated = false, isNameGenerated = false } = {}): void {
+    if (!object?.metadata?.resourceVersion) return;
+    const { apiVersion, metadata } = object;
     this.#manifest.apiVersion = apiVersion;
     this.#manifest.metadata ??= {};
     for (const field of ["name", "namespace"]) {
       // A subclass may derive its own from the one that was given.
       if (metadata[field]) this.#manifest.metadata[field] ||= metadata[field];
     }
-    if (isNew) this.#firstVersion = metadata.resourceVersion;
+    if (isNameGenerated) this.#manifest.metadata.name = metadata.name;
+    if (isCreated) this.#firstVersion = metadata.resourceVersion;
   }
 }
 

@@ -1,17 +1,17 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { invalidArgument, KmanifestError } from "../errors.js";
+import { invalidArgument } from "../errors.js";
 import type { JsonObject } from "../json.js";
 import { checkOptions } from "../request.js";
 import { ASYNC_DISPOSE } from "../values.js";
 import { applyOptions } from "./arguments.js";
-import { Queue, rollBack } from "./clean-up.js";
+import { attempt, cleanUp, type Member } from "./clean-up.js";
 import type { Client } from "./client.js";
 import { InvalidObjectError } from "./errors.js";
 import type * as wire from "./generated.js";
-import { removeDuty } from "./interrupt.js";
 import type * as o from "./options.js";
 import { switches } from "./platform.js";
 import { callerOf, ResourceReader } from "./reader.js";
+import { Undos } from "./undos.js";
 
 type Behaviour = Pick<
   o.ResourceOptions,
@@ -22,9 +22,8 @@ type ResourceClass<T> = (new (client: Client, options: never) => T) & Pick<typeo
 /** A handle of one object. It cleans up only what it has created. */
 export class Resource extends ResourceReader {
   readonly #behaviour: Behaviour;
-  readonly #queue = new Queue();
-  #lastFailure: unknown;
-  #created: { target: wire.Target; uid: string } | undefined;
+  readonly #undos: Undos;
+  #generatedName: string | undefined;
 
   /** Calls {@link cleanUp}, unless `teardown` is `false`. */
   declare [Symbol.asyncDispose]: () => Promise<void>;
@@ -38,6 +37,8 @@ export class Resource extends ResourceReader {
     const { teardown, dryRun, ensureExists, validate, wait, deleteTimeout, ...rest } = checkOptions(options);
     super(client, rest);
     this.#behaviour = { teardown, dryRun, ensureExists, validate, wait, deleteTimeout };
+    const onInterrupt = teardown === false ? undefined : () => this.dispose();
+    this.#undos = new Undos(this.client.caller, () => `${this}`, onInterrupt);
     // Found any later, this mistake would leave the object behind.
     if (deleteTimeout !== undefined && !(Number.isFinite(deleteTimeout) && deleteTimeout >= 0)) {
       throw invalidArgument("`deleteTimeout` must be a number of seconds");
@@ -63,61 +64,40 @@ export class Resource extends ResourceReader {
   /** Creates the object and waits as the option `wait` says. If that fails or is aborted, it cleans up. */
   async deploy(options: o.Abortable = {}): Promise<this> {
     const { ensureExists, wait, dryRun } = this.#behaviour;
-    const before = this.#created;
-    try {
-      if (ensureExists) this.adopt(await this.instance(options), false);
-      else await this.create(options);
+    await attempt(async (include) => {
+      if (ensureExists) this.adopt(await this.instance(options));
+      else await this.#setUp(options, () => include(this.cleanUpMember));
       if (wait && !dryRun) await this.wait({ ...(wait === true ? {} : wait), ...options });
-      return this;
-    } catch (error) {
-      if (this.#created === before) throw error;
-      return rollBack(error, () => this.dispose());
-    }
+    });
+    return this;
   }
 
   /** Deletes the object if this handle has created it, and waits until it is gone unless `wait` is `false`. */
   async cleanUp(options: o.UntilGone & Pick<o.DeleteOptions, "propagation"> = {}): Promise<void> {
     const { wait = true, timeout = this.#behaviour.deleteTimeout, ...rest } = checkOptions(options);
-    await this.#queue.run(async () => {
-      if (this.#created === undefined) return;
-      const request = { ...this.#created, wait, timeout, skipTeardown: switches().skipTeardown };
-      await this.client.caller.run("tearDown", request, rest).catch((error) => {
-        this.logFailure(error);
-        throw error;
-      });
-      this.#created = undefined;
-      removeDuty(this);
-    });
+    const settings = { ...rest, wait, timeout };
+    await this.#undos.undo(settings);
   }
 
   /** Creates the object, or takes the one that exists if `KMANIFEST_REUSE_EXISTING` says so. */
   async create(options: o.Abortable = {}): Promise<JsonObject> {
-    const { signal, ...rest } = checkOptions(options);
-    const { validate, dryRun } = this.#behaviour;
-    const request = { object: this.toDict(), validate, dryRun, ...switches() };
-    return this.#shielded(signal, async () => {
-      const { object, createdUid } = await this.client.caller.run("setUp", request, rest);
-      this.#record(object, createdUid);
-      return this.client.caller.masked(object);
-    });
+    return this.#setUp(options);
   }
 
   /** Applies its manifest, and tells whether that has created, configured or not changed the object. */
   async apply(
     options: Omit<o.ApplyOptions, "set" | "prune" | "records" | "recordKey"> = {},
   ): Promise<wire.RowStatus> {
-    const { signal, wait, ...rest } = this.#writing(options);
-    const request = { object: this.toDict() };
-    const status = await this.#shielded(signal, async () => {
-      const applied = await this.client.caller.run("applyOne", request, applyOptions(rest));
-      const isOursAnew =
-        this.#created && !rest.dryRun && applied.diagnostics.some(({ code }) => code === "recreated");
-      if (applied.object)
-        this.#record(applied.object, isOursAnew ? applied.object.metadata.uid : applied.createdUid);
-      return applied.status;
-    });
-    if (wait && !rest.dryRun) await this.wait({ timeout: rest.timeout, signal });
-    return status;
+    const { wait, ...rest } = this.#writing(options);
+    const adopt = (step: wire.HandleStep) => this.adopt(step.object, step);
+    const { status } = await this.#undos.write(
+      "applyOne",
+      { object: this.toDict() },
+      applyOptions(rest),
+      adopt,
+    );
+    if (wait && !rest.dryRun) await this.wait({ timeout: rest.timeout, signal: rest.signal });
+    return status as wire.RowStatus;
   }
 
   /** Sends a patch, by default a JSON merge patch, and gives the object. */
@@ -150,33 +130,38 @@ export class Resource extends ResourceReader {
 
   /** @internal */
   async dispose(): Promise<void> {
-    if (this.#behaviour.teardown !== false) await this.cleanUp();
+    await cleanUp([this.cleanUpMember], "exit");
   }
 
-  /** @internal Logs a failed clean-up once. Of a subclass's own exception, which is not masked, only the type. */
-  logFailure(error: unknown): void {
-    if (error === this.#lastFailure) return;
-    this.#lastFailure = error;
-    const reason = error instanceof KmanifestError ? error.message : (error as Error | undefined)?.name;
-    this.client.caller.log({ level: "warning", message: `${this} was not cleaned up: ${reason}` });
+  /** @internal What a clean-up needs of it. */
+  get cleanUpMember(): Member<Parameters<Resource["cleanUp"]>[0]> {
+    const teardown = this.#behaviour.teardown !== false;
+    return { undos: this.#undos, teardown, cleanUp: (options) => this.cleanUp(options) };
   }
 
-  #shielded<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
-    return this.client.caller.shielded(signal, () => this.#queue.run(work));
+  /** @internal */
+  get makesDryRuns(): boolean {
+    return Boolean(this.#behaviour.dryRun);
+  }
+
+  async #setUp(options: o.Abortable, onAnswer = () => {}): Promise<JsonObject> {
+    const { validate, dryRun } = this.#behaviour;
+    const request = {
+      object: this.toDict(),
+      generatedName: this.#generatedName,
+      validate,
+      dryRun,
+      ...switches(),
+    };
+    const { object } = await this.#undos.write("setUp", request, checkOptions(options), (step) => {
+      onAnswer();
+      this.adopt(step.object, step);
+      if (step.isNameGenerated) this.#generatedName = this.name;
+    });
+    return this.client.caller.masked(object as JsonObject);
   }
 
   #writing<T extends { dryRun?: boolean | undefined }>(options: T = {} as T): T {
     return { ...options, dryRun: checkOptions(options).dryRun ?? this.#behaviour.dryRun };
-  }
-
-  #record(object: JsonObject, uid: string | null): void {
-    this.adopt(object, uid !== null);
-    if (uid === null) return;
-    const { apiVersion, kind, metadata } = object;
-    this.#created = { target: { apiVersion, kind, namespace: metadata.namespace, name: metadata.name }, uid };
-    if (this.#behaviour.teardown !== false)
-      this.client.caller.cleanUpOnInterrupt(this, () =>
-        this.dispose().catch((error) => this.logFailure(error)),
-      );
   }
 }

@@ -76,6 +76,13 @@ export function cleanUpTests(it, withEverything) {
     assert.ok(lines.some((line) => line.endsWith("a-3 was not cleaned up: RangeError")));
   });
 
+  leavesNothing("two deploys at once, of which the loser takes nothing back", async ({ client }) => {
+    const handle = new ConfigMap(client, { name: "a" });
+    const [, { reason }] = await Promise.allSettled([handle.deploy(), handle.deploy()]);
+    assert.ok(reason instanceof k.AlreadyExistsError && (await handle.exists()));
+    await handle.cleanUp();
+  });
+
   leavesNothing("a replacing edit, and an edit with a backup", async ({ client }) => {
     const target = new ConfigMap(client, { name: "standing" });
     const replacing = [{ target, patch: settings("standing", { b: "2" }) }];

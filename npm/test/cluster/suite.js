@@ -10,6 +10,7 @@ import { cleanUpTests } from "./clean-up.js";
 import { clientTests } from "./client.js";
 import { handleTests } from "./handles.js";
 import { processTests } from "./process.js";
+import { scenarioTests } from "./scenarios.js";
 import { kubeconfig, listen, noServer, realServer } from "./server.js";
 import { transportTests } from "./transport.js";
 
@@ -36,6 +37,7 @@ export async function clusterTests(engine) {
   const shared = (it) => {
     clientTests(it);
     handleTests(it);
+    scenarioTests(it);
     cleanUpTests(it, withEverything);
     it("a render reads its XR and what its functions require", async ({ client }) => {
       assert.deepEqual(await renderOwn({ render, respondTo }, client), OWN_RENDER);

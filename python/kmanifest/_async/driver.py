@@ -41,6 +41,8 @@ async def run_shielded(
             except Exception as error:
                 raise cancelled from error
             raise
+    # A cancellation that came with the answer takes effect while the caller can still roll back.
+    await asyncio.sleep(0)
 
 
 async def stream(

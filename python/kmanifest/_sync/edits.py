@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .._errors import bad_argument, from_failure
-from .._jobs.failures import Failures
+from .._errors import bad_argument
 from .client import Client
 from .resource import Resource
+from .undos import Attempt, Undos, clean_up
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -41,56 +41,44 @@ class Edit:
             raise bad_argument("`patches` must map handles of the class `Resource` to patches")
         if any(handle not in patches for handle in backups or ()):
             raise bad_argument("`backups` has a handle that `patches` lacks")
-        if any(handle.dry_run for handle in patches):
-            raise bad_argument("a handle with `dry_run` cannot be edited", "use its `update`")
         self.patches: dict[Resource, Mapping[str, Any]] = dict(patches)
         self._how: dict[str, Any] = {"action": action, "patchType": patch_type}
         self._backups = dict(backups or {})
-        # The undos of each edited object, oldest first. They hold secrets.
-        self._changes: list[tuple[Client, list[Any]]] = []
+        self._changes: list[_Change] = []
 
     def update(self) -> None:
-        """Makes the changes. If one fails or is interrupted, the earlier ones are undone."""
-        start = len(self._changes)
-        try:
+        """Makes the changes. If one fails or is interrupted, those of this call are undone."""
+        self._changes = [change for change in self._changes if change._undos.items]
+        with Attempt() as attempt:
             for handle, patch in self.patches.items():
-                edit = {"target": handle._target, "patch": patch, "backup": self._backups.get(handle)}
-                self._changes.append((handle._client, []))
-                _run(*self._changes[-1], "edit", edits=[edit], **self._how)
-        except BaseException as error:
-            self._restore(start, error)
-            raise
+                attempt.include(change := _Change(handle._client))
+                self._make(change, handle, patch)
 
     def restore(self) -> None:
         """Undoes the changes, last first, and goes on after a failure. Another call tries the failed ones."""
-        self._restore(0, None)
+        clean_up(self._changes, "call")
 
     def __enter__(self) -> Self:
         self.update()
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        self._restore(0, error)
+        clean_up(self._changes, "exit", error)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {[*self.patches]}>"
 
-    def _restore(self, start: int, cause: BaseException | None) -> None:
-        failures = Failures(cause)
-        for client, undos in reversed(self._changes[start:]):
-            if undos:
-                with failures:
-                    _run(client, undos, "restore", undos=undos)
-        self._changes = [change for change in self._changes if change[1]]
-        failures.settle()
+    def _make(self, change: _Change, handle: Resource, patch: Mapping[str, Any]) -> None:
+        edit = {"target": handle._target, "patch": patch, "backup": self._backups.get(handle)}
+        request = {"edit": edit, "dryRun": handle.dry_run, **self._how}
+        change._undos.write(change.client, "edit", lambda _: self._changes.append(change), **request)
 
 
-def _run(client: Client, left: list[Any], operation: str, **request: object) -> None:
-    """Leaves in `left` what is still to be restored."""
+class _Change:
+    """The edit of one object, which may have a client of its own."""
 
-    def keep(answer: dict[str, Any]) -> None:
-        left[:] = answer["undos"]
-        if answer["failure"]:
-            raise from_failure(answer["failure"])
+    def __init__(self, client: Client) -> None:
+        self.client, self.teardown, self._undos = client, True, Undos()
 
-    client._run_shielded(operation, keep, **request)
+    def clean_up(self) -> None:
+        self._undos.undo(self.client)

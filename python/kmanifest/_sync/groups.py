@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, TypeVar, overload
 
 from .._errors import bad_argument
-from .._jobs.failures import Failures
 from .resource import Resource
+from .undos import Attempt, Undos, clean_up
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -49,27 +49,22 @@ class ResourceGroup(Sequence[Member]):
         return cls(_copy(template, template.name, str(name)) for name in names)
 
     def deploy(self, *, wait: bool | None = None) -> Self:
-        """Deploys each member. If one fails or is interrupted, those so far are cleaned up."""
-        started: list[Member] = []
-        try:
+        """Deploys each member. If one fails or is interrupted, what this call has created is cleaned up."""
+        with Attempt() as attempt:
             for member in self._members:
-                if member._created is None:
-                    started.append(member)
+                attempt.include(member)
                 (member.deploy() if wait is None else member.deploy(wait=wait))
-        except BaseException as error:
-            _clean_up([member for member in started if member.teardown], error)
-            raise
         return self
 
     def clean_up(self, *, wait: bool = True) -> None:
         """Cleans up each member, last first, and goes on after a failure."""
-        _clean_up(self._members, None, **({} if wait else {"wait": False}))
+        clean_up(self._members, "call", None, (), **({} if wait else {"wait": False}))
 
     def __enter__(self) -> Self:
         return self.deploy()
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        _clean_up([member for member in self._members if member.teardown], error)
+        clean_up(self._members, "exit", error)
 
     @overload
     def __getitem__(self, index: int) -> Member: ...
@@ -91,13 +86,5 @@ _NAMESPACES = ("Namespace", "Project")
 def _copy(template: Member, name: str | None, namespace: str | None) -> Member:
     member = copy.copy(template)
     member.name, member.namespace = name, namespace
-    member._created = member._first_version = member._generated_name = None
+    member._undos, member._first_version, member._generated_name = Undos(), None, None
     return member
-
-
-def _clean_up(members: Sequence[Resource], cause: BaseException | None, **options: Any) -> None:
-    failures = Failures(cause)
-    for member in reversed(members):
-        with failures:
-            member.clean_up(**options)
-    failures.settle()

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import builtins
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from .._errors import InvalidObjectError, UnknownKindError, bad_argument
+from .._errors import InvalidObjectError, bad_argument
 from .._jobs.arguments import Selector, as_options, reuse_existing, skip_teardown
-from .._jobs.failures import Failures
 from .._jobs.instance import Instance, instance
 from .client import Client
 from .resource_reads import ResourceReads
+from .undos import Attempt, Step, clean_up
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -56,14 +56,16 @@ class Resource(ResourceReads):
         return [cls._of(client, object) for object in objects]
 
     def create(self) -> Instance:
-        """Creates the object, and gives it as the server holds it."""
-        return self._set_up(None)
+        """Creates the object unless it is to be reused, and gives it as the server holds it."""
+        return self._set_up(self._adopt)
 
     def apply(self, **options: Unpack[ApplyOptions]) -> RowStatus:
         """Applies the manifest, and tells whether it was `created`, `configured` or `unchanged`."""
         settings = {"dryRun": self.dry_run} | as_options(options)
         waits, manifest = settings.pop("wait", False), self._to_send()
-        answer = self._write("applyOne", object=manifest, options=settings)
+        answer = self._undos.write(
+            self._client, "applyOne", self._adopt, object=manifest, options=settings
+        )
         if waits and not settings["dryRun"]:
             self.wait(timeout=options.get("timeout"))
         status: RowStatus = answer["status"]
@@ -121,45 +123,34 @@ class Resource(ResourceReads):
         return was_there
 
     def deploy(self, *, wait: bool | None = None) -> Self:
-        """Creates the object unless it is to be reused, and waits for its readiness if asked to."""
-        if self._ensure_exists:
-            self._require()
-        else:
-            self._set_up(reuse_existing())
-        if (self._waits if wait is None else wait) and not self.dry_run:
-            self.wait(timeout=self._wait_timeout)
+        """Creates the object, and waits for its readiness if asked to. If that fails, it cleans up."""
+        with Attempt() as attempt:
+
+            def adopt(step: Step) -> None:
+                attempt.include(self)
+                self._adopt(step)
+
+            (self._require() if self._ensure_exists else self._set_up(adopt))
+            if (self._waits if wait is None else wait) and not self.dry_run:
+                self.wait(timeout=self._wait_timeout)
         return self
 
     def clean_up(self, *, wait: bool = True, timeout: float | None = None) -> bool:
         """Deletes the object if this handle created it, and tells whether it did."""
-        if self._created is None:
-            return False
-        (target, uid), statuses = self._created, builtins.list[str]()
-        request = {"target": target, "uid": uid, "propagation": self._propagation}
-        self._client._run_shielded("tearDown", statuses.append, **request, skipTeardown=skip_teardown())
-        if statuses == ["kept"]:
-            return False
-        if wait and statuses == ["deleted"]:
-            self._wait_until_gone(target, uid, self._delete_timeout if timeout is None else timeout)
-        self._created = None
-        return statuses == ["deleted"]
+        timeout = self._delete_timeout if timeout is None else timeout
+        return self._undos.undo(
+            self._client, wait=bool(wait), timeout=timeout, propagation=self._propagation
+        )
 
     def __enter__(self) -> Self:
-        before = self._created
-        try:
+        # The `deploy` of a subclass may fail after ours has succeeded.
+        with Attempt() as attempt:
+            attempt.include(self)
             self.deploy()
-        except BaseException as error:
-            if self._created is not before:
-                self.__exit__(type(error), error, None)
-            raise
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        failures = Failures(error)
-        if self.teardown:
-            with failures:
-                self.clean_up()
-        failures.settle()
+        clean_up([self], "exit", error)
 
     @classmethod
     def _of(cls, client: Client, object: Instance) -> Self:
@@ -175,37 +166,21 @@ class Resource(ResourceReads):
             return handle
         return cls(**place)
 
-    def _set_up(self, reuse: str | None) -> Instance:
-        if self._generated_name and self.name == self._generated_name and self._created is None:
-            self.name = None
-        switches = {"reuseExisting": reuse, "skipTeardown": skip_teardown()}
+    def _set_up(self, adopt: Callable[[Step], None]) -> Instance:
+        switches = {"reuseExisting": reuse_existing(), "skipTeardown": skip_teardown()}
         request = {"object": self._to_send(), "validate": self._validates, "dryRun": self.dry_run}
-        return instance((self._write("setUp", **request, **switches))["object"])
+        step = self._undos.write(
+            self._client, "setUp", adopt, generatedName=self._generated_name, **request, **switches
+        )
+        return instance(step["object"])
 
-    def _write(self, operation: str, **request: object) -> dict[str, Any]:
-        answer: dict[str, Any] = {}
-
-        def keep(given: dict[str, Any]) -> None:
-            answer.update(given)
-            self._adopt((given["object"] or {}).get("metadata") or {}, given["createdUid"])
-
-        self._client._run_shielded(operation, keep, **request)
-        return answer
-
-    def _adopt(self, metadata: dict[str, Any], created_uid: str | None) -> None:
+    def _adopt(self, step: Step) -> None:
+        """Takes over what the server has decided about an object that it has stored."""
+        metadata = (step["object"] or {}).get("metadata") or {}
         if not metadata.get("resourceVersion"):
             return
-        if not self.name:
-            self._generated_name = metadata.get("name")
         self.name, self.namespace = metadata.get("name"), metadata.get("namespace")
-        if created_uid:
-            self._created, self._first_version = (self._target, created_uid), metadata["resourceVersion"]
-
-    def _wait_until_gone(self, target: dict[str, Any], uid: str, timeout: float | None) -> None:
-        try:
-            self._client._run(
-                "wait", target=target, options={"until": "deleted", "uid": uid, "timeout": timeout}
-            )
-        except UnknownKindError:
-            # Its CRD has gone, and has taken it along.
-            return
+        if step["isNameGenerated"]:
+            self._generated_name = self.name
+        if step["isCreated"]:
+            self._first_version = metadata["resourceVersion"]

@@ -17,6 +17,7 @@ from .._jobs.instance import copied
 from .._load import write_yaml
 from . import driver
 from .client import Client
+from .undos import Undos
 
 if TYPE_CHECKING:
     from .._inputs import Inputs
@@ -71,7 +72,7 @@ class ResourceBase:
         self.client, self.teardown, self.dry_run = client, teardown, dry_run
         self._ensure_exists, self._validates, self._propagation = ensure_exists, validate, propagation
         self._waits, self._wait_timeout, self._delete_timeout = wait, wait_timeout, delete_timeout
-        self._created: tuple[dict[str, Any], str] | None = None
+        self._undos = Undos()
         self._first_version: str | None = None
         self._load(manifest, kind or self.kind, api_version or self.api_version, name, generate_name)
         metadata = self._manifest["metadata"]

@@ -25,11 +25,10 @@ const WITH_BEHAVIOUR: &[&str] = &[
 ];
 /// Answers that the hand-written layer turns into lists, dicts and exceptions.
 const UNWRAPPED: &[&str] = &[
-    "AppliedOne",
-    "Edited",
     "Failure",
     "FlatField",
     "Found",
+    "HandleStep",
     "Header",
     "LoadAnswer",
     "LogRecord",
@@ -37,7 +36,6 @@ const UNWRAPPED: &[&str] = &[
     "ObjectList",
     "RawResponse",
     "RenderOutcome",
-    "SetUp",
     "Step",
     "WatchEvent",
     "Written",
@@ -50,9 +48,11 @@ const INTERNAL: &[&str] = &[
     "Input",
     "JobState",
     "LogLevel",
+    "Member",
     "MemorySettings",
     "NeedKind",
     "ObjectEdit",
+    "Occasion",
     "RenderSources",
     "Reply",
     "Selection",

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 #[cfg(feature = "render")]
 use super::operations::render;
-use super::operations::{batches, cluster, edits, handles, objects, state, streams, waits};
+use super::operations::{batches, cluster, handles, objects, state, streams, waits};
 use super::scope::{Scope, encode};
 use crate::api::operations::drift::DiffReport;
 use crate::api::operations::load::Object;
@@ -109,15 +109,15 @@ jobs! {
     "import" state::import(state::ImportRequest) -> one Imported;
 
     /// Creates a handle's object, or takes the one that exists if that is to be reused.
-    "setUp" handles::set_up(handles::SetUpRequest) -> one handles::SetUp;
+    "setUp" handles::set_up(handles::SetUpRequest) -> one handles::HandleStep;
     /// Applies a handle's manifest, and fails if that does.
-    "applyOne" handles::apply_one(handles::ApplyOneRequest) -> one handles::AppliedOne;
-    /// Deletes the object that a handle created, and waits until it is gone.
-    "tearDown" handles::tear_down(handles::TearDownRequest) -> one crate::cluster::Status;
-    /// Changes several objects. If one fails, the earlier ones are restored.
-    "edit" edits::edit(edits::EditRequest) -> one edits::Edited;
-    /// Undoes edits, last first, and goes on after a failure.
-    "restore" edits::restore(edits::RestoreRequest) -> one edits::Edited;
+    "applyOne" handles::apply_one(handles::ApplyOneRequest) -> one handles::HandleStep;
+    /// Makes one change of a temporary edit.
+    "edit" handles::edit(handles::EditRequest) -> one handles::HandleStep;
+    /// Deletes what was created and restores what was edited, last first, and goes on after a failure.
+    "undo" handles::undo(handles::UndoRequest) -> one handles::HandleStep;
+    /// Waits for what `undo` has deleted. Unlike the jobs above, it may be interrupted.
+    "waitUntilGone" handles::wait_until_gone(handles::UndoRequest) -> one handles::HandleStep;
 
     /// Renders a Crossplane Composition.
     #[cfg(feature = "render")]

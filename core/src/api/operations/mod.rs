@@ -1,9 +1,9 @@
 //! Each operation's request, answer and the call into the typed API.
 
 pub(super) mod drift;
-pub(super) mod load;
 #[cfg(feature = "cluster")]
-pub(super) mod manifest;
+pub(super) mod handles;
+pub(super) mod load;
 pub(super) mod merge;
 #[cfg(feature = "query")]
 pub(super) mod query;

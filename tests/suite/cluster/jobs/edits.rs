@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::{Fate, Stage, config_map, send};
 
 fn edit(kind: &str, name: &str, patch: Value) -> Value {
-    json!({"target": {"kind": kind, "name": name}, "patch": patch})
+    json!({"undos": [], "edit": {"target": {"kind": kind, "name": name}, "patch": patch}})
 }
 
-fn restore(stage: &mut Stage, edited: &Value) {
-    let restored = stage.run("restore", json!({"undos": edited["undos"]})).unwrap();
-    assert_eq!(restored, json!({"undos": [], "failure": null}));
+pub(super) fn restore(stage: &mut Stage, edited: &Value) {
+    let restored = stage.run("undo", json!({"undos": edited["undos"]})).unwrap();
+    assert_eq!((&restored["undos"], &restored["failure"]), (&json!([]), &Value::Null));
 }
 
 fn tree(rng: &mut Rng, depth: usize, is_patch: bool) -> Value {
@@ -36,7 +36,8 @@ fn any_edit_is_undone_even_if_its_answer_is_lost() {
         let (patch, mut is_lost) = (json!({"spec": tree(&mut rng, 3, is_update)}), rng.bool());
         let was_lost = is_lost;
         let action = if is_update { "update" } else { "replace" };
-        let request = json!({"edits": [edit("Widget", &name, patch.clone())], "action": action});
+        let mut request = edit("Widget", &name, patch.clone());
+        request["action"] = action.into();
         let fate = |need: &super::Need, _: &_| match need.method != "GET" && std::mem::take(&mut is_lost) {
             true => Fate::Lost,
             false => Fate::Answered,
@@ -63,9 +64,9 @@ fn what_a_rival_writes_during_an_edit_stays() {
         Fate::Answered
     };
     let patch = json!({"metadata": {"labels": {"ours": "yes"}}, "data": {"mode": "safe"}});
-    let edited = stage.run_with("edit", json!({"edits": [edit("cm", "shop", patch)]}), &mut rival).unwrap();
+    let edited = stage.run_with("edit", edit("cm", "shop", patch), &mut rival).unwrap();
     assert_eq!(stage.get("cm", "shop")["data"]["mode"], "safe");
-    stage.run_with("restore", json!({"undos": edited["undos"]}), &mut rival).unwrap();
+    stage.run_with("undo", json!({"undos": edited["undos"]}), &mut rival).unwrap();
 
     let live = stage.get("cm", "shop");
     assert_eq!(live["metadata"]["labels"], json!({"rival0": "yes", "rival2": "yes"}));
@@ -83,8 +84,7 @@ fn a_secret_gets_its_data_back_and_stays_out_of_the_log() {
             (need.method == "PATCH").then(|| fates.next()).flatten().unwrap_or(Fate::Answered)
         };
         let patch = json!({"stringData": {"a": "swordfish", "b": "swordfish"}});
-        let edited =
-            stage.run_with("edit", json!({"edits": [edit("Secret", "db", patch)]}), first_write).unwrap();
+        let edited = stage.run_with("edit", edit("Secret", "db", patch), first_write).unwrap();
         restore(&mut stage, &edited);
 
         assert_eq!(stage.get("Secret", "db")["data"], before["data"]);
@@ -98,8 +98,7 @@ fn a_secret_gets_its_data_back_and_stays_out_of_the_log() {
 fn an_object_that_has_been_made_anew_is_left_alone() {
     let mut stage = Stage::new();
     stage.create(config_map("shop", json!({"mode": "fast"})));
-    let edited =
-        stage.run("edit", json!({"edits": [edit("cm", "shop", json!({"data": {"mode": "safe"}}))]})).unwrap();
+    let edited = stage.run("edit", edit("cm", "shop", json!({"data": {"mode": "safe"}}))).unwrap();
     stage.run("delete", json!({"target": {"kind": "cm", "name": "shop"}})).unwrap();
     let new = stage.create(config_map("shop", json!({"mode": "safe"})));
     restore(&mut stage, &edited);

@@ -2,6 +2,7 @@
 
 mod edits;
 mod handles;
+mod scenarios;
 mod strategic_edits;
 
 use std::task::{Context, Poll, Waker};
@@ -24,6 +25,7 @@ enum Fate {
 struct Stage {
     cluster: MemoryCluster,
     connection: Connection,
+    settings: Value,
     logs: Vec<String>,
     now: f64,
 }
@@ -35,7 +37,13 @@ fn host() -> Host {
 impl Stage {
     fn new() -> Self {
         let connection = Connection::open(json!({}), &host()).unwrap();
-        Self { cluster: MemoryCluster::default(), connection, logs: Vec::new(), now: 1e9 }
+        Self {
+            cluster: MemoryCluster::default(),
+            connection,
+            settings: json!({}),
+            logs: Vec::new(),
+            now: 1e9,
+        }
     }
 
     fn run(&mut self, operation: &str, request: Value) -> Result<Value, Failure> {
@@ -48,7 +56,7 @@ impl Stage {
         request: Value,
         mut fate: impl FnMut(&Need, &MemoryCluster) -> Fate,
     ) -> Result<Value, Failure> {
-        let mut job = Job::start(&self.connection, json!({}), operation, request, host())?;
+        let mut job = Job::start(&self.connection, self.settings.clone(), operation, request, host())?;
         let mut replies = Vec::new();
         loop {
             let step = job.poll(json!({"now": self.now, "replies": replies}), Waker::noop())?;
@@ -56,7 +64,9 @@ impl Stage {
             if step.state != JobState::Waiting {
                 return step.failure.map_or(Ok(step.answer), Err);
             }
-            let sends = step.needs.iter().filter(|need| need.kind == NeedKind::Send);
+            // Nothing changes while a job waits here, so a watch gets no answer.
+            let sends =
+                step.needs.iter().filter(|it| it.kind == NeedKind::Send && !it.path.contains("watch="));
             replies = sends.map(|need| self.reply(need, fate(need, &self.cluster))).collect();
             if replies.is_empty() {
                 self.now += step.sleep_seconds.unwrap() + 1e-3;
@@ -67,9 +77,9 @@ impl Stage {
     fn reply(&self, need: &Need, fate: Fate) -> Value {
         let request = Request::new(&need.method, &need.path).with_body("", need.text.clone());
         let request = need.headers.iter().fold(request, |sent, it| sent.with_header(&it.name, &it.value));
-        let (status, text) = send(&self.cluster, request);
+        let (status, headers, text) = send(&self.cluster, request);
         match fate {
-            Fate::Answered => json!({"id": need.id, "status": status, "text": text}),
+            Fate::Answered => json!({"id": need.id, "status": status, "headers": headers, "text": text}),
             Fate::Lost => json!({"id": need.id, "error": {"kind": "broken", "message": "reset"}}),
         }
     }
@@ -83,10 +93,12 @@ impl Stage {
     }
 }
 
-fn send(cluster: &MemoryCluster, request: Request) -> (u16, String) {
+fn send(cluster: &MemoryCluster, request: Request) -> (u16, Value, String) {
     let mut response = at_once(cluster.send(request)).unwrap();
     let body = at_once(response.body.next()).unwrap().unwrap();
-    (response.status, String::from_utf8(body).unwrap())
+    let headers =
+        response.headers.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+    (response.status, headers, String::from_utf8(body).unwrap())
 }
 
 fn at_once<T>(work: impl Future<Output = T>) -> T {

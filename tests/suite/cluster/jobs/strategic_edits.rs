@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::edits::restore;
 use super::{Fate, Need, Stage};
 
 fn pod_template(name: &str, spec: Value) -> Value {
@@ -14,7 +15,7 @@ fn of_pod(spec: Value) -> Value {
 }
 
 fn request(kind: &str, name: &str, patch: &Value) -> Value {
-    json!({"edits": [{"target": {"kind": kind, "name": name}, "patch": patch}], "patchType": "strategic"})
+    json!({"undos": [], "edit": {"target": {"kind": kind, "name": name}, "patch": patch}, "patchType": "strategic"})
 }
 
 /// Makes a strategic edit whose write meets this fate, and gives its undos.
@@ -30,10 +31,6 @@ fn edit(stage: &mut Stage, [kind, name]: [&str; 2], patch: &Value, fate: Fate) -
 
 fn rival(stage: &mut Stage, [kind, name]: [&str; 2], patch: Value) {
     stage.run("patch", json!({"target": {"kind": kind, "name": name}, "patch": patch})).unwrap();
-}
-
-fn restore(stage: &mut Stage, undos: Value) {
-    assert_eq!(stage.run("restore", undos).unwrap(), json!({"undos": [], "failure": null}));
 }
 
 /// Some of the variables `a` to `f`, in any order.
@@ -63,7 +60,7 @@ fn any_strategic_edit_is_undone_exactly_and_a_rivals_item_stays() {
         if has_rival {
             rival(&mut stage, target, of_pod(with_env(vec![json!({"name": "theirs"})])));
         }
-        restore(&mut stage, undos);
+        restore(&mut stage, &undos);
 
         let mut live = stage.get("PodTemplate", &name);
         let env = live["template"]["spec"]["containers"][0]["env"].as_array_mut().unwrap();
@@ -94,7 +91,7 @@ fn a_rivals_changes_inside_the_same_lists_stay() {
         {"name": "log", "image": "log:2"},
     ]});
     rival(&mut stage, target, of_pod(theirs));
-    restore(&mut stage, undos);
+    restore(&mut stage, &undos);
 
     let mut expected = before["template"]["spec"]["containers"].clone();
     expected[0]["args"] = json!(["-a", "-theirs"]);
@@ -124,7 +121,7 @@ fn a_custom_resource_merges_by_its_definition() {
         edit(&mut stage, ["Oven", "big"], &json!({"trays": [{"name": "a", "heat": 2}]}), Fate::Answered);
     assert_eq!(stage.get("Oven", "big")["trays"], heats(2, 1));
     rival(&mut stage, ["Oven", "big"], json!({"trays": heats(2, 3)}));
-    restore(&mut stage, undos);
+    restore(&mut stage, &undos);
     assert_eq!(stage.get("Oven", "big")["trays"], heats(1, 3));
 }
 
@@ -137,6 +134,6 @@ fn an_edit_that_cannot_be_meant_is_refused() {
         request[field] = value.into();
         assert!(stage.run("edit", request).is_err(), "{value}");
     }
-    let astray = stage.run("edit", request("cm", "shop", &json!({"metadata": {"name": "other"}}))).unwrap();
-    assert_eq!((&astray["failure"]["class"], &astray["undos"]), (&json!("patch"), &json!([])));
+    let astray = stage.run("edit", request("cm", "shop", &json!({"metadata": {"name": "other"}})));
+    assert_eq!(astray.unwrap_err().class, kmanifest::api::FailureClass::Patch);
 }

@@ -17,6 +17,7 @@ const MODULES: &[&str] = &[
     "python/kmanifest/_sync/resource.py",
     "python/kmanifest/_sync/resource_base.py",
     "python/kmanifest/_sync/resource_reads.py",
+    "python/kmanifest/_sync/undos.py",
 ];
 
 const REPLACEMENTS: &[(&str, &str)] = &[

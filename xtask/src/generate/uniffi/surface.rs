@@ -7,15 +7,16 @@ use crate::generate::model::{Model, Operation, Type};
 /// The jobs after it serve resource handles and edits, which these languages do not have.
 const LAST_JOB: &str = "import";
 
-/// The operation that serves only resource handles.
+/// These two operations serve only resource handles.
 pub(crate) const FOR_HANDLES: &str = "manifestOf";
+const FOR_CLEAN_UPS: &str = "planCleanUp";
 
 /// What the handwritten code takes and gives.
 const ROOTS: [&str; 6] =
     ["SchemasRequest", "ClientOptions", "Credentials", "MemorySettings", "Diagnostic", "LogLevel"];
 
 pub(super) fn operations(model: &Model) -> impl Iterator<Item = &Operation> {
-    model.operations.iter().filter(|operation| operation.name != FOR_HANDLES)
+    model.operations.iter().filter(|operation| ![FOR_HANDLES, FOR_CLEAN_UPS].contains(&&*operation.name))
 }
 
 pub(super) fn jobs(model: &Model) -> &[Operation] {

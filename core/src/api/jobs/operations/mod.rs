@@ -2,13 +2,11 @@
 
 pub(super) mod batches;
 pub(super) mod cluster;
-pub(super) mod edits;
 pub(super) mod handles;
 pub(super) mod objects;
 #[cfg(feature = "render")]
 pub(super) mod render;
 pub(super) mod state;
 pub(super) mod streams;
-mod switch;
 mod target;
 pub(super) mod waits;

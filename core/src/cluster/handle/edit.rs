@@ -3,14 +3,17 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::client::is_builtin;
-use super::{Client, ObjectRef, WriteOptions};
+use super::{Undo, Undos};
+use crate::cluster::client::is_builtin;
+use crate::cluster::{Client, ObjectRef, WriteOptions};
 use crate::diagnostic::{Code, Error};
 use crate::drift::stored;
 use crate::merge::{self, After, PatchType};
 use crate::schema::Schemas;
 
 const MOST_CONFLICTS: u32 = 10;
+/// After these failures, a write may have taken effect.
+const IN_DOUBT: [Code; 4] = [Code::Unreachable, Code::Timeout, Code::ServerError, Code::ServerWarning];
 /// The server sets these, whatever a write says.
 const SERVER_FIELDS: [&str; 3] = ["generation", "managedFields", "resourceVersion"];
 
@@ -50,9 +53,9 @@ impl Method {
 }
 
 /// All that it takes to undo one edit. It holds whole objects, and so has no `Debug`.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Undo {
-    pub(crate) target: ObjectRef,
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Edit {
+    pub(super) target: ObjectRef,
     method: Method,
     before: Value,
     /// `None` if the write may or may not have happened.
@@ -68,7 +71,7 @@ impl Client {
         target: &ObjectRef,
         (method, patch): (Method, &Value),
         backup: Option<Value>,
-        undos: &mut Vec<Undo>,
+        undos: &mut Undos,
     ) -> Result<(), Error> {
         let target = self.resolve_named(target).await?;
         let schemas = self.schemas_for_edit(&target, method).await?;
@@ -78,27 +81,27 @@ impl Client {
             Ok(Some(patch.clone()))
         };
         let written = self.change(&target, method, &schemas, change).await;
-        let is_in_doubt =
-            |error: &Error| matches!(error.code(), Code::Unreachable | Code::Timeout | Code::ServerError);
+        let is_in_doubt = |error: &Error| IN_DOUBT.contains(&error.code());
         if !before.is_null() && written.as_ref().err().is_none_or(is_in_doubt) {
             let after = written.as_ref().ok().cloned();
-            undos.push(Undo { target, method, before, after, patch: patch.clone(), backup });
+            let edit = Edit { target, method, before, after, patch: patch.clone(), backup };
+            undos.0.push(Undo::Edited(Box::new(edit)));
         }
         written.map(drop)
     }
 
     /// Puts back what the edit changed, and keeps what others have changed since. Gives `false` if the object is gone.
-    pub(crate) async fn undo(&self, undo: &Undo) -> Result<bool, Error> {
-        let schemas = self.schemas_for_edit(&undo.target, undo.method).await?;
+    pub(super) async fn revert(&self, edit: &Edit) -> Result<bool, Error> {
+        let schemas = self.schemas_for_edit(&edit.target, edit.method).await?;
         // What we work out has whole lists, which only a merge patch sets exactly.
-        let is_worked_out = undo.method == Method::Strategic && undo.backup.is_none();
-        let method = if is_worked_out { Method::Merge } else { undo.method };
+        let is_worked_out = edit.method == Method::Strategic && edit.backup.is_none();
+        let method = if is_worked_out { Method::Merge } else { edit.method };
         let mut is_same_object = true;
         let change = |live: &Value| {
-            is_same_object = live["metadata"]["uid"] == undo.before["metadata"]["uid"];
-            if is_same_object { undo.change_of(live, &schemas) } else { Ok(None) }
+            is_same_object = live["metadata"]["uid"] == edit.before["metadata"]["uid"];
+            if is_same_object { edit.change_of(live, &schemas) } else { Ok(None) }
         };
-        match self.change(&undo.target, method, &schemas, change).await {
+        match self.change(&edit.target, method, &schemas, change).await {
             Err(error) if matches!(error.code(), Code::NotFound | Code::MissingNamespace) => Ok(false),
             written => written.map(|_| is_same_object),
         }
@@ -150,7 +153,7 @@ impl Client {
     }
 }
 
-impl Undo {
+impl Edit {
     /// `None` if there is nothing to undo.
     fn change_of(&self, live: &Value, schemas: &Schemas) -> Result<Option<Value>, Error> {
         if self.backup.is_some() {

@@ -7,10 +7,10 @@ use crate::diagnostic::{Code, Error};
 use crate::yaml;
 
 /// From kinds to names to namespaces. What is empty stands for all.
-pub(super) struct Switch(Map<String, Value>);
+pub(crate) struct Switch(Map<String, Value>);
 
 impl Switch {
-    pub(super) fn parse(text: Option<&str>, variable: &str) -> Result<Self, Error> {
+    pub(crate) fn parse(text: Option<&str>, variable: &str) -> Result<Self, Error> {
         // To kubectl's YAML, the colon in `{web:}` is a part of the key.
         let text = text.unwrap_or_default().replace(":}", ": }").replace(":,", ": ,");
         let is_names = |names: &Value| {
@@ -24,7 +24,7 @@ impl Switch {
         }
     }
 
-    pub(super) fn covers(&self, target: &ObjectRef) -> bool {
+    pub(crate) fn covers(&self, target: &ObjectRef) -> bool {
         let Some(names) = self.0.get(&target.kind) else { return false };
         let Some(names) = names.as_object().filter(|names| !names.is_empty()) else { return true };
         names.get(&target.name).is_some_and(|namespace| match (namespace, &target.namespace) {

@@ -1,8 +1,9 @@
-//! The manifest of a resource handle.
+//! What resource handles ask without a cluster: their manifest, and who is to be cleaned up.
 
 use super::load::{Object, into_map};
 use crate::api::input::{Input, Shape, fail_on};
 use crate::api::{Context, Failure, Reading};
+use crate::cluster::handle::{Member, Occasion};
 use crate::cluster::rank;
 use crate::diagnostic::{Code, Error, quote};
 use crate::manifest::LoadOptions;
@@ -21,6 +22,18 @@ requests! {
         #[serde(default)]
         reading: Reading,
     }
+
+    /// A clean-up that is about to start.
+    struct PlanCleanUpRequest {
+        /// In the order of their set-up.
+        members: Vec<Member>,
+        /// Why there is one.
+        occasion: Occasion,
+    }
+}
+
+pub(in crate::api) fn plan_clean_up(request: PlanCleanUpRequest, _: &Context) -> Result<Vec<usize>, Failure> {
+    Ok((0..request.members.len()).rev().filter(|at| request.members[*at].is_due(request.occasion)).collect())
 }
 
 pub(in crate::api) fn manifest_of(request: ManifestOfRequest, context: &Context) -> Result<Object, Failure> {
