@@ -13,8 +13,8 @@
 // A module depends only on those in the groups above it. ARCHITECTURE.md has the order, which a test enforces.
 mod gostd;
 pub mod path;
-mod quantity;
-mod value;
+
+mod object;
 
 pub mod diagnostic;
 #[cfg(feature = "validate")]
@@ -35,6 +35,8 @@ pub mod redact;
 pub mod template;
 
 pub mod merge;
+
+mod stored;
 
 #[cfg(feature = "validate")]
 mod server;

@@ -36,7 +36,7 @@ pub(super) fn equal<'a>(left: &Val<'a>, right: &Val<'a>, budget: &mut Budget) ->
 
 /// A set or a keyed list on the left ignores order.
 fn equal_lists<'a>(left: &List<'a>, right: &List<'a>, budget: &mut Budget) -> Answer {
-    let is_ordered = left.schema().list_type().0 == ListType::Atomic;
+    let is_ordered = left.schema().list_type == ListType::Atomic;
     for (one, other) in left.iter().zip(right.iter()) {
         let other = other?;
         if !equal(&one?, &other, budget)? && (is_ordered || !contains(left, &other, budget)?) {
@@ -83,7 +83,7 @@ pub(super) fn find<'a>(
     match (within, key) {
         (Val::Object(entries, schema), Val::Text(text)) => {
             budget.spend_on(key)?;
-            entries.get(&**text).map(|value| Val::of(value, schema.of_member(text))).transpose()
+            entries.get(&**text).map(|value| Val::of(value, schema.member_or_any(text))).transpose()
         }
         (Val::Map(entries), _) => {
             let found = position(entries.iter().map(|(key, _)| Ok(key.clone())), key, budget)?;

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::evaluate::Evaluator;
-use super::schema::Untyped;
 use super::syntax::Unreadable;
 use super::value::{Failure, Val};
 use super::{Budget, MISMATCH, Program, parse};
 use crate::diagnostic::quote;
+use crate::schema::Node;
 
 /// Variables, and one budget for all conditions over them.
 pub(crate) struct ConditionEvaluator {
@@ -28,7 +28,7 @@ impl ConditionEvaluator {
         self.was_too_large =
             matches!(parsed, Err(Unreadable::PastServerLimit(_) | Unreadable::PastOwnLimit(_)));
         let program = Program::of(parsed)?;
-        let variables = self.variables.iter().map(|(name, it)| (*name, Val::of(it, &Untyped))).collect();
+        let variables = self.variables.iter().map(|(name, it)| (*name, Val::of(it, Node::any()))).collect();
         match (Evaluator { variables, budget: &mut self.budget }).value(&program.tree) {
             Ok(Val::Bool(answer)) => Ok(answer),
             Ok(_) => Err("its result is not a boolean".to_owned()),

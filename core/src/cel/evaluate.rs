@@ -5,7 +5,7 @@ use super::compare::{find, insert};
 use super::syntax::{Access, Expr, Form, Literal, Member};
 use super::value::{Failure, Outcome, Text, Val};
 use super::{library, operators};
-use crate::value::member;
+use crate::object::member;
 
 const UNKNOWN_NAME: Failure = Failure::Gap("it has a name that is not known");
 
@@ -166,10 +166,10 @@ fn accessed<'a>(
 fn select<'a>(of: &Val<'a>, field: &'a Member, budget: &mut Budget) -> Result<Option<Val<'a>>, Failure> {
     match of {
         Val::Object(entries, schema) => {
-            let name = if schema.is_struct() { &field.unescaped } else { &field.written };
+            let name = if schema.has_properties() { &field.unescaped } else { &field.written };
             // A struct's null counts as not set.
-            let value = member(entries, name).filter(|value| !(value.is_null() && schema.is_struct()));
-            value.map(|value| Val::of(value, schema.of_member(name))).transpose()
+            let value = member(entries, name).filter(|value| !(value.is_null() && schema.has_properties()));
+            value.map(|value| Val::of(value, schema.member_or_any(name))).transpose()
         }
         Val::Map(_) => find(of, &Val::Text(Text::Borrowed(&field.written)), budget),
         _ => Ok(None),

@@ -11,7 +11,7 @@ mod library;
 mod loops;
 mod operators;
 mod parse;
-mod schema;
+mod references;
 mod syntax;
 mod token;
 mod value;
@@ -19,12 +19,14 @@ mod value;
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::schema::Node;
 use evaluate::Evaluator;
 use syntax::{Expr, Form, Unreadable};
 use value::{Failure, Outcome, Val};
 
 pub(crate) use budget::Budget;
-pub(crate) use schema::{ScalarType, Schema};
+pub(crate) use references::{Reference, references};
+pub(crate) use syntax::{is_keyword, unescaped};
 
 const MISMATCH: &str = "an operator or function does not take the type of a value";
 
@@ -55,9 +57,7 @@ pub(crate) struct Program {
 /// The values of `self` and `oldSelf`.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
-    pub(crate) schema: &'a dyn Schema,
-    /// Whether the type of some value is known only when it is there.
-    pub(crate) has_open_types: bool,
+    pub(crate) schema: &'a Node,
     pub(crate) new: &'a Value,
     pub(crate) old: Option<&'a Value>,
     pub(crate) old_is_optional: bool,
@@ -103,7 +103,7 @@ impl Program {
             }
             Err(Failure::Error(why)) => Verdict::Fails(why.to_owned()),
             // Where all types are fixed, the server has found the rule sound, so the fault would be ours.
-            Err(Failure::Mismatch) if self.uses_dyn || input.has_open_types => {
+            Err(Failure::Mismatch) if self.uses_dyn || input.schema.checks.has_open_types => {
                 Verdict::Fails(MISMATCH.to_owned())
             }
             Err(Failure::Mismatch) => Verdict::Unknown(MISMATCH.to_owned()),

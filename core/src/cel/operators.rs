@@ -93,7 +93,7 @@ fn whole<T: TryFrom<i128>>(operator: &str, left: i128, right: i128) -> Result<T,
 /// A set on the left makes this a union, and a keyed list a merge in which the right side wins.
 fn joined<'a>(left: &List<'a>, right: &List<'a>, budget: &mut Budget) -> Outcome<'a> {
     let (schema, mut items) = (left.schema(), left.items()?);
-    let (list_type, list_keys) = schema.list_type();
+    let (list_type, list_keys) = (schema.list_type, &schema.list_keys);
     if list_type == ListType::Atomic {
         return Ok(Val::list(items.into_iter().chain(right.items()?)));
     }

@@ -79,7 +79,7 @@ pub(super) enum Access {
 
 pub(super) struct Member {
     pub(super) written: String,
-    /// The field of a struct that is meant: `a__dash__b` is `a-b`.
+    /// The field of a struct that is meant.
     pub(super) unescaped: String,
 }
 
@@ -192,11 +192,15 @@ pub(super) fn is_reserved(word: &str) -> bool {
         .any(|reserved| reserved == word)
 }
 
-fn unescaped(name: &str) -> String {
+/// No variable or field can have such a name.
+pub(crate) fn is_keyword(word: &str) -> bool {
+    is_reserved(word) || matches!(word, "true" | "false" | "null" | "in")
+}
+
+/// The property that a field stands for: `a__dash__b` is `a-b`.
+pub(crate) fn unescaped(name: &str) -> String {
     let keyword = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
-    if let Some(word) =
-        keyword.filter(|it| is_reserved(it) || matches!(*it, "true" | "false" | "null" | "in"))
-    {
+    if let Some(word) = keyword.filter(|word| is_keyword(word)) {
         return word.to_owned();
     }
     let escapes = [("dot__", "."), ("dash__", "-"), ("slash__", "/"), ("underscores__", "__")];

@@ -9,11 +9,11 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_json::{Map, Value};
 
 use super::library::{Amount, Version};
-use super::schema::{ScalarType, Schema, Untyped};
 use crate::format::Format;
 use crate::gostd::strfmt;
 use crate::gostd::time::Time;
 use crate::gostd::url::Url;
+use crate::schema::{Node, ScalarType};
 
 /// The server checks the format `byte` by the standard alphabet, and then decodes it by the one for URLs.
 const BYTES: GeneralPurpose = GeneralPurpose::new(
@@ -50,7 +50,7 @@ pub(super) enum Val<'a> {
     Time(Time),
     List(List<'a>),
     /// A struct or a map of the object.
-    Object(&'a Map<String, Value>, &'a dyn Schema),
+    Object(&'a Map<String, Value>, &'a Node),
     /// A map that the rule has built.
     Map(Rc<[(Val<'a>, Val<'a>)]>),
     Optional(Option<Rc<Val<'a>>>),
@@ -72,22 +72,22 @@ pub(super) enum Text<'a> {
 /// The schema says whether order matters.
 #[derive(Clone)]
 pub(super) enum List<'a> {
-    Borrowed(&'a [Value], &'a dyn Schema),
-    Built(Rc<[Val<'a>]>, &'a dyn Schema),
+    Borrowed(&'a [Value], &'a Node),
+    Built(Rc<[Val<'a>]>, &'a Node),
 }
 
 impl<'a> Val<'a> {
-    pub(super) fn of(value: &'a Value, schema: &'a dyn Schema) -> Outcome<'a> {
+    pub(super) fn of(value: &'a Value, schema: &'a Node) -> Outcome<'a> {
         Ok(match value {
             Value::Null => Self::Null,
             Value::Bool(flag) => Self::Bool(*flag),
             Value::Number(number) => {
-                match number.as_i64().filter(|_| schema.scalar_type() != ScalarType::Double) {
+                match number.as_i64().filter(|_| schema.checks.scalar_type != ScalarType::Double) {
                     Some(integer) => Self::Int(integer),
                     None => Self::Double(number.as_f64().unwrap_or_default()),
                 }
             }
-            Value::String(text) => Self::of_text(text, schema.scalar_type())
+            Value::String(text) => Self::of_text(text, schema.checks.scalar_type)
                 .ok_or(Failure::Error("a value passes for its format, yet cannot be read as such"))?,
             Value::Array(items) => Self::List(List::Borrowed(items, schema)),
             Value::Object(entries) => Self::Object(entries, schema),
@@ -109,7 +109,7 @@ impl<'a> Val<'a> {
     }
 
     pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
-        Self::List(List::Built(items.into_iter().collect(), &Untyped))
+        Self::List(List::Built(items.into_iter().collect(), Node::any()))
     }
 
     pub(super) fn optional(value: Option<Self>) -> Self {
@@ -133,7 +133,7 @@ impl<'a> Val<'a> {
             }
             Self::Object(entries, schema) => {
                 let pair = |(key, value): (&'a String, _)| {
-                    (Self::Text(Text::Borrowed(key)), Self::of(value, schema.of_member(key)))
+                    (Self::Text(Text::Borrowed(key)), Self::of(value, schema.member_or_any(key)))
                 };
                 entries.iter().map(pair).collect()
             }
@@ -194,7 +194,7 @@ impl<'a> List<'a> {
 
     pub(super) fn get(&self, index: usize) -> Option<Outcome<'a>> {
         match self {
-            Self::Borrowed(items, schema) => items.get(index).map(|item| Val::of(item, schema.of_item())),
+            Self::Borrowed(items, schema) => items.get(index).map(|item| Val::of(item, schema.item_or_any())),
             Self::Built(items, _) => items.get(index).cloned().map(Ok),
         }
     }
@@ -207,7 +207,7 @@ impl<'a> List<'a> {
         self.iter().collect()
     }
 
-    pub(super) fn schema(&self) -> &'a dyn Schema {
+    pub(super) fn schema(&self) -> &'a Node {
         let (Self::Borrowed(_, schema) | Self::Built(_, schema)) = self;
         *schema
     }

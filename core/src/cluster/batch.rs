@@ -187,7 +187,7 @@ async fn is_namespaced(
     kind: &str,
     purpose: Purpose,
 ) -> Result<bool, Error> {
-    let is_custom = |_: &_| defined.root(api_version, kind).is_some_and(|root| !root.is_builtin());
+    let is_custom = |_: &_| defined.root(api_version, kind).is_some_and(|root| !root.is_builtin);
     match defined.resource(api_version, kind).filter(is_custom) {
         Some(resource) => Ok(resource.namespaced),
         None if purpose == Purpose::Delete => {

@@ -8,7 +8,6 @@ mod diff;
 mod field_path;
 mod fields;
 pub(crate) mod handle;
-mod json;
 mod memory;
 mod namespace;
 mod order;

@@ -6,9 +6,8 @@ use serde_json::Value;
 
 use super::ObjectRef;
 use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::object::{Read, group};
 use crate::path::Path;
-use crate::readiness::View;
-use crate::schema::group;
 use crate::yaml;
 
 const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";
@@ -44,13 +43,7 @@ impl Key {
 
     /// Of a live object.
     pub(super) fn of_object(object: &Value) -> Self {
-        let text = |place| View(object).text(place);
-        Self::new(
-            group(text("/apiVersion")),
-            text("/kind"),
-            text("/metadata/namespace"),
-            text("/metadata/name"),
-        )
+        Self::new(object.group(), object.kind(), object.namespace(), object.name())
     }
 
     pub(super) fn is_definition(&self) -> bool {
@@ -169,7 +162,7 @@ impl Order {
 
 /// The group and kind that a CRD defines.
 pub(super) fn defined_kind(crd: &Value) -> (&str, &str) {
-    (View(crd).text("/spec/group"), View(crd).text("/spec/names/kind"))
+    (crd.at("spec.group").text(), crd.at("spec.names.kind").text())
 }
 
 /// Adds the objects that annotations name. Gives the first fault among those.
@@ -179,7 +172,7 @@ fn add_named(
     positions: &HashMap<&Key, usize>,
     all: &mut Vec<Dependency>,
 ) -> Option<Diagnostic> {
-    let annotation = |name: &str| object["metadata"]["annotations"][name].as_str().unwrap_or_default();
+    let annotation = |name: &str| object["metadata"]["annotations"][name].text();
     let mut faults = Vec::new();
     for entry in annotation(DEPENDS_ON).split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
         let found = read_reference(entry)
@@ -195,18 +188,17 @@ fn add_named(
         };
         faults.push(fault(DEPENDS_ON, format!("{} {problem}", quote(entry))));
     }
-    for mutation in
-        yaml::read(annotation(MUTATIONS)).unwrap_or_default().iter().flat_map(|list| View(list).items(""))
+    for mutation in yaml::read(annotation(MUTATIONS)).unwrap_or_default().iter().flat_map(|list| list.items())
     {
-        let text = |field| View(&mutation.0["sourceRef"]).text(field);
-        let group = if text("/group").is_empty() { group(text("/apiVersion")) } else { text("/group") };
-        let keys = [text("/namespace"), &own.namespace]
-            .map(|namespace| Key::new(group, text("/kind"), namespace, text("/name")));
+        let text = |field| mutation["sourceRef"].at(field).text();
+        let group = if text("group").is_empty() { group(text("apiVersion")) } else { text("group") };
+        let keys = [text("namespace"), &own.namespace]
+            .map(|namespace| Key::new(group, text("kind"), namespace, text("name")));
         match keys.iter().find_map(|key| positions.get(key)) {
             Some(on) => all.push(Dependency { on: *on, is_named: true }),
             None => faults.push(fault(
                 MUTATIONS,
-                format!("the source {} is not among the manifests", quote(text("/name"))),
+                format!("the source {} is not among the manifests", quote(text("name"))),
             )),
         }
     }

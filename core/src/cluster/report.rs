@@ -65,7 +65,7 @@ pub struct Row {
     pub changes: Vec<Change>,
     /// If an apply was asked for records and wrote the object, even one that then failed to become ready.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::value::Object>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Option<crate::object::Object>"))]
     pub record: Option<Record>,
 }
 

@@ -3,6 +3,8 @@
 mod code;
 mod error;
 mod source;
+#[cfg(feature = "validate")]
+pub(crate) mod suggest;
 
 use std::fmt;
 

@@ -7,9 +7,8 @@ use serde_json::{Number, Value};
 
 use crate::gostd::base64::{BASE64, bytes};
 use crate::gostd::time::Time;
-use crate::quantity::Quantity;
+use crate::object::{Quantity, is_zero};
 use crate::schema::{Node, Shape};
-use crate::value::is_zero;
 
 /// No value, a null, or a zero that the server drops.
 pub(super) const ABSENT: &str = "-";
@@ -17,7 +16,7 @@ pub(super) const ABSENT: &str = "-";
 /// A value's schema, and whether its parent is a struct, since only struct fields lose their zeros.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'s> {
-    pub(super) node: Option<Node<'s>>,
+    pub(super) node: Option<&'s Node>,
     pub(super) role: Role,
 }
 
@@ -32,7 +31,7 @@ pub(super) enum Role {
 }
 
 impl<'s> Slot<'s> {
-    pub(super) fn root(node: Option<Node<'s>>) -> Self {
+    pub(super) fn root(node: Option<&'s Node>) -> Self {
         Self { node, role: Role::Verbatim }
     }
 
@@ -55,7 +54,7 @@ impl<'s> Slot<'s> {
     }
 
     pub(super) fn builtin_shape(self) -> Option<Shape> {
-        self.node.filter(|node| node.is_builtin()).map(Node::shape)
+        self.node.filter(|node| node.is_builtin).map(|node| node.shape)
     }
 
     /// Whether an empty or zero value here means the same as none.
@@ -63,7 +62,7 @@ impl<'s> Slot<'s> {
         match (self.builtin_shape(), self.node) {
             (Some(Shape::List | Shape::Map | Shape::Bytes), _) => self.role == Role::Field,
             (Some(Shape::Any | Shape::Quantity), _) => false,
-            (_, Some(node)) => self.role == Role::Field && !node.keeps_zero() && node.alternative().is_none(),
+            (_, Some(node)) => self.role == Role::Field && node.drops_zero && node.alternative.is_none(),
             // A field newer than our schemas: most Go fields are left out when they are zero.
             (_, None) => self.role == Role::Field,
         }
@@ -94,7 +93,7 @@ impl<'s> Slot<'s> {
             Shape::Bytes => Some(format!("b{}", BASE64.encode(bytes(value)?))),
             Shape::Time => {
                 let Time { seconds, nanos, .. } = Time::parse(value.as_str()?)?;
-                let micros = if self.node?.has_microseconds() { nanos / 1000 } else { 0 };
+                let micros = if self.node?.has_microseconds { nanos / 1000 } else { 0 };
                 Some(format!("t{seconds}.{micros:06}"))
             }
             _ => None,

@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::compare::Finding;
-use super::prepare::{Prepared, is_secret};
+use super::prepare::Prepared;
 use super::report::Change;
 use crate::gostd::base64::bytes;
 use crate::manifest::Manifest;
 use crate::path::{Path, Segment};
 use crate::redact::{MASK, Redactor, Sensitive};
+use crate::stored::is_secret;
 
 pub(super) struct Presenter<'a> {
     manifest: &'a Manifest,

@@ -8,11 +8,12 @@ use serde_json::{Map, Value};
 use super::canonical::{ABSENT, Role, Slot, framed};
 use super::cursor::Cursor;
 use super::ignore::Ignored;
-use super::prepare::{Prepared, is_deletion, is_directive, text};
+use super::prepare::{Prepared, is_deletion};
 use super::report::ChangeKind;
-use super::server;
+use crate::object::Read;
 use crate::path::{Path, PathRule};
 use crate::schema::{Schemas, Shape};
+use crate::stored::{decided, is_directive};
 
 /// What to record besides the differences.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -93,7 +94,7 @@ impl Comparison {
             cursor: Cursor::Root,
             desired,
             live: Some(live),
-            slot: Slot::root(schemas.root(text(desired, "/apiVersion"), text(desired, "/kind"))),
+            slot: Slot::root(schemas.root(desired.api_version(), desired.kind())),
             ignored: &Ignored::of(desired, ignore),
             field: ("", ""),
             reported: false,
@@ -143,7 +144,7 @@ impl Comparison {
         let type_name = pair.slot.type_name();
         let live = pair.live.and_then(Value::as_object);
         for (name, desired) in fields {
-            if !desired.is_null() && !is_directive(name) && !server::decides(type_name, name, fields) {
+            if !desired.is_null() && !is_directive(name) && !decided::decides(type_name, name, fields) {
                 self.value(Pair {
                     cursor: Cursor::Key(&pair.cursor, name),
                     desired,

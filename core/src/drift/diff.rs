@@ -13,12 +13,12 @@ use super::ownership::Ownership;
 use super::pairing::{Match, caveats, pair, pair_with_old};
 use super::prepare::Prepared;
 use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
-use super::stored::{stored_form, without_server_fields};
 use crate::diagnostic::no_objects;
 use crate::manifest::Manifest;
 use crate::path::PathRule;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
+use crate::stored::{stored_form, without_server_fields};
 
 /// What a diff leaves out, adds and hides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

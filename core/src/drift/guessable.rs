@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::object::Read;
 use crate::path::PathRule;
 use crate::redact::has_secret_values;
 use crate::yaml;
@@ -37,7 +38,7 @@ fn has_kind(object: &Value, kind: &str) -> bool {
 fn is_secret_with_values(value: &Value) -> bool {
     let has_values = |secret: &Value| !secret["data"].is_null() || !secret["stringData"].is_null();
     (has_kind(value, "Secret") && has_values(value))
-        || (has_kind(value, "SecretList") && value["items"].as_array().into_iter().flatten().any(has_values))
+        || (has_kind(value, "SecretList") && value["items"].items().iter().any(has_values))
 }
 
 fn embeds_secret(root: &Value, nested_texts: usize) -> bool {

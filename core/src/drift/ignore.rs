@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::stored::folded;
 use crate::path::{Path, PathRule, Segment};
+use crate::stored::folded;
 
 /// A tree of places, walked alongside the object.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use super::canonical::{ABSENT, Slot, framed};
 use super::compare::{Check, Comparison, Pair, Purpose};
 use super::cursor::{Cursor, Item, NOWHERE};
 use super::prepare::is_instruction;
-use super::server;
 use crate::path::Segment;
 use crate::schema::{ListType, Node};
+use crate::stored::decided;
 
 /// A list's items with their positions, less the merge instructions among them.
 type Entries<'a> = Vec<(usize, &'a Value)>;
@@ -65,10 +65,10 @@ impl Comparison {
                 order.push((item.live_index, item.identity.as_str()));
             }
             let keys =
-                server::keeps_only_keys(pair.field.0, pair.field.1).then(|| only_keys(value, pair.slot));
+                decided::keeps_only_keys(pair.field.0, pair.field.1).then(|| only_keys(value, pair.slot));
             self.item(pair, item, keys.as_ref().unwrap_or(value), matched.map(|(_, value)| *value));
         }
-        if server::order_matters(pair.field.0, pair.field.1) {
+        if decided::order_matters(pair.field.0, pair.field.1) {
             let spell =
                 |order: &[(usize, &str)]| order.iter().fold(String::new(), |all, item| framed(all, item.1));
             let wanted_order = spell(&order);
@@ -100,7 +100,7 @@ impl Comparison {
         if pair.ignored.is_partial() && desired.is_object() {
             pair.reported |= !self.check_presence(pair, Value::is_object);
         }
-        let gets_defaults = |node: Node<'_>| node.type_name().is_some() || node.default().is_some();
+        let gets_defaults = |node: &Node| node.type_name().is_some() || node.default.is_some();
         if !(desired.is_null() && pair.slot.node.is_some_and(gets_defaults)) {
             self.value(pair);
         }
@@ -115,18 +115,18 @@ impl Comparison {
 
 impl<'s> Slot<'s> {
     pub(super) fn has_keyed_items(self) -> bool {
-        self.node.is_some_and(|node| node.list_type() == ListType::Set) || !self.keys().is_empty()
+        self.node.is_some_and(|node| node.list_type == ListType::Set) || !self.keys().is_empty()
     }
 
     /// Empty for a set, whose items are their own keys.
     fn keys(self) -> &'s [String] {
-        self.node.filter(|node| node.list_type() == ListType::Map).map_or(&[], Node::list_keys)
+        self.node.filter(|node| node.list_type == ListType::Map).map_or(&[], |node| &node.list_keys)
     }
 
     fn key_text(self, item: &Value, key: &str) -> String {
         let field = self.item().field(key);
         match field.text(item.get(key)) {
-            text if text == ABSENT => field.text(field.node.and_then(Node::default)),
+            text if text == ABSENT => field.text(field.node.and_then(|node| node.default.as_ref())),
             text => text,
         }
     }

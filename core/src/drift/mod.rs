@@ -33,8 +33,6 @@ mod ownership;
 mod pairing;
 mod prepare;
 mod report;
-mod server;
-pub(crate) mod stored;
 mod terraform;
 mod unified;
 #[cfg(feature = "cluster")]

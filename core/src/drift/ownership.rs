@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Map, Value};
 
 use super::canonical::Slot;
-use super::prepare::text;
+use crate::object::Read;
 use crate::path::{Path, Segment};
 
 #[derive(Default)]
@@ -23,13 +23,12 @@ struct Owner<'a> {
 impl<'a> Ownership<'a> {
     /// `object` is `live` as it was compared.
     pub(crate) fn of(live: &'a Value, object: &Value) -> Self {
-        let entries = live.pointer("/metadata/managedFields").and_then(Value::as_array);
-        let mut entries: Vec<_> = entries.into_iter().flatten().collect();
-        entries.sort_by_key(|entry| text(entry, "/time"));
+        let mut entries: Vec<_> = live.at("metadata.managedFields").items().iter().collect();
+        entries.sort_by_key(|entry| entry.at("time").text());
         let mut ownership = Self::default();
         for entry in entries {
             if let Some(Value::Object(fields)) = entry.get("fieldsV1") {
-                ownership.record(text(entry, "/manager"), fields, object, &mut Path::root());
+                ownership.record(entry.at("manager").text(), fields, object, &mut Path::root());
             }
         }
         ownership
@@ -70,7 +69,7 @@ impl<'a> Ownership<'a> {
         if !here.is_root() && (whole || fields.contains_key(".")) {
             self.owners.entry(here.clone()).or_default().push(Owner { manager, whole });
         }
-        let mut items = ItemIndex { items: value.as_array().map_or(&[], Vec::as_slice), by: HashMap::new() };
+        let mut items = ItemIndex { items: value.items(), by: HashMap::new() };
         for (name, inner) in fields {
             let child = match name.split_once(':') {
                 Some(("f", key)) => value.get(key).map(|child| (Segment::Key(key.to_owned()), child)),

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
-use super::prepare::{group, is_cluster_scoped, text};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::manifest::{Counterparts, Manifest, Occurrence};
+use crate::object::Read;
 use crate::path::Path;
 use crate::schema::Schemas;
+use crate::stored::is_cluster_scoped;
 
-const NAME: &str = "/metadata/name";
+const NAME: &str = "metadata.name";
 
 /// Group, kind, and name or name prefix.
 type Key<'a> = (&'a str, &'a str, &'a str);
@@ -51,7 +52,7 @@ pub(super) fn pair_with_old<'a>(
     let mut matches = vec![Match::default(); new.len()];
     for (position, manifest) in new.iter().enumerate() {
         let next = |copies: &mut VecDeque<usize>| match copies.front() {
-            Some(&first) if text(old[first].object(), NAME).is_empty() => Some(first),
+            Some(&first) if old[first].object().at(NAME).text().is_empty() => Some(first),
             _ => copies.pop_front(),
         };
         match index.find(manifest.object(), &next) {
@@ -68,7 +69,8 @@ pub(super) fn pair_with_old<'a>(
             matches[*position].live = Some(first);
             continue;
         }
-        let is_generated = text(ours.first().map_or(&old[first], |it| &new[*it]).object(), NAME).is_empty();
+        let is_generated =
+            ours.first().map_or(&old[first], |it| &new[*it]).object().at(NAME).text().is_empty();
         let found = Counterparts::find(&occurrences(new, ours), &occurrences(old, theirs), is_generated);
         found.removed.iter().for_each(|gone| is_removed[theirs[*gone]] = true);
         for (&position, counterpart) in ours.iter().zip(found.of_new) {
@@ -107,9 +109,9 @@ fn in_many_namespaces(count: usize) -> Diagnostic {
 
 /// What the comparison of these two cannot be relied on for.
 pub(super) fn caveats(desired: &Manifest, live: &Value, schemas: &Schemas) -> Vec<Diagnostic> {
-    let (version, kind) = (text(desired.object(), "/apiVersion"), text(desired.object(), "/kind"));
+    let (version, kind) = (desired.object().api_version(), desired.object().kind());
     let mut caveats = Vec::new();
-    let other = text(live, "/apiVersion");
+    let other = live.api_version();
     if other != version {
         let message = format!("compared with an object of version {}, whose fields may differ", quote(other));
         let warning = Diagnostic::warning(Code::VersionMismatch, message)
@@ -147,7 +149,7 @@ impl<'a> Index<'a> {
         for (position, object) in live.iter().map(Manifest::object).enumerate() {
             let (name, namespace) = place(object);
             index.named.entry(name).or_default().insert(namespace, position);
-            let prefix = key(object, "/metadata/generateName");
+            let prefix = key(object, "metadata.generateName");
             if (!prefix.2.is_empty() || name.2.is_empty()) && !index.reserved.contains(&(name, namespace)) {
                 index.generated.entry(prefix).or_default().entry(namespace).or_default().push_back(position);
             }
@@ -167,7 +169,7 @@ impl<'a> Index<'a> {
         for copies in self.generated.values().flat_map(HashMap::values) {
             // Those that have been given their names are no copies of each other.
             let mut first = None;
-            for &position in copies.iter().filter(|it| text(indexed[**it].object(), NAME).is_empty()) {
+            for &position in copies.iter().filter(|it| indexed[**it].object().at(NAME).text().is_empty()) {
                 leaders[position] = *first.get_or_insert(position);
             }
         }
@@ -182,7 +184,7 @@ impl<'a> Index<'a> {
     ) -> Result<Option<usize>, usize> {
         let (name, wanted) = (key(object, NAME), namespace(object, self.schemas));
         if name.2.is_empty() {
-            let Some(copies) = self.generated.get_mut(&key(object, "/metadata/generateName")) else {
+            let Some(copies) = self.generated.get_mut(&key(object, "metadata.generateName")) else {
                 return Ok(None);
             };
             let chosen = choose(copies, wanted, |_| true)?;
@@ -212,9 +214,9 @@ fn choose<'a, T>(
 }
 
 fn key<'a>(object: &'a Value, name: &str) -> Key<'a> {
-    (group(object), text(object, "/kind"), text(object, name))
+    (object.group(), object.kind(), object.at(name).text())
 }
 
 fn namespace<'a>(object: &'a Value, schemas: &Schemas) -> &'a str {
-    if is_cluster_scoped(object, schemas) == Some(true) { "" } else { text(object, "/metadata/namespace") }
+    if is_cluster_scoped(object, schemas) == Some(true) { "" } else { object.namespace() }
 }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Number, Value};
 
 use super::canonical::integer;
-use super::stored::LAST_APPLIED;
+use crate::object::Read;
 use crate::path::{Path, PathRule, Segment};
+use crate::stored::LAST_APPLIED;
 
 const SKIPPED_METADATA: &[&str] = &[
     "creationTimestamp",
@@ -50,7 +51,7 @@ fn dotted(path: &Path) -> Option<String> {
 }
 
 fn flatten(object: &Value) -> BTreeMap<String, String> {
-    let fields = object.as_object().into_iter().flatten();
+    let fields = object.entries();
     let fields = fields.filter(|(key, value)| !key.is_empty() && !value.is_null());
     let mut pending: Vec<_> = fields.map(|(key, value)| (key.clone(), value)).collect();
     let mut flat = BTreeMap::new();

@@ -11,13 +11,13 @@ use super::compare::Finding;
 use super::cursor::{Cursor, Item, NOWHERE};
 use super::lists::identified;
 use super::ownership::Ownership;
-use super::prepare::{Prepared, text};
+use super::prepare::Prepared;
 use super::report::{Change, ChangeKind};
-use super::stored::without_server_fields;
 use crate::manifest::Manifest;
+use crate::object::{Read, is_zero};
 use crate::redact::Redactor;
 use crate::schema::{Schemas, Shape};
-use crate::value::is_zero;
+use crate::stored::without_server_fields;
 
 /// An object before and after a write.
 pub(crate) struct Versions<'a> {
@@ -38,7 +38,7 @@ impl<'a> Versions<'a> {
             }
             compared
         });
-        let root = Slot::root(schemas.root(text(after, "/apiVersion"), text(after, "/kind")));
+        let root = Slot::root(schemas.root(after.api_version(), after.kind()));
         let metadata = Slot { node: Some(schemas.object_meta()), role: Role::Field };
         let mut walk = Walk(Vec::new());
         walk.fields(Cursor::Root, &desired, &live, &|name| {
@@ -87,7 +87,7 @@ impl Walk {
         let sides = [new, old].map(|side| side.unwrap_or(&Value::Null));
         let are =
             |has_type: fn(&Value) -> bool| sides.iter().all(|it| has_type(it) || (is_open && it.is_null()));
-        let lists = sides.map(|side| side.as_array().map_or(&[][..], Vec::as_slice));
+        let lists = sides.map(|side| side.items());
         match (new, old) {
             _ if is_open && sides.into_iter().all(is_zero) => {}
             _ if are(Value::is_object) => self.fields(cursor, sides[0], sides[1], &|name| slot.field(name)),

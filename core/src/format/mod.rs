@@ -72,6 +72,18 @@ pub(crate) const LABEL_VALUE: Format = Format {
     accepts: |text| text.is_empty() || is_label_word(text),
 };
 
+pub(crate) const API_VERSION: Format = Format {
+    name: "an API version such as `apps/v1`",
+    rule: "",
+    accepts: |text| text.matches('/').count() < 2,
+};
+
+pub(crate) const KIND_NAME: Format = Format {
+    name: "the name of a kind",
+    rule: "use at most 63 letters, digits and `-`, with a letter first and a letter or digit last",
+    accepts: |text| (DNS_1035_LABEL.accepts)(&text.to_lowercase()),
+};
+
 pub(crate) const PORT_NAME: Format = Format {
     name: "a port name",
     rule: "use at most 15 lowercase letters, digits and single `-` between them, with at least one letter",

@@ -10,6 +10,8 @@ pub(crate) mod layout;
 #[cfg(feature = "validate")]
 pub(crate) mod mail;
 #[cfg(feature = "validate")]
+pub(crate) mod number;
+#[cfg(feature = "validate")]
 pub(crate) mod regexp;
 pub(crate) mod scan;
 #[cfg(feature = "validate")]

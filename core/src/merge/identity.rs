@@ -30,24 +30,28 @@ pub(super) struct KeyField {
 
 impl Identity {
     /// How a strategic patch merges this list, or `None` if it replaces it.
-    pub(super) fn of(list: Option<Node<'_>>) -> Option<Self> {
+    pub(super) fn of(list: Option<&Node>) -> Option<Self> {
         let list = list?;
-        if !list.is_builtin() {
+        if !list.is_builtin {
             return Self::declared(list);
         }
-        list.patch_merges().then(|| list.patch_merge_key().map_or(Self::Whole, |key| Self::named([key])))
+        list.has_patch_strategy("merge")
+            .then(|| list.patch_merge_key.map_or(Self::Whole, |key| Self::named([key])))
     }
 
     /// What `x-kubernetes-list-type` says. For ports it is finer than the merge key.
-    pub(super) fn declared(list: Node<'_>) -> Option<Self> {
+    pub(super) fn declared(list: &Node) -> Option<Self> {
         let key_field = |name: &String| KeyField {
             name: name.clone(),
-            default: list.item().and_then(|item| item.field(name)).and_then(|field| field.default().cloned()),
+            default: list
+                .item()
+                .and_then(|item| item.field(name))
+                .and_then(|field| field.default.as_ref().cloned()),
         };
-        match list.list_type() {
+        match list.list_type {
             ListType::Set => Some(Self::Whole),
-            ListType::Map if !list.list_keys().is_empty() => {
-                Some(Self::Fields(list.list_keys().iter().map(key_field).collect()))
+            ListType::Map if !list.list_keys.as_slice().is_empty() => {
+                Some(Self::Fields(list.list_keys.as_slice().iter().map(key_field).collect()))
             }
             _ => None,
         }
@@ -74,7 +78,7 @@ impl Identity {
     }
 
     /// Where the merge key does not tell items apart (one port on two protocols), all the list's keys do.
-    pub(super) fn sharpened(self, node: Option<Node<'_>>, lists: [&[Value]; 3]) -> Self {
+    pub(super) fn sharpened(self, node: Option<&Node>, lists: [&[Value]; 3]) -> Self {
         let usable = |identity: &Self, test: fn(Vec<Key>) -> bool| {
             lists.iter().all(|list| identity.keys(list).is_ok_and(test))
         };

@@ -171,14 +171,14 @@ fn lacks_schema(object: &Value, schemas: &Schemas) -> bool {
     naming::has_kind(object) && schema_of(object, schemas).is_none()
 }
 
-fn schema_of<'a>(object: &Value, schemas: &'a Schemas) -> Option<Node<'a>> {
+fn schema_of<'a>(object: &Value, schemas: &'a Schemas) -> Option<&'a Node> {
     schemas.root(object.get("apiVersion")?.as_str()?, object.get("kind")?.as_str()?)
 }
 
-fn field_of<'a>(node: Option<Node<'a>>, name: &str) -> Option<Node<'a>> {
+fn field_of<'a>(node: Option<&'a Node>, name: &str) -> Option<&'a Node> {
     node?.field(name)
 }
 
-fn item_of(node: Option<Node<'_>>) -> Option<Node<'_>> {
+fn item_of(node: Option<&Node>) -> Option<&Node> {
     node?.item()
 }

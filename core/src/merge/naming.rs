@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::error::{MergeError, Outcome};
 use crate::diagnostic::quote;
-use crate::schema;
+use crate::object::group;
 
 /// Tells a Kubernetes object from plain data, in which `kind` and `metadata` mean nothing special.
 pub(super) fn has_kind(value: &Value) -> bool {
@@ -25,7 +25,7 @@ pub(super) fn check(object: &Value, patch: &Value) -> Outcome<()> {
         let Some((own, named)) = own.zip(stated(patch, keys)) else { continue };
         // Every version of a group shows the same object.
         let is_same = match (keys, own.as_str(), named.as_str()) {
-            (["apiVersion"], Some(own), Some(named)) => schema::group(own) == schema::group(named),
+            (["apiVersion"], Some(own), Some(named)) => group(own) == group(named),
             _ => own == named,
         };
         if !is_same {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::identity::{Identity, Occurrence};
 use super::order::ranks;
 use super::{Object, field_of, item_of, schema_of};
+use crate::object::Read;
 use crate::schema::{Node, Schemas};
 
 /// Where the object after the change comes from.
@@ -25,7 +26,7 @@ pub(crate) fn revert(live: &mut Value, [before, after]: [&Value; 2], source: Aft
     revert_map(live, [before, after], source, node);
 }
 
-fn revert_map(live: &mut Value, [before, after]: [&Value; 2], source: After, node: Option<Node<'_>>) {
+fn revert_map(live: &mut Value, [before, after]: [&Value; 2], source: After, node: Option<&Node>) {
     let Some(live) = live.as_object_mut() else { return };
     let added = after.as_object().into_iter().flat_map(Object::keys).filter(|key| before.get(key).is_none());
     for key in before.as_object().into_iter().flat_map(Object::keys).chain(added) {
@@ -42,7 +43,7 @@ fn revert_map(live: &mut Value, [before, after]: [&Value; 2], source: After, nod
                 old.is_some() || (source == After::Answered && !map.as_object().is_some_and(Object::is_empty))
             }
             Some(Value::Array(items)) if both_are(Value::is_array) => {
-                let sides = sides.map(|side| side.as_array().map_or(&[][..], Vec::as_slice));
+                let sides = sides.map(|side| side.items());
                 revert_list(items, sides, source, node) && (old.is_some() || !items.is_empty())
             }
             _ => false,
@@ -60,7 +61,7 @@ fn revert_list(
     live: &mut Vec<Value>,
     [before, after]: [&[Value]; 2],
     source: After,
-    node: Option<Node<'_>>,
+    node: Option<&Node>,
 ) -> bool {
     let lists = [before, after, live.as_slice()];
     let keyed = Identity::of(node).map(|identity| identity.sharpened(node, lists));

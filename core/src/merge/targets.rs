@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{PatchType, apply_patch};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Manifest, ObjectId};
-use crate::schema::{self, Schemas};
+use crate::schema::Schemas;
 
 /// Applies each patch, in order, to the one object with the kind, group, namespace and name that it states.
 ///
@@ -145,7 +145,7 @@ fn fits(wanted: &ObjectId, id: &ObjectId) -> bool {
     fn agree(wanted: Option<&str>, found: Option<&str>) -> bool {
         wanted.is_none() || found.is_none() || wanted == found
     }
-    let [wanted_group, group] = [wanted, id].map(|id| id.api_version.as_deref().map(schema::group));
+    let [wanted_group, group] = [wanted, id].map(|id| id.api_version.as_deref().map(crate::object::group));
     agree(wanted.kind.as_deref(), id.kind.as_deref())
         && agree(wanted.namespace.as_deref(), id.namespace.as_deref())
         && agree(wanted_group, group)

@@ -13,6 +13,7 @@ use super::{
     Object, PatchType, directive, field_of, item_of, limits, merge_patch, naming, schema_of, strategic,
 };
 use crate::diagnostic::Error;
+use crate::object::Read;
 use crate::schema::{Node, Schemas};
 
 /// A patch and its format.
@@ -70,12 +71,12 @@ pub fn three_way_patch(
     live: &Value,
     schemas: &Schemas,
 ) -> Result<Patch, Error> {
-    let node = schema_of(live, schemas).filter(|node| node.is_builtin());
+    let node = schema_of(live, schemas).filter(|node| node.is_builtin);
     create(last_applied.unwrap_or(&Value::Null), desired, live, node)
         .map_err(|error| error.about("apply", live))
 }
 
-fn create(last: &Value, desired: &Value, live: &Value, node: Option<Node<'_>>) -> Outcome<Patch> {
+fn create(last: &Value, desired: &Value, live: &Value, node: Option<&Node>) -> Outcome<Patch> {
     limits::check_depth(&[last, desired, live])?;
     directive::forbid(desired)?;
     let (desired_map, live_map) = (as_map("the manifest", desired)?, as_map("the live object", live)?);
@@ -121,17 +122,17 @@ fn merge_value(
     last: &Value,
     desired: &Value,
     live: &Value,
-    node: Option<Node<'_>>,
+    node: Option<&Node>,
     retains_keys: bool,
 ) -> Outcome<Value> {
     match (desired, live, Identity::of(node)) {
         (Value::Object(desired), Value::Object(live), _)
-            if !node.is_some_and(|node| node.patch_replaces()) =>
+            if !node.is_some_and(|node| node.has_patch_strategy("replace")) =>
         {
             merge_map(last, desired, live, node, retains_keys).map(Value::Object)
         }
         (Value::Array(desired), Value::Array(live), Some(identity)) => {
-            let last = last.as_array().map_or(&[][..], Vec::as_slice);
+            let last = last.items();
             identity.keys(desired)?;
             let identity = identity.sharpened(node, [last, desired, live]);
             merge_list(last, desired, live, &identity, item_of(node), retains_keys).map(Value::Array)
@@ -157,7 +158,7 @@ fn merge_map(
     last: &Value,
     desired: &Object,
     live: &Object,
-    node: Option<Node<'_>>,
+    node: Option<&Node>,
     retains_keys: bool,
 ) -> Outcome<Object> {
     let present = || desired.iter().filter(|(_, value)| !value.is_null());
@@ -170,7 +171,7 @@ fn merge_map(
         .collect();
     for (key, value) in present() {
         let node = field_of(node, key);
-        let retains_keys = node.is_some_and(|node| node.patch_retains_keys());
+        let retains_keys = node.is_some_and(|node| node.has_patch_strategy("retainKeys"));
         let value = merge_value(&last[key], value, live.get(key).unwrap_or(&Value::Null), node, retains_keys);
         merged.insert(key.clone(), value.map_err(|error| error.under(key))?);
     }
@@ -182,7 +183,7 @@ fn merge_list(
     desired: &[Value],
     live: &[Value],
     identity: &Identity,
-    item_node: Option<Node<'_>>,
+    item_node: Option<&Node>,
     retains_keys: bool,
 ) -> Outcome<Vec<Value>> {
     let [last_ids, desired_ids, live_ids] = [last, desired, live].map(|items| identity.occurrences(items));

@@ -9,9 +9,9 @@
 //! assert_eq!((found.state, &*found.message), (State::InProgress, "it is not bound to a volume"));
 //! ```
 
+mod conditions;
 mod others;
 mod pod;
-mod view;
 mod workloads;
 
 use std::time::Duration;
@@ -19,7 +19,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use view::View;
+use crate::object::Read;
+
+pub(crate) use conditions::Conditions;
 
 /// How far an object has come.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,39 +55,40 @@ type Verdict = Result<(), Readiness>;
 
 /// Judges a live object. `now` is the time since 1970.
 pub fn readiness(object: &Value, now: Duration) -> Readiness {
-    let view = View(object);
-    let of_kind = || match (view.group(), view.text("/kind")) {
-        ("", "PersistentVolumeClaim") => others::claim(view),
-        ("", "Pod") => pod::check(view, now),
-        ("", "ReplicationController") | ("apps", "ReplicaSet") => workloads::replica_set(view),
-        ("", "Service") => others::service(view),
-        ("apiextensions.k8s.io", "CustomResourceDefinition") => others::definition(view),
-        ("apiregistration.k8s.io", "APIService") => others::needs(view, "Available"),
-        ("apps", "DaemonSet") => workloads::daemon_set(view),
-        ("apps", "Deployment") => workloads::deployment(view),
-        ("apps", "StatefulSet") => workloads::stateful_set(view),
-        ("batch", "Job") => workloads::job(view),
-        _ if view.condition("Ready").is_some() => others::needs(view, "Ready"),
+    let of_kind = || match object.group_kind() {
+        ("", "PersistentVolumeClaim") => others::claim(object),
+        ("", "Pod") => pod::check(object, now),
+        ("", "ReplicationController") | ("apps", "ReplicaSet") => workloads::replica_set(object),
+        ("", "Service") => others::service(object),
+        ("apiextensions.k8s.io", "CustomResourceDefinition") => others::definition(object),
+        ("apiregistration.k8s.io", "APIService") => others::needs(object, "Available"),
+        ("apps", "DaemonSet") => workloads::daemon_set(object),
+        ("apps", "Deployment") => workloads::deployment(object),
+        ("apps", "StatefulSet") => workloads::stateful_set(object),
+        ("batch", "Job") => workloads::job(object),
+        _ if object.condition("Ready").is_some() => others::needs(object, "Ready"),
         _ => Ok(()),
     };
     let ready = || Readiness { state: State::Ready, message: "it is ready".to_owned() };
-    of_any_kind(view).and_then(|()| of_kind()).err().unwrap_or_else(ready)
+    of_any_kind(object).and_then(|()| of_kind()).err().unwrap_or_else(ready)
 }
 
-fn of_any_kind(view: View) -> Verdict {
+fn of_any_kind(object: &Value) -> Verdict {
     // A Job that its TTL removes has ended as its status says.
-    let has_expired =
-        view.has("/spec/ttlSecondsAfterFinished") && (view.is_true("Complete") || view.is_true("Failed"));
-    if view.has("/metadata/deletionTimestamp") && !has_expired {
+    let has_expired = !object.at("spec.ttlSecondsAfterFinished").is_null()
+        && (object.is_true("Complete") || object.is_true("Failed"));
+    if object.is_deleting() && !has_expired {
         return Err(Readiness { state: State::Terminating, message: "it is being deleted".to_owned() });
     }
-    if view.is_stale() {
+    if object.is_stale() {
         return in_progress("its controller has not seen the latest change");
     }
-    view.conditions().try_for_each(|condition| match (condition.text("/type"), condition.text("/status")) {
-        ("Reconciling", "True") => in_progress(condition.describe_condition()),
-        ("Stalled", "True") => failed(condition.describe_condition()),
-        _ => Ok(()),
+    object.conditions().try_for_each(|condition| {
+        match (condition.at("type").text(), condition.at("status").text()) {
+            ("Reconciling", "True") => in_progress(condition.describe_condition()),
+            ("Stalled", "True") => failed(condition.describe_condition()),
+            _ => Ok(()),
+        }
     })
 }
 

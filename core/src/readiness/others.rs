@@ -1,12 +1,15 @@
 //! The kinds that run no Pods.
 
-use super::{Verdict, View, failed, in_progress};
+use serde_json::Value;
+
+use super::{Conditions, Verdict, failed, in_progress};
+use crate::object::Read;
 
 /// Ready once a condition is true.
-pub(super) fn needs(view: View, name: &str) -> Verdict {
-    match view.condition(name) {
-        _ if view.is_true(name) => Ok(()),
-        Some(condition) if view.has_outdated(condition) => {
+pub(super) fn needs(object: &Value, name: &str) -> Verdict {
+    match object.condition(name) {
+        _ if object.is_true(name) => Ok(()),
+        Some(condition) if object.has_outdated(condition) => {
             in_progress(format!("`{name}` is of an earlier generation"))
         }
         Some(condition) => in_progress(condition.describe_condition()),
@@ -14,19 +17,24 @@ pub(super) fn needs(view: View, name: &str) -> Verdict {
     }
 }
 
-pub(super) fn claim(view: View) -> Verdict {
-    if view.text("/status/phase") == "Bound" { Ok(()) } else { in_progress("it is not bound to a volume") }
+pub(super) fn claim(object: &Value) -> Verdict {
+    if object.at("status.phase").text() == "Bound" {
+        Ok(())
+    } else {
+        in_progress("it is not bound to a volume")
+    }
 }
 
 /// A load balancer's own address is not waited for: many clusters never give one.
-pub(super) fn service(view: View) -> Verdict {
-    let lacks_address = view.text("/spec/type") == "LoadBalancer" && view.text("/spec/clusterIP").is_empty();
+pub(super) fn service(object: &Value) -> Verdict {
+    let lacks_address =
+        object.at("spec.type").text() == "LoadBalancer" && object.at("spec.clusterIP").text().is_empty();
     if lacks_address { in_progress("it has no cluster IP") } else { Ok(()) }
 }
 
-pub(super) fn definition(view: View) -> Verdict {
-    for condition in view.conditions() {
-        match (condition.text("/type"), condition.text("/status"), condition.text("/reason")) {
+pub(super) fn definition(object: &Value) -> Verdict {
+    for condition in object.conditions() {
+        match (condition.at("type").text(), condition.at("status").text(), condition.at("reason").text()) {
             ("Established", "True", _) => return Ok(()),
             ("Established", "False", "Installing") => {}
             ("NamesAccepted" | "Established", "False", _) => return failed(condition.describe_condition()),

@@ -2,23 +2,26 @@
 
 use std::time::Duration;
 
-use super::{Verdict, View, failed, in_progress};
+use serde_json::Value;
+
+use super::{Conditions, Verdict, failed, in_progress};
 use crate::diagnostic::quote;
 use crate::gostd::time::Time;
+use crate::object::Read;
 
 /// The scheduler gets this long to find a node.
 const SCHEDULING_SECONDS: i64 = 15;
 /// A container waits for these reasons on every start.
 const ROUTINE: [&str; 3] = ["", "ContainerCreating", "PodInitializing"];
 
-pub(super) fn check(view: View, now: Duration) -> Verdict {
-    match view.text("/status/phase") {
+pub(super) fn check(object: &Value, now: Duration) -> Verdict {
+    match object.at("status.phase").text() {
         "Succeeded" => Ok(()),
-        "Failed" => failed(View(&view.0["status"]).explain("it has failed")),
-        "Running" if view.is_true("Ready") => Ok(()),
+        "Failed" => failed(object["status"].explain("it has failed")),
+        "Running" if object.is_true("Ready") => Ok(()),
         phase => {
-            containers(view)?;
-            scheduling(view, now)?;
+            containers(object)?;
+            scheduling(object, now)?;
             in_progress(match phase {
                 "Running" => "it is running, but not ready".to_owned(),
                 "" | "Pending" => "it is pending".to_owned(),
@@ -28,13 +31,17 @@ pub(super) fn check(view: View, now: Duration) -> Verdict {
     }
 }
 
-fn containers(view: View) -> Verdict {
-    for container in
-        view.items("/status/initContainerStatuses").chain(view.items("/status/containerStatuses"))
+fn containers(object: &Value) -> Verdict {
+    for container in object
+        .at("status.initContainerStatuses")
+        .items()
+        .iter()
+        .chain(object.at("status.containerStatuses").items().iter())
     {
-        let waiting = View(&container.0["state"]["waiting"]);
-        let message = || waiting.explain(&format!("the container {} waits", quote(container.text("/name"))));
-        match waiting.text("/reason") {
+        let waiting = &container["state"]["waiting"];
+        let message =
+            || waiting.explain(&format!("the container {} waits", quote(container.at("name").text())));
+        match waiting.at("reason").text() {
             "CrashLoopBackOff" => return failed(message()),
             reason if !ROUTINE.contains(&reason) => return in_progress(message()),
             _ => {}
@@ -43,13 +50,13 @@ fn containers(view: View) -> Verdict {
     Ok(())
 }
 
-fn scheduling(view: View, now: Duration) -> Verdict {
-    let is_refused = |condition: &View| {
-        condition.text("/status") == "False" && condition.text("/reason") == "Unschedulable"
+fn scheduling(object: &Value, now: Duration) -> Verdict {
+    let is_refused = |condition: &&Value| {
+        condition.at("status").text() == "False" && condition.at("reason").text() == "Unschedulable"
     };
-    let Some(condition) = view.condition("PodScheduled").filter(is_refused) else { return Ok(()) };
+    let Some(condition) = object.condition("PodScheduled").filter(is_refused) else { return Ok(()) };
     let now = i64::try_from(now.as_secs()).unwrap_or(i64::MAX);
-    let age = Time::parse(view.text("/metadata/creationTimestamp"))
+    let age = Time::parse(object.at("metadata.creationTimestamp").text())
         .map(|created| now.saturating_sub(created.seconds));
     let verdict = if age.is_some_and(|age| age >= SCHEDULING_SECONDS) { failed } else { in_progress };
     verdict(condition.explain("no node takes it"))

@@ -12,6 +12,7 @@ use super::objects::Search;
 use super::places::Place;
 use super::text::{Part, credentials};
 use super::trail::Trail;
+use crate::object::Read;
 
 /// A schema only describes credentials.
 pub(super) const SCHEMA: &str = "openAPIV3Schema";
@@ -74,7 +75,7 @@ impl Search<'_> {
             Value::Array(items) => {
                 let mut of_flag = None;
                 for (index, item) in items.iter().enumerate() {
-                    let (inner, text) = (Trail::Index(&at, index), item.as_str().unwrap_or_default());
+                    let (inner, text) = (Trail::Index(&at, index), item.text());
                     match text.split_once('=').filter(|_| holder == Holder::Data) {
                         Some((key, _)) => self.add_text(inner, item, key.len() + 1, Hint::Sure),
                         None => {
@@ -105,14 +106,14 @@ impl Search<'_> {
 
     /// The name is that of the text from `start` on.
     fn add_text(&mut self, at: Trail, value: &Value, start: usize, hint: Hint) {
-        let text = value.as_str().unwrap_or_default();
+        let text = value.text();
         let part = secret_part(&text[start..], hint).map(|part| start + part.start..start + part.end);
         let parts = part.map(|range| vec![Part { range, reason: Reason::Name }]);
         self.add_parts(at, value, parts.unwrap_or_else(|| credentials(text)));
     }
 
     fn add_parts(&mut self, at: Trail, value: &Value, parts: Vec<Part>) {
-        let length = value.as_str().unwrap_or_default().trim().len();
+        let length = value.text().trim().len();
         match parts.as_slice() {
             [] => {}
             [only] if only.range.len() >= length => self.places.add(at.path(), value, only.reason.into()),

@@ -7,6 +7,7 @@ use super::places::{Place, Places};
 use super::trail::Trail;
 use super::{Reason, Redactor};
 use crate::manifest::is_list;
+use crate::object::Read;
 use crate::path::{Path, Segment};
 
 /// Fields of a Secret that are not secret. Any other may be `data` misspelt, or a value indented too little.
@@ -127,7 +128,7 @@ impl<'a> Search<'a> {
         is_secret: bool,
     ) -> Copies<'v> {
         let mut copies = Copies::default();
-        let annotations = object["metadata"]["annotations"].as_object().into_iter().flatten();
+        let annotations = object["metadata"]["annotations"].entries();
         for (name, text) in annotations.filter(|(name, text)| is_copy(name, text, is_secret)) {
             let path = at.path().join(&Path::of_keys(&["metadata", "annotations", name]));
             let json = text.as_str().filter(|_| self.nested_copies < MOST_NESTED_COPIES);
@@ -161,7 +162,7 @@ fn twin_in_secret(path: &Path) -> Option<Path> {
 }
 
 fn is_copy(name: &str, text: &Value, is_secret: bool) -> bool {
-    let (name, text) = (name.rsplit('/').next().unwrap_or_default(), text.as_str().unwrap_or_default());
+    let (name, text) = (name.rsplit('/').next().unwrap_or_default(), text.text());
     let is_document = || text.starts_with(['{', '[']) || text.contains('\n');
     // The recorded command line has the values that were given to it.
     let shows_data =

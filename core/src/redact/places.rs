@@ -8,6 +8,7 @@ use super::Reason;
 use super::names::{Hint, hint};
 use super::text::{Part, replaced};
 use crate::gostd::base64::bytes;
+use crate::object::Read;
 use crate::path::{Path, PathRule, Segment};
 
 #[derive(Clone)]
@@ -124,7 +125,7 @@ impl Places {
                     each_secret(part, *is_base64, false, is_credential || is_named, collect);
                 }
                 Place::Parts(parts) => {
-                    let text = part.as_str().unwrap_or_default().as_bytes();
+                    let text = part.text().as_bytes();
                     for Part { range, reason } in parts {
                         collect(text.get(range.clone()).unwrap_or_default(), *reason != Reason::Secret);
                     }
@@ -144,7 +145,7 @@ impl Place {
                 })
             }
             Self::Parts(parts) => {
-                *value = replaced(value.as_str().unwrap_or_default(), parts, painter.stand_in).into();
+                *value = replaced(value.text(), parts, painter.stand_in).into();
             }
             Self::Copy(copy) if copy.1.is_empty() => {}
             Self::Copy(copy) => {

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Composed;
-use super::objects::text;
 use super::run::Run;
 use crate::diagnostic::Error;
 use crate::manifest::{Entry, Loaded, Manifest};
+use crate::object::Read;
 use crate::validate::{self, Report, ValidateOptions};
 
 /// The classic profile leaves the owner's uid empty, which no real XR's is.
@@ -26,8 +26,7 @@ impl Run<'_> {
         for xrd in &inputs.xrds {
             given.add(xrd.object()).map_err(|error| xrd.place(error.into()))?;
         }
-        let types =
-            loaded.manifests().map(|it| (text(&it.object()["apiVersion"]), text(&it.object()["kind"])));
+        let types = loaded.manifests().map(|it| (it.object().api_version(), it.object().kind()));
         let lacking: BTreeSet<_> =
             types.filter(|(version, kind)| given.root(version, kind).is_none()).map(|it| it.0).collect();
         let mut live = Vec::new();

@@ -5,12 +5,10 @@ use sha2::{Digest, Sha256};
 
 use super::Profile;
 use super::composite::{Composite, hex};
-use super::objects::{
-    COMPOSITE_LABEL, RESOURCE_NAME, controller, items, name, namespace, place, set_metadata, text,
-};
+use super::objects::{COMPOSITE_LABEL, RESOURCE_NAME, controller, place, set_metadata};
 use crate::diagnostic::{Code, Diagnostic, Error, quote, type_name};
 use crate::format::is_dns_subdomain;
-use crate::schema::group;
+use crate::object::{Read, group};
 
 const CLAIM_LABELS: [&str; 2] = ["crossplane.io/claim-name", "crossplane.io/claim-namespace"];
 const LONGEST_NAME: usize = 63;
@@ -27,34 +25,32 @@ pub(super) fn complete(
     let refuse = |fault: &str| {
         Error::new(Code::InvalidComposed, format!("the composed resource {} {fault}", quote(key)))
     };
-    if text(&object["kind"]).is_empty()
-        || (profile == Profile::Current && text(&object["apiVersion"]).is_empty())
-    {
+    if object.kind().is_empty() || (profile == Profile::Current && object.api_version().is_empty()) {
         return Err(refuse("needs an `apiVersion` and a `kind`"));
     }
     for (field, observed) in
         ["name", "namespace", "generateName"].into_iter().zip(observed.into_iter().cycle())
     {
-        set_metadata(object, field, text(&observed["metadata"][field]));
+        set_metadata(object, field, observed["metadata"][field].text());
     }
-    if name(object).is_empty() && text(&object["metadata"]["generateName"]).is_empty() {
+    if object.name().is_empty() && object["metadata"]["generateName"].text().is_empty() {
         set_metadata(object, "generateName", &format!("{}-", xr.root_name()));
     }
-    let (home, asked) = (namespace(&xr.given), namespace(object).to_owned());
+    let (home, asked) = (xr.given.namespace(), object.namespace().to_owned());
     if !home.is_empty() {
         set_metadata(object, "namespace", home);
     }
     label(object, key, xr);
     let uid =
-        if profile == Profile::Current { xr.uid() } else { text(&xr.given["metadata"]["uid"]).to_owned() };
-    if controller(object).is_some_and(|owner| text(&owner["uid"]) != uid) {
+        if profile == Profile::Current { xr.uid() } else { xr.given["metadata"]["uid"].text().to_owned() };
+    if controller(object).is_some_and(|owner| owner["uid"].text() != uid) {
         return Err(refuse("names another controller than the XR in its `ownerReferences`"));
     }
     own(object, &xr.given, &uid);
     if profile == Profile::Current {
         give_name(object, key, xr);
         if !has_valid_name(object) {
-            return Err(refuse(&format!("has the name {}, which is no DNS subdomain", quote(name(object))))
+            return Err(refuse(&format!("has the name {}, which is no DNS subdomain", quote(object.name())))
                 .with_help("use at most 253 lowercase letters, digits, `-` and `.`, with a letter or digit at each end"));
         }
     }
@@ -87,7 +83,7 @@ pub(super) fn keep_strings(object: &mut Value, key: &str) -> Vec<Diagnostic> {
 fn label(object: &mut Value, key: &str, xr: &Composite) {
     *place(object, &["metadata", "annotations", RESOURCE_NAME]) = key.into();
     *place(object, &["metadata", "labels", COMPOSITE_LABEL]) = xr.root_name().into();
-    let claim = CLAIM_LABELS.map(|label| (label, text(&xr.given["metadata"]["labels"][label])));
+    let claim = CLAIM_LABELS.map(|label| (label, xr.given["metadata"]["labels"][label].text()));
     if claim.iter().all(|(_, value)| !value.is_empty()) {
         for (label, value) in claim {
             *place(object, &["metadata", "labels", label]) = value.into();
@@ -99,13 +95,13 @@ fn own(object: &mut Value, xr: &Value, uid: &str) {
     let owner = json!({
         "apiVersion": xr["apiVersion"],
         "kind": xr["kind"],
-        "name": name(xr),
+        "name": xr.name(),
         "uid": uid,
         "controller": true,
         "blockOwnerDeletion": true,
     });
-    let mut owners = items(&object["metadata"]["ownerReferences"]).to_vec();
-    match owners.iter_mut().find(|known| text(&known["uid"]) == uid) {
+    let mut owners = object["metadata"]["ownerReferences"].items().to_vec();
+    match owners.iter_mut().find(|known| known["uid"].text() == uid) {
         Some(known) => *known = owner,
         None => owners.push(owner),
     }
@@ -114,17 +110,17 @@ fn own(object: &mut Value, xr: &Value, uid: &str) {
 
 /// One that has none gets a name from its `generateName`, which is the same in every render.
 pub(super) fn give_name(object: &mut Value, key: &str, xr: &Composite) {
-    if !name(object).is_empty() {
+    if !object.name().is_empty() {
         return;
     }
     let hash = hex(&Sha256::new().chain_update(xr.uid()).chain_update(key).finalize()[..HASH_BYTES]);
-    let prefix = text(&object["metadata"]["generateName"]);
+    let prefix = object["metadata"]["generateName"].text();
     let stem = prefix.strip_suffix('-').unwrap_or(prefix);
     let name = format!("{}-{hash}", &stem[..stem.floor_char_boundary(LONGEST_NAME - hash.len() - 1)]);
     set_metadata(object, "name", &name);
 }
 
 fn has_valid_name(object: &Value) -> bool {
-    let takes_colons = group(text(&object["apiVersion"])) == "rbac.authorization.k8s.io";
-    is_dns_subdomain(&if takes_colons { name(object).replace(':', "") } else { name(object).to_owned() })
+    let takes_colons = group(object.api_version()) == "rbac.authorization.k8s.io";
+    is_dns_subdomain(&if takes_colons { object.name().replace(':', "") } else { object.name().to_owned() })
 }

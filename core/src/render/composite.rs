@@ -1,17 +1,20 @@
 //! The XR: as it is given, and as functions see it.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
 
 use super::Profile;
 use super::composition::misfit;
 use super::conditions::{self, Conditions};
-use super::objects::{COMPOSITE_LABEL, items, name, namespace, place, text};
+use super::objects::{COMPOSITE_LABEL, place};
 use crate::diagnostic::{Code, Error, quote};
 use crate::manifest::Manifest;
+use crate::object::{Read, group};
 use crate::path::Path;
-use crate::schema::group;
-use crate::validate::with_defaults;
+use crate::schema::Node;
+use crate::server::defaults;
 
 pub(super) struct Composite {
     /// With the defaults of its XRD.
@@ -23,7 +26,7 @@ pub(super) struct Composite {
 /// The XRD of an XR's group and kind.
 pub(super) fn definition<'a>(xr: &Value, xrds: &'a [Manifest]) -> Option<&'a Manifest> {
     let defines =
-        |spec: &Value| spec["group"] == group(text(&xr["apiVersion"])) && spec["names"]["kind"] == xr["kind"];
+        |spec: &Value| spec["group"] == group(xr.api_version()) && spec["names"]["kind"] == xr["kind"];
     xrds.iter()
         .find(|xrd| xrd.object()["kind"] == "CompositeResourceDefinition" && defines(&xrd.object()["spec"]))
 }
@@ -36,20 +39,21 @@ impl Composite {
             return Ok(Self { given: xr, is_legacy });
         };
         let (spec, version) =
-            (&xrd.object()["spec"], text(&xr["apiVersion"]).rsplit('/').next().unwrap_or_default());
-        let defined = items(&spec["versions"]).iter().find(|it| it["name"] == version).ok_or_else(|| {
+            (&xrd.object()["spec"], xr.api_version().rsplit('/').next().unwrap_or_default());
+        let defined = spec["versions"].items().iter().find(|it| it["name"] == version).ok_or_else(|| {
             misfit(
                 xrd,
                 Path::of_keys(&["spec", "versions"]),
                 format!("the XR's version {} is not among these", quote(version)),
             )
         })?;
-        let given = with_defaults(xr, &defined["schema"]["openAPIV3Schema"]).ok_or_else(|| {
+        let schema = Node::of(&defined["schema"]["openAPIV3Schema"]);
+        let given = defaults::applied(Cow::Owned(xr), &schema).map(Cow::into_owned).ok_or_else(|| {
             Error::new(Code::LimitExceeded, "the XRD's defaults are larger than the limit of 3 MiB")
         })?;
         let is_legacy = spec["scope"]
             .as_str()
-            .map_or(text(&xrd.object()["apiVersion"]).ends_with("/v1"), |it| it == "LegacyCluster");
+            .map_or(xrd.object().api_version().ends_with("/v1"), |it| it == "LegacyCluster");
         Ok(Self { given, is_legacy })
     }
 
@@ -59,13 +63,7 @@ impl Composite {
         if let Some(uid) = xr["metadata"]["uid"].as_str().filter(|uid| !uid.is_empty()) {
             return uid.to_owned();
         }
-        let identity = format!(
-            "{}, Kind={}\0{}\0{}",
-            text(&xr["apiVersion"]),
-            text(&xr["kind"]),
-            namespace(xr),
-            name(xr)
-        );
+        let identity = format!("{}, Kind={}\0{}\0{}", xr.api_version(), xr.kind(), xr.namespace(), xr.name());
         let mut bytes: [u8; 20] = Sha1::new().chain_update([0; 16]).chain_update(identity).finalize().into();
         (bytes[6], bytes[8]) = (bytes[6] & 0x0F | 0x50, bytes[8] & 0x3F | 0x80);
         [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex(&bytes[part])).join("-")
@@ -73,8 +71,8 @@ impl Composite {
 
     /// The name of the XR at the top of its tree.
     pub(super) fn root_name(&self) -> &str {
-        let label = text(&self.given["metadata"]["labels"][COMPOSITE_LABEL]);
-        if label.is_empty() { name(&self.given) } else { label }
+        let label = self.given["metadata"]["labels"][COMPOSITE_LABEL].text();
+        if label.is_empty() { self.given.name() } else { label }
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -104,7 +102,7 @@ impl Composite {
         *place(&mut xr, &["metadata", "uid"]) = self.uid().into();
         *place(&mut xr, &["metadata", "resourceVersion"]) = "999".into();
         *place(&mut xr, &["metadata", "labels", COMPOSITE_LABEL]) = self.root_name().into();
-        *self.machinery_in(&mut xr, "compositionRef") = json!({"name": name(composition)});
+        *self.machinery_in(&mut xr, "compositionRef") = json!({"name": composition.name()});
         let references = self.references(observed);
         if !references.is_empty() {
             *self.machinery_in(&mut xr, "resourceRefs") = references.into();
@@ -124,15 +122,15 @@ impl Composite {
     pub(super) fn references<'a>(&self, objects: impl Iterator<Item = &'a Value>) -> Vec<Value> {
         let reference = |object: &Value| {
             let mut reference =
-                json!({"apiVersion": object["apiVersion"], "kind": object["kind"], "name": name(object)});
-            if namespace(&self.given).is_empty() && !namespace(object).is_empty() {
-                reference["namespace"] = namespace(object).into();
+                json!({"apiVersion": object["apiVersion"], "kind": object["kind"], "name": object.name()});
+            if self.given.namespace().is_empty() && !object.namespace().is_empty() {
+                reference["namespace"] = object.namespace().into();
             }
             reference
         };
         let mut references: Vec<_> = objects.map(reference).collect();
         references.sort_by_cached_key(|it| {
-            ["apiVersion", "kind", "name", "namespace"].map(|field| text(&it[field])).concat()
+            ["apiVersion", "kind", "name", "namespace"].map(|field| it[field].text()).concat()
         });
         references
     }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::objects::{is_type, items, name, text};
+use super::objects::is_type;
 use super::store::Store;
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, quote};
 use crate::manifest::{Manifest, ObjectId};
+use crate::object::Read;
 use crate::path::Path;
 
 const API_VERSION: &str = "apiextensions.crossplane.io/v1";
@@ -33,13 +34,13 @@ pub(super) fn machinery<'a>(xr: &'a Value, field: &str) -> &'a Value {
 }
 
 pub(super) fn is_for(composition: &Manifest, api_version: &Value, kind: &Value) -> bool {
-    is_type(&composition.object()["spec"]["compositeTypeRef"], text(api_version), text(kind))
+    is_type(&composition.object()["spec"]["compositeTypeRef"], api_version.text(), kind.text())
 }
 
 /// Of those for its kind: the one that it or its XRD names, or else the first that its selector matches.
 pub(super) fn choose<'a>(xr: &Value, xrd: Option<&Value>, among: &[&'a Manifest]) -> Option<&'a Manifest> {
     let fitting = || among.iter().copied().filter(|it| is_for(it, &xr["apiVersion"], &xr["kind"]));
-    let named = |reference: &Value| fitting().find(|it| reference["name"] == name(it.object()));
+    let named = |reference: &Value| fitting().find(|it| reference["name"] == it.object().name());
     let of_xrd = |field: &str| named(&xrd?["spec"][field]);
     let has_selector = !machinery(xr, "compositionSelector").is_null();
     of_xrd("enforcedCompositionRef")
@@ -67,8 +68,7 @@ pub(super) fn check_type(composition: &Manifest) -> Result<(), Error> {
 
 pub(super) fn check(composition: &Manifest, xr: &Value) -> Result<(), Error> {
     let (spec, at) = (&composition.object()["spec"], |field| Path::of_keys(&["spec", field]));
-    let described =
-        |it: &Value| format!("{} of {}", quote(text(&it["kind"])), quote(text(&it["apiVersion"])));
+    let described = |it: &Value| format!("{} of {}", quote(it.kind()), quote(it.api_version()));
     if !is_for(composition, &xr["apiVersion"], &xr["kind"]) {
         let (ours, theirs) = (described(&spec["compositeTypeRef"]), described(xr));
         return Err(misfit(
@@ -86,16 +86,16 @@ pub(super) fn check(composition: &Manifest, xr: &Value) -> Result<(), Error> {
         return Err(misfit(composition, at("mode"), "only the mode `Pipeline` can be rendered")
             .with_help("move `spec.resources` into the input of a step of function-patch-and-transform"));
     }
-    if items(&spec["pipeline"]).is_empty() {
+    if spec["pipeline"].items().is_empty() {
         return Err(misfit(composition, at("pipeline"), "expected a list of at least one step"));
     }
     let mut names = HashSet::new();
-    for (position, step) in items(&spec["pipeline"]).iter().enumerate() {
+    for (position, step) in spec["pipeline"].items().iter().enumerate() {
         let is_list = |value: &Value| value.is_null() || value.is_array();
         let (field, message) = match step {
-            _ if text(&step["step"]).is_empty() => ("step", "a step needs a name"),
-            _ if !names.insert(text(&step["step"])) => ("step", "an earlier step has this name"),
-            _ if text(&step["functionRef"]["name"]).is_empty() => {
+            _ if step["step"].text().is_empty() => ("step", "a step needs a name"),
+            _ if !names.insert(step["step"].text()) => ("step", "an earlier step has this name"),
+            _ if step["functionRef"]["name"].text().is_empty() => {
                 ("functionRef", "a step needs the `name` of a function")
             }
             _ if !(step["input"].is_null() || step["input"].is_object()) => ("input", "expected a map"),
@@ -121,7 +121,7 @@ pub(super) async fn implied(xr: &Value, python: Option<&str>, store: &Store<'_>)
     for (field, kind) in
         [("compositionRevisionRef", "CompositionRevision"), ("compositionRef", "Composition")]
     {
-        let wanted = text(&machinery(xr, field)["name"]);
+        let wanted = machinery(xr, field)["name"].text();
         if let Some(mut found) = store.fetch(API_VERSION, kind, "", wanted).await? {
             let labelled = found["metadata"]["labels"]["crossplane.io/composition-name"].as_str();
             let metadata = json!({"name": labelled.unwrap_or(wanted), "labels": found["metadata"]["labels"]});

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::objects::{items, text};
 use super::protocol::{Condition, ConditionStatus, Ready};
+use crate::object::Read;
 
 const TRANSITION_TIME: &str = "2024-01-01T00:00:00Z";
 const RESERVED_TYPES: [&str; 5] = ["Healthy", "Ready", "Responsive", "Synced", "UpToDate"];
@@ -22,9 +22,9 @@ impl Conditions {
     /// Those in an object's status, with the fields that Crossplane knows.
     pub(super) fn of(object: &Value) -> Self {
         let mut conditions = Self::default();
-        for given in items(&object["status"]["conditions"]) {
+        for given in object["status"]["conditions"].items() {
             let [kind, status, reason, message] =
-                ["type", "status", "reason", "message"].map(|it| text(&given[it]));
+                ["type", "status", "reason", "message"].map(|it| given[it].text());
             let mut known = condition(kind, status, reason, message);
             known["lastTransitionTime"] = given["lastTransitionTime"].clone();
             if given["observedGeneration"].as_i64().is_some_and(|it| it != 0) {
@@ -36,7 +36,7 @@ impl Conditions {
     }
 
     pub(super) fn set(&mut self, condition: Value) {
-        let position = self.positions.entry(text(&condition["type"]).to_owned()).or_insert(self.list.len());
+        let position = self.positions.entry(condition["type"].text().to_owned()).or_insert(self.list.len());
         match self.list.get_mut(*position) {
             Some(known) => *known = condition,
             None => self.list.push(condition),

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Map, Value};
 
 use super::Rendered;
-use super::objects::{name, namespace, text, through_doubles};
+use super::objects::through_doubles;
 use super::output::API_VERSION;
 use super::secrets::{masked, secrets};
 use crate::drift::hunks;
 use crate::manifest::ObjectId;
+use crate::object::Read;
 use crate::redact::{MASK, Redactor, scrubber};
 use crate::yaml;
 
@@ -59,7 +60,7 @@ impl Rendered {
 fn label(document: &Value) -> String {
     match document["metadata"]["annotations"]["crossplane.io/composition-resource-name"].as_str() {
         Some(key) => format!("resource {key}"),
-        None if document["apiVersion"] == API_VERSION => text(&document["kind"]).to_owned(),
+        None if document["apiVersion"] == API_VERSION => document.kind().to_owned(),
         None => ObjectId::of(document).to_string(),
     }
 }
@@ -84,7 +85,7 @@ fn unequal_pairs(sides: [Vec<Value>; 2]) -> impl Iterator<Item = Pair> {
     }
     let [mut expected, mut rendered] = [0, 1].map(|side| {
         let mut left: Vec<_> = surplus.values_mut().flat_map(|it| std::mem::take(&mut it[side])).collect();
-        left.sort_by_cached_key(|it| [text(&it["kind"]), namespace(it), name(it), &it.to_string()].join(" "));
+        left.sort_by_cached_key(|it| [it.kind(), it.namespace(), it.name(), &it.to_string()].join(" "));
         left.into_iter()
     });
     std::iter::from_fn(move || Some([expected.next(), rendered.next()]).filter(|pair| pair != &[None, None]))
@@ -106,7 +107,7 @@ fn is_connection(document: &Value) -> bool {
 
 fn sensitive_values(redactor: &Redactor, document: &Value) -> Vec<Vec<u8>> {
     let details = document["values"].as_object().filter(|_| is_connection(document));
-    let mut values: Vec<_> = details.into_iter().flat_map(Map::values).map(|it| text(it).into()).collect();
+    let mut values: Vec<_> = details.into_iter().flat_map(Map::values).map(|it| it.text().into()).collect();
     values.extend(secrets(redactor, document.clone()));
     values
 }

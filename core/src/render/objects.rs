@@ -2,34 +2,18 @@
 
 use serde_json::{Map, Value};
 
+use crate::object::{Read, change_numbers};
 use crate::yaml::number_from_float;
 
 pub(super) const RESOURCE_NAME: &str = "crossplane.io/composition-resource-name";
 pub(super) const COMPOSITE_LABEL: &str = "crossplane.io/composite";
-
-/// Empty if it is no text.
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-pub(super) fn name(object: &Value) -> &str {
-    text(&object["metadata"]["name"])
-}
-
-pub(super) fn namespace(object: &Value) -> &str {
-    text(&object["metadata"]["namespace"])
-}
-
-pub(super) fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
 
 pub(super) fn is_type(object: &Value, api_version: &str, kind: &str) -> bool {
     object["apiVersion"] == api_version && object["kind"] == kind
 }
 
 pub(super) fn controller(object: &Value) -> Option<&Value> {
-    items(&object["metadata"]["ownerReferences"]).iter().find(|owner| owner["controller"] == true)
+    object["metadata"]["ownerReferences"].items().iter().find(|owner| owner["controller"] == true)
 }
 
 /// The place at `keys`. What is in the way becomes a map.
@@ -69,12 +53,5 @@ pub(super) fn on_wire(object: &Value) -> Map<String, Value> {
 }
 
 pub(super) fn through_doubles(value: &mut Value) {
-    match value {
-        Value::Number(number) => {
-            number.as_f64().and_then(number_from_float).into_iter().for_each(|it| *number = it)
-        }
-        Value::Array(items) => items.iter_mut().for_each(through_doubles),
-        Value::Object(map) => map.values_mut().for_each(through_doubles),
-        _ => {}
-    }
+    change_numbers(value, &|number| number_from_float(number.as_f64()?));
 }

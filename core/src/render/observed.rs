@@ -7,12 +7,13 @@ use serde_json::Value;
 use super::Profile;
 use super::composite::Composite;
 use super::composition::{machinery, misfit, tolerated};
-use super::objects::{RESOURCE_NAME, controller, items, name, namespace, on_wire, text};
+use super::objects::{RESOURCE_NAME, controller, on_wire};
 use super::protocol::{Resource, SecretBytes, State};
 use super::store::Store;
 use crate::diagnostic::{Diagnostic, Error, quote};
 use crate::gostd::base64::bytes;
 use crate::manifest::{Manifest, ObjectId};
+use crate::object::Read;
 use crate::path::Path;
 
 /// The composed resources that exist, by their keys.
@@ -28,7 +29,7 @@ pub(super) async fn gather(
     let (mut observed, mut doubt) = (Observed::new(), None);
     for manifest in given {
         let is_checked = store.profile == Profile::Current;
-        if is_checked && name(manifest.object()).is_empty() {
+        if is_checked && manifest.object().name().is_empty() {
             continue;
         }
         if is_checked {
@@ -37,9 +38,9 @@ pub(super) async fn gather(
         observed.extend(key_of(manifest.object()).map(|key| (key, manifest.object().clone())));
     }
     warnings.extend(doubt);
-    for reference in items(machinery(&xr.given, "resourceRefs")) {
-        let [api_version, kind, name] = ["apiVersion", "kind", "name"].map(|field| text(&reference[field]));
-        let namespace = reference["namespace"].as_str().unwrap_or(namespace(&xr.given));
+    for reference in machinery(&xr.given, "resourceRefs").items() {
+        let [api_version, kind, name] = ["apiVersion", "kind", "name"].map(|field| reference[field].text());
+        let namespace = reference["namespace"].as_str().unwrap_or(xr.given.namespace());
         if let Some(live) = store.fetch(api_version, kind, namespace, name).await?
             && let Some(key) = key_of(&live)
         {
@@ -54,7 +55,7 @@ fn key_of(object: &Value) -> Option<String> {
 }
 
 fn check(manifest: &Manifest, xr: &Composite) -> Result<Option<Diagnostic>, Error> {
-    let (object, home) = (manifest.object(), namespace(&xr.given));
+    let (object, home) = (manifest.object(), xr.given.namespace());
     let refusal = |field, fault: &str, help: &str| {
         let message = format!("the observed {} {fault}", ObjectId::of(object));
         misfit(manifest, Path::of_keys(&["metadata", field]), message).with_help(help)
@@ -64,7 +65,7 @@ fn check(manifest: &Manifest, xr: &Composite) -> Result<Option<Diagnostic>, Erro
             "set it to the resource's name in the Composition, or give the object as a required resource";
         return Err(refusal("annotations", &format!("lacks the annotation `{RESOURCE_NAME}`"), help));
     }
-    if !home.is_empty() && namespace(object) != home {
+    if !home.is_empty() && object.namespace() != home {
         return Err(refusal(
             "namespace",
             "is outside the XR's namespace",
@@ -76,8 +77,8 @@ fn check(manifest: &Manifest, xr: &Composite) -> Result<Option<Diagnostic>, Erro
         format!("the XR's uid is {}; use that, or give the XR the one that is meant", quote(&xr.uid()));
     let refusal = refusal("ownerReferences", "is controlled by an owner with another uid than the XR", &help);
     // An object that was copied from a cluster cannot have a uid that the render has made up.
-    let is_made_up = text(&xr.given["metadata"]["uid"]).is_empty();
-    match is_made_up && owner["kind"] == xr.given["kind"] && owner["name"] == name(&xr.given) {
+    let is_made_up = xr.given["metadata"]["uid"].text().is_empty();
+    match is_made_up && owner["kind"] == xr.given["kind"] && owner["name"] == xr.given.name() {
         true => Ok(Some(tolerated(refusal))),
         false => Err(refusal),
     }
@@ -101,8 +102,8 @@ pub(super) async fn state(
 
 async fn resource(object: &Value, has_details: bool, store: &Store<'_>) -> Result<Resource, Error> {
     let reference = &object["spec"]["writeConnectionSecretToRef"];
-    let home = Some(namespace(object)).filter(|it| !it.is_empty()).unwrap_or(text(&reference["namespace"]));
-    let secret = match text(&reference["name"]) {
+    let home = Some(object.namespace()).filter(|it| !it.is_empty()).unwrap_or(reference["namespace"].text());
+    let secret = match reference["name"].text() {
         name if has_details && !name.is_empty() => store.secret(home, name).await?,
         _ => None,
     };
@@ -112,6 +113,6 @@ async fn resource(object: &Value, has_details: bool, store: &Store<'_>) -> Resul
 
 /// `stringData` does not count, as no server has moved it.
 pub(super) fn secret_data(secret: &Value) -> BTreeMap<String, SecretBytes> {
-    let data = secret["data"].as_object().into_iter().flatten();
+    let data = secret["data"].entries();
     data.filter_map(|(key, value)| Some((key.clone(), SecretBytes(bytes(value)?)))).collect()
 }

@@ -8,13 +8,14 @@ use serde_json::{Map, Value, json};
 use super::composite::Composite;
 use super::composition::machinery;
 use super::conditions::{self, Conditions};
-use super::objects::{name, namespace, overlay, place, set_metadata};
+use super::objects::{overlay, place, set_metadata};
 use super::pipeline::Outcome;
 use super::protocol::{FunctionResult, ResultSeverity, Target};
 use super::secrets::Secrets;
 use super::{Profile, RenderOptions, StepTrace};
 use crate::diagnostic::Diagnostic;
 use crate::manifest::ObjectId;
+use crate::object::Read;
 use crate::{validate, yaml};
 
 pub(super) const API_VERSION: &str = "render.crossplane.io/v1beta1";
@@ -64,7 +65,7 @@ pub struct Composed {
     /// Its name in the Composition.
     pub key: String,
     /// The object.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub object: Value,
     /// Whether the functions have found it ready.
     pub ready: bool,
@@ -102,8 +103,8 @@ impl Composing {
             self.classic(desired)
         };
         (xr["apiVersion"], xr["kind"]) = (given["apiVersion"].clone(), given["kind"].clone());
-        set_metadata(&mut xr, "name", name(given));
-        set_metadata(&mut xr, "namespace", namespace(given));
+        set_metadata(&mut xr, "name", given.name());
+        set_metadata(&mut xr, "namespace", given.namespace());
         if options.include_full_xr && options.profile == Profile::Current {
             let rendered = std::mem::replace(&mut xr, given.clone());
             overlay(&mut xr, rendered);

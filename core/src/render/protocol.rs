@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use base64::Engine;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::InputError;
-use crate::gostd::base64::BASE64;
+use crate::gostd::base64::{BASE64, Bytes};
 
 macro_rules! messages {
     ($(
@@ -283,10 +283,7 @@ impl Serialize for SecretBytes {
 
 impl<'de> Deserialize<'de> for SecretBytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        BASE64
-            .decode(String::deserialize(deserializer)?)
-            .map(Self)
-            .map_err(|_| de::Error::custom("expected base64"))
+        Bytes::deserialize(deserializer).map(|bytes| Self(bytes.0))
     }
 }
 

@@ -6,13 +6,12 @@ use serde_json::Value;
 
 use super::builtin::{BUILTINS, Builtin};
 use super::composition::{misfit, tolerated};
-use super::objects::{name, text};
 use super::store::Store;
 use super::{Function, Renderer, Runner};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::manifest::{Manifest, ObjectId};
+use crate::object::{Read, group};
 use crate::path::Path;
-use crate::schema::group;
 
 pub(super) const PYTHONIC: &str = "function-pythonic";
 const RUNTIME: &str = "render.crossplane.io/runtime";
@@ -49,7 +48,7 @@ pub(super) fn check_functions(given: &[Manifest]) -> Result<Vec<Diagnostic>, Err
         misfit(other, Path::of_keys(&["kind"]), message)
     };
     let has_runtime = |it: &&Manifest| {
-        ["", "Docker", "Development"].contains(&text(&it.object()["metadata"]["annotations"][RUNTIME]))
+        ["", "Docker", "Development"].contains(&it.object()["metadata"]["annotations"][RUNTIME].text())
     };
     if let Some(faulty) = functions.iter().copied().find(|it| !has_runtime(it)) {
         let path = Path::of_keys(&["metadata", "annotations", RUNTIME]);
@@ -62,18 +61,18 @@ pub(super) fn check_functions(given: &[Manifest]) -> Result<Vec<Diagnostic>, Err
 }
 
 fn is_function(object: &Value) -> bool {
-    object["kind"] == "Function" && group(text(&object["apiVersion"])) == "pkg.crossplane.io"
+    object["kind"] == "Function" && group(object.api_version()) == "pkg.crossplane.io"
 }
 
 impl Renderer {
     pub(super) async fn resolve(&self, step: &Value, store: &Store<'_>) -> Result<Resolved, Error> {
-        let wanted = text(&step["functionRef"]["name"]);
+        let wanted = step["functionRef"]["name"].text();
         let given = store
             .inputs
             .functions
             .iter()
             .map(Manifest::object)
-            .find(|it| is_function(it) && name(it) == wanted);
+            .find(|it| is_function(it) && it.name() == wanted);
         // The cluster only tells which package it is, so a user who may not read Functions loses little.
         let live = match given {
             None => store.fetch("pkg.crossplane.io/v1", "Function", "", wanted).await.unwrap_or_default(),
@@ -106,16 +105,16 @@ impl Renderer {
 /// The name and the version in `[REGISTRY/]PATH[:TAG][@DIGEST]`.
 fn package(function: &Value) -> (String, Option<(u32, u32)>) {
     let image = function["metadata"]["annotations"]["render.crossplane.io/runtime-docker-image"].as_str();
-    let reference = image.unwrap_or(text(&function["spec"]["package"])).split('@').next().unwrap_or_default();
+    let reference = image.unwrap_or(function["spec"]["package"].text()).split('@').next().unwrap_or_default();
     let last = reference.rsplit('/').next().unwrap_or_default();
     let (stem, tag) = last.split_once(':').unwrap_or((last, ""));
     let mut numbers = tag.trim_start_matches('v').split('.').map(|number| number.parse().ok());
-    let stem = if stem.is_empty() { name(function) } else { stem };
+    let stem = if stem.is_empty() { function.name() } else { stem };
     (by_ending(stem).unwrap_or(stem).to_owned(), numbers.next().flatten().zip(numbers.next().flatten()))
 }
 
 fn guess(step: &Value) -> String {
-    let (wanted, of_input) = (text(&step["functionRef"]["name"]), group(text(&step["input"]["apiVersion"])));
+    let (wanted, of_input) = (step["functionRef"]["name"].text(), group(step["input"].api_version()));
     let by_input = known().find(|(_, group)| *group == of_input).map(|(name, _)| name);
     by_input.or(by_ending(wanted)).unwrap_or(wanted).to_owned()
 }

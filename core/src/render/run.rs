@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde_json::Value;
 
 use super::composite::{Composite, definition};
-use super::objects::{controller, name, namespace, overlay};
+use super::objects::{controller, overlay};
 use super::observed::{self, Observed};
 use super::output::Composing;
 use super::protocol::Ready;
@@ -17,6 +17,7 @@ use super::{
 };
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Manifest, ObjectId};
+use crate::object::Read;
 use crate::path::Path;
 
 pub(super) struct Run<'a> {
@@ -99,7 +100,7 @@ impl<'a> Run<'a> {
                 ));
             }
         };
-        match name(xr.object()) {
+        match xr.object().name() {
             "" => Err(composition::misfit(&xr, Path::of_keys(&["metadata", "name"]), "the XR needs a name")),
             _ => Ok(xr),
         }
@@ -124,7 +125,7 @@ impl<'a> Run<'a> {
             inputs.observed.iter().filter(|it| belongs(it.object(), &xr.given, depth, nested)).collect();
         let observed = observed::gather(&xr, &given, &self.store, &mut self.warnings).await?;
 
-        let composition_name = name(composition.object()).to_owned();
+        let composition_name = composition.object().name().to_owned();
         let mut work =
             Composing { xr, composition_name, outcome: None, resources: Vec::new(), overrides: Vec::new() };
         if profile == Profile::Classic || !(work.xr.is_paused() || work.xr.is_being_deleted()) {
@@ -171,7 +172,7 @@ impl<'a> Run<'a> {
             if let Some(asked) =
                 composed::complete(&mut object, &key, &work.xr, observed, self.options.profile)?
             {
-                let [key, asked, home] = [&key, &asked, namespace(&work.xr.given)].map(Value::from);
+                let [key, asked, home] = [&key, &asked, work.xr.given.namespace()].map(Value::from);
                 let message = format!(
                     "cannot create composed resource {key} in namespace {asked}, using XR namespace {home} instead"
                 );
@@ -239,7 +240,7 @@ fn belongs(object: &Value, xr: &Value, depth: usize, nested: &[&Manifest]) -> bo
         nested.iter().any(|it| composition::is_for(it, &owner["apiVersion"], &owner["kind"]))
     };
     match controller(object).filter(is_nested) {
-        Some(owner) => owner["kind"] == xr["kind"] && owner["name"] == name(xr),
+        Some(owner) => owner["kind"] == xr["kind"] && owner["name"] == xr.name(),
         None => depth == 0,
     }
 }

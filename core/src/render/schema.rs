@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::objects::items;
 use super::protocol::SchemaSelector;
 use crate::diagnostic::{Code, Error, quote};
+use crate::object::Read;
 
 /// References can double a schema at each level.
 const MOST_PARTS: usize = 1_000_000;
@@ -14,11 +14,9 @@ const DEEPEST: usize = 100;
 pub(super) fn of_kind(document: &Value, selector: &SchemaSelector) -> Option<Result<Value, Error>> {
     let (group, version) = selector.api_version.rsplit_once('/').unwrap_or(("", &selector.api_version));
     // Options such as `DeleteOptions` list many kinds.
-    let is_meant = |schema: &Value| match items(&schema["x-kubernetes-group-version-kind"]) {
+    let is_meant = |schema: &Value| match schema["x-kubernetes-group-version-kind"].items() {
         [only] => {
-            only["group"].as_str().unwrap_or_default() == group
-                && only["version"] == version
-                && only["kind"] == selector.kind
+            only["group"].text() == group && only["version"] == version && only["kind"] == selector.kind
         }
         _ => false,
     };
@@ -51,7 +49,7 @@ impl<'a> Inliner<'a> {
             Value::Array(list) => return list.iter().map(|item| self.inline(item, depth + 1)).collect(),
             _ => return Some(part.clone()),
         };
-        let (mut whole, used) = match (part["$ref"].as_str(), items(&part["allOf"])) {
+        let (mut whole, used) = match (part["$ref"].as_str(), part["allOf"].items()) {
             (Some(reference), _) => (self.follow(reference, depth)?, Some("$ref")),
             (_, [only]) if only.is_object() => (self.inline(only, depth + 1)?, Some("allOf")),
             _ => (json!({}), None),

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::objects::{is_type, name, namespace, on_wire, text};
+use super::objects::{is_type, on_wire};
 use super::protocol::{Resource, ResourceSelector, Resources, Schema, SchemaSelector};
 use super::{Profile, RenderInputs, schema};
 use crate::cluster::{Client, ObjectRef, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::Manifest;
-use crate::schema::group;
-use crate::validate::selector::Selector;
+use crate::object::selector::Selector;
+use crate::object::{Read, group};
 
 pub(super) struct Store<'a> {
     pub(super) inputs: &'a RenderInputs,
@@ -56,7 +56,7 @@ impl Store<'_> {
 
     pub(super) async fn secret(&self, in_namespace: &str, named: &str) -> Result<Option<Value>, Error> {
         let is_meant =
-            |it: &&Value| is_type(it, "v1", "Secret") && namespace(it) == in_namespace && name(it) == named;
+            |it: &&Value| is_type(it, "v1", "Secret") && it.namespace() == in_namespace && it.name() == named;
         match self.supplied().into_iter().find(is_meant) {
             Some(given) => Ok(Some(given.clone())),
             None => self.fetch("v1", "Secret", in_namespace, named).await,
@@ -81,9 +81,9 @@ impl Store<'_> {
         found.extend(live.iter().filter(|object| !known.contains(&identity(object))));
         match self.profile {
             Profile::Current => {
-                found.sort_by_cached_key(|object| format!("{}/{}", namespace(object), name(object)))
+                found.sort_by_cached_key(|object| format!("{}/{}", object.namespace(), object.name()))
             }
-            Profile::Classic => found.sort_by_key(|object| name(object)),
+            Profile::Classic => found.sort_by_key(|object| object.name()),
         }
         found.dedup_by_key(|object| identity(object));
         found.truncate(if selector.match_name.is_some() { 1 } else { found.len() });
@@ -93,9 +93,9 @@ impl Store<'_> {
 
     fn matches(&self, selector: &ResourceSelector, object: &Value) -> bool {
         let wanted = selector.namespace.as_deref().unwrap_or_default();
-        let is_there = self.profile == Profile::Classic || wanted == namespace(object);
+        let is_there = self.profile == Profile::Classic || wanted == object.namespace();
         match &selector.match_name {
-            Some(named) => is_there && named == name(object),
+            Some(named) => is_there && named == object.name(),
             None => {
                 let labels = selector.match_labels.iter().flat_map(|it| &it.labels);
                 (is_there || wanted.is_empty())
@@ -151,14 +151,14 @@ impl Store<'_> {
 /// Crossplane serves EnvironmentConfigs in several versions with the same fields.
 fn is_of_kind(selector: &ResourceSelector, object: &Value) -> bool {
     let is_environment = selector.kind == "EnvironmentConfig"
-        && [&selector.api_version, text(&object["apiVersion"])]
+        && [&selector.api_version, object.api_version()]
             .iter()
             .all(|it| group(it) == "apiextensions.crossplane.io");
     object["kind"] == selector.kind && (is_environment || object["apiVersion"] == selector.api_version)
 }
 
 fn identity(object: &Value) -> (&str, &str) {
-    (namespace(object), name(object))
+    (object.namespace(), object.name())
 }
 
 fn unless_unknown<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {

@@ -12,7 +12,7 @@ use std::str::Split;
 use std::sync::{LazyLock, OnceLock};
 
 use super::kind::Resource;
-use super::node::{Alternative, Children, Definition, Fields, ListType, Node, Shape};
+use super::node::{Alternative, Fields, ListType, Node, Shape};
 
 static BUNDLE: &str = include_str!("bundle.txt");
 static NEWEST: LazyLock<Release> = LazyLock::new(|| Release::new(versions().last().unwrap_or_default()));
@@ -42,7 +42,7 @@ pub(super) struct Release {
     pub(super) version: &'static str,
     kinds: OnceLock<Vec<BuiltinKind>>,
     structs: OnceLock<Vec<BuiltinStruct>>,
-    object_meta: OnceLock<Definition>,
+    standard: OnceLock<[(Cow<'static, str>, Node); 3]>,
 }
 
 impl Release {
@@ -55,7 +55,7 @@ impl Release {
     }
 
     fn new(version: &'static str) -> Self {
-        Self { version, kinds: OnceLock::new(), structs: OnceLock::new(), object_meta: OnceLock::new() }
+        Self { version, kinds: OnceLock::new(), structs: OnceLock::new(), standard: OnceLock::new() }
     }
 
     pub(super) fn kinds(&self) -> &[BuiltinKind] {
@@ -71,12 +71,17 @@ impl Release {
         kinds.iter().skip(first).take_while(move |known| known.kind == name)
     }
 
-    pub(super) fn object_meta(&'static self) -> Node<'static> {
-        self.object_meta.get_or_init(|| self.object_meta_field()).node()
+    pub(super) fn object_meta(&'static self) -> &'static Node {
+        &self.standard_fields()[2].1
     }
 
-    pub(super) fn object_meta_field(&'static self) -> Definition {
-        Definition { drops_zero: true, ..self.read_type(OBJECT_META) }
+    /// What every whole object has.
+    pub(super) fn standard_fields(&'static self) -> &'static [(Cow<'static, str>, Node); 3] {
+        self.standard.get_or_init(|| {
+            let string = || Node { shape: Shape::String, ..Node::default() };
+            let metadata = Node { drops_zero: true, ..self.read_type(OBJECT_META) };
+            [("apiVersion".into(), string()), ("kind".into(), string()), ("metadata".into(), metadata)]
+        })
     }
 
     fn rows(&self, block: &'static str) -> impl Iterator<Item = Columns> {
@@ -96,39 +101,32 @@ impl Release {
         structs.get(structs.binary_search_by_key(&name, |known| known.name).ok()?)
     }
 
-    fn read_type(&'static self, name: &str) -> Definition {
-        let element = |name| Children::Element(Box::new(self.read_type(name)));
-        let (shape, children) = if let Some(item) = name.strip_prefix("[]") {
-            (Shape::List, element(item))
-        } else if let Some(value) = name.strip_prefix("{}") {
-            (Shape::Map, element(value))
-        } else if let Some(shape) = scalar(name) {
-            (shape, Children::None)
-        } else {
-            (Shape::Struct, self.find_struct(name).map_or(Children::None, Children::Builtin))
+    fn read_type(&'static self, name: &str) -> Node {
+        let element = |prefix| Some(Box::new(self.read_type(name.strip_prefix(prefix)?)));
+        let node = match (element("[]"), element("{}"), scalar(name)) {
+            (items @ Some(_), ..) => Node { shape: Shape::List, items, ..Node::default() },
+            (_, values @ Some(_), _) => Node { shape: Shape::Map, values, ..Node::default() },
+            (.., Some(shape)) => Node { shape, has_microseconds: name == "microTime", ..Node::default() },
+            _ => Node { shape: Shape::Struct, builtin: self.find_struct(name), ..Node::default() },
         };
-        Definition {
-            shape,
-            children,
-            builtin: true,
-            microseconds: name == "microTime",
-            ..Definition::default()
-        }
+        Node { is_builtin: true, ..node }
     }
 
-    fn read_field(&'static self, mut columns: Columns) -> Option<(Cow<'static, str>, Definition)> {
+    fn read_field(&'static self, mut columns: Columns) -> Option<(Cow<'static, str>, Node)> {
         let name = columns.next()?;
-        let mut field = Definition { drops_zero: true, ..self.read_type(columns.next()?) };
+        let mut field = Node { drops_zero: true, ..self.read_type(columns.next()?) };
         for column in columns {
             match attribute(column) {
                 ("zero", _) => field.drops_zero = false,
                 ("default", json) => field.default = serde_json::from_str(json).ok(),
-                ("enum", json) => {
-                    innermost(&mut field).allowed = serde_json::from_str(json).unwrap_or_default()
-                }
+                #[cfg(feature = "validate")]
+                ("enum", json) => innermost(&mut field)
+                    .checks
+                    .keywords
+                    .extend(serde_json::from_str(json).map(super::Keyword::Allowed)),
                 ("list", name) => field.list_type = ListType::parse(name),
                 ("keys", keys) => field.list_keys = words(keys),
-                ("map", name) => field.atomic = name == "atomic",
+                ("map", name) => field.is_atomic_map = name == "atomic",
                 ("patch", strategy) => field.patch_strategy = strategy,
                 ("mergeKey", key) => field.patch_merge_key = Some(key),
                 ("or", "Bool") => innermost(&mut field).alternative = Some(Alternative::Boolean),
@@ -147,7 +145,7 @@ pub(super) struct BuiltinKind {
     type_name: &'static str,
     rest: Columns,
     resource: OnceLock<Box<Resource>>,
-    root: OnceLock<Box<Definition>>,
+    root: OnceLock<Box<Node>>,
 }
 
 impl BuiltinKind {
@@ -163,8 +161,8 @@ impl BuiltinKind {
         })
     }
 
-    pub(super) fn root(&self, release: &'static Release) -> Node<'_> {
-        self.root.get_or_init(|| Box::new(release.read_type(self.type_name))).node()
+    pub(super) fn root(&self, release: &'static Release) -> &Node {
+        self.root.get_or_init(|| Box::new(release.read_type(self.type_name)))
     }
 
     pub(super) fn resource(&self) -> &Resource {
@@ -226,9 +224,9 @@ fn scalar(name: &str) -> Option<Shape> {
 }
 
 /// The items of a list or the values of a map; otherwise the field itself.
-fn innermost(field: &mut Definition) -> &mut Definition {
-    match field.children {
-        Children::Element(ref mut element) => innermost(element),
+fn innermost(field: &mut Node) -> &mut Node {
+    match field {
+        Node { items: Some(element), .. } | Node { values: Some(element), .. } => innermost(element),
         _ => field,
     }
 }
@@ -245,13 +243,13 @@ fn words(list: &str) -> Vec<String> {
 mod tests {
     use super::*;
 
-    fn node(version: &str, api_version: &str, kind: &str, path: &str) -> Option<Node<'static>> {
+    fn node(version: &str, api_version: &str, kind: &str, path: &str) -> Option<&'static Node> {
         let release = Release::find(version).unwrap();
         let root = release.kinds_named(kind).find(|known| known.api_version == api_version)?.root(release);
         path.split('.').try_fold(root, |node, step| if step == "0" { node.item() } else { node.field(step) })
     }
 
-    fn pod(path: &str) -> Node<'static> {
+    fn pod(path: &str) -> &'static Node {
         node("1.34", "v1", "Pod", path).unwrap()
     }
 
@@ -269,9 +267,9 @@ mod tests {
                     let line = row.clone().collect::<Vec<_>>().join(" ");
                     let (_, mut field) = release.read_field(row).unwrap();
                     assert_eq!(field.default.is_some(), line.contains(" default="), "{line}");
-                    let inner = innermost(&mut field).node();
-                    assert_eq!(inner.shape() == Shape::Struct, inner.type_name().is_some(), "{line}");
-                    assert_eq!(inner.allowed_values().is_empty(), !line.contains(" enum="), "{line}");
+                    let inner = innermost(&mut field);
+                    assert_eq!(inner.shape == Shape::Struct, inner.type_name().is_some(), "{line}");
+                    assert_eq!(inner.checks.keywords.is_empty(), !line.contains(" enum="), "{line}");
                 }
             }
         }
@@ -280,16 +278,19 @@ mod tests {
     #[test]
     fn lists_know_their_keys_and_strategies() {
         let ports = pod("spec.containers.0.ports");
-        assert_eq!(ports.list_type(), ListType::Map);
-        assert_eq!(ports.list_keys(), ["containerPort", "protocol"]);
-        assert_eq!(ports.patch_merge_key(), Some("containerPort"));
-        assert_eq!(pod("spec.containers.0.ports.0.protocol").default().unwrap(), "TCP");
-        assert!(pod("spec.volumes").patch_merges() && pod("spec.volumes").patch_retains_keys());
-        assert!(!pod("spec.tolerations").patch_merges());
-        assert!(pod("spec.nodeSelector").is_atomic_map());
-        assert_eq!(pod("metadata.finalizers").list_type(), ListType::Set);
+        assert_eq!(ports.list_type, ListType::Map);
+        assert_eq!(ports.list_keys.as_slice(), ["containerPort", "protocol"]);
+        assert_eq!(ports.patch_merge_key, Some("containerPort"));
+        assert_eq!(pod("spec.containers.0.ports.0.protocol").default.as_ref().unwrap(), "TCP");
+        assert!(
+            pod("spec.volumes").has_patch_strategy("merge")
+                && pod("spec.volumes").has_patch_strategy("retainKeys")
+        );
+        assert!(!pod("spec.tolerations").has_patch_strategy("merge"));
+        assert!(pod("spec.nodeSelector").is_atomic_map);
+        assert_eq!(pod("metadata.finalizers").list_type, ListType::Set);
         assert_eq!(pod("spec.containers.0").type_name(), Some("Container"));
-        assert_eq!(pod("spec.containers.0.resources.limits.cpu").shape(), Shape::Quantity);
+        assert_eq!(pod("spec.containers.0.resources.limits.cpu").shape, Shape::Quantity);
     }
 
     #[test]
@@ -301,14 +302,14 @@ mod tests {
     #[test]
     fn zero_values_are_kept_where_the_server_keeps_them() {
         for kept in ["spec.automountServiceAccountToken", "spec.volumes.0.emptyDir", "metadata.labels.a"] {
-            assert!(pod(kept).keeps_zero(), "{kept}");
+            assert!(!pod(kept).drops_zero, "{kept}");
         }
         for dropped in
             ["spec.hostNetwork", "spec.containers.0.imagePullPolicy", "spec.containers.0.resources"]
         {
-            assert!(!pod(dropped).keeps_zero(), "{dropped}");
+            assert!(pod(dropped).drops_zero, "{dropped}");
         }
-        assert!(node("1.34", "apps/v1", "Deployment", "spec.replicas").unwrap().keeps_zero());
-        assert!(!node("1.34", "v1", "Service", "spec.ports.0.targetPort").unwrap().keeps_zero());
+        assert!(!node("1.34", "apps/v1", "Deployment", "spec.replicas").unwrap().drops_zero);
+        assert!(node("1.34", "v1", "Service", "spec.ports.0.targetPort").unwrap().drops_zero);
     }
 }

@@ -4,15 +4,16 @@ use serde_json::{Value, json};
 
 use super::bundle::Release;
 use super::kind::{AddedKind, Resource};
-use super::openapi::{self, Converter, strings};
+use super::openapi::{self, Converter};
 use crate::diagnostic::{Code, Error, quote};
+use crate::object::{Read, group};
 
 const VERBS: [&str; 8] = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
 
 /// One kind for each version, or `None` if the document is no CRD.
 pub(super) fn read(document: &Value, release: &'static Release) -> Result<Option<Vec<AddedKind>>, Error> {
-    let api_version = document["apiVersion"].as_str().unwrap_or_default();
-    if document["kind"] != "CustomResourceDefinition" || super::group(api_version) != "apiextensions.k8s.io" {
+    let api_version = document.api_version();
+    if document["kind"] != "CustomResourceDefinition" || group(api_version) != "apiextensions.k8s.io" {
         return Ok(None);
     }
     let spec = &document["spec"];
@@ -48,7 +49,7 @@ pub(super) fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedK
             api_version: format!("{group}/{}", text(&version["name"], "spec.versions[*].name")?),
             kind: kind.to_owned(),
             plural: plural.to_owned(),
-            short_names: strings(&spec["names"]["shortNames"]).map(str::to_owned).collect(),
+            short_names: spec["names"]["shortNames"].strings().map(str::to_owned).collect(),
             namespaced,
             verbs: VERBS.map(str::to_owned).to_vec(),
             subresources: subresources.map(|(name, _)| name.clone()).collect(),

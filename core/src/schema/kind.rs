@@ -1,14 +1,13 @@
 //! Facts about a kind as a whole.
 
-#[cfg(feature = "validate")]
-use std::any::Any;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::node::{Definition, Node};
+use super::node::Node;
 use super::openapi::Converter;
+use crate::object::group;
 
 /// How the API server serves one version of one kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +36,13 @@ pub struct Resource {
 impl Resource {
     /// The API group, which is empty for the core kinds.
     pub fn group(&self) -> &str {
-        super::group(&self.api_version)
+        group(&self.api_version)
+    }
+
+    /// Whether `status` is written only through its subresource.
+    #[cfg(feature = "validate")]
+    pub(crate) fn has_status(&self) -> bool {
+        self.subresources.iter().any(|name| name == "status")
     }
 }
 
@@ -47,16 +52,13 @@ pub(super) struct AddedKind {
     /// The OpenAPI schema as it was given, less its descriptions.
     schema: Value,
     converter: Converter,
-    root: OnceLock<Definition>,
+    root: OnceLock<Node>,
     /// The paths in a CRD's `subresources.scale`.
     #[cfg(feature = "validate")]
     scale: Value,
     /// A CRD's `spec.names.singular`.
     #[cfg(feature = "cluster")]
     singular: Option<String>,
-    /// What validation makes of `schema`.
-    #[cfg(feature = "validate")]
-    compiled: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl AddedKind {
@@ -70,8 +72,6 @@ impl AddedKind {
             scale: Value::Null,
             #[cfg(feature = "cluster")]
             singular: None,
-            #[cfg(feature = "validate")]
-            compiled: OnceLock::new(),
         }
     }
 
@@ -94,8 +94,8 @@ impl AddedKind {
         }
     }
 
-    pub(super) fn root(&self) -> Node<'_> {
-        self.root.get_or_init(|| self.converter.root(&self.schema)).node()
+    pub(super) fn root(&self) -> &Node {
+        self.root.get_or_init(|| self.converter.node(&self.schema, true))
     }
 }
 
@@ -108,15 +108,9 @@ impl super::Schemas {
         added.and_then(|kind| kind.singular.clone()).unwrap_or_else(|| resource.kind.to_lowercase())
     }
 
-    /// What `compile` makes of the schema of an added kind, and the paths of its `scale` subresource.
-    /// The result is kept for all clones of these schemas.
-    pub(crate) fn compiled<T: Any + Send + Sync>(
-        &self,
-        resource: &Resource,
-        compile: impl FnOnce(&Value) -> T,
-    ) -> Option<(&T, &Value)> {
-        let kind = self.added_named(&resource.kind).find(|kind| std::ptr::eq(&kind.resource, resource))?;
-        let compiled = kind.compiled.get_or_init(|| Box::new(compile(&kind.schema)));
-        Some((compiled.downcast_ref()?, &kind.scale))
+    /// The paths of the `scale` subresource of an added kind.
+    pub(crate) fn scale_paths(&self, resource: &Resource) -> &Value {
+        let added = self.added_named(&resource.kind).find(|kind| std::ptr::eq(&kind.resource, resource));
+        added.map_or(&Value::Null, |kind| &kind.scale)
     }
 }

@@ -1,9 +1,13 @@
 //! What the API server knows about each kind: bundled for built-in kinds, and added from CRDs.
 
 mod bundle;
+#[cfg(feature = "validate")]
+mod checks;
 mod crd;
 #[cfg(feature = "validate")]
 mod foreign;
+#[cfg(feature = "validate")]
+mod keyword;
 mod kind;
 mod node;
 mod openapi;
@@ -15,15 +19,20 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Error, quote};
+use crate::object::group;
 use bundle::Release;
 use kind::AddedKind;
 
 #[cfg(feature = "cluster")]
 pub(crate) use foreign::Pulling;
 pub use kind::Resource;
-#[cfg(feature = "validate")]
-pub(crate) use node::Alternative;
 pub(crate) use node::{ListType, Node, Shape};
+#[cfg(feature = "validate")]
+pub(crate) use {
+    checks::ScalarType,
+    keyword::{Keyword, Unit},
+    node::Alternative,
+};
 
 /// The schemas of one Kubernetes version, and those added to them. Clones are cheap.
 ///
@@ -161,7 +170,7 @@ impl Schemas {
     }
 
     /// The schema of a whole object.
-    pub(crate) fn root(&self, api_version: &str, kind: &str) -> Option<Node<'_>> {
+    pub(crate) fn root(&self, api_version: &str, kind: &str) -> Option<&Node> {
         match self.release.kinds_named(kind).find(|known| known.api_version == api_version) {
             Some(builtin) => Some(builtin.root(self.release)),
             None => self.added_kind(api_version, kind).map(AddedKind::root),
@@ -169,7 +178,7 @@ impl Schemas {
     }
 
     /// The schema of `metadata`, which every kind shares.
-    pub(crate) fn object_meta(&self) -> Node<'_> {
+    pub(crate) fn object_meta(&self) -> &Node {
         self.release.object_meta()
     }
 
@@ -214,11 +223,6 @@ impl fmt::Debug for Schemas {
             .field("added", &self.added.keys())
             .finish()
     }
-}
-
-/// The group of an `apiVersion`, which is empty for `v1`.
-pub(crate) fn group(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
 }
 
 /// `1.34` of `v1.34.3-eks-1`.

@@ -1,11 +1,14 @@
-//! The schema of one value, the same for built-in kinds and custom resources.
+//! The schema of one value, the same for built-in kinds, CRDs, XRDs and OpenAPI documents.
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use super::bundle::BuiltinStruct;
+#[cfg(feature = "validate")]
+use super::checks::Checks;
 
 /// What sort of value a field takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +44,7 @@ pub(crate) enum ListType {
 }
 
 impl ListType {
-    pub(crate) fn parse(name: &str) -> Self {
+    pub(super) fn parse(name: &str) -> Self {
         match name {
             "set" => Self::Set,
             "map" => Self::Map,
@@ -59,186 +62,129 @@ pub(crate) enum Alternative {
 }
 
 /// Sorted by name.
-pub(super) type Fields = Vec<(Cow<'static, str>, Definition)>;
-
-#[derive(Default)]
-pub(super) enum Children {
-    #[default]
-    None,
-    /// A list's items or a map's values.
-    Element(Box<Definition>),
-    Fields(Fields),
-    /// Fields that are decoded when first asked for.
-    Builtin(&'static BuiltinStruct),
-}
-
-/// The data behind a [`Node`], whose methods explain the fields.
-#[derive(Default)]
-pub(super) struct Definition {
-    pub(super) shape: Shape,
-    pub(super) children: Children,
-    pub(super) default: Option<Value>,
-    pub(super) allowed: Vec<Value>,
-    pub(super) format: Option<&'static str>,
-    pub(super) list_type: ListType,
-    pub(super) list_keys: Vec<String>,
-    pub(super) patch_merge_key: Option<&'static str>,
-    pub(super) patch_strategy: &'static str,
-    pub(super) alternative: Option<Alternative>,
-    pub(super) atomic: bool,
-    pub(super) builtin: bool,
-    pub(super) drops_zero: bool,
-    pub(super) microseconds: bool,
-    pub(super) nullable: bool,
-    pub(super) preserves_unknown: bool,
-    pub(super) takes_any_key: bool,
-}
-
-impl Definition {
-    pub(super) fn node(&self) -> Node<'_> {
-        Node(self)
-    }
-}
+pub(super) type Fields = Vec<(Cow<'static, str>, Node)>;
 
 /// The schema of a value at one place in an object.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'a>(&'a Definition);
-
+#[derive(Default)]
 #[cfg_attr(not(feature = "cluster"), allow(dead_code, reason = "a small build uses only some of the facts"))]
-impl<'a> Node<'a> {
-    pub(crate) fn shape(self) -> Shape {
-        self.0.shape
-    }
+pub(crate) struct Node {
+    pub(crate) shape: Shape,
+    pub(super) properties: Fields,
+    /// Stands in for `properties`. Its fields are decoded when first asked for.
+    pub(super) builtin: Option<&'static BuiltinStruct>,
+    /// In a whole custom object: `apiVersion`, `kind` and `metadata`, which the server decodes by itself.
+    pub(super) standard: &'static [(Cow<'static, str>, Node)],
+    /// `additionalProperties`.
+    pub(super) values: Option<Box<Node>>,
+    pub(crate) items: Option<Box<Node>>,
+    /// The schema's `default`. Most defaults of built-in kinds are in the server's code, and not here.
+    pub(crate) default: Option<Value>,
+    pub(crate) list_type: ListType,
+    /// `x-kubernetes-list-map-keys`.
+    pub(crate) list_keys: Vec<String>,
+    pub(crate) patch_merge_key: Option<&'static str>,
+    pub(super) patch_strategy: &'static str,
+    pub(crate) alternative: Option<Alternative>,
+    /// Whether the server takes an explicit `false`, `0`, `""`, `{}` or `[]` here for no value.
+    pub(crate) drops_zero: bool,
+    /// Whether a time has exactly six decimals.
+    pub(crate) has_microseconds: bool,
+    /// Whether server-side apply treats a map or struct as one value (`x-kubernetes-map-type`).
+    pub(crate) is_atomic_map: bool,
+    /// Whether the server decodes this value into a Go type, as it also does a custom resource's `metadata`.
+    pub(crate) is_builtin: bool,
+    /// `x-kubernetes-embedded-resource`.
+    pub(crate) is_embedded: bool,
+    pub(crate) is_nullable: bool,
+    /// Whether a custom resource may have fields here that its schema does not name.
+    pub(crate) preserves_unknown_fields: bool,
+    /// `additionalProperties: true`.
+    pub(crate) takes_any_key: bool,
+    #[cfg(feature = "validate")]
+    pub(crate) checks: Checks,
+}
 
+/// The places inside a value, as the server decodes them.
+impl Node {
     /// A struct's field, or a map's value for any key.
-    pub(crate) fn field(self, name: &str) -> Option<Node<'a>> {
-        if self.0.shape == Shape::Map {
-            return self.element();
+    pub(crate) fn field(&self, name: &str) -> Option<&Self> {
+        match self.shape {
+            Shape::Map => self.values.as_deref(),
+            Shape::Struct | Shape::Any => find(self.standard, name).or_else(|| self.property(name)),
+            _ => None,
         }
-        let fields = self.field_table();
-        let index = fields.binary_search_by(|(known, _)| known.as_ref().cmp(name)).ok()?;
-        fields.get(index).map(|(_, field)| field.node())
     }
 
-    /// A struct's fields, by name.
-    pub(crate) fn fields(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
-        self.field_table().iter().map(|(name, field)| (name.as_ref(), field.node()))
+    /// A struct's fields.
+    #[cfg(feature = "validate")]
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let own = self.properties().filter(|(name, _)| find(self.standard, name).is_none());
+        self.standard.iter().map(|(name, field)| (name.as_ref(), field)).chain(own)
     }
 
     /// A list's items.
-    pub(crate) fn item(self) -> Option<Node<'a>> {
-        self.element().filter(|_| self.0.shape == Shape::List)
-    }
-
-    pub(crate) fn list_type(self) -> ListType {
-        self.0.list_type
-    }
-
-    /// `x-kubernetes-list-map-keys`.
-    pub(crate) fn list_keys(self) -> &'a [String] {
-        &self.0.list_keys
-    }
-
-    /// Whether server-side apply treats a map or struct as one value (`x-kubernetes-map-type`).
-    pub(crate) fn is_atomic_map(self) -> bool {
-        self.0.atomic
-    }
-
-    pub(crate) fn patch_merge_key(self) -> Option<&'a str> {
-        self.0.patch_merge_key
-    }
-
-    pub(crate) fn patch_merges(self) -> bool {
-        self.has_patch_strategy("merge")
-    }
-
-    pub(crate) fn patch_retains_keys(self) -> bool {
-        self.has_patch_strategy("retainKeys")
-    }
-
-    pub(crate) fn patch_replaces(self) -> bool {
-        self.has_patch_strategy("replace")
-    }
-
-    /// The schema's `default`. Most defaults of built-in kinds are in the server's code, and not here.
-    pub(crate) fn default(self) -> Option<&'a Value> {
-        self.0.default.as_ref()
-    }
-
-    /// The schema's `enum`; empty if there is none.
-    pub(crate) fn allowed_values(self) -> &'a [Value] {
-        &self.0.allowed
-    }
-
-    /// A CRD's `format` without hyphens, if the server knows it.
-    pub(crate) fn format(self) -> Option<&'a str> {
-        self.0.format
-    }
-
-    /// Whether the server keeps an explicit `false`, `0`, `""`, `{}` or `[]` here, and neither drops it
-    /// nor puts a default in its place.
-    pub(crate) fn keeps_zero(self) -> bool {
-        !self.0.drops_zero
-    }
-
-    /// Whether the server decodes this value into a Go type, as it also does a custom resource's `metadata`.
-    pub(crate) fn is_builtin(self) -> bool {
-        self.0.builtin
+    pub(crate) fn item(&self) -> Option<&Self> {
+        self.items.as_deref().filter(|_| self.shape == Shape::List)
     }
 
     /// A built-in struct's name, such as `Container`.
-    pub(crate) fn type_name(self) -> Option<&'a str> {
-        match self.0.children {
-            Children::Builtin(builtin) => builtin.name.rsplit('.').next(),
-            _ => None,
-        }
+    pub(crate) fn type_name(&self) -> Option<&str> {
+        self.builtin?.name.rsplit('.').next()
     }
 
-    /// Whether a time has exactly six decimals.
-    pub(crate) fn has_microseconds(self) -> bool {
-        self.0.microseconds
-    }
-
-    pub(crate) fn alternative(self) -> Option<Alternative> {
-        self.0.alternative
-    }
-
-    pub(crate) fn is_nullable(self) -> bool {
-        self.0.nullable
-    }
-
-    /// Whether a custom resource may have fields here that its schema does not name.
-    pub(crate) fn preserves_unknown_fields(self) -> bool {
-        self.0.preserves_unknown
-    }
-
-    /// `additionalProperties: true`.
-    pub(crate) fn takes_any_key(self) -> bool {
-        self.0.takes_any_key
-    }
-
-    fn has_patch_strategy(self, name: &str) -> bool {
-        self.0.patch_strategy.split(',').any(|strategy| strategy == name)
-    }
-
-    fn element(self) -> Option<Node<'a>> {
-        match &self.0.children {
-            Children::Element(element) => Some(element.node()),
-            _ => None,
-        }
-    }
-
-    fn field_table(self) -> &'a [(Cow<'static, str>, Definition)] {
-        match &self.0.children {
-            Children::Fields(fields) => fields,
-            Children::Builtin(builtin) => builtin.fields(),
-            Children::None | Children::Element(_) => &[],
-        }
+    /// `merge`, `replace` or `retainKeys`.
+    pub(crate) fn has_patch_strategy(&self, name: &str) -> bool {
+        self.patch_strategy.split(',').any(|strategy| strategy == name)
     }
 }
 
-impl fmt::Debug for Node<'_> {
+/// The places inside a value, as the schema declares them. A branch of `anyOf` does so with no type, and a
+/// CRD may say more about `metadata.name`.
+#[cfg_attr(not(feature = "validate"), allow(dead_code, reason = "only validation tells the two apart"))]
+impl Node {
+    /// It asks for nothing.
+    pub(crate) fn any() -> &'static Self {
+        static ANY: LazyLock<Node> = LazyLock::new(Node::default);
+        &ANY
+    }
+
+    pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.property_table().iter().map(|(name, field)| (name.as_ref(), field))
+    }
+
+    pub(crate) fn property(&self, name: &str) -> Option<&Self> {
+        find(self.property_table(), name)
+    }
+
+    /// A property, or else the schema of `additionalProperties`.
+    pub(crate) fn member(&self, name: &str) -> Option<&Self> {
+        self.property(name).or(self.values.as_deref().filter(|_| !self.takes_any_key))
+    }
+
+    pub(crate) fn member_or_any(&self, name: &str) -> &Self {
+        self.member(name).unwrap_or_else(|| Self::any())
+    }
+
+    pub(crate) fn item_or_any(&self) -> &Self {
+        self.items.as_deref().unwrap_or_else(|| Self::any())
+    }
+
+    pub(crate) fn has_properties(&self) -> bool {
+        !self.property_table().is_empty()
+    }
+
+    fn property_table(&self) -> &Fields {
+        self.builtin.map_or(&self.properties, BuiltinStruct::fields)
+    }
+}
+
+fn find<'a>(fields: &'a [(Cow<'static, str>, Node)], name: &str) -> Option<&'a Node> {
+    let index = fields.binary_search_by(|(known, _)| known.as_ref().cmp(name)).ok()?;
+    fields.get(index).map(|(_, field)| field)
+}
+
+impl fmt::Debug for Node {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("Node").field(&self.shape()).field(&self.type_name()).finish()
+        out.debug_tuple("Node").field(&self.shape).field(&self.type_name()).finish()
     }
 }

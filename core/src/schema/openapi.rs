@@ -1,11 +1,10 @@
-//! Turns a structural OpenAPI schema, as a CRD holds it, into definitions.
-
-use std::borrow::Cow;
+//! Turns a structural OpenAPI schema, as a CRD holds it, into nodes.
 
 use serde_json::{Map, Value};
 
 use super::bundle::Release;
-use super::node::{Children, Definition, Fields, ListType, Shape};
+use super::node::{Fields, ListType, Node, Shape};
+use crate::object::{Read, with_integers};
 
 /// How many schemas may lie inside one another. It bounds the recursion in this file.
 pub(super) const DEEPEST: usize = 100;
@@ -35,7 +34,7 @@ fn copy(schema: &Value, levels: usize) -> Option<Value> {
     Some(Value::Object(kept))
 }
 
-/// What the definitions of one kind have in common.
+/// What the nodes of one kind have in common.
 #[derive(Clone, Copy)]
 pub(super) struct Converter {
     /// The source of `metadata`.
@@ -44,64 +43,66 @@ pub(super) struct Converter {
     pub(super) prunes: bool,
 }
 
-/// What a schema takes over from its place.
-#[derive(Clone, Copy, Default)]
-struct Inherited {
-    resource: bool,
-    preserves_unknown: bool,
+impl Converter {
+    /// `is_object` says that it is the schema of a whole object.
+    pub(super) fn node(self, schema: &Value, is_object: bool) -> Node {
+        Reader { converter: self, depth: 0, patterns: Default::default() }.read(schema, is_object, false)
+    }
 }
 
-impl Converter {
-    /// The definition of a whole object.
-    pub(super) fn root(self, schema: &Value) -> Definition {
-        self.define(schema, Inherited { resource: true, ..Inherited::default() })
+#[cfg(feature = "validate")]
+impl Node {
+    /// Reads a schema that belongs to no known kind.
+    pub(crate) fn of(schema: &Value) -> Self {
+        Converter { release: Release::newest(), prunes: true }.node(schema, false)
     }
+}
 
-    fn define(self, schema: &Value, inherited: Inherited) -> Definition {
-        let resource = inherited.resource || schema["x-kubernetes-embedded-resource"] == true;
-        let shape = if resource { Shape::Struct } else { shape(schema) };
-        let preserves_unknown =
-            inherited.preserves_unknown || !self.prunes || preserves_unknown(schema, shape);
-        let element = |keyword, preserves_unknown| {
-            let inherited = Inherited { resource: false, preserves_unknown };
-            Children::Element(Box::new(self.define(&schema[keyword], inherited)))
-        };
-        Definition {
+pub(super) struct Reader<'s> {
+    converter: Converter,
+    pub(super) depth: usize,
+    /// A CRD has the same pattern in many places.
+    #[cfg(feature = "validate")]
+    pub(super) patterns: std::collections::HashMap<&'s str, std::sync::Arc<crate::gostd::regexp::Pattern>>,
+    #[cfg(not(feature = "validate"))]
+    patterns: std::marker::PhantomData<&'s str>,
+}
+
+impl<'s> Reader<'s> {
+    /// A list's items take `preserves` over from the list.
+    pub(super) fn read(&mut self, schema: &'s Value, is_object: bool, preserves: bool) -> Node {
+        let is_embedded = schema["x-kubernetes-embedded-resource"] == true;
+        let shape = if is_object || is_embedded { Shape::Struct } else { shape(schema) };
+        let preserves = preserves || !self.converter.prunes || preserves_unknown(schema, shape);
+        let (values, items) = (&schema["additionalProperties"], &schema["items"]);
+        let has_values = shape == Shape::Map || (values.is_object() && !has_key_patterns(schema));
+        self.depth += 1;
+        let mut inner = |schema, preserves| self.read(schema, false, preserves);
+        let mut properties: Fields = schema["properties"]
+            .entries()
+            .map(|(name, it)| (name.clone().into(), inner(it, false)))
+            .collect();
+        properties.sort_by(|a, b| a.0.cmp(&b.0));
+        let node = Node {
             shape,
-            children: match shape {
-                Shape::Struct | Shape::Any => Children::Fields(self.fields(schema, resource)),
-                Shape::Map => element("additionalProperties", false),
-                Shape::List => element("items", preserves_unknown),
-                _ => Children::None,
-            },
-            default: schema.get("default").filter(|default| !default.is_null()).cloned(),
-            allowed: schema["enum"].as_array().cloned().unwrap_or_default(),
-            format: schema["format"].as_str().and_then(known_format),
-            list_type: ListType::parse(schema["x-kubernetes-list-type"].as_str().unwrap_or_default()),
-            list_keys: strings(&schema["x-kubernetes-list-map-keys"]).map(str::to_owned).collect(),
-            atomic: schema["x-kubernetes-map-type"] == "atomic",
-            nullable: schema["nullable"] == true,
-            preserves_unknown,
-            takes_any_key: schema["additionalProperties"] == true,
-            ..Definition::default()
-        }
-    }
-
-    fn fields(self, schema: &Value, is_resource: bool) -> Fields {
-        let mut fields = Fields::new();
-        if is_resource {
-            let string = || Definition { shape: Shape::String, ..Definition::default() };
-            fields.push(("apiVersion".into(), string()));
-            fields.push(("kind".into(), string()));
-            fields.push(("metadata".into(), self.release.object_meta_field()));
-        }
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            fields.push((Cow::Owned(name.clone()), self.define(property, Inherited::default())));
-        }
-        // The sort is stable, so the three above win over the schema's own.
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
-        fields.dedup_by(|later, first| later.0 == first.0);
-        fields
+            properties,
+            values: has_values.then(|| inner(values, false).into()),
+            items: (shape == Shape::List || items.is_object()).then(|| inner(items, preserves).into()),
+            standard: if is_object || is_embedded { self.converter.release.standard_fields() } else { &[] },
+            default: schema.get("default").filter(|default| !default.is_null()).cloned().map(with_integers),
+            list_type: ListType::parse(schema["x-kubernetes-list-type"].text()),
+            list_keys: schema["x-kubernetes-list-map-keys"].strings().map(str::to_owned).collect(),
+            is_atomic_map: schema["x-kubernetes-map-type"] == "atomic",
+            is_embedded,
+            is_nullable: schema["nullable"] == true || schema["type"].strings().any(|name| name == "null"),
+            preserves_unknown_fields: preserves,
+            takes_any_key: *values == true,
+            ..Node::default()
+        };
+        #[cfg(feature = "validate")]
+        let node = Node { checks: super::checks::Checks::read(self, schema, &node), ..node };
+        self.depth -= 1;
+        node
     }
 }
 
@@ -134,16 +135,4 @@ fn preserves_unknown(schema: &Value, shape: Shape) -> bool {
 /// Only a plain JSON Schema has them. Which keys they allow, and with what values, is left to validation.
 fn has_key_patterns(schema: &Value) -> bool {
     cfg!(feature = "validate") && schema.get("patternProperties").is_some()
-}
-
-/// The server ignores hyphens in the name of a format, and every format that it does not know.
-fn known_format(name: &str) -> Option<&'static str> {
-    const KNOWN: &str = "bsonobjectid byte cidr creditcard date datetime duration email hexcolor hostname \
-        ipv4 ipv6 isbn isbn10 isbn13 mac password rgbcolor ssn uri \
-        uuid uuid3 uuid4 uuid5";
-    KNOWN.split(' ').find(|known| known.chars().eq(name.chars().filter(|c| *c != '-')))
-}
-
-pub(super) fn strings(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }

@@ -72,7 +72,6 @@ gates! {
     /// `additionalProperties: false` may stand inside `allOf`, `anyOf`, `oneOf` and `not`.
     NestedAdditionalPropertiesFalse = 31,
     NodeAffinityValuesChecked = 33,
-    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only the in-memory cluster asks"))]
     PodGeneration = 33,
     QuotaScopeVolumeAttributesClass = 33,
     StatefulSetHistoryLimitMutable = 33,

@@ -21,43 +21,23 @@
 //! );
 //! ```
 
-mod builtin;
-mod checks;
-mod custom;
-mod decode;
-pub(crate) mod defaults;
-mod field;
-mod findings;
-mod kind;
-mod lifecycle;
 mod masks;
-mod metadata;
-mod newer;
 mod old;
 mod output;
 mod report;
-pub(crate) mod selector;
 mod sequence;
-pub(crate) mod suggest;
-mod trail;
-mod update;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Loaded, Manifest};
-use crate::path::PathRule;
+use crate::object::Read;
+use crate::path::{Path, PathRule};
 use crate::redact::Redactor;
 use crate::schema::Schemas;
-use crate::server::Gates;
-use field::Field;
-use findings::{Findings, Subject};
-use kind::Kind;
+use crate::server::{self, Pipeline};
 use old::OldObjects;
-
-#[cfg(feature = "render")]
-pub(crate) use custom::with_defaults;
 
 #[cfg(feature = "cluster")]
 pub(crate) use masks::masked_values;
@@ -184,49 +164,34 @@ impl Validator {
     }
 
     pub(crate) fn check_object(&self, manifest: &Manifest) -> Verdict {
-        let kind = Kind::of(manifest.object(), &self.schemas);
-        let (old, doubt) =
-            kind.map(|kind| self.old.find(manifest, kind.resource.namespaced)).unwrap_or_default();
-        let other_version = old.filter(|old| old["apiVersion"] != manifest.object()["apiVersion"]);
-        let old = old.filter(|_| other_version.is_none());
-        let (gates, redactor) =
-            (Gates::of(&self.schemas), Some(&self.redactor).filter(|_| !self.show_secrets));
-        let findings = Findings::new(Subject { manifest, kind, old, gates, redactor });
-        let object = Field::of(&findings);
-
-        kind::check(object, kind, &self.schemas, self.require_schemas);
-        if let Some(doubt) = doubt {
-            object.at("metadata").report(doubt);
-        }
-        if other_version.is_some() {
-            let message = "the old object is in another version, so this was checked as a new one";
-            object.at("apiVersion").report(Diagnostic::warning(Code::VersionMismatch, message));
-        }
-        let mut diagnostics = [manifest.warnings(), &findings.take()].concat();
-        if let Some(kind) = kind {
-            decode::check(object, kind);
-            let of_decoding = findings.take();
-            match kind.root.is_builtin() {
-                true => builtin::check(object, kind.resource),
-                false => custom::check(object, kind, &self.schemas),
-            }
-            let mut of_rules = findings.take();
-            findings::drop_echoes(&mut of_rules, &of_decoding);
-            let mut found = of_decoding.into_iter().chain(of_rules).collect();
-            if let Some(root) = self.schemas.newer_root(&kind.resource.api_version, &kind.resource.kind) {
-                decode::check(object, Kind { root, ..kind });
-                newer::overrule(&mut found, findings.take(), manifest.object(), root);
-            }
-            diagnostics.extend(found);
+        let object = manifest.object();
+        let pipeline = Pipeline::new(object.api_version(), object.kind(), &self.schemas);
+        let mut diagnostics = manifest.warnings().to_vec();
+        match pipeline {
+            Some(pipeline) => diagnostics.extend(self.check_known(manifest, pipeline)),
+            None => diagnostics.extend(server::unknown_kind(manifest, &self.schemas, self.require_schemas)),
         }
         diagnostics.retain(|finding| self.shows(finding));
         diagnostics.sort_by_key(|finding| (finding.line, finding.column));
-        let status = match kind {
+        let status = match pipeline {
             _ if diagnostics.iter().any(Diagnostic::is_error) => Status::Invalid,
             Some(_) => Status::Valid,
             None => Status::Skipped,
         };
         Verdict { id: manifest.id(), status, diagnostics }
+    }
+
+    fn check_known<'a>(&'a self, manifest: &Manifest, mut pipeline: Pipeline<'a>) -> Vec<Diagnostic> {
+        let at = |key, finding: Diagnostic| manifest.place(finding.with_path(Path::of_keys(&[key])));
+        let (old, doubt) = self.old.find(manifest, pipeline.resource.namespaced);
+        let mut found = Vec::from_iter(doubt.map(|doubt| at("metadata", doubt)));
+        pipeline.old = old.filter(|old| old["apiVersion"] == manifest.object()["apiVersion"]);
+        if old.is_some() && pipeline.old.is_none() {
+            let message = "the old object is in another version, so this was checked as a new one";
+            found.push(at("apiVersion", Diagnostic::warning(Code::VersionMismatch, message)));
+        }
+        found.extend(pipeline.check(manifest, Some(&self.redactor).filter(|_| !self.show_secrets)));
+        found
     }
 }
 

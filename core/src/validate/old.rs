@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Counterpart, Counterparts, Manifest, Occurrence};
-use crate::schema::group;
+use crate::object::{Read, group};
 
 /// Group, kind and name.
 type Key = [String; 3];
@@ -129,5 +129,5 @@ fn key(object: &Value) -> Option<Key> {
 }
 
 fn namespace(object: &Value) -> &str {
-    object["metadata"]["namespace"].as_str().unwrap_or_default()
+    object.namespace()
 }

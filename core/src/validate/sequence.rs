@@ -9,8 +9,9 @@ use sha2::{Digest, Sha256};
 use super::{Outcome, Validator};
 use crate::diagnostic::{Code, Diagnostic, no_objects};
 use crate::manifest::{Entry, Manifest, ObjectId};
+use crate::object::group;
 use crate::path::Path;
-use crate::schema::{Schemas, group};
+use crate::schema::Schemas;
 
 /// A hash of an object's group, kind, namespace and name, since one is kept for each object of a stream.
 type Identity = [u8; 16];

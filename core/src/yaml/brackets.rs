@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::tape::Fault;
+use super::tape::TextError;
 
 /// To kubectl, a `?` anywhere and a `:` at the start are syntax.
-pub(super) fn check_plain(value: &str, span: &Range<usize>) -> Result<(), Fault> {
+pub(super) fn check_plain(value: &str, span: &Range<usize>) -> Result<(), TextError> {
     if value.starts_with(':') || value.as_bytes().contains(&b'?') {
         let message = "inside brackets, kubectl needs quotes around text that has a `?` or starts with `:`";
-        return Err(Fault::syntax(message, span.clone()));
+        return Err(TextError::syntax(message, span.clone()));
     }
     Ok(())
 }

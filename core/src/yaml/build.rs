@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::scalar::{self, Typing};
-use super::tape::{Fault, Kind, Tape};
+use super::tape::{Kind, Tape, TextError};
 use crate::diagnostic::{Code, quote};
 use crate::path::{Path, Segment};
 
@@ -21,16 +21,21 @@ pub(super) struct MapEntry {
 }
 
 /// A map's entries in the order in which they take effect: a later one overwrites an earlier one.
-pub(super) fn entries(tape: &Tape, map: usize) -> Result<Vec<MapEntry>, Fault> {
+pub(super) fn entries(tape: &Tape, map: usize) -> Result<Vec<MapEntry>, TextError> {
     let mut entries = Vec::with_capacity(tape.children(map).count() / 2);
     collect_entries(tape, map, false, &mut entries)?;
     Ok(entries)
 }
 
-fn collect_entries(tape: &Tape, map: usize, merged: bool, entries: &mut Vec<MapEntry>) -> Result<(), Fault> {
+fn collect_entries(
+    tape: &Tape,
+    map: usize,
+    merged: bool,
+    entries: &mut Vec<MapEntry>,
+) -> Result<(), TextError> {
     let mut children = tape.children(map);
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
-        let refuse = |message| Fault::syntax(message, tape.nodes()[key].span.clone());
+        let refuse = |message| TextError::syntax(message, tape.nodes()[key].span.clone());
         match &tape.nodes()[tape.resolve(key)].kind {
             Kind::Scalar(text, Typing::Plain) if text == "<<" => merge(tape, value, entries)?,
             Kind::Scalar(text, typing) => {
@@ -47,7 +52,7 @@ fn collect_entries(tape: &Tape, map: usize, merged: bool, entries: &mut Vec<MapE
     Ok(())
 }
 
-fn merge(tape: &Tape, value: usize, entries: &mut Vec<MapEntry>) -> Result<(), Fault> {
+fn merge(tape: &Tape, value: usize, entries: &mut Vec<MapEntry>) -> Result<(), TextError> {
     let sources: Vec<usize> = match tape.nodes()[value].kind {
         Kind::List { .. } => tape.children(value).collect(),
         _ => vec![value],
@@ -56,7 +61,7 @@ fn merge(tape: &Tape, value: usize, entries: &mut Vec<MapEntry>) -> Result<(), F
     for source in sources.into_iter().rev() {
         let map = tape.resolve(source);
         if !matches!(tape.nodes()[map].kind, Kind::Map { .. }) {
-            return Err(Fault::syntax(
+            return Err(TextError::syntax(
                 "`<<` takes a map or a list of maps",
                 tape.nodes()[source].span.clone(),
             ));
@@ -67,26 +72,26 @@ fn merge(tape: &Tape, value: usize, entries: &mut Vec<MapEntry>) -> Result<(), F
 }
 
 /// A document's value, with a warning for each key that overwrites another.
-pub(super) fn document(tape: &Tape, root: usize) -> Result<(Value, Vec<(Path, Fault)>), Fault> {
+pub(super) fn document(tape: &Tape, root: usize) -> Result<(Value, Vec<(Path, TextError)>), TextError> {
     let mut builder = Builder { tape, warnings: Vec::new(), warned_keys: HashSet::new() };
     let value = builder.value(root)?;
-    let from_root = |(steps, fault): (Vec<Segment>, Fault)| (steps.into_iter().rev().collect(), fault);
+    let from_root = |(steps, fault): (Vec<Segment>, TextError)| (steps.into_iter().rev().collect(), fault);
     Ok((value, builder.warnings.into_iter().map(from_root).collect()))
 }
 
 struct Builder<'t, 'a> {
     tape: &'t Tape<'a>,
     /// Paths grow from the leaf as the recursion unwinds, so that a clean document pays nothing for them.
-    warnings: Vec<(Vec<Segment>, Fault)>,
+    warnings: Vec<(Vec<Segment>, TextError)>,
     warned_keys: HashSet<usize>,
 }
 
 impl Builder<'_, '_> {
-    fn value(&mut self, index: usize) -> Result<Value, Fault> {
+    fn value(&mut self, index: usize) -> Result<Value, TextError> {
         let node = &self.tape.nodes()[index];
         match &node.kind {
             Kind::Scalar(text, typing) => scalar::value(text, *typing).map_err(|message| {
-                Fault::syntax(message, node.span.clone()).with_help("if it is text, put it in quotes")
+                TextError::syntax(message, node.span.clone()).with_help("if it is text, put it in quotes")
             }),
             Kind::Alias { target } => self.value(*target),
             Kind::Map { .. } => self.map(index),
@@ -100,14 +105,14 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn child(&mut self, index: usize, step: impl Fn() -> Segment) -> Result<Value, Fault> {
+    fn child(&mut self, index: usize, step: impl Fn() -> Segment) -> Result<Value, TextError> {
         let earlier = self.warnings.len();
         let value = self.value(index)?;
         self.warnings.iter_mut().skip(earlier).for_each(|(steps, _)| steps.push(step()));
         Ok(value)
     }
 
-    fn map(&mut self, index: usize) -> Result<Value, Fault> {
+    fn map(&mut self, index: usize) -> Result<Value, TextError> {
         let entries = entries(self.tape, index)?;
         let mut map = Map::with_capacity(entries.len());
         let mut merged_names = HashSet::new();
@@ -138,7 +143,7 @@ impl Builder<'_, '_> {
             let message = format!(
                 "more keys are duplicates than the limit of {MOST_WARNINGS}; the rest are not reported"
             );
-            let fault = Fault::new(Code::LimitExceeded, message, self.tape.nodes()[key].span.clone());
+            let fault = TextError::new(Code::LimitExceeded, message, self.tape.nodes()[key].span.clone());
             return self.warnings.push((Vec::new(), fault));
         }
         let (message, help) = if merged {
@@ -153,7 +158,7 @@ impl Builder<'_, '_> {
             )
         };
         let fault =
-            Fault::new(Code::DuplicateKey, message, self.tape.nodes()[key].span.clone()).with_help(help);
+            TextError::new(Code::DuplicateKey, message, self.tape.nodes()[key].span.clone()).with_help(help);
         self.warnings.push((vec![Segment::Key(name.to_owned())], fault));
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::limits::{Limits, MOST_SHARES};
 use super::spans::Spans;
 use super::syntax_error::find_cause;
-use super::tape::{Fault, Kind, Tape};
+use super::tape::{Kind, Tape, TextError};
 use super::{build, events, joined, json, line_breaks};
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
 
@@ -101,7 +101,7 @@ impl Chunk {
         root: usize,
         source: &Arc<Source>,
         several: bool,
-    ) -> Result<Document, Fault> {
+    ) -> Result<Document, TextError> {
         let (value, overwrites) = build::document(tape, root)?;
         let joined = if overwrites.is_empty() { Vec::new() } else { joined::find(tape, root) };
         // Parsing the shared text again for each of its documents would take quadratic time.
@@ -123,7 +123,7 @@ impl Chunk {
         Document { value, origin, warnings: misread.into_iter().collect() }
     }
 
-    fn separator_fault(&self, text: &str, start: usize) -> Option<Fault> {
+    fn separator_fault(&self, text: &str, start: usize) -> Option<TextError> {
         let (message, help) = if self.after_end_marker {
             ("kubectl silently drops a document that follows `...`", "put a `---` line before it")
         } else if text.starts_with("---") && !text.bytes().take(start).any(|byte| byte == b'\n') {
@@ -133,21 +133,21 @@ impl Chunk {
         } else {
             return None;
         };
-        Some(Fault::new(Code::DocumentSeparator, message, start..start).with_help(help))
+        Some(TextError::new(Code::DocumentSeparator, message, start..start).with_help(help))
     }
 
-    fn too_large(&self, rest_unread: bool) -> Fault {
+    fn too_large(&self, rest_unread: bool) -> TextError {
         let limit = self.limits.max_document_bytes;
         let rest = if rest_unread { "; the rest of the input was not read" } else { "" };
         let message =
             format!("this document is larger than the limit of {limit} bytes (`max_document_bytes`){rest}");
-        Fault::new(Code::LimitExceeded, message, 0..0)
+        TextError::new(Code::LimitExceeded, message, 0..0)
     }
 }
 
 type Make = fn(Code, String) -> Diagnostic;
 
-fn report(make: Make, fault: Fault, source: &Arc<Source>) -> Diagnostic {
+fn report(make: Make, fault: TextError, source: &Arc<Source>) -> Diagnostic {
     let diagnostic = make(fault.code, fault.message).at(Location::new(source, fault.span));
     Diagnostic { help: fault.help.map(str::to_owned), ..diagnostic }
 }
@@ -169,20 +169,20 @@ fn decode(bytes: Vec<u8>) -> (String, bool) {
 }
 
 /// A byte of another encoding is harmless in a comment; in a value, a character would be lost.
-fn refuse_invalid_bytes(text: &str, tape: &Tape, outcome: Result<(), Fault>) -> Result<(), Fault> {
+fn refuse_invalid_bytes(text: &str, tape: &Tape, outcome: Result<(), TextError>) -> Result<(), TextError> {
     let find_in =
         |span: &Range<usize>| Some(span.start + text.get(span.clone())?.find(char::REPLACEMENT_CHARACTER)?);
     let mut scalars = tape.nodes().iter().filter(|node| matches!(node.kind, Kind::Scalar(..)));
     let in_binary_file = || if text.contains('\0') { find_in(&(0..text.len())) } else { None };
     match scalars.find_map(|node| find_in(&node.span)).or_else(in_binary_file) {
-        Some(at) => Err(Fault::new(Code::Encoding, "this is neither UTF-8 nor UTF-16 text", at..at)
+        Some(at) => Err(TextError::new(Code::Encoding, "this is neither UTF-8 nor UTF-16 text", at..at)
             .with_help("save the file as UTF-8")),
         None => outcome,
     }
 }
 
 /// Reads the text as JSON if it is JSON, else as YAML. After a fault, the tape holds what came before it.
-pub(super) fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), Fault>) {
+pub(super) fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<(), TextError>) {
     let body = text.strip_prefix("---\n").unwrap_or(text).trim_start_matches([' ', '\t', '\n']);
     let mut as_json = None;
     if body.starts_with(['{', '[']) {

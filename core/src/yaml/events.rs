@@ -10,10 +10,10 @@ use super::leniency::Repaired;
 use super::limits::Limits;
 use super::scalar::Typing;
 use super::syntax_error::{explain, tab_in_indentation};
-use super::tape::{Fault, Tape};
+use super::tape::{Tape, TextError};
 use super::{brackets, line_breaks};
 
-pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) -> Result<(), Fault> {
+pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) -> Result<(), TextError> {
     refuse_control_characters(text)?;
     let mut repaired = Repaired::default();
     let error = record_events(text, limits, tape, &mut repaired.colons, |scalar, _| scalar)?;
@@ -30,7 +30,7 @@ pub(super) fn record<'a>(text: &'a str, limits: &Limits, tape: &mut Tape<'a>) ->
         }
         error.map_or(Ok(()), |error| Err(explain(&error, limits)))?;
         if let Some(span) = missed.pop() {
-            return Err(Fault::syntax("text that ends in `:` needs quotes here", span));
+            return Err(TextError::syntax("text that ends in `:` needs quotes here", span));
         }
     }
     line_breaks::check(text, tape)?;
@@ -55,7 +55,7 @@ fn record_events<'text, 'a>(
     tape: &mut Tape<'a>,
     colons: &mut Vec<Range<usize>>,
     keep: impl Fn(Cow<'text, str>, usize) -> Cow<'a, str>,
-) -> Result<Option<ScanError>, Fault> {
+) -> Result<Option<ScanError>, TextError> {
     let (mut anchors, mut in_brackets) = (HashMap::new(), 0usize);
     for next in parser(text, limits) {
         let (event, span) = match next {
@@ -96,7 +96,7 @@ fn record_events<'text, 'a>(
                 continue;
             }
             Event::Alias { anchor_id, .. } => {
-                let unknown = || Fault::syntax("this alias refers to no anchor", span.clone());
+                let unknown = || TextError::syntax("this alias refers to no anchor", span.clone());
                 tape.alias(*anchors.get(&anchor_id).ok_or_else(unknown)?, span)?;
                 continue;
             }
@@ -111,13 +111,16 @@ fn record_events<'text, 'a>(
 
 /// kubectl ends a name at any other character, and then reads the rest as a value or refuses it.
 /// An alias needs no check, since it has the name of an anchor.
-fn check_anchor(name: &str, text: &str, span: &Range<usize>) -> Result<(), Fault> {
+fn check_anchor(name: &str, text: &str, span: &Range<usize>) -> Result<(), TextError> {
     let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
     if is_word && !matches!(text.as_bytes().get(span.end), Some(b'[' | b'{')) {
         return Ok(());
     }
-    Err(Fault::syntax("kubectl takes only letters, digits, `-` and `_` in an anchor's name", span.clone())
-        .with_help("rename the anchor; if the value is text, put it in quotes"))
+    Err(TextError::syntax(
+        "kubectl takes only letters, digits, `-` and `_` in an anchor's name",
+        span.clone(),
+    )
+    .with_help("rename the anchor; if the value is text, put it in quotes"))
 }
 
 fn typing_of(plain: bool, tag: Option<&Tag>) -> Typing {
@@ -133,7 +136,7 @@ fn typing_of(plain: bool, tag: Option<&Tag>) -> Typing {
     }
 }
 
-fn refuse_control_characters(text: &str) -> Result<(), Fault> {
+fn refuse_control_characters(text: &str) -> Result<(), TextError> {
     // No early exit, so that the common case runs many bytes at a time.
     let is_plain_ascii =
         text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t'));
@@ -142,7 +145,7 @@ fn refuse_control_characters(text: &str) -> Result<(), Fault> {
     };
     match if is_plain_ascii { None } else { text.find(is_refused) } {
         None => Ok(()),
-        Some(at) => Err(Fault::syntax("control characters are not allowed", at..at).with_help(
+        Some(at) => Err(TextError::syntax("control characters are not allowed", at..at).with_help(
             "write it as an escape in double quotes, such as \"\\u001b\"; text must be UTF-8 or UTF-16",
         )),
     }

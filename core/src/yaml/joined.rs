@@ -2,7 +2,7 @@
 //! is lost and its fields pass for the second's.
 
 use super::build::{MapEntry, entries};
-use super::tape::{Fault, Kind, Tape};
+use super::tape::{Kind, Tape, TextError};
 use crate::diagnostic::Code;
 use crate::path::Path;
 
@@ -10,7 +10,7 @@ use crate::path::Path;
 const MOST_FAULTY_ITEMS: usize = 1000;
 
 /// Where each second object starts, with the path of the document or List item that holds it.
-pub(super) fn find(tape: &Tape, root: usize) -> Vec<(Path, Fault)> {
+pub(super) fn find(tape: &Tape, root: usize) -> Vec<(Path, TextError)> {
     let mut search = Search { tape, found: Vec::new() };
     search.items(root, &Path::root(), false);
     search.object(root, Path::root(), false);
@@ -19,7 +19,7 @@ pub(super) fn find(tape: &Tape, root: usize) -> Vec<(Path, Fault)> {
 
 struct Search<'t, 'a> {
     tape: &'t Tape<'a>,
-    found: Vec<(Path, Fault)>,
+    found: Vec<(Path, TextError)>,
 }
 
 impl Search<'_, '_> {
@@ -47,7 +47,7 @@ impl Search<'_, '_> {
                 "make it an item of its own, or a document after a `---` line"
             };
             let message = "a second object starts here, with nothing to separate it from the first";
-            let fault = Fault::new(Code::DocumentSeparator, message, nodes[key].span.clone());
+            let fault = TextError::new(Code::DocumentSeparator, message, nodes[key].span.clone());
             let path = if self.found.len() < MOST_FAULTY_ITEMS { path } else { Path::root() };
             self.found.push((path, fault.with_help(help)));
         } else if let (Some(Kind::Scalar(kind, _)), Some(items)) = (kind, last("items"))

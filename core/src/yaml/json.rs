@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 
 use super::scalar::Typing;
-use super::tape::{Fault, Tape};
+use super::tape::{Tape, TextError};
 
-pub(super) fn record<'a>(text: &'a str, start: usize, tape: &mut Tape<'a>) -> Result<(), Fault> {
+pub(super) fn record<'a>(text: &'a str, start: usize, tape: &mut Tape<'a>) -> Result<(), TextError> {
     let mut reader = Reader { text, at: start, tape };
     while reader.peek().is_some() {
         reader.value()?;
@@ -22,7 +22,7 @@ struct Reader<'a, 't> {
 
 impl<'a> Reader<'a, '_> {
     /// Recursion is bounded by the tape's depth limit.
-    fn value(&mut self) -> Result<(), Fault> {
+    fn value(&mut self) -> Result<(), TextError> {
         match self.peek() {
             Some(b'{') => {
                 self.tape.open_map(self.at)?;
@@ -40,9 +40,9 @@ impl<'a> Reader<'a, '_> {
     fn members(
         &mut self,
         close: u8,
-        member: fn(&mut Self) -> Result<(), Fault>,
+        member: fn(&mut Self) -> Result<(), TextError>,
         expected: &str,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), TextError> {
         self.at += 1;
         if !self.eat(close) {
             member(self)?;
@@ -57,7 +57,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn entry(&mut self) -> Result<(), Fault> {
+    fn entry(&mut self) -> Result<(), TextError> {
         if self.peek() != Some(b'"') {
             return Err(self.expected("a key in double quotes"));
         }
@@ -68,7 +68,7 @@ impl<'a> Reader<'a, '_> {
         self.value()
     }
 
-    fn string(&mut self) -> Result<(), Fault> {
+    fn string(&mut self) -> Result<(), TextError> {
         let (start, mut escaped) = (self.at, false);
         self.at += 1;
         loop {
@@ -76,13 +76,15 @@ impl<'a> Reader<'a, '_> {
                 Some(b'"') => break,
                 Some(b'\\') => (self.at, escaped) = (self.at + 2, true),
                 Some(b' '..) => self.at += 1,
-                _ => return Err(Fault::syntax("this string is not closed on its line", start..start + 1)),
+                _ => {
+                    return Err(TextError::syntax("this string is not closed on its line", start..start + 1));
+                }
             }
         }
         self.at += 1;
         let span = start..self.at;
         let text = if escaped {
-            let broken = |_| Fault::syntax("this string has an invalid escape", span.clone());
+            let broken = |_| TextError::syntax("this string has an invalid escape", span.clone());
             Cow::Owned(serde_json::from_str(&self.text[span.clone()]).map_err(broken)?)
         } else {
             Cow::Borrowed(&self.text[start + 1..self.at - 1])
@@ -92,7 +94,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// JSON's numbers and three words mean the same as plain YAML scalars.
-    fn literal(&mut self) -> Result<(), Fault> {
+    fn literal(&mut self) -> Result<(), TextError> {
         let rest = &self.text[self.at..];
         let word =
             &rest[..rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"+-.".contains(b)).count()];
@@ -118,11 +120,11 @@ impl<'a> Reader<'a, '_> {
         found
     }
 
-    fn expected(&self, what: &str) -> Fault {
+    fn expected(&self, what: &str) -> TextError {
         let end = self.text.trim_end().len();
         if self.at >= end {
-            return Fault::syntax(format!("the text ends where {what} should follow"), end..end);
+            return TextError::syntax(format!("the text ends where {what} should follow"), end..end);
         }
-        Fault::syntax(format!("expected {what}"), self.at..self.at)
+        TextError::syntax(format!("expected {what}"), self.at..self.at)
     }
 }

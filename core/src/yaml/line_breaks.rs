@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::tape::{Fault, Kind, Tape};
+use super::tape::{Kind, Tape, TextError};
 
 /// Refuses the first that kubectl would not keep as it is written.
-pub(super) fn check(text: &str, tape: &Tape) -> Result<(), Fault> {
+pub(super) fn check(text: &str, tape: &Tape) -> Result<(), TextError> {
     if text.is_ascii() {
         return Ok(());
     }
@@ -21,7 +21,7 @@ pub(super) fn check(text: &str, tape: &Tape) -> Result<(), Fault> {
         };
         if !is_harmless {
             let message = format!("kubectl takes the invisible U+{:04X} here for a line break", u32::from(c));
-            return Err(Fault::syntax(message, at..at)
+            return Err(TextError::syntax(message, at..at)
                 .with_help("remove it, or write it as an escape in double quotes, such as \"\\u2028\""));
         }
     }

@@ -4,16 +4,16 @@ use granit_parser::{ErrorKind, ScanError};
 
 use super::limits::Limits;
 use super::scalar::Typing;
-use super::tape::{Fault, Kind, Tape};
+use super::tape::{Kind, Tape, TextError};
 use crate::diagnostic::Code;
 
 const QUOTE_IT: &str = "if the value is text, put it in quotes";
 
-pub(super) fn explain(error: &ScanError, limits: &Limits) -> Fault {
+pub(super) fn explain(error: &ScanError, limits: &Limits) -> TextError {
     let at = error.marker().byte_offset().unwrap_or_default();
-    let fault = |message: &str| Fault::syntax(message, at..at);
+    let fault = |message: &str| TextError::syntax(message, at..at);
     match error.kind() {
-        ErrorKind::RecursionLimitExceeded => Fault::new(Code::LimitExceeded, limits.too_deep(), at..at),
+        ErrorKind::RecursionLimitExceeded => TextError::new(Code::LimitExceeded, limits.too_deep(), at..at),
         // The parser's own words would show a character of the value.
         ErrorKind::UnexpectedCharacter { .. } => {
             fault("a value cannot start with this character").with_help(QUOTE_IT)
@@ -32,12 +32,12 @@ pub(super) fn explain(error: &ScanError, limits: &Limits) -> Fault {
     }
 }
 
-pub(super) fn tab_in_indentation(at: usize) -> Fault {
-    Fault::syntax("a tab cannot be used for indentation", at..at).with_help("indent with spaces")
+pub(super) fn tab_in_indentation(at: usize) -> TextError {
+    TextError::syntax("a tab cannot be used for indentation", at..at).with_help("indent with spaces")
 }
 
 /// Replaces a syntax error by its likely cause, where the text is not plain YAML to begin with.
-pub(super) fn find_cause(fault: Fault, text: &str, tape: &Tape) -> Fault {
+pub(super) fn find_cause(fault: TextError, text: &str, tape: &Tape) -> TextError {
     if fault.code != Code::Syntax {
         return fault;
     }
@@ -45,7 +45,7 @@ pub(super) fn find_cause(fault: Fault, text: &str, tape: &Tape) -> Fault {
 }
 
 /// What comes along from web pages and editors, on the fault's line or the one before.
-fn pasted_debris(fault: &Fault, text: &str) -> Option<Fault> {
+fn pasted_debris(fault: &TextError, text: &str) -> Option<TextError> {
     let line_start =
         |at: usize| text[..text.floor_char_boundary(at)].rfind('\n').map_or(0, |newline| newline + 1);
     let mut start = line_start(line_start(fault.span.start).saturating_sub(1));
@@ -62,7 +62,7 @@ fn pasted_debris(fault: &Fault, text: &str) -> Option<Fault> {
             no_break.map(|at| ("this is a no-break space, where YAML needs a plain one", at))
         };
         if let Some((message, at)) = found {
-            return Some(Fault::syntax(message, at..at));
+            return Some(TextError::syntax(message, at..at));
         }
         start += line.len();
     }
@@ -70,7 +70,7 @@ fn pasted_debris(fault: &Fault, text: &str) -> Option<Fault> {
 }
 
 /// A template action that stands outside any quoted text, at or before the fault.
-fn template_action(fault: &Fault, text: &str, tape: &Tape) -> Option<Fault> {
+fn template_action(fault: &TextError, text: &str, tape: &Tape) -> Option<TextError> {
     let quoted = tape.nodes().iter().filter(|node| matches!(node.kind, Kind::Scalar(_, Typing::Text)));
     let mut quoted = quoted.map(|node| &node.span).peekable();
     let mut line_start = 0;
@@ -86,7 +86,7 @@ fn template_action(fault: &Fault, text: &str, tape: &Tape) -> Option<Fault> {
             if is_action && !is_quoted && !before.contains('#') {
                 let length = inside.find("}}").map_or(2, |end| end + 4);
                 return Some(
-                    Fault::new(
+                    TextError::new(
                         Code::UnrenderedTemplate,
                         "this is an unrendered template",
                         start..start + length,

@@ -33,14 +33,14 @@ pub(super) enum Kind<'a> {
 
 /// Something wrong at a place in the text. It never quotes a value.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct TextError {
     pub(super) code: Code,
     pub(super) message: String,
     pub(super) help: Option<&'static str>,
     pub(super) span: Range<usize>,
 }
 
-impl Fault {
+impl TextError {
     pub(super) fn new(code: Code, message: impl Into<String>, span: Range<usize>) -> Self {
         Self { code, message: message.into(), help: None, span }
     }
@@ -90,26 +90,26 @@ impl<'a> Tape<'a> {
         self.nodes.push(Node { kind: Kind::Scalar(text, typing), span });
     }
 
-    pub(super) fn alias(&mut self, target: usize, span: Range<usize>) -> Result<(), Fault> {
+    pub(super) fn alias(&mut self, target: usize, span: Range<usize>) -> Result<(), TextError> {
         if self.open.contains(&target) {
-            return Err(Fault::syntax("this alias is inside the value that it refers to", span));
+            return Err(TextError::syntax("this alias is inside the value that it refers to", span));
         }
         self.has_alias = true;
         self.nodes.push(Node { kind: Kind::Alias { target }, span });
         Ok(())
     }
 
-    pub(super) fn open_list(&mut self, start: usize) -> Result<(), Fault> {
+    pub(super) fn open_list(&mut self, start: usize) -> Result<(), TextError> {
         self.open(Kind::List { end: usize::MAX }, start)
     }
 
-    pub(super) fn open_map(&mut self, start: usize) -> Result<(), Fault> {
+    pub(super) fn open_map(&mut self, start: usize) -> Result<(), TextError> {
         self.open(Kind::Map { end: usize::MAX }, start)
     }
 
-    fn open(&mut self, kind: Kind<'a>, start: usize) -> Result<(), Fault> {
+    fn open(&mut self, kind: Kind<'a>, start: usize) -> Result<(), TextError> {
         if self.open.len() >= self.limits.depth() {
-            return Err(Fault::new(Code::LimitExceeded, self.limits.too_deep(), start..start));
+            return Err(TextError::new(Code::LimitExceeded, self.limits.too_deep(), start..start));
         }
         self.open.push(self.nodes.len());
         self.nodes.push(Node { kind, span: start..start });
@@ -160,7 +160,7 @@ impl<'a> Tape<'a> {
     }
 
     /// Refuses aliases that would expand past the limits, given the length of the document's text.
-    pub(super) fn check_expansion(&self, own_bytes: usize) -> Result<(), Fault> {
+    pub(super) fn check_expansion(&self, own_bytes: usize) -> Result<(), TextError> {
         if !self.has_alias {
             return Ok(());
         }
@@ -185,7 +185,7 @@ struct Expansion<'t, 'a> {
 }
 
 impl Expansion<'_, '_> {
-    fn measure(&mut self, index: usize, level: usize) -> Result<Cost, Fault> {
+    fn measure(&mut self, index: usize, level: usize) -> Result<Cost, TextError> {
         let node = &self.tape.nodes[index];
         let mut cost = Cost { nodes: 1, ..Cost::default() };
         match &node.kind {
@@ -194,7 +194,7 @@ impl Expansion<'_, '_> {
                 cost = self.costs[*target];
                 self.spent.add(Cost { depth: level + cost.depth, ..cost });
                 if let Some(message) = self.overdraft() {
-                    return Err(Fault::new(Code::LimitExceeded, message, node.span.clone()));
+                    return Err(TextError::new(Code::LimitExceeded, message, node.span.clone()));
                 }
             }
             Kind::List { .. } | Kind::Map { .. } => {

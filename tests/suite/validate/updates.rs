@@ -89,3 +89,26 @@ fn of_several_old_files_none_is_picked_at_random() {
     let old = [("prod.yaml", "reader"), ("staging.yaml", "writer")];
     assert_eq!(update_files(&[("<stdin>", "other")], &old), [["ambiguous-match"]]);
 }
+
+/// A case cannot say this, since it needs the `status` of a live claim.
+#[test]
+fn a_claim_may_take_back_a_growth_that_it_did_not_get() {
+    let claim = |size| {
+        json!({
+            "apiVersion": "v1",
+            "kind": "PersistentVolumeClaim",
+            "metadata": {"name": "data", "uid": "1"},
+            "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": size}}},
+            "status": {"phase": "Bound", "capacity": {"storage": "1Gi"}},
+        })
+    };
+    let shrink = |version, size| {
+        let schemas = Schemas::for_version(version).unwrap();
+        let mut validator = Validator::new(&schemas, &ValidateOptions::default());
+        validator.add_old(claim("9Gi"));
+        codes(&validator.report(&load(claim(size), &LoadOptions::default(), &schemas)))
+    };
+    assert_eq!(shrink("1.32", "2Gi"), [""; 0]);
+    assert_eq!(shrink("1.32", "1Gi"), ["immutable"]);
+    assert_eq!(shrink("1.31", "2Gi"), ["immutable"]);
+}

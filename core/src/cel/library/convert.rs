@@ -5,6 +5,7 @@ use crate::cel::compare::as_double;
 use crate::cel::operators::OUT_OF_RANGE;
 use crate::cel::value::{Failure, List, Outcome, Val};
 use crate::gostd::duration::SECOND;
+use crate::gostd::number::shortest;
 
 const NO_NUMBER: Failure = Failure::Error("it reads a number from a text that is none");
 
@@ -45,7 +46,7 @@ pub(super) fn written(value: &Val) -> Result<String, Failure> {
         Val::Bool(flag) => flag.to_string(),
         Val::Int(number) => number.to_string(),
         Val::Uint(number) => number.to_string(),
-        Val::Double(number) => written_double(*number),
+        Val::Double(number) => shortest(*number, 'g'),
         Val::Bytes(bytes) => {
             String::from_utf8(bytes.to_vec()).or(Err(Failure::Error("some bytes are no text")))?
         }
@@ -57,16 +58,6 @@ pub(super) fn written(value: &Val) -> Result<String, Failure> {
         Val::Cidr(address, bits) => format!("{address}/{bits}"),
         _ => return Err(Failure::Mismatch),
     })
-}
-
-/// Go's `%g`.
-fn written_double(number: f64) -> String {
-    let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
-        None if number.is_infinite() => if number > 0.0 { "+Inf" } else { "-Inf" }.to_owned(),
-        _ => number.to_string(),
-    }
 }
 
 fn int(value: &Val) -> Result<i64, Failure> {

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use crate::cel::budget::Budget;
 use crate::cel::compare::{contains, order, position};
 use crate::cel::operators::binary;
-use crate::cel::schema::ScalarType;
 use crate::cel::value::{Failure, List, Outcome, Val};
+use crate::schema::ScalarType;
 
 const EMPTY: Failure = Failure::Error("it takes the least or greatest item of an empty list");
 
@@ -99,7 +99,7 @@ fn has_any<'a>(
 
 fn sum<'a>(list: &List<'a>, budget: &mut Budget) -> Outcome<'a> {
     let mut items = list.iter();
-    let first = items.next().unwrap_or(Ok(match list.schema().of_item().scalar_type() {
+    let first = items.next().unwrap_or(Ok(match list.schema().item_or_any().checks.scalar_type {
         ScalarType::Double => Val::Double(0.0),
         ScalarType::Duration => Val::Duration(0),
         _ => Val::Int(0),

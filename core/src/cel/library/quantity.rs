@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::cel::budget::Budget;
 use crate::cel::value::{Failure, Outcome, Val};
 use crate::gostd::scan::split_while;
-use crate::quantity::Quantity;
+use crate::object::Quantity;
 
 const UNIT: i128 = 1_000_000_000;
 const FINEST_SCALE: i32 = -9;

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::run::Run;
 use crate::cluster::Status;
 use crate::cluster::batch::Item;
-use crate::cluster::json::text;
 use crate::cluster::order::Key;
+use crate::object::Read;
 
 impl Run<'_> {
     pub(super) fn refers_to_new_object(&self, item: &Item) -> bool {
@@ -49,14 +49,14 @@ fn governs(rules: &Key, object: &Key) -> bool {
 fn references(key: &Key, object: &Value) -> Vec<Key> {
     match (key.group.as_str(), key.kind.as_str()) {
         ("", "Pod") => vec![
-            Key::new("", "ServiceAccount", &key.namespace, text(object, "spec.serviceAccountName")),
-            Key::new("scheduling.k8s.io", "PriorityClass", "", text(object, "spec.priorityClassName")),
-            Key::new("node.k8s.io", "RuntimeClass", "", text(object, "spec.runtimeClassName")),
+            Key::new("", "ServiceAccount", &key.namespace, object.at("spec.serviceAccountName").text()),
+            Key::new("scheduling.k8s.io", "PriorityClass", "", object.at("spec.priorityClassName").text()),
+            Key::new("node.k8s.io", "RuntimeClass", "", object.at("spec.runtimeClassName").text()),
         ],
         ("rbac.authorization.k8s.io", "ClusterRoleBinding" | "RoleBinding") => {
-            let kind = text(object, "roleRef.kind");
+            let kind = object.at("roleRef.kind").text();
             let namespace = if kind == "Role" { key.namespace.as_str() } else { "" };
-            vec![Key::new(&key.group, kind, namespace, text(object, "roleRef.name"))]
+            vec![Key::new(&key.group, kind, namespace, object.at("roleRef.name").text())]
         }
         _ => Vec::new(),
     }

@@ -4,15 +4,15 @@ use serde_json::{Map, Value};
 
 use super::{ApplyOptions, Outcome};
 use crate::cluster::batch::{Batch, Item};
-use crate::cluster::json::is_deleting;
 use crate::cluster::set::{self, Parent};
 use crate::cluster::{Client, Event, Row, Status, WriteOptions};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::drift::stored;
 use crate::manifest::Manifest;
 use crate::merge::{Extracted, Instruction, extract_instructions};
+use crate::object::Read;
 use crate::path::{Path, PathRule};
 use crate::schema::{Node, Schemas};
+use crate::stored;
 use crate::validate::{ValidateOptions, Validator, masked_values};
 
 /// What all the objects of one pass share.
@@ -117,7 +117,7 @@ impl<'a> Applier<'a> {
             desired: &desired,
             instructions: &instructions,
             ignore: &ignore,
-            splits_status: resource.subresources.iter().any(|name| name == "status"),
+            splits_status: resource.has_status(),
             write: WriteOptions {
                 dry_run: self.options.dry_run,
                 force_conflicts: self.options.force_conflicts,
@@ -168,7 +168,7 @@ impl<'a> Applier<'a> {
     /// Refuses a live object that no write of ours may touch, or on which it would not last.
     pub(super) fn check_writable(&self, attempt: &Attempt, live: &Value) -> Result<(), Error> {
         set::check_member(live, attempt.desired)?;
-        if is_deleting(live) {
+        if live.is_deleting() {
             return Err(Error::new(
                 Code::BeingDeleted,
                 "it is being deleted, so it would not stay as applied",
@@ -178,7 +178,7 @@ impl<'a> Applier<'a> {
         Ok(())
     }
 
-    pub(super) fn schema_of(&self, attempt: &Attempt) -> Option<Node<'_>> {
+    pub(super) fn schema_of(&self, attempt: &Attempt) -> Option<&Node> {
         self.schemas.root(&attempt.item.target.api_version, &attempt.item.target.kind)
     }
 
@@ -220,7 +220,7 @@ fn failure(item: &Item, diagnostics: Vec<Diagnostic>) -> Outcome {
 
 /// The rules of an aggregated ClusterRole are its controller's, whatever the manifest has there.
 fn left_to_controllers(manifest: &Value) -> Option<PathRule> {
-    let is_role = crate::cluster::json::kind_of(manifest) == ("rbac.authorization.k8s.io", "ClusterRole");
+    let is_role = manifest.group_kind() == ("rbac.authorization.k8s.io", "ClusterRole");
     (is_role && manifest["aggregationRule"].is_object()).then(|| Path::of_keys(&["rules"]).into())
 }
 

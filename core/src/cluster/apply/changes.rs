@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::applier::{Applier, Attempt};
 use super::{Outcome, is_own_manager};
-use crate::cluster::json::{items, text};
 use crate::cluster::{Row, Status, Written};
 use crate::drift::{Change, Differ, Versions};
+use crate::object::Read;
 
 impl Applier<'_> {
     /// Without `is_unguarded`, nobody else can have written between `before` and our write.
@@ -50,15 +50,15 @@ impl Applier<'_> {
     }
 
     pub(super) fn is_sole_writer(&self, object: &Value) -> bool {
-        items(object, "metadata.managedFields").iter().all(|entry| {
+        object.at("metadata.managedFields").items().iter().all(|entry| {
             entry["subresource"] == "status"
-                || is_own_manager(text(entry, "manager"), &self.client.options().field_manager)
+                || is_own_manager(entry.at("manager").text(), &self.client.options().field_manager)
         })
     }
 }
 
 fn applied_fields<'a>(object: &'a Value, manager: &str) -> Option<&'a Value> {
-    let mut entries = items(object, "metadata.managedFields").iter();
+    let mut entries = object.at("metadata.managedFields").items().iter();
     entries
         .find(|entry| entry["manager"] == manager && entry["operation"] == "Apply")
         .map(|it| &it["fieldsV1"])

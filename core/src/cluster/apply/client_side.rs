@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::applier::{Applier, Attempt, set_metadata};
 use super::ignore::{Theirs, leave_to_others};
 use super::write::Write;
-use crate::cluster::json::{fill, kind_of, set};
 use crate::diagnostic::{Code, Error};
-use crate::drift::stored::{self, LAST_APPLIED};
 use crate::merge::{three_way_patch, without_nulls};
+use crate::object::{Edit, Read};
+use crate::stored::{self, LAST_APPLIED};
 
 /// The server's limit on all the annotations of an object.
 const MOST_ANNOTATION_BYTES: usize = 262_144;
@@ -26,14 +26,14 @@ impl Applier<'_> {
         let Some(live) = live else { return Ok(Write::Create(without_nulls(&desired))) };
         leave_to_others(&mut desired, live, attempt.ignore, &self.schemas, Theirs::Copy);
         let last_applied = last_applied(live);
-        if kind_of(live) == ("", "Secret") && last_applied["data"].is_object() {
+        if live.group_kind() == ("", "Secret") && last_applied["data"].is_object() {
             // Only the keys that were applied go, and not those of other writers.
-            fill(&mut desired, "data", json!({}));
+            desired.fill("data", json!({}));
         }
         let mut patch = three_way_patch(Some(&last_applied), &desired, live, &self.schemas)?;
         // The patch may replace a whole list, and so undo a write that came after our read.
         if !patch.is_empty() {
-            set(&mut patch.body, "metadata.resourceVersion", live["metadata"]["resourceVersion"].clone());
+            patch.body.set("metadata.resourceVersion", live["metadata"]["resourceVersion"].clone());
         }
         Ok(Write::Patch(patch, desired))
     }
@@ -49,7 +49,7 @@ pub(super) fn last_applied(live: &Value) -> Value {
 
 /// Moves a Secret's `stringData`, in which a null says nothing, into its `data`.
 fn fold_strings(object: &mut Value) {
-    if kind_of(object) == ("", "Secret") && object["stringData"].is_object() {
+    if object.group_kind() == ("", "Secret") && object["stringData"].is_object() {
         object["stringData"] = without_nulls(&object["stringData"]);
         stored::fold_string_data(object);
     }
@@ -78,7 +78,7 @@ fn annotated(desired: &Value) -> Result<Value, Error> {
     let mut object = desired.clone();
     set_metadata(&mut object, "annotations", LAST_APPLIED, &(json + "\n"));
 
-    let annotations = object["metadata"]["annotations"].as_object().into_iter().flatten();
+    let annotations = object["metadata"]["annotations"].entries();
     let bytes: usize = annotations.map(|(key, value)| key.len() + value.as_str().map_or(0, str::len)).sum();
     if bytes > MOST_ANNOTATION_BYTES {
         let message = format!(

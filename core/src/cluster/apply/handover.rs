@@ -12,8 +12,8 @@ use crate::cluster::WriteOptions;
 use crate::cluster::fields::entry::{self, Entry};
 use crate::cluster::fields::{UNKNOWN_WRITER, Writer};
 use crate::diagnostic::{Code, Error};
-use crate::drift::stored::LAST_APPLIED;
 use crate::merge::PatchType;
+use crate::stored::LAST_APPLIED;
 
 pub(in crate::cluster) const OF_KUBECTL: &str = "kubectl-client-side-apply";
 /// Our patches are recorded under these endings, so that they can be told from a user's own patches.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::drift::Ownership;
+use crate::object::Read;
 use crate::path::{Path, PathRule, Segment};
 use crate::schema::{Node, Schemas};
 
@@ -27,12 +28,12 @@ pub(super) fn leave_to_others(
     let rules: Vec<_> = rules
         .iter()
         .filter_map(|rule| rule.path_for(desired))
-        .map(|rule| crate::drift::stored::folded(rule, live))
+        .map(|rule| crate::stored::folded(rule, live))
         .collect();
     if rules.is_empty() {
         return false;
     }
-    let text = |field| live[field].as_str().unwrap_or_default();
+    let text = |field| live[field].text();
     let (root, ownership) = (schemas.root(text("apiVersion"), text("kind")), Ownership::of(live, live));
     let is_left_out = |place: &Path| match theirs {
         Theirs::Copy => false,
@@ -62,7 +63,7 @@ pub(super) fn leave_to_others(
 }
 
 /// The same place in another version of the object, or `None` if that lacks a list item on the way.
-fn counterpart(place: &Path, mut from: &Value, mut to: &Value, mut node: Option<Node>) -> Option<Path> {
+fn counterpart(place: &Path, mut from: &Value, mut to: &Value, mut node: Option<&Node>) -> Option<Path> {
     let mut there = Path::root();
     for step in place.segments() {
         there.push(match step {
@@ -81,8 +82,8 @@ fn counterpart(place: &Path, mut from: &Value, mut to: &Value, mut node: Option<
     Some(there)
 }
 
-fn same_item(item: &Value, index: usize, others: &[Value], list: Option<Node>) -> Option<usize> {
-    let of_schema = list.map(Node::list_keys).unwrap_or_default().iter().map(String::as_str);
+fn same_item(item: &Value, index: usize, others: &[Value], list: Option<&Node>) -> Option<usize> {
+    let of_schema = list.into_iter().flat_map(|list| &list.list_keys).map(String::as_str);
     let mut keys: Vec<_> = of_schema.filter(|key| !item[key].is_null()).collect();
     if keys.is_empty() && item["name"].is_string() {
         keys.push("name");
@@ -123,7 +124,7 @@ fn slot<'v>(object: &'v mut Value, place: &Path) -> Option<&'v mut Value> {
 }
 
 /// Keeps an ignored list item that the manifest lacks.
-fn append(desired: &mut Value, live: &Value, place: &Path, item: Value, root: Option<Node>) {
+fn append(desired: &mut Value, live: &Value, place: &Path, item: Value, root: Option<&Node>) {
     let mut list = place.clone();
     let list = matches!(list.pop(), Some(Segment::Index(_)))
         .then(|| counterpart(&list, live, desired, root))

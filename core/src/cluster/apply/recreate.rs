@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use super::applier::{Applier, Attempt};
 use super::{ApplyOptions, Outcome, Recreate};
 use crate::cluster::batch::Item;
-use crate::cluster::json::{at, is_deleting, items, items_mut, set};
 use crate::cluster::order::Key;
 use crate::cluster::set::{Members, check_member, is_kept};
 use crate::cluster::{
@@ -14,7 +13,7 @@ use crate::cluster::{
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::drift::Versions;
 use crate::merge::PatchType;
-use crate::quantity::Quantity;
+use crate::object::{Edit, Quantity, Read};
 use crate::validate::{Validator, masked_values};
 
 impl Applier<'_> {
@@ -30,7 +29,7 @@ impl Applier<'_> {
             return self.write_in_place(attempt, old).await;
         }
         // An object that is going may be that of a recreation which was cut off.
-        if self.options.recreate == Recreate::WhenImmutable && !is_deleting(&old) {
+        if self.options.recreate == Recreate::WhenImmutable && !old.is_deleting() {
             match self.write(attempt, live).await {
                 Err(error) if self.is_refused_update(attempt, &error).await => {}
                 written => return written,
@@ -151,7 +150,7 @@ impl Applier<'_> {
             dry_run: attempt.write.dry_run,
             ..DeleteOptions::default()
         };
-        if !is_deleting(old) {
+        if !old.is_deleting() {
             self.client.delete(target, &how).await?;
         }
         if !how.dry_run {
@@ -169,7 +168,7 @@ impl Applier<'_> {
         let last = alias.pop();
         alias.push(if last == Some('z') { 'y' } else { 'z' });
         let mut twin = without_held_addresses(attempt.desired, old);
-        set(&mut twin, "metadata.name", alias.as_str());
+        twin.set("metadata.name", alias.as_str());
         let mut row = Row::new(attempt.item.id(), Status::Configured);
         let after = match self.client.create(&twin, &attempt.write).await {
             Ok(mut written) => {
@@ -205,7 +204,7 @@ fn is_quota_just_full(error: &Error) -> bool {
 const ADDRESSES: [&str; 3] = ["spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort"];
 
 fn is_service(object: &Value) -> bool {
-    crate::cluster::json::kind_of(object) == ("", "Service")
+    object.group_kind() == ("", "Service")
 }
 
 /// A Service may ask for the addresses and node ports of its predecessor, which come free with it.
@@ -214,11 +213,11 @@ fn without_held_addresses(desired: &Value, old: &Value) -> Value {
     if !is_service(desired) {
         return object;
     }
-    let is_held = |path: &&str| at(desired, path) == at(old, path) && at(desired, "spec.clusterIP") != "None";
-    ADDRESSES.into_iter().filter(is_held).for_each(|path| set(&mut object, path, Value::Null));
-    for port in items_mut(&mut object, "spec.ports") {
-        if items(old, "spec.ports").iter().any(|held| held["nodePort"] == port["nodePort"]) {
-            set(port, "nodePort", Value::Null);
+    let is_held = |path: &&str| desired.at(path) == old.at(path) && desired.at("spec.clusterIP") != "None";
+    ADDRESSES.into_iter().filter(is_held).for_each(|path| object.set(path, Value::Null));
+    for port in object.items_mut("spec.ports") {
+        if old.at("spec.ports").items().iter().any(|held| held["nodePort"] == port["nodePort"]) {
+            port.set("nodePort", Value::Null);
         }
     }
     object
@@ -228,15 +227,16 @@ fn restore_addresses(object: &mut Value, desired: &Value) {
     if !is_service(desired) {
         return;
     }
-    let given = ADDRESSES.into_iter().filter(|path| !at(desired, path).is_null());
-    given.for_each(|path| set(object, path, at(desired, path).clone()));
-    if at(desired, "spec.clusterIPs").is_null() && at(desired, "spec.clusterIP").is_string() {
-        items_mut(object, "spec.clusterIPs")
+    let given = ADDRESSES.into_iter().filter(|path| !desired.at(path).is_null());
+    given.for_each(|path| object.set(path, desired.at(path).clone()));
+    if desired.at("spec.clusterIPs").is_null() && desired.at("spec.clusterIP").is_string() {
+        object
+            .items_mut("spec.clusterIPs")
             .take(1)
-            .for_each(|first| first.clone_from(at(desired, "spec.clusterIP")));
+            .for_each(|first| first.clone_from(desired.at("spec.clusterIP")));
     }
-    for (port, given) in items_mut(object, "spec.ports").zip(items(desired, "spec.ports")) {
-        given.get("nodePort").into_iter().for_each(|number| set(port, "nodePort", number.clone()));
+    for (port, given) in object.items_mut("spec.ports").zip(desired.at("spec.ports").items()) {
+        given.get("nodePort").into_iter().for_each(|number| port.set("nodePort", number.clone()));
     }
 }
 

@@ -8,10 +8,10 @@ use super::Outcome;
 use super::applier::Applier;
 use super::run::Run;
 use crate::cluster::batch::Item;
-use crate::cluster::json::text;
 use crate::cluster::snapshot::Snapshot;
 use crate::cluster::{Client, MemoryCluster, ObjectRef, Row, Status};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::object::Read;
 
 impl Run<'_> {
     pub(super) async fn preview(&self, item: &Item<'_>, snapshot: &Snapshot) -> Outcome {
@@ -54,7 +54,7 @@ impl Run<'_> {
         let Applier { client, schemas, .. } = &self.applier;
         let ObjectRef { api_version, kind, namespace, .. } = &item.target;
         // A stored object gets the defaults of its own version, for as long as that exists.
-        let retired = live.as_mut().filter(|it| schemas.resource(text(it, "apiVersion"), kind).is_none());
+        let retired = live.as_mut().filter(|it| schemas.resource(it.api_version(), kind).is_none());
         retired.into_iter().for_each(|live| live["apiVersion"] = api_version.as_str().into());
         let definition = self.batch.definition_of(item).and_then(|it| self.done[it].as_ref()?.after.clone());
         let is_modelled =

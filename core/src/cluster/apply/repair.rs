@@ -8,11 +8,11 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 
 use crate::cluster::fields::parts;
+use crate::object::{Read, is_zero};
 use crate::schema::{Node, Shape};
-use crate::value::is_zero;
 
 /// What the manifest means by `merged`, which is its result on `live`. `None` if the server would get there itself.
-pub(super) fn repaired(merged: &Value, live: &Value, manifest: &Value, root: Option<Node>) -> Option<Value> {
+pub(super) fn repaired(merged: &Value, live: &Value, manifest: &Value, root: Option<&Node>) -> Option<Value> {
     let mut repairs = Repairs::default();
     let object = repairs.value(merged, live, manifest, root);
     repairs.is_needed.then_some(object)
@@ -24,7 +24,7 @@ struct Repairs {
 }
 
 impl Repairs {
-    fn value(&mut self, merged: &Value, live: &Value, manifest: &Value, node: Option<Node>) -> Value {
+    fn value(&mut self, merged: &Value, live: &Value, manifest: &Value, node: Option<&Node>) -> Value {
         let Some(inner) = parts(merged, node).filter(|_| merged != live) else { return merged.clone() };
         // The server makes a null of a map or list from which an apply has removed the last part.
         self.is_needed |= inner.is_empty() && !is_zero(live) && shows_when_empty(node);
@@ -57,7 +57,7 @@ impl Repairs {
         let field = |(step, value, _): (String, _, _)| (step.get(2..).unwrap_or_default().to_owned(), value);
         let mut fields: Map<_, _> = repaired.into_iter().map(field).collect();
         // No manager owns an empty keyed list, so it has gone along with its last item.
-        for (name, wanted) in manifest.as_object().into_iter().flatten() {
+        for (name, wanted) in manifest.entries() {
             if !fields.contains_key(name)
                 && !wanted.is_null()
                 && shows_when_empty(node.and_then(|it| it.field(name)))
@@ -75,8 +75,8 @@ impl Repairs {
 }
 
 /// Go has one spelling for an empty map or list and for none.
-fn shows_when_empty(node: Option<Node>) -> bool {
-    node.is_none_or(|node| !node.is_builtin() || node.shape() == Shape::Struct)
+fn shows_when_empty(node: Option<&Node>) -> bool {
+    node.is_none_or(|node| !node.is_builtin || node.shape == Shape::Struct)
 }
 
 /// A port is merged by its number, yet its name must be unique too: one whose number was edited is the same port.

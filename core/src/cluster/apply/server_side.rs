@@ -11,7 +11,7 @@ use super::repair::repaired;
 use super::write::Write;
 use crate::cluster::client::CONFLICT_HELP;
 use crate::cluster::field_path;
-use crate::cluster::fields::{ApplyFault, Writer, entry};
+use crate::cluster::fields::{ApplyError, Writer, entry};
 use crate::cluster::memory::timestamp;
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 
@@ -60,7 +60,7 @@ impl Applier<'_> {
         needs_rewrite: bool,
     ) -> Result<Write, Error> {
         let version = &attempt.item.target.api_version;
-        let is_custom = self.schema_of(attempt).is_none_or(|root| !root.is_builtin());
+        let is_custom = self.schema_of(attempt).is_none_or(|root| !root.is_builtin);
         let other = entry::read(live).into_iter().flatten().find(|entry| entry.api_version != *version);
         let plain = Write::Apply(desired);
         let Some(other) = other.filter(|_| is_custom) else {
@@ -109,12 +109,12 @@ fn is_of_another_version(error: &Error) -> bool {
         && !message.contains("typed patch object")
 }
 
-fn refusal(fault: ApplyFault, desired: &Value) -> Error {
+fn refusal(fault: ApplyError, desired: &Value) -> Error {
     let rejected = |field: &str, why| Diagnostic::error(Code::Rejected, format!("{} {why}", quote(field)));
     let (field, mut refusal) = match &fault {
-        ApplyFault::RepeatedItem(field) => (field.as_str(), rejected(field, "is there twice")),
-        ApplyFault::ForbiddenNull(field) => (field.as_str(), rejected(field, "takes no null")),
-        ApplyFault::Conflicts(conflicts) => {
+        ApplyError::RepeatedItem(field) => (field.as_str(), rejected(field, "is there twice")),
+        ApplyError::ForbiddenNull(field) => (field.as_str(), rejected(field, "takes no null")),
+        ApplyError::Conflicts(conflicts) => {
             let message = conflicts.message().replace(char::is_control, " ");
             let first = conflicts.causes().next().map_or("", |(field, _)| field);
             (first, Diagnostic::error(Code::FieldConflict, message).with_help(CONFLICT_HELP))

@@ -6,8 +6,8 @@ use super::Outcome;
 use super::applier::{Applier, Attempt};
 use crate::cluster::{WriteOptions, Written};
 use crate::diagnostic::{Code, Error};
-use crate::drift::stored;
 use crate::merge::{Patch, PatchType, create_patch};
+use crate::stored;
 
 /// How often a write is worked out anew because another writer came between our read and it.
 pub(super) const MOST_CONFLICTS: u32 = 8;

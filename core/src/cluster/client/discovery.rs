@@ -14,6 +14,7 @@ use super::kind_names::{Fit, Listed, best_fit};
 use super::url::Url;
 use super::{Client, failure};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::object::Read;
 use crate::schema::Resource;
 
 const VERSIONS_AT_ONCE: usize = 16;
@@ -117,7 +118,7 @@ impl Client {
 
     async fn discover_all(&self, freshness: Freshness) -> Result<(Vec<Listed>, Vec<Diagnostic>), Error> {
         let groups = self.discover(Url::fixed("/apis"), freshness).await?;
-        let of_groups = groups["groups"].as_array().into_iter().flatten().flat_map(versions);
+        let of_groups = groups["groups"].items().iter().flat_map(versions);
         let api_versions: Vec<_> = std::iter::once("v1".to_owned()).chain(of_groups).collect();
         let ask = |version: String| async move {
             let listed = self.discover(Url::api(&version)?, freshness).await?;
@@ -188,10 +189,8 @@ pub(crate) fn rank(version: &str) -> Option<(u8, u32, u32)> {
 
 /// The kinds of an `APIResourceList`, or just one of them.
 fn kinds(listed: &Value, api_version: &str, only: Option<&str>) -> Vec<Listed> {
-    let entries = listed["resources"].as_array().map_or(&[][..], Vec::as_slice);
-    let words = |list: &Value| {
-        list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
-    };
+    let entries = listed["resources"].items();
+    let words = |list: &Value| list.strings().map(str::to_owned).collect();
     let read = |entry: &Value| {
         let (kind, plural) = (entry["kind"].as_str()?, entry["name"].as_str()?);
         let subresource =

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::cluster::field_path;
 use crate::cluster::transport::{TransportError, TransportErrorKind};
 use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::object::Read;
 use crate::redact::{MASK, Redactor};
 
 pub(in crate::cluster) const CONFLICT_HELP: &str =
@@ -79,7 +80,7 @@ fn without_patch_result(text: &str) -> String {
 /// `body` is a `Status`, unless something else than an API server answered.
 pub(super) fn of_status(status: u16, body: &Value, censor: &Censor) -> Error {
     let words = body["message"].as_str().filter(|_| body["kind"] == "Status").unwrap_or_default();
-    let causes = body["details"]["causes"].as_array().map_or(&[][..], Vec::as_slice);
+    let causes = body["details"]["causes"].items();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let code = match status {
         401 => Code::Unauthorized,

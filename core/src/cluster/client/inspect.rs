@@ -41,7 +41,7 @@ pub struct LogOptions {
 #[non_exhaustive]
 pub struct Everything {
     /// Each in the version that the server prefers.
-    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::value::Object>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::object::Object>"))]
     pub objects: Vec<Value>,
     /// One for each API version or kind that could not be listed.
     pub warnings: Vec<Diagnostic>,

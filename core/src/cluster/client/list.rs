@@ -10,6 +10,7 @@ use super::url::Url;
 use super::{Client, failure, intake};
 use crate::cluster::Query;
 use crate::diagnostic::{Code, Error};
+use crate::object::Read;
 use crate::schema::Resource;
 
 const PAGE_SIZE: u32 = 500;
@@ -23,7 +24,7 @@ const BYTES_PER_REQUEST: usize = 16 << 10;
 #[non_exhaustive]
 pub struct List {
     /// Each has its `apiVersion` and `kind`.
-    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::value::Object>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::object::Object>"))]
     pub items: Vec<Value>,
     /// That moment, from which a watch can go on.
     pub resource_version: String,
@@ -123,7 +124,7 @@ fn read_page(reply: &Reply, resource: &Resource) -> Result<List, Error> {
         Value::Null => Vec::new(),
         _ => return Err(failure::foreign_reply()),
     };
-    let resource_version = page["metadata"]["resourceVersion"].as_str().unwrap_or_default().to_owned();
+    let resource_version = page["metadata"]["resourceVersion"].text().to_owned();
     Ok(List { items, resource_version })
 }
 

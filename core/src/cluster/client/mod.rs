@@ -25,8 +25,9 @@ use serde_json::Value;
 use super::transport::{MaybeSend, MaybeSync, Request, Response, Transport};
 use super::{Event, ObjectRef};
 use crate::diagnostic::{Code, Error};
+use crate::object::group;
 use crate::redact::Redactor;
-use crate::schema::{self, Resource};
+use crate::schema::Resource;
 use call::Call;
 use url::Url;
 
@@ -154,7 +155,7 @@ impl Client {
             Err(error) if error.code() == Code::UnknownKind => error,
             resolved => return Ok(resolved?.1),
         };
-        let api_version = schema::group(&target.api_version).to_owned();
+        let api_version = group(&target.api_version).to_owned();
         match self.resolve(&ObjectRef { api_version, ..target.clone() }).await {
             Err(error) if error.code() == Code::UnknownKind => Err(unserved),
             resolved => Ok(resolved?.1),

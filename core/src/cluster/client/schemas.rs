@@ -23,7 +23,7 @@ const DEFINITIONS_PER_PAGE: u32 = 50;
 #[non_exhaustive]
 pub struct PulledSchemas {
     /// The content of the file, which [`Schemas::add`] reads.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub file: Value,
     /// One for each part that is left out.
     pub warnings: Vec<Diagnostic>,

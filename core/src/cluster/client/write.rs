@@ -12,7 +12,8 @@ use crate::cluster::{ObjectRef, Request};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::ObjectId;
 use crate::merge::{self, PatchType};
-use crate::schema::{self, Schemas};
+use crate::object::{Read, group};
+use crate::schema::Schemas;
 use crate::validate::masked_values;
 
 /// How to write an object.
@@ -37,7 +38,7 @@ pub struct WriteOptions {
 #[non_exhaustive]
 pub struct Written {
     /// The object as the server now holds it.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub object: Value,
     /// Whether it is new.
     pub created: bool,
@@ -211,7 +212,7 @@ impl Client {
 
 /// Whether the server takes a strategic patch for a resolved target.
 pub(in crate::cluster) fn is_builtin(target: &ObjectRef) -> bool {
-    let group = schema::group(&target.api_version);
+    let group = group(&target.api_version);
     Schemas::default().builtin_resources().any(|known| known.kind == target.kind && known.group() == group)
 }
 
@@ -242,8 +243,8 @@ fn as_yaml(json: &str) -> String {
 /// The values of a patch at their places in an object, where a redactor knows them.
 pub(crate) fn as_object(patch: &Value, target: &ObjectRef) -> Value {
     let mut object = Value::Object(patch.as_object().cloned().unwrap_or_default());
-    for operation in patch.as_array().into_iter().flatten() {
-        let steps = operation["path"].as_str().unwrap_or_default().split('/').skip(1);
+    for operation in patch.items() {
+        let steps = operation["path"].text().split('/').skip(1);
         let place = steps.fold(&mut object, |place, step| {
             if !place.is_object() {
                 *place = Value::Null;

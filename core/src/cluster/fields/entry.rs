@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::set::{self, FieldSet};
-use crate::cluster::json::{items, set, set_list, text};
+use crate::object::{Edit, Read};
 
 #[derive(Clone)]
 pub(in crate::cluster) struct Entry {
@@ -35,10 +35,10 @@ impl Entry {
         let operation = if self.is_apply { "Apply" } else { "Update" };
         let mut entry =
             json!({"manager": self.manager, "operation": operation, "apiVersion": self.api_version});
-        set(&mut entry, "time", Some(self.time.as_str()).filter(|time| !time.is_empty()));
-        set(&mut entry, "fieldsType", "FieldsV1");
-        set(&mut entry, "fieldsV1", set::write(&self.fields));
-        set(&mut entry, "subresource", Some(self.subresource.as_str()).filter(|name| !name.is_empty()));
+        entry.set("time", Some(self.time.as_str()).filter(|time| !time.is_empty()));
+        entry.set("fieldsType", "FieldsV1");
+        entry.set("fieldsV1", set::write(&self.fields));
+        entry.set("subresource", Some(self.subresource.as_str()).filter(|name| !name.is_empty()));
         entry
     }
 }
@@ -46,8 +46,8 @@ impl Entry {
 /// `None` if one is malformed.
 pub(in crate::cluster) fn read(object: &Value) -> Option<Vec<Entry>> {
     let entry = |entry: &Value| {
-        let word = |name| text(entry, name).to_owned();
-        matches!(text(entry, "operation"), "Apply" | "Update").then(|| Entry {
+        let word = |name| entry.at(name).text().to_owned();
+        matches!(entry.at("operation").text(), "Apply" | "Update").then(|| Entry {
             manager: word("manager"),
             is_apply: entry["operation"] == "Apply",
             api_version: word("apiVersion"),
@@ -56,7 +56,7 @@ pub(in crate::cluster) fn read(object: &Value) -> Option<Vec<Entry>> {
             fields: set::read(&entry["fieldsV1"]),
         })
     };
-    items(object, "metadata.managedFields").iter().map(entry).collect()
+    object.at("metadata.managedFields").items().iter().map(entry).collect()
 }
 
 /// The server keeps one entry for each writer.
@@ -75,7 +75,7 @@ pub(in crate::cluster) fn write(object: &mut Value, mut entries: Vec<Entry>) {
     entries.retain(|entry| !entry.fields.is_empty());
     entries
         .sort_by_cached_key(|it| (!it.is_apply, it.time.clone(), it.manager.clone(), it.subresource.clone()));
-    set_list(object, "metadata.managedFields", entries.iter().map(Entry::to_json).collect());
+    object.set_list("metadata.managedFields", entries.iter().map(Entry::to_json).collect());
 }
 
 /// The fields that an apply would take from other managers. The words are the server's, because programs read them.

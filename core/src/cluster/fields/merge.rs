@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::set::{Field, Part, parts};
+use crate::object::Read;
 use crate::schema::{Node, Shape};
 
-pub(super) fn merge(live: &Value, manifest: &Value, node: Option<Node>) -> Value {
+pub(super) fn merge(live: &Value, manifest: &Value, node: Option<&Node>) -> Value {
     match (parts(live, node), parts(manifest, node)) {
         (Some(old), None) if manifest.is_null() && !old.is_empty() => live.clone(),
         (Some(old), Some(new)) if live.is_array() && manifest.is_array() => merge_items(&old, &new),
         (Some(_), Some(_)) if live.is_object() && manifest.is_object() => {
             let mut merged = live.as_object().cloned().unwrap_or_default();
-            for (key, value) in manifest.as_object().into_iter().flatten() {
+            for (key, value) in manifest.entries() {
                 merged.insert(key.clone(), merge(&live[key], value, node.and_then(|node| node.field(key))));
             }
             merged.into()
@@ -40,7 +41,7 @@ fn merge_items(old: &[Part], new: &[Part]) -> Value {
 
 pub(super) fn without(
     value: &Value,
-    node: Option<Node>,
+    node: Option<&Node>,
     place: &mut Field,
     gone: &BTreeSet<&[String]>,
 ) -> Value {
@@ -57,7 +58,7 @@ pub(super) fn without(
 }
 
 /// The first item of a list that has the key of an earlier one.
-pub(super) fn repeated_item(value: &Value, node: Option<Node>) -> Option<Field> {
+pub(super) fn repeated_item(value: &Value, node: Option<&Node>) -> Option<Field> {
     let mut seen = BTreeSet::new();
     parts(value, node)?.into_iter().find_map(|part| {
         let is_repeated = !seen.insert(part.step.clone());
@@ -67,14 +68,14 @@ pub(super) fn repeated_item(value: &Value, node: Option<Node>) -> Option<Field> 
 }
 
 /// The first null that a custom resource's schema forbids. Other writes drop it, but an apply does not.
-pub(super) fn forbidden_null(value: &Value, node: Node) -> Option<Field> {
-    if node.is_builtin() {
+pub(super) fn forbidden_null(value: &Value, node: &Node) -> Option<Field> {
+    if node.is_builtin {
         return None;
     }
     let inside =
-        |step: String, inner, node: Option<Node>| Some([vec![step], forbidden_null(inner, node?)?].concat());
+        |step: String, inner, node: Option<&Node>| Some([vec![step], forbidden_null(inner, node?)?].concat());
     match value {
-        Value::Null if !node.is_nullable() && node.default().is_none() && node.shape() != Shape::Any => {
+        Value::Null if !node.is_nullable && node.default.is_none() && node.shape != Shape::Any => {
             Some(Field::new())
         }
         Value::Object(fields) => {

@@ -10,7 +10,7 @@ use std::cell::LazyCell;
 
 use serde_json::{Value, json};
 
-use super::json::at;
+use crate::object::Read;
 use crate::schema::{Node, Shape};
 use entry::{Conflicts, Entry};
 use set::{Field, FieldSet};
@@ -25,7 +25,7 @@ const UNMANAGED: &str = "f:creationTimestamp f:generation f:managedFields f:name
 pub(super) const UNKNOWN_WRITER: &str = "before-first-apply";
 
 /// Why the server refuses an apply before it validates the result. Fields are spelt as it spells them.
-pub(super) enum ApplyFault {
+pub(super) enum ApplyError {
     /// This item has the key of an earlier one.
     RepeatedItem(String),
     ForbiddenNull(String),
@@ -39,7 +39,7 @@ pub(super) struct Writer<'a> {
     pub(super) subresource: &'a str,
     pub(super) splits_status: bool,
     pub(super) time: String,
-    pub(super) root: Option<Node<'a>>,
+    pub(super) root: Option<&'a Node>,
 }
 
 impl Writer<'_> {
@@ -47,7 +47,7 @@ impl Writer<'_> {
     pub(super) fn update(&self, live: Option<&Value>, object: &mut Value) {
         let given = entry::read(object).filter(|given| !given.is_empty() && self.subresource.is_empty());
         let mut entries = given.or_else(|| entry::read(live?)).unwrap_or_default();
-        let is_reset = *at(object, "metadata.managedFields") == json!([{}]);
+        let is_reset = *object.at("metadata.managedFields") == json!([{}]);
         // An object that has no record gets one only by an apply.
         if live.is_some() && (is_reset || entries.is_empty()) {
             return entry::write(object, Vec::new());
@@ -69,9 +69,9 @@ impl Writer<'_> {
         manifest: &Value,
         force: bool,
         repair: impl FnOnce(&Value) -> Option<Value>,
-    ) -> Result<Value, ApplyFault> {
+    ) -> Result<Value, ApplyError> {
         if let Some(item) = merge::repeated_item(manifest, self.root) {
-            return Err(ApplyFault::RepeatedItem(set::spell(&item)));
+            return Err(ApplyError::RepeatedItem(set::spell(&item)));
         }
         let mut others = self.entries_of(live);
         let claimed =
@@ -92,11 +92,11 @@ impl Writer<'_> {
         let (changed, removed) = self.compare(live, &object);
         contested.extend(changed.iter().cloned().chain(items_within(&others, &changed, &object, self.root)));
         if let Some(conflicts) = Conflicts::among(&others, &contested).filter(|_| !force) {
-            return Err(ApplyFault::Conflicts(conflicts));
+            return Err(ApplyError::Conflicts(conflicts));
         }
         let null = self.root.and_then(|root| merge::forbidden_null(&object, root));
         if let Some(null) = null.filter(|field| self.manages(field)) {
-            return Err(ApplyFault::ForbiddenNull(set::spell(&null)));
+            return Err(ApplyError::ForbiddenNull(set::spell(&null)));
         }
         take_away(&mut others, &changed, &removed);
         if let Some(last) = last.filter(|_| changed.is_empty() && removed.is_empty()) {
@@ -152,7 +152,7 @@ impl Writer<'_> {
 }
 
 /// The items that managers hold in a changed list which we take for one value, because our schema lacks it.
-fn items_within(entries: &[Entry], changed: &FieldSet, object: &Value, root: Option<Node>) -> FieldSet {
+fn items_within(entries: &[Entry], changed: &FieldSet, object: &Value, root: Option<&Node>) -> FieldSet {
     let contents = LazyCell::new(|| set::contents(object, root));
     let is_replaced =
         |list: &[String]| changed.contains(list) && contents.get(list).is_some_and(|it| it.whole.is_some());
@@ -173,9 +173,9 @@ fn take_away(entries: &mut [Entry], changed: &FieldSet, removed: &FieldSet) {
 }
 
 /// What a built-in kind has before anything is set: the structs that cannot be absent.
-fn blank(node: Option<Node>) -> Value {
+fn blank(node: Option<&Node>) -> Value {
     let is_there =
-        |field: &Node| field.is_builtin() && field.shape() == Shape::Struct && field.default().is_some();
+        |field: &&Node| field.is_builtin && field.shape == Shape::Struct && field.default.is_some();
     let fields = node.into_iter().flat_map(Node::fields).filter(|(_, field)| is_there(field));
     fields.map(|(name, field)| (name, blank(Some(field)))).collect()
 }

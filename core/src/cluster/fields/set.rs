@@ -13,13 +13,13 @@ pub(super) type FieldSet = BTreeSet<Field>;
 pub(in crate::cluster) struct Part<'a> {
     pub(in crate::cluster) step: String,
     pub(in crate::cluster) value: &'a Value,
-    pub(in crate::cluster) node: Option<Node<'a>>,
+    pub(in crate::cluster) node: Option<&'a Node>,
 }
 
 /// The parts that can have managers of their own, or `None` for a value that is managed as a whole.
-pub(in crate::cluster) fn parts<'a>(value: &'a Value, node: Option<Node<'a>>) -> Option<Vec<Part<'a>>> {
+pub(in crate::cluster) fn parts<'a>(value: &'a Value, node: Option<&'a Node>) -> Option<Vec<Part<'a>>> {
     match value {
-        Value::Object(entries) if !node.is_some_and(Node::is_atomic_map) => {
+        Value::Object(entries) if !node.is_some_and(|node| node.is_atomic_map) => {
             let part = |(key, value): (&String, _)| Part {
                 step: format!("f:{key}"),
                 value,
@@ -28,7 +28,7 @@ pub(in crate::cluster) fn parts<'a>(value: &'a Value, node: Option<Node<'a>>) ->
             Some(entries.iter().map(part).collect())
         }
         Value::Array(items) => {
-            let list = node.filter(|list| list.list_type() != ListType::Atomic)?;
+            let list = node.filter(|list| list.list_type != ListType::Atomic)?;
             Some(
                 items
                     .iter()
@@ -40,13 +40,13 @@ pub(in crate::cluster) fn parts<'a>(value: &'a Value, node: Option<Node<'a>>) ->
     }
 }
 
-fn item_step(item: &Value, list: Node) -> String {
-    if list.list_type() == ListType::Set {
+fn item_step(item: &Value, list: &Node) -> String {
+    if list.list_type == ListType::Set {
         return format!("v:{item}");
     }
-    let value = |key| item.get(key).or_else(|| list.item()?.field(key)?.default());
+    let value = |key| item.get(key).or_else(|| list.item()?.field(key)?.default.as_ref());
     let keys: BTreeMap<_, _> =
-        list.list_keys().iter().filter_map(|key| Some((key, value(key.as_str())?))).collect();
+        list.list_keys.as_slice().iter().filter_map(|key| Some((key, value(key.as_str())?))).collect();
     format!("k:{}", keys.into_iter().map(|(key, value)| (key.clone(), value.clone())).collect::<Value>())
 }
 
@@ -58,13 +58,13 @@ pub(super) struct Content<'a> {
     pub(super) is_claimed: bool,
 }
 
-pub(super) fn contents<'a>(object: &'a Value, root: Option<Node<'a>>) -> BTreeMap<Field, Content<'a>> {
+pub(super) fn contents<'a>(object: &'a Value, root: Option<&'a Node>) -> BTreeMap<Field, Content<'a>> {
     let mut found = BTreeMap::new();
     let mut todo = vec![(Field::new(), parts(object, root).unwrap_or_default(), root)];
     while let Some((place, inner, outer)) = todo.pop() {
         for Part { step, value, node } in inner {
             let is_named =
-                node.is_some() && outer.is_some_and(|it| !matches!(it.shape(), Shape::Map | Shape::List));
+                node.is_some() && outer.is_some_and(|it| !matches!(it.shape, Shape::Map | Shape::List));
             let (field, inner) = ([place.as_slice(), &[step]].concat(), parts(value, node));
             let is_claimed = !is_named || inner.is_none() || value.as_object().is_some_and(Map::is_empty);
             found.insert(field.clone(), Content { whole: inner.is_none().then_some(value), is_claimed });

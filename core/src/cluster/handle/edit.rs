@@ -7,9 +7,9 @@ use super::{Undo, Undos};
 use crate::cluster::client::is_builtin;
 use crate::cluster::{Client, ObjectRef, WriteOptions};
 use crate::diagnostic::{Code, Error};
-use crate::drift::stored;
 use crate::merge::{self, After, PatchType};
 use crate::schema::Schemas;
+use crate::stored;
 
 const MOST_CONFLICTS: u32 = 10;
 /// After these failures, a write may have taken effect.

@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use super::json::set;
 use super::refusal::{Outcome, Refusal};
 use super::store::Key;
 use crate::cluster::Request;
 use crate::diagnostic::quote;
-use crate::schema::Resource;
+use crate::object::Edit;
+use crate::schema::{Resource, Schemas};
+use crate::server::Pipeline;
 
 const MOST_BODY_BYTES: usize = 3 << 20;
 
@@ -56,9 +57,11 @@ impl Call<'_> {
         Some(self.parameter("fieldManager")).filter(|name| !name.is_empty()).or(agent).unwrap_or("unknown")
     }
 
-    /// Whether `status` is written only through its subresource.
-    pub(super) fn splits_status(&self) -> bool {
-        self.resource.subresources.iter().any(|name| name == "status")
+    pub(super) fn pipeline<'a>(&self, schemas: &'a Schemas, old: Option<&'a Value>) -> Outcome<Pipeline<'a>> {
+        let known = Pipeline::new(&self.resource.api_version, &self.resource.kind, schemas);
+        let mut pipeline = known.ok_or_else(|| Refusal::not_found(&self.key))?;
+        (pipeline.old, pipeline.writes_status) = (old, self.subresource == "status");
+        Ok(pipeline)
     }
 
     /// Null if there is none.
@@ -80,6 +83,6 @@ impl Call<'_> {
 /// A stored object as it is served in one version.
 pub(super) fn in_version(object: &Value, api_version: &str) -> Value {
     let mut copy = object.clone();
-    set(&mut copy, "apiVersion", api_version);
+    copy.set("apiVersion", api_version);
     copy
 }

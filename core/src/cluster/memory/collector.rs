@@ -3,33 +3,33 @@
 use serde_json::Value;
 
 use super::delete::{self, CLEANUP, FOREGROUND, ORPHAN, Policy};
-use super::json::{has_finalizer, is_deleting, items, retain, text};
 use super::store::{DEFINITIONS, Key, NAMESPACES, Store, UID_PREFIX};
+use crate::object::{Edit, Read};
 
 const OWNERS: &str = "metadata.ownerReferences";
 
 pub(super) fn settle(store: &mut Store) {
     while let Some(key) = store.unsettled.pop_first() {
         match store.get(&key) {
-            Some(object) if is_deleting(object) => finalize(store, &key, &object.clone()),
+            Some(object) if object.is_deleting() => finalize(store, &key, &object.clone()),
             _ => follow_owners(store, &key),
         }
     }
 }
 
 fn finalize(store: &mut Store, key: &Key, object: &Value) {
-    let uid = text(object, "metadata.uid");
+    let uid = object.at("metadata.uid").text();
     let dependents: Vec<_> = store.dependents(uid).cloned().collect();
-    if has_finalizer(object, ORPHAN) {
+    if object.has_finalizer(ORPHAN) {
         for dependent in &dependents {
-            store.edit(dependent, |it| retain(it, OWNERS, |owner| owner["uid"] != uid));
+            store.edit(dependent, |it| it.retain(OWNERS, |owner| owner["uid"] != uid));
         }
         release(store, key, "metadata.finalizers", ORPHAN);
     }
-    if has_finalizer(object, FOREGROUND) {
+    if object.has_finalizer(FOREGROUND) {
         dependents.iter().for_each(|dependent| follow_owners(store, dependent));
         let mut references =
-            dependents.iter().filter_map(|it| store.get(it)).flat_map(|it| items(it, OWNERS));
+            dependents.iter().filter_map(|it| store.get(it)).flat_map(|it| it.at(OWNERS).items());
         if !references.any(|owner| owner["uid"] == uid && owner["blockOwnerDeletion"] == true) {
             release(store, key, "metadata.finalizers", FOREGROUND);
         }
@@ -46,14 +46,14 @@ fn finalize(store: &mut Store, key: &Key, object: &Value) {
 }
 
 fn release(store: &mut Store, key: &Key, list: &str, finalizer: &str) {
-    store.edit(key, |object| retain(object, list, |name| name != finalizer));
+    store.edit(key, |object| object.retain(list, |name| name != finalizer));
 }
 
 /// Deletes some objects, and tells whether none was left. Each one that goes brings the collector back.
 fn empty(store: &mut Store, is_inside: impl Fn(&Key) -> bool) -> bool {
     let inside: Vec<_> = store.keys().filter(|key| is_inside(key)).cloned().collect();
     for key in &inside {
-        if store.get(key).is_some_and(|object| !is_deleting(object)) {
+        if store.get(key).is_some_and(|object| !object.is_deleting()) {
             delete::start(store, key, Policy::Background);
         }
     }
@@ -62,17 +62,17 @@ fn empty(store: &mut Store, is_inside: impl Fn(&Key) -> bool) -> bool {
 
 /// Deletes an object whose owners are all gone or waiting for it, and else forgets those that are.
 fn follow_owners(store: &mut Store, key: &Key) {
-    let Some(object) = store.get(key).filter(|object| !is_deleting(object)) else { return };
-    let owners = items(object, OWNERS);
+    let Some(object) = store.get(key).filter(|object| !object.is_deleting()) else { return };
+    let owners = object.at(OWNERS).items();
     let lasting: Vec<_> = owners.iter().filter(|owner| lasts(store, key, owner)).cloned().collect();
     if lasting.len() == owners.len() {
         return;
     }
     if !lasting.is_empty() {
-        return store.edit(key, |object| super::json::set_list(object, OWNERS, lasting));
+        return store.edit(key, |object| object.set_list(OWNERS, lasting));
     }
-    let is_awaited = owners.iter().any(|owner| store.with_uid(text(owner, "uid")).is_some());
-    let has_dependents = store.dependents(text(object, "metadata.uid")).next().is_some();
+    let is_awaited = owners.iter().any(|owner| store.with_uid(owner.at("uid").text()).is_some());
+    let has_dependents = store.dependents(object.at("metadata.uid").text()).next().is_some();
     delete::start(
         store,
         key,
@@ -81,14 +81,14 @@ fn follow_owners(store: &mut Store, key: &Key) {
 }
 
 fn lasts(store: &Store, dependent: &Key, reference: &Value) -> bool {
-    let uid = text(reference, "uid");
+    let uid = reference.at("uid").text();
     let Some(owner) = store.with_uid(uid) else {
         // An owner of a kind that is not served cannot be looked for.
-        let kind = store.schemas.resource(text(reference, "apiVersion"), text(reference, "kind"));
+        let kind = store.schemas.resource(reference.api_version(), reference.kind());
         return kind.is_none() && !uid.starts_with(UID_PREFIX);
     };
-    let namespace = text(owner, "metadata.namespace");
+    let namespace = owner.namespace();
     let is_in_reach =
         namespace.is_empty() || dependent.namespace.is_empty() || namespace == dependent.namespace;
-    is_in_reach && !(is_deleting(owner) && has_finalizer(owner, FOREGROUND))
+    is_in_reach && !(owner.is_deleting() && owner.has_finalizer(FOREGROUND))
 }

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::call::{Call, in_version};
 use super::clock::timestamp;
-use super::json::{at, has_finalizer, is_deleting, items, retain, set, set_list, text};
 use super::list;
 use super::refusal::{Outcome, Refusal};
 use super::selector::Selectors;
 use super::store::{DEFINITIONS, Key, NAMESPACES, Store};
+use crate::object::{Edit, Read};
 
 pub(super) const ORPHAN: &str = "orphan";
 pub(super) const FOREGROUND: &str = "foregroundDeletion";
@@ -51,7 +51,7 @@ fn delete(store: &mut Store, call: &Call, key: &Key, options: &Value) -> Outcome
     }
     let marked = marked(store, key, live, policy);
     let mut answer = marked.clone();
-    if !call.is_dry_run() && items(options, "dryRun").is_empty() {
+    if !call.is_dry_run() && options.at("dryRun").items().is_empty() {
         start(store, key, policy);
         answer = store.get(key).cloned().unwrap_or(answer);
     }
@@ -59,7 +59,7 @@ fn delete(store: &mut Store, call: &Call, key: &Key, options: &Value) -> Outcome
         return Ok(in_version(&answer, &call.resource.api_version));
     }
     let mut details = key.details();
-    set(&mut details, "uid", text(&marked, "metadata.uid"));
+    details.set("uid", marked.at("metadata.uid").text());
     Ok(json!({"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Success", "details": details}))
 }
 
@@ -83,36 +83,36 @@ pub(super) fn start(store: &mut Store, key: &Key, policy: Policy) {
 }
 
 pub(super) fn is_held(object: &Value) -> bool {
-    let is_namespace = super::json::kind_of(object) == ("", "Namespace");
-    !items(object, "metadata.finalizers").is_empty()
-        || (is_namespace && !items(object, "spec.finalizers").is_empty())
+    let is_namespace = object.group_kind() == ("", "Namespace");
+    !object.at("metadata.finalizers").items().is_empty()
+        || (is_namespace && !object.at("spec.finalizers").items().is_empty())
 }
 
 fn marked(store: &Store, key: &Key, live: &Value, policy: Policy) -> Value {
     let mut object = live.clone();
-    let mut want = |finalizer: &str, is_wanted: bool| match (is_wanted, has_finalizer(&object, finalizer)) {
+    let mut want = |finalizer: &str, is_wanted: bool| match (is_wanted, object.has_finalizer(finalizer)) {
         (true, false) => {
-            let finalizers = [items(&object, "metadata.finalizers"), &[finalizer.into()]].concat();
-            set_list(&mut object, "metadata.finalizers", finalizers);
+            let finalizers = [object.at("metadata.finalizers").items(), &[finalizer.into()]].concat();
+            object.set_list("metadata.finalizers", finalizers);
         }
-        (false, true) => retain(&mut object, "metadata.finalizers", |name| name != finalizer),
+        (false, true) => object.retain("metadata.finalizers", |name| name != finalizer),
         _ => {}
     };
     if policy != Policy::Unstated {
         want(ORPHAN, policy == Policy::Orphan);
         want(FOREGROUND, policy == Policy::Foreground);
     }
-    if is_deleting(live) {
+    if live.is_deleting() {
         return object;
     }
     if key.collection == DEFINITIONS {
         want(CLEANUP, true);
     }
     if key.collection == NAMESPACES {
-        set(&mut object, "status.phase", "Terminating");
+        object.set("status.phase", "Terminating");
     }
-    set(&mut object, "metadata.deletionTimestamp", timestamp(store.now));
-    set(&mut object, "metadata.deletionGracePeriodSeconds", 0);
-    set(&mut object, "metadata.generation", at(live, "metadata.generation").as_u64().map(|it| it + 1));
+    object.set("metadata.deletionTimestamp", timestamp(store.now));
+    object.set("metadata.deletionGracePeriodSeconds", 0);
+    object.set("metadata.generation", live.at("metadata.generation").as_u64().map(|it| it + 1));
     object
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use super::json::{at, items, items_mut, set, text};
 use super::store::{DEFINITIONS, Key, Store};
 use crate::cluster::client::rank;
 use crate::diagnostic::Error;
-use crate::schema::{Resource, Schemas};
+use crate::object::{Edit, Read};
+use crate::schema::Resource;
 
 impl Store {
     pub(super) fn served(&self) -> impl Iterator<Item = &Resource> {
@@ -52,14 +52,6 @@ impl Store {
         self.get(&Key::of_definition(&key.collection))
     }
 
-    /// Schemas under which validation also looks at the `status` of this kind.
-    pub(super) fn schemas_with_status(&self, key: &Key) -> Schemas {
-        let mut definition = self.definition(key).cloned().unwrap_or_default();
-        items_mut(&mut definition, "spec.versions")
-            .for_each(|it| set(it, "subresources.status", Value::Null));
-        self.schemas.with_definitions([&definition])
-    }
-
     fn definitions(&self) -> impl Iterator<Item = &Value> {
         self.within(Key::first_of(DEFINITIONS)).map(|(_, definition)| definition)
     }
@@ -67,7 +59,7 @@ impl Store {
 
 /// The entry of a CRD's `spec.versions` for a kind.
 pub(super) fn defined_version<'a>(store: &'a Store, resource: &Resource) -> Option<&'a Value> {
-    let versions = items(store.definition(&Key::new(resource, "", ""))?, "spec.versions");
+    let versions = store.definition(&Key::new(resource, "", ""))?.at("spec.versions").items();
     versions.iter().find(|version| version["name"] == version_of(resource))
 }
 
@@ -153,9 +145,9 @@ fn openapi(store: &Store, api_version: &str) -> Option<Value> {
     for resource in store.served().filter(|resource| resource.api_version == api_version) {
         let Some(version) = defined_version(store, resource) else { continue };
         let kind =
-            json!({"group": resource.group(), "kind": resource.kind, "version": text(version, "name")});
-        let mut schema = at(version, "schema.openAPIV3Schema").clone();
-        set(&mut schema, "x-kubernetes-group-version-kind", json!([kind]));
+            json!({"group": resource.group(), "kind": resource.kind, "version": version.at("name").text()});
+        let mut schema = version.at("schema.openAPIV3Schema").clone();
+        schema.set("x-kubernetes-group-version-kind", json!([kind]));
         let domain: Vec<_> = resource.group().rsplit('.').collect();
         schemas.insert(format!("{}.{}.{}", domain.join("."), version_of(resource), resource.kind), schema);
 

@@ -7,10 +7,10 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::{Value, json};
 
 use super::call::{Call, in_version};
-use super::json::set;
 use super::refusal::{Outcome, Refusal};
 use super::selector::Selectors;
 use super::store::{Key, Store};
+use crate::object::Edit;
 
 pub(super) fn list(store: &Store, call: &Call) -> Outcome<Value> {
     let selector = Selectors::of(store, call)?;
@@ -32,19 +32,19 @@ pub(super) fn list(store: &Store, call: &Call) -> Outcome<Value> {
     let found: BTreeMap<_, _> = unchanged.take(limit.saturating_add(1)).chain(changed).collect();
 
     let mut page = of_items(store, call, found.values().take(limit).copied());
-    set(&mut page, "metadata.resourceVersion", version.to_string());
+    page.set("metadata.resourceVersion", version.to_string());
     let token = |next: &&Key| URL_SAFE_NO_PAD.encode(json!([version, next.namespace, next.name]).to_string());
-    set(&mut page, "metadata.continue", found.keys().nth(limit).map(token));
+    page.set("metadata.continue", found.keys().nth(limit).map(token));
     Ok(page)
 }
 
 pub(super) fn of_items<'a>(store: &Store, call: &Call, objects: impl Iterator<Item = &'a Value>) -> Value {
     let (api_version, kind) = (&call.resource.api_version, &call.resource.kind);
-    let is_builtin = store.schemas.root(api_version, kind).is_some_and(|root| root.is_builtin());
+    let is_builtin = store.schemas.root(api_version, kind).is_some_and(|root| root.is_builtin);
     let item = |object| {
         let mut item = in_version(object, api_version);
         if is_builtin {
-            ["apiVersion", "kind"].into_iter().for_each(|field| set(&mut item, field, Value::Null));
+            ["apiVersion", "kind"].into_iter().for_each(|field| item.set(field, Value::Null));
         }
         item
     };

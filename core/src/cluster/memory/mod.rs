@@ -4,13 +4,9 @@ mod admit;
 mod call;
 mod clock;
 mod collector;
-mod defaults;
 mod delete;
 mod discovery;
-mod kinds;
 mod list;
-mod normalize;
-mod quantity;
 mod refusal;
 mod routes;
 mod save;
@@ -28,7 +24,6 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::json;
 use super::transport::{BoxFuture, Clock, Request, Response, Transport, TransportError};
 use crate::diagnostic::Error;
 use crate::schema::Schemas;

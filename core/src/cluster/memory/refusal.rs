@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::store::Key;
+use crate::object::Edit;
 use crate::schema::Resource;
 
 pub(super) type Outcome<T> = Result<T, Refusal>;
@@ -80,7 +81,7 @@ impl Refusal {
 
     pub(super) fn with_causes(mut self, causes: &[Cause]) -> Self {
         let cause = |it: &Cause| json!({"reason": it.reason, "message": it.message, "field": it.field});
-        super::json::set(&mut self.details, "causes", causes.iter().map(cause).collect::<Value>());
+        self.details.set("causes", causes.iter().map(cause).collect::<Value>());
         self
     }
 

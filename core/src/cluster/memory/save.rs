@@ -4,20 +4,11 @@ use serde_json::Value;
 
 use super::call::Call;
 use super::clock::timestamp;
-use super::json::{at, is_deleting, items, set, text};
 use super::refusal::{Cause, Outcome, Refusal};
 use super::routes::Answer;
 use super::store::{Key, Store};
-use super::{admit, kinds, status, write};
-
-const SERVER_METADATA: [&str; 6] = [
-    "metadata.uid",
-    "metadata.resourceVersion",
-    "metadata.generation",
-    "metadata.creationTimestamp",
-    "metadata.deletionTimestamp",
-    "metadata.deletionGracePeriodSeconds",
-];
+use super::{admit, service, status, write};
+use crate::object::{Edit, Read};
 
 pub(super) fn save(
     store: &mut Store,
@@ -27,22 +18,25 @@ pub(super) fn save(
     mut object: Value,
 ) -> Outcome<Answer> {
     admit::check_identity(call, key, &mut object)?;
-    let mut warnings = admit::decode(store, call, &mut object)?;
+    let schemas = store.schemas.clone();
+    let pipeline = call.pipeline(&schemas, live)?;
+    let (object, mut warnings) = admit::decode(pipeline, call, object)?;
     match live {
         Some(live) => check_preconditions(call, live, &object)?,
         None => admit::check_place(store, key)?,
     }
-    let mut object = writable_part(call, live, object);
+    let mut object = pipeline.reset(object);
     if !call.is_apply() {
         write::writer(store, call).update(live, &mut object);
     }
     if live.is_none() {
-        set(&mut object, "metadata.uid", store.new_uid());
-        set(&mut object, "metadata.creationTimestamp", timestamp(store.now));
+        object.set("metadata.uid", store.new_uid());
+        object.set("metadata.creationTimestamp", timestamp(store.now));
     }
-    kinds::carry_over(live, &mut object);
-    warnings.extend(admit::validate(store, call, live, &object)?);
-    kinds::complete(store, call, live, &mut object)?;
+    warnings.extend(admit::store(pipeline, call, &mut object)?);
+    if key.collection == "services" {
+        service::allocate(store, call, live, &mut object)?;
+    }
     let body = match live {
         None if store.get(key).is_some() => return Err(Refusal::already_exists(key)),
         Some(live) if without_times(live) == without_times(&object) => live.clone(),
@@ -59,7 +53,7 @@ pub(super) fn save(
 }
 
 fn check_preconditions(call: &Call, live: &Value, object: &Value) -> Outcome<()> {
-    let differs = |path| !text(object, path).is_empty() && at(object, path) != at(live, path);
+    let differs = |path| !object.at(path).text().is_empty() && object.at(path) != live.at(path);
     let invalid =
         |field, words| Refusal::invalid(&call.resource, &call.key.name, &[Cause::invalid(field, words)]);
     if differs("metadata.uid") && call.request.method == "PUT" {
@@ -71,36 +65,19 @@ fn check_preconditions(call: &Call, live: &Value, object: &Value) -> Outcome<()>
     if differs("metadata.uid") {
         return Err(invalid("metadata.uid", "the field is immutable"));
     }
-    let is_new = |finalizer| !items(live, "metadata.finalizers").contains(finalizer);
-    if is_deleting(live) && items(object, "metadata.finalizers").iter().any(is_new) {
+    let is_new = |finalizer| !live.at("metadata.finalizers").items().contains(finalizer);
+    if live.is_deleting() && object.at("metadata.finalizers").items().iter().any(is_new) {
         return Err(invalid("metadata.finalizers", "an object that is being deleted takes no new finalizer"));
     }
     Ok(())
 }
 
-/// The object, with everything that this call cannot change as it was.
-fn writable_part(call: &Call, live: Option<&Value>, mut object: Value) -> Value {
-    let old = live.unwrap_or(&Value::Null);
-    if call.subresource == "status" {
-        let mut kept = old.clone();
-        set(&mut kept, "status", object["status"].clone());
-        set(&mut kept, "metadata.managedFields", at(&object, "metadata.managedFields").clone());
-        return kept;
-    }
-    SERVER_METADATA.into_iter().for_each(|path| set(&mut object, path, at(old, path).clone()));
-    // A Node is registered with its status.
-    if call.splits_status() && (live.is_some() || call.key.collection != "nodes") {
-        set(&mut object, "status", old["status"].clone());
-    }
-    object
-}
-
 /// A write that would change only the times in `managedFields` is no write.
 fn without_times(object: &Value) -> Value {
     let mut copy = object.clone();
-    let mut entries = items(object, "metadata.managedFields").to_vec();
-    entries.iter_mut().for_each(|entry| set(entry, "time", Value::Null));
+    let mut entries = object.at("metadata.managedFields").items().to_vec();
+    entries.iter_mut().for_each(|entry| entry.set("time", Value::Null));
     entries.sort_by_cached_key(Value::to_string);
-    set(&mut copy, "metadata.managedFields", entries);
+    copy.set("metadata.managedFields", entries);
     copy
 }

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::call::{Call, in_version};
 use super::discovery::defined_version;
-use super::json::{at, set, text};
 use super::refusal::Outcome;
 use super::routes::Answer;
 use super::save::save;
 use super::store::Store;
 use super::write;
+use crate::object::{Edit, Read};
 
 /// Where a kind keeps its counts.
 struct Paths {
@@ -19,8 +19,9 @@ struct Paths {
 
 pub(super) fn answer(store: &mut Store, call: &Call) -> Outcome<Answer> {
     let live = in_version(store.find(&call.key)?, &call.resource.api_version);
-    let declared = defined_version(store, &call.resource).map(|version| at(version, "subresources.scale"));
-    let path = |name, usual| declared.map_or(usual, |it| text(it, name)).trim_start_matches('.').to_owned();
+    let declared = defined_version(store, &call.resource).map(|version| version.at("subresources.scale"));
+    let path =
+        |name, usual| declared.map_or(usual, |it| it.at(name).text()).trim_start_matches('.').to_owned();
     let paths = Paths {
         wanted: path("specReplicasPath", "spec.replicas"),
         found: path("statusReplicasPath", "status.replicas"),
@@ -35,9 +36,9 @@ pub(super) fn answer(store: &mut Store, call: &Call) -> Outcome<Answer> {
         true => json!({"apiVersion": live["apiVersion"], "kind": live["kind"]}),
         false => live.clone(),
     };
-    let count = at(&scale, "spec.replicas");
-    set(&mut object, &paths.wanted, if count.is_null() { json!(0) } else { count.clone() });
-    set(&mut object, "metadata.resourceVersion", at(&scale, "metadata.resourceVersion").clone());
+    let count = scale.at("spec.replicas");
+    object.set(&paths.wanted, if count.is_null() { json!(0) } else { count.clone() });
+    object.set("metadata.resourceVersion", scale.at("metadata.resourceVersion").clone());
     if call.is_apply() {
         object = write::applied(store, call, Some(&live), object)?;
     }
@@ -55,7 +56,7 @@ impl Paths {
             .into_iter()
             .filter_map(|name| Some((name, object["metadata"].get(name)?.clone())))
             .collect();
-        let count = |path| at(object, path).as_i64().unwrap_or_default();
+        let count = |path| object.at(path).as_i64().unwrap_or_default();
         json!({
             "kind": "Scale",
             "apiVersion": "autoscaling/v1",

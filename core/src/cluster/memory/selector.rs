@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::call::Call;
 use super::discovery::defined_version;
-use super::json::{at, items, text};
 use super::refusal::{Outcome, Refusal};
 use super::store::Store;
 use crate::diagnostic::quote;
-use crate::validate::selector::Selector;
+use crate::object::Read;
+use crate::object::selector::Selector;
 
 pub(super) struct Selectors {
     labels: Selector,
@@ -30,20 +30,20 @@ impl Selectors {
     }
 
     pub(super) fn matches(&self, object: &Value) -> bool {
-        self.labels.matches(at(object, "metadata.labels"))
+        self.labels.matches(object.at("metadata.labels"))
             && self.fields.matches_by(|key| Some(field(object, key)))
     }
 }
 
 fn field(object: &Value, name: &str) -> String {
-    let (path, absent) = match (text(object, "kind"), name) {
+    let (path, absent) = match (object.kind(), name) {
         ("Event", "source") => ("source.component", ""),
         ("Job", "status.successful") => ("status.succeeded", "0"),
         ("Node", "spec.unschedulable") | ("Pod", "spec.hostNetwork") => (name, "false"),
         ("ReplicaSet" | "ReplicationController", "status.replicas") => (name, "0"),
         _ => (name, ""),
     };
-    match at(object, path) {
+    match object.at(path) {
         Value::Null => absent.to_owned(),
         Value::String(text) => text.clone(),
         other => other.to_string(),
@@ -74,8 +74,9 @@ fn is_selectable(store: &Store, call: &Call, name: &str) -> bool {
         "services" => "spec.clusterIP spec.type",
         _ => "",
     };
-    let declared = defined_version(store, &call.resource).map_or(&[][..], |it| items(it, "selectableFields"));
-    let declared = declared.iter().map(|field| text(field, "jsonPath").trim_start_matches('.'));
+    let declared =
+        defined_version(store, &call.resource).map_or(&[][..], |it| it.at("selectableFields").items());
+    let declared = declared.iter().map(|field| field.at("jsonPath").text().trim_start_matches('.'));
     let mut known = of_kind.split_whitespace().chain(["metadata.name", "metadata.namespace"]).chain(declared);
     known.any(|known| known == name)
 }

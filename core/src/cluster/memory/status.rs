@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::clock::timestamp;
-use super::json::{at, items, kind_of, map_at};
 use super::store::{DEFINITIONS, Key, Store};
+use crate::object::{Edit, Read};
 
 /// Follows a new spec, as a change of its own.
 pub(super) fn react(store: &mut Store, key: &Key) {
@@ -13,9 +13,8 @@ pub(super) fn react(store: &mut Store, key: &Key) {
     }
     let time = timestamp(store.now);
     if let Some(Value::Object(fields)) = store.get(key).and_then(|object| ready(object, &time)) {
-        store.edit(key, |object| {
-            map_at(object, "status").into_iter().for_each(|it| it.extend(fields.clone()))
-        });
+        store
+            .edit(key, |object| object.map_at("status").into_iter().for_each(|it| it.extend(fields.clone())));
     }
 }
 
@@ -24,7 +23,7 @@ fn ready(object: &Value, time: &str) -> Option<Value> {
         let entry = |(name, reason): &(&str, &str)| json!({"type": name, "status": "True", "reason": reason, "message": "", "lastTransitionTime": time});
         list.iter().map(entry).collect()
     };
-    let (spec, generation) = (&object["spec"], at(object, "metadata.generation"));
+    let (spec, generation) = (&object["spec"], object.at("metadata.generation"));
     let counts = |names: &str, count: &Value| -> Value {
         let counted = names.split_whitespace().map(|name| (name, count.clone()));
         counted.chain([("observedGeneration", generation.clone())]).collect()
@@ -32,12 +31,12 @@ fn ready(object: &Value, time: &str) -> Option<Value> {
     let replicas =
         |more: &str| counts(&format!("replicas readyReplicas availableReplicas {more}"), &spec["replicas"]);
     let with = |mut status: Value, name: &str, value: Value| {
-        super::json::set(&mut status, name, value);
+        status.set(name, value);
         status
     };
-    Some(match kind_of(object) {
+    Some(match object.group_kind() {
         ("", "PersistentVolumeClaim") => {
-            json!({"phase": "Bound", "accessModes": spec["accessModes"], "capacity": at(spec, "resources.requests")})
+            json!({"phase": "Bound", "accessModes": spec["accessModes"], "capacity": spec.at("resources.requests")})
         }
         ("", "Pod") => {
             let met =
@@ -46,7 +45,7 @@ fn ready(object: &Value, time: &str) -> Option<Value> {
         }
         ("", "ReplicationController") | ("apps", "ReplicaSet") => replicas("fullyLabeledReplicas"),
         ("apiextensions.k8s.io", "CustomResourceDefinition") => {
-            let stored = items(spec, "versions").iter().filter(|version| version["storage"] == true);
+            let stored = spec.at("versions").items().iter().filter(|version| version["storage"] == true);
             json!({
                 "acceptedNames": spec["names"],
                 "conditions": conditions(&[("NamesAccepted", "NoConflicts"), ("Established", "InitialNamesAccepted")]),

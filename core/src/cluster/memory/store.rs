@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::MemoryOptions;
 use super::clock::timestamp;
-use super::json::{items, set, text};
-use super::normalize::normalize;
 use super::refusal::{Outcome, Refusal};
+use crate::object::{Edit, Read};
 use crate::schema::{Resource, Schemas};
+use crate::server::Pipeline;
 
 pub(super) const DEFINITIONS: &str = "customresourcedefinitions.apiextensions.k8s.io";
 pub(super) const NAMESPACES: &str = "namespaces";
@@ -153,7 +153,7 @@ impl Store {
 
     /// Gives the object with its new `resourceVersion`.
     pub(super) fn put(&mut self, key: &Key, mut object: Value) -> Arc<Value> {
-        set(&mut object, "metadata.resourceVersion", (self.version + 1).to_string());
+        object.set("metadata.resourceVersion", (self.version + 1).to_string());
         let object = Arc::new(object);
         let before = self.objects.insert(key.clone(), Arc::clone(&object));
         self.record(key, before, Some(Arc::clone(&object)));
@@ -164,20 +164,19 @@ impl Store {
     }
 
     /// Takes an object in as the server reads it from storage: by today's schema, and whatever became of its owners.
-    pub(super) fn restore(&mut self, mut object: Value) {
-        let (api_version, kind) = (text(&object, "apiVersion"), text(&object, "kind"));
-        let Some(resource) = self.schemas.resource(api_version, kind) else { return };
-        let key = Key::new(resource, text(&object, "metadata.namespace"), text(&object, "metadata.name"));
-        if let Some(root) = self.schemas.root(api_version, kind).filter(|root| !root.is_builtin()) {
-            normalize(&mut object, root);
-        }
-        self.put(&key, object);
+    pub(super) fn restore(&mut self, object: Value) {
+        let Some(pipeline) = Pipeline::new(object.api_version(), object.kind(), &self.schemas) else {
+            return;
+        };
+        let key = Key::new(pipeline.resource, object.namespace(), object.name());
+        let decoded = (!pipeline.root.is_builtin).then(|| pipeline.decode(object.clone())).flatten();
+        self.put(&key, decoded.map_or(object, |(decoded, _)| decoded));
         self.unsettled.clear();
     }
 
     pub(super) fn remove(&mut self, key: &Key) {
         let Some(before) = self.objects.remove(key) else { return };
-        let dependents: Vec<_> = self.dependents(text(&before, "metadata.uid")).cloned().collect();
+        let dependents: Vec<_> = self.dependents(before.at("metadata.uid").text()).cloned().collect();
         self.unsettled.extend(dependents);
         self.unsettled.extend([Key::of_namespace(&key.namespace), Key::of_definition(&key.collection)]);
         self.record(key, Some(before), None);
@@ -197,14 +196,14 @@ impl Store {
 
     fn record(&mut self, key: &Key, before: Option<Arc<Value>>, after: Option<Arc<Value>>) {
         if let Some(before) = &before {
-            self.by_uid.remove(text(before, "metadata.uid"));
+            self.by_uid.remove(before.at("metadata.uid").text());
             for owner in owners(before) {
                 self.dependents.get_mut(owner).map(|keys| keys.remove(key));
                 self.unsettled.extend(self.by_uid.get(owner).cloned());
             }
         }
         if let Some(after) = &after {
-            self.by_uid.insert(text(after, "metadata.uid").to_owned(), key.clone());
+            self.by_uid.insert(after.at("metadata.uid").text().to_owned(), key.clone());
             for owner in owners(after) {
                 self.dependents.entry(owner.to_owned()).or_default().insert(key.clone());
             }
@@ -219,5 +218,5 @@ impl Store {
 }
 
 fn owners(object: &Value) -> impl Iterator<Item = &str> {
-    items(object, "metadata.ownerReferences").iter().map(|owner| text(owner, "uid"))
+    object.at("metadata.ownerReferences").items().iter().map(|owner| owner.at("uid").text())
 }

@@ -10,12 +10,12 @@ use futures_util::stream;
 use serde_json::{Value, json};
 
 use super::call::{Call, in_version};
-use super::json::set;
 use super::refusal::Outcome;
 use super::selector::Selectors;
 use super::store::{Change, Key, Store};
 use super::{MemoryCluster, lock};
 use crate::cluster::{Body, Clock};
+use crate::object::Edit;
 
 const DEFAULT_SECONDS: u64 = 1800;
 
@@ -91,7 +91,7 @@ impl Watch {
             (None, None) => return,
         };
         let mut object = in_version(object, &self.api_version);
-        set(&mut object, "metadata.resourceVersion", change.version.to_string());
+        object.set("metadata.resourceVersion", change.version.to_string());
         self.push(name, &object);
     }
 

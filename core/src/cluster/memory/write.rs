@@ -5,28 +5,27 @@ use serde_json::{Value, json};
 use super::admit;
 use super::call::{Call, in_version};
 use super::clock::timestamp;
-use super::json::{at, fill, set, text};
-use super::normalize::normalize;
 use super::refusal::{Cause, Outcome, Refusal};
 use super::routes::Answer;
 use super::save::save;
 use super::store::{DEFINITIONS, Key, Store};
-use crate::cluster::fields::{ApplyFault, Writer, entry};
+use crate::cluster::fields::{ApplyError, Writer, entry};
 use crate::merge::{PatchType, apply_unguarded};
+use crate::object::{Edit, Read};
+use crate::server::{generated_name, prune};
 
 const NAME_LETTERS: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
-const LONGEST_PREFIX: usize = 58;
 
 pub(super) fn create(store: &mut Store, call: &Call) -> Outcome<Answer> {
     let mut object = whole_object(call)?;
-    let prefix: String = text(&object, "metadata.generateName").chars().take(LONGEST_PREFIX).collect();
-    if text(&object, "metadata.name").is_empty() && !prefix.is_empty() {
-        set(&mut object, "metadata.name", prefix + &suffix(store.next_serial()));
+    let prefix = object.at("metadata.generateName").text();
+    if object.name().is_empty() && !prefix.is_empty() {
+        object.set("metadata.name", generated_name(prefix, &suffix(store.next_serial())));
     }
-    if !text(&object, "metadata.resourceVersion").is_empty() {
+    if !object.at("metadata.resourceVersion").text().is_empty() {
         return Err(Refusal::new(500, "a new object must not have a `resourceVersion`"));
     }
-    let key = Key { name: text(&object, "metadata.name").to_owned(), ..call.key.clone() };
+    let key = Key { name: object.name().to_owned(), ..call.key.clone() };
     save(store, call, &key, None, object)
 }
 
@@ -54,7 +53,7 @@ fn replacement(store: &Store, call: &Call) -> Outcome<Value> {
     let object = whole_object(call)?;
     let needs_version = store.definition(&call.key).is_some()
         || [DEFINITIONS, "poddisruptionbudgets.policy"].contains(&call.key.collection.as_str());
-    if needs_version && text(&object, "metadata.resourceVersion").is_empty() {
+    if needs_version && object.at("metadata.resourceVersion").text().is_empty() {
         let cause = Cause::invalid("metadata.resourceVersion", "an update of this kind needs it");
         return Err(Refusal::invalid(&call.resource, &call.key.name, &[cause]));
     }
@@ -65,7 +64,7 @@ pub(super) fn patched(store: &Store, call: &Call, live: &Value) -> Outcome<Value
     let root = store.schemas.root(&call.resource.api_version, &call.resource.kind);
     let patch_type = [PatchType::Json, PatchType::Merge, PatchType::Strategic]
         .into_iter()
-        .filter(|it| *it != PatchType::Strategic || root.is_some_and(|root| root.is_builtin()))
+        .filter(|it| *it != PatchType::Strategic || root.is_some_and(|root| root.is_builtin))
         .find(|it| it.content_type() == call.content_type())
         .ok_or_else(|| Refusal::new(415, "this kind does not take this type of patch"))?;
     let patch = call.body()?;
@@ -92,13 +91,13 @@ pub(super) fn applied(
     if manifest["apiVersion"] != *call.resource.api_version || manifest["kind"] != *call.resource.kind {
         return Err(Refusal::new(400, "the `apiVersion` and `kind` of the body are not those of the path"));
     }
-    if !at(&manifest, "metadata.managedFields").is_null() {
+    if !manifest.at("metadata.managedFields").is_null() {
         return Err(Refusal::new(400, "an apply must not set `metadata.managedFields`"));
     }
-    if live.is_none() && !text(&manifest, "metadata.uid").is_empty() {
+    if live.is_none() && !manifest.at("metadata.uid").text().is_empty() {
         return Err(Refusal::about(409, &call.key, "does not exist, so it cannot have that UID"));
     }
-    fill(&mut manifest, "metadata.name", call.key.name.as_str());
+    manifest.fill("metadata.name", call.key.name.as_str());
     admit::check_manifest(store, call, &manifest)?;
     let merged =
         writer(store, call).apply(live.unwrap_or(&json!({})), &manifest, call.is_on("force"), |_| None);
@@ -107,16 +106,16 @@ pub(super) fn applied(
     Ok(merged)
 }
 
-fn refusal(call: &Call, fault: ApplyFault) -> Refusal {
+fn refusal(call: &Call, fault: ApplyError) -> Refusal {
     match fault {
-        ApplyFault::RepeatedItem(item) => {
+        ApplyError::RepeatedItem(item) => {
             Refusal::new(500, format!("{}: {item} is there twice", admit::BAD_MANIFEST))
         }
-        ApplyFault::ForbiddenNull(field) => {
+        ApplyError::ForbiddenNull(field) => {
             let cause = Cause::invalid(field.trim_start_matches('.'), "the field takes no null");
             Refusal::invalid(&call.resource, &call.key.name, &[cause])
         }
-        ApplyFault::Conflicts(conflicts) => {
+        ApplyError::Conflicts(conflicts) => {
             let cause = |(field, message): (&str, _)| Cause {
                 reason: "FieldManagerConflict",
                 field: field.to_owned(),
@@ -131,13 +130,13 @@ fn refusal(call: &Call, fault: ApplyFault) -> Refusal {
 /// The server reads the result in the version of each manager. Unless a webhook converts it, that fails on a field
 /// which the version lacks.
 fn check_recorded_versions(store: &Store, call: &Call, live: &Value, merged: &Value) -> Outcome<()> {
-    if store.definition(&call.key).is_none_or(|crd| text(crd, "spec.conversion.strategy") == "Webhook") {
+    if store.definition(&call.key).is_none_or(|crd| crd.at("spec.conversion.strategy").text() == "Webhook") {
         return Ok(());
     }
     let entries = entry::read(live).unwrap_or_default();
     let others = entries.iter().filter(|entry| entry.api_version != call.resource.api_version);
     let mut roots = others.filter_map(|entry| store.schemas.root(&entry.api_version, &call.resource.kind));
-    match roots.find_map(|root| normalize(&mut merged.clone(), root)?.into_iter().next()) {
+    match roots.find_map(|root| prune(&mut merged.clone(), root).into_iter().next()) {
         Some(field) => Err(Refusal::new(500, format!(".{field}: field not declared in schema"))),
         None => Ok(()),
     }
@@ -148,7 +147,7 @@ pub(super) fn writer<'a>(store: &'a Store, call: &'a Call) -> Writer<'a> {
         manager: call.manager(),
         api_version: &call.resource.api_version,
         subresource: call.subresource,
-        splits_status: call.splits_status(),
+        splits_status: call.resource.has_status(),
         time: timestamp(store.now),
         root: store.schemas.root(&call.resource.api_version, &call.resource.kind),
     }

@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use super::is_kept;
 use crate::cluster::client::DEFINITION_PAUSE;
-use crate::cluster::json::{is_deleting, items, kind_of, text};
 use crate::cluster::order::{Key, defined_kind};
 use crate::cluster::{Client, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
-use crate::readiness::View;
-use crate::schema::{Resource, group};
+use crate::object::{Read, group};
+use crate::readiness::Conditions;
+use crate::schema::Resource;
 
 const MOST_NAMED: usize = 5;
 const TRIES_FOR_A_VANISHED_KIND: u32 = 5;
@@ -69,34 +69,31 @@ impl Members {
                 strangers.into_iter().partition(|object| !is_kept(object) && self.covers(object, contents));
             strangers = others;
             if theirs.is_empty() {
-                strangers.retain(|object| !is_deleting(object));
+                strangers.retain(|object| !object.is_deleting());
                 return strangers;
             }
-            self.uids.extend(theirs.iter().map(|object| text(object, "metadata.uid").to_owned()));
+            self.uids.extend(theirs.iter().map(|object| object.at("metadata.uid").text().to_owned()));
         }
     }
 
     fn covers(&self, object: &Value, neighbours: &[Value]) -> bool {
         let key = Key::of_object(object);
         let is_member = |owner: &Value| {
-            let in_namespace = |name| {
-                Key::new(group(text(owner, "apiVersion")), text(owner, "kind"), name, text(owner, "name"))
-            };
-            self.uids.contains(text(owner, "uid"))
+            let in_namespace =
+                |name| Key::new(group(owner.api_version()), owner.kind(), name, owner.at("name").text());
+            self.uids.contains(owner.at("uid").text())
                 || [key.namespace.as_str(), ""]
                     .into_iter()
                     .any(|name| self.keys.contains(&in_namespace(name)))
         };
-        let owners = items(object, "metadata.ownerReferences");
-        self.uids.contains(text(object, "metadata.uid"))
+        let owners = object.at("metadata.ownerReferences").items();
+        self.uids.contains(object.at("metadata.uid").text())
             || self.keys.contains(&key)
             || (!self.orphans && !owners.is_empty() && owners.iter().all(is_member))
             || is_furnishing(object)
             || follows(object).is_some_and(|(kind, name)| {
-                let leader = neighbours
-                    .iter()
-                    .find(|it| kind_of(it) == ("", kind) && text(it, "metadata.name") == name);
-                leader.is_none_or(|leader| self.uids.contains(text(leader, "metadata.uid")))
+                let leader = neighbours.iter().find(|it| it.group_kind() == ("", kind) && it.name() == name);
+                leader.is_none_or(|leader| self.uids.contains(leader.at("metadata.uid").text()))
             })
     }
 }
@@ -116,7 +113,7 @@ async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Erro
         return found.warnings.into_iter().next().map_or(Ok(found.objects), |gap| Err(gap.into()));
     }
     // A CRD whose names were refused has never had objects.
-    if key.is_definition() && View(container).is_true("Established") {
+    if key.is_definition() && container.is_true("Established") {
         let (group, kind) = defined_kind(container);
         return Ok(client.list(&Query { all_namespaces: true, ..Query::new(group, kind) }).await?.items);
     }
@@ -129,7 +126,7 @@ fn is_stored(resource: &Resource) -> bool {
 }
 
 fn is_furnishing(object: &Value) -> bool {
-    let ((group, kind), name) = (kind_of(object), text(object, "metadata.name"));
+    let ((group, kind), name) = (object.group_kind(), object.name());
     let is_builtin = group.is_empty() || group == "rbac.authorization.k8s.io";
     is_builtin
         && FURNISHINGS.iter().any(|(known, names)| *known == kind && names.split(' ').any(|it| it == name))
@@ -137,12 +134,12 @@ fn is_furnishing(object: &Value) -> bool {
 
 /// The kind and name of the object for which the controller manager has made this one, with no owner reference.
 fn follows(object: &Value) -> Option<(&'static str, &str)> {
-    let managers = items(object, "metadata.managedFields");
+    let managers = object.at("metadata.managedFields").items();
     if managers.is_empty() || managers.iter().any(|entry| entry["manager"] != "kube-controller-manager") {
         return None;
     }
-    match kind_of(object) {
-        ("", "Endpoints") => Some(("Service", text(object, "metadata.name"))),
+    match object.group_kind() {
+        ("", "Endpoints") => Some(("Service", object.name())),
         ("", "Secret") => Some((
             "ServiceAccount",
             object["metadata"]["annotations"]["kubernetes.io/service-account.name"].as_str()?,

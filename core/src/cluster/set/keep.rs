@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::PART_OF;
 use crate::cluster::apply::{OF_KUBECTL, is_own_manager, set_metadata};
-use crate::cluster::json::{items, text};
 use crate::diagnostic::quote;
 use crate::drift::Ownership;
+use crate::object::Read;
 use crate::path::Path;
 
 /// The annotations, or labels, with which tools are told to leave an object in place. We write the first.
@@ -64,12 +64,12 @@ pub(super) fn is_derived(object: &Value, ours: &str) -> bool {
             && ownership.managers(&owner_path(index)).iter().all(|it| labellers.contains(it))
     };
     labellers == ["kube-controller-manager"]
-        || items(object, "metadata.ownerReferences").iter().enumerate().any(is_made_by_labeller)
+        || object.at("metadata.ownerReferences").items().iter().enumerate().any(is_made_by_labeller)
 }
 
 /// The uids of the objects without which this one is collected as garbage.
 pub(super) fn owners(object: &Value) -> impl Iterator<Item = &str> {
-    items(object, "metadata.ownerReferences").iter().map(|owner| text(owner, "uid"))
+    object.at("metadata.ownerReferences").items().iter().map(|owner| owner.at("uid").text())
 }
 
 /// An owner that the manifest named itself is none, unless it is a controller.
@@ -78,9 +78,9 @@ fn other_owner(member: &Value) -> Option<String> {
     let appliers = labellers(&ownership);
     let is_foreign =
         |place: Path| ownership.managers(&place).iter().any(|manager| !appliers.contains(manager));
-    let mut owners = items(member, "metadata.ownerReferences").iter().enumerate();
+    let mut owners = member.at("metadata.ownerReferences").items().iter().enumerate();
     let owner = owners.find(|(index, owner)| owner["controller"] == true || is_foreign(owner_path(*index)));
-    let owner = owner.map(|(_, owner)| quote(&format!("{} {}", text(owner, "kind"), text(owner, "name"))));
+    let owner = owner.map(|(_, owner)| quote(&format!("{} {}", owner.kind(), owner.at("name").text())));
     let tool = || OWNER_MARKS.iter().find(|(_, map, key)| is_foreign(Path::of_keys(&["metadata", map, key])));
     owner.or_else(|| tool().map(|(tool, ..)| (*tool).to_owned()))
 }

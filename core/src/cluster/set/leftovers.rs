@@ -8,11 +8,11 @@ use super::keep::{is_derived, owners, why_it_stays};
 use super::{Members, PART_OF, Parent, is_kept};
 use crate::cluster::apply::Outcome;
 use crate::cluster::batch::{Batch, concurrently};
-use crate::cluster::json::text;
 use crate::cluster::order::{Key, defined_kind};
 use crate::cluster::{ApplyOptions, Client, Propagation, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
+use crate::object::Read;
 
 /// A member with no manifest.
 pub(super) struct Leftover {
@@ -41,7 +41,7 @@ impl Parent {
         listed.sort_by(|a, b| a.0.cmp(&b.0));
 
         // One object can be served under two API groups, so only its uid tells whether it was applied or met before.
-        let uid = |object: &Value| text(object, "metadata.uid").to_owned();
+        let uid = |object: &Value| object.at("metadata.uid").text().to_owned();
         let sides = applied.iter().flat_map(|outcome| outcome.before.iter().chain(&outcome.after));
         let wanted: HashSet<_> = batch.items.iter().map(|item| &item.key).collect();
         let mut seen: HashSet<_> = sides.map(uid).collect();
@@ -100,7 +100,7 @@ impl Parent {
 
 fn going(leftovers: &[Leftover]) -> HashSet<String> {
     let going = leftovers.iter().filter(|it| it.spared.is_none());
-    going.map(|it| text(&it.object, "metadata.uid").to_owned()).collect()
+    going.map(|it| it.object.at("metadata.uid").text().to_owned()).collect()
 }
 
 /// An object goes with its last owner. So a member that only its owners held goes too, and one that must stay keeps them.
@@ -118,7 +118,7 @@ fn follow_owners(leftovers: &mut [Leftover], applied: &[Outcome]) {
         let mut staying = applied.iter().flat_map(|it| &it.after).chain(spared);
         let Some(object) = staying.find(|object| goes_along(object, &going)).cloned() else { return };
         for leftover in leftovers.iter_mut() {
-            if owners(&object).any(|owner| owner == text(&leftover.object, "metadata.uid")) {
+            if owners(&object).any(|owner| owner == leftover.object.at("metadata.uid").text()) {
                 leftover.spared = Some(format!("{} would go with it", ObjectId::of(&object)));
             }
         }

@@ -7,10 +7,10 @@ use sha2::{Digest, Sha256};
 
 use super::record::{OLDER_KINDS, SetRecord, TOOL, TOOLING, annotation, group_kind, names};
 use crate::cluster::batch::Batch;
-use crate::cluster::json::{set, text};
 use crate::cluster::order::Key;
 use crate::cluster::{ApplyOptions, Client, ObjectRef, WriteOptions};
 use crate::diagnostic::{Code, Error, quote};
+use crate::object::{Edit, Read};
 use crate::schema::Resource;
 
 const ID: &str = "applyset.kubernetes.io/id";
@@ -144,8 +144,8 @@ impl Parent {
         let ObjectRef { api_version, kind, namespace, name } = &self.target;
         let metadata = json!({"name": name, "labels": {ID: self.id}, "annotations": record.annotations()});
         let mut parent = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata});
-        set(&mut parent, "metadata.namespace", namespace.as_deref());
-        set(&mut parent, "metadata.resourceVersion", version);
+        parent.set("metadata.namespace", namespace.as_deref());
+        parent.set("metadata.resourceVersion", version);
         let field_manager = Some(format!("{TOOL}-applyset"));
         let write = WriteOptions { dry_run, force_conflicts: true, field_manager, ..WriteOptions::default() };
         match version {
@@ -166,7 +166,7 @@ impl Parent {
                 Err(error) => return Err(error),
             }
         }
-        Ok((record, Some(text(&live, "metadata.resourceVersion").to_owned())))
+        Ok((record, Some(live.at("metadata.resourceVersion").text().to_owned())))
     }
 
     fn check_is_ours(&self, live: &Value) -> Result<(), Error> {

@@ -7,11 +7,11 @@ use super::leftovers::Leftover;
 use super::{Members, Parent, set_of};
 use crate::cluster::apply::Outcome;
 use crate::cluster::batch::{Batch, concurrently};
-use crate::cluster::json::text;
 use crate::cluster::order::{Order, Strays};
 use crate::cluster::{ApplyOptions, Client, DeleteAllOptions, DeleteOptions, ObjectRef, Row, Status};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, ObjectId};
+use crate::object::Read;
 
 /// After these, only the uid guards a deletion, so that a busy controller cannot hold it off for ever.
 const MOST_GUARDED_DELETES: u32 = 4;
@@ -74,7 +74,7 @@ impl Parent {
             done.sort_by_cached_key(|(_, row)| row.id.to_string());
             for (leftover, row) in done {
                 if row.status != Status::Pruned {
-                    members.uids.remove(text(&leftover.object, "metadata.uid"));
+                    members.uids.remove(leftover.object.at("metadata.uid").text());
                     is_settled &= !leftover.is_postponed();
                 }
                 outcomes.push(Outcome { before: Some(leftover.object.clone()), ..row.into() });

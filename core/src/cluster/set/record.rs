@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::cluster::batch::Batch;
+use crate::object::Read;
 
 pub(super) const TOOL: &str = "kmanifest";
 pub(super) const TOOLING: &str = "applyset.kubernetes.io/tooling";
@@ -61,7 +62,7 @@ impl SetRecord {
 }
 
 pub(super) fn annotation<'a>(parent: &'a Value, key: &str) -> &'a str {
-    parent["metadata"]["annotations"][key].as_str().unwrap_or_default()
+    parent["metadata"]["annotations"][key].text()
 }
 
 pub(super) fn names(parent: &Value, key: &str) -> BTreeSet<String> {

@@ -9,9 +9,10 @@ use serde_json::{Map, Value};
 use super::Record;
 use crate::cluster::{ApplyOptions, Client, ObjectRef};
 use crate::diagnostic::{Code, Error, quote};
-use crate::drift::{Ownership, stored};
+use crate::drift::Ownership;
+use crate::object::group;
 use crate::path::{Path, Segment};
-use crate::schema;
+use crate::stored;
 
 /// The field managers of Kubernetes itself.
 const CONTROL_PLANE: [&str; 4] =
@@ -23,10 +24,10 @@ const CONTROL_PLANE: [&str; 4] =
 #[non_exhaustive]
 pub struct Imported {
     /// As an apply of the manifest would give it.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub record: Record,
     /// The object without what the server set. Its secrets are not masked.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub manifest: Value,
 }
 
@@ -74,8 +75,7 @@ impl Client {
 }
 
 fn manifest_of(live: &Value, target: &ObjectRef) -> Value {
-    let (ownership, kind) =
-        (Ownership::of(live, live), (schema::group(&target.api_version), target.kind.as_str()));
+    let (ownership, kind) = (Ownership::of(live, live), (group(&target.api_version), target.kind.as_str()));
     let is_servers = |place: &Path| match kind {
         ("", "Namespace") => true,
         // With no managers on record, a chosen value cannot be told from an assigned one.

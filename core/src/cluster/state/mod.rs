@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Client;
 use crate::diagnostic::{Code, Error};
-use crate::schema;
+use crate::object::group;
 
 pub use import::Imported;
 pub use plan::{Action, Plan};
@@ -25,7 +25,7 @@ impl Client {
         if found.is_some() {
             return Ok(found);
         }
-        match unless_unserved(self.resource_now(schema::group(&target.api_version), &target.kind).await)? {
+        match unless_unserved(self.resource_now(group(&target.api_version), &target.kind).await)? {
             Some(resource) if resource.api_version != target.api_version => {
                 target.api_version = resource.api_version;
                 self.get(&target).await

@@ -9,8 +9,9 @@ use crate::cluster::{ApplyOptions, Client, ObjectRef, set};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity};
 use crate::drift::{Change, ChangeKind, DiffStatus, Differ, ResourceDiff};
 use crate::manifest::{Entry, Manifest, ObjectId};
+use crate::object::group;
 use crate::path::Path;
-use crate::schema::{self, Schemas};
+use crate::schema::Schemas;
 
 /// What is to be done about one object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -155,7 +156,7 @@ impl Client {
 
     /// The changes that make it another object. Another version of the same group does not.
     fn moves(&self, new: &ObjectId, old: &ObjectId) -> Vec<Change> {
-        let group = |id: &ObjectId| id.api_version.as_deref().map(|it| schema::group(it).to_owned());
+        let group = |id: &ObjectId| id.api_version.as_deref().map(|it| group(it).to_owned());
         let is_same_kind = group(new) == group(old) && new.kind == old.kind;
         // The scope of a version that is not served is unknown.
         let namespace = match is_same_kind {

@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use serde_json::{Map, Value, json};
 
-use crate::drift::stored;
+use crate::object::Read;
 use crate::path::{Path, PathRule, Segment};
 use crate::schema::{ListType, Node, Schemas};
+use crate::stored;
 
 /// The key fields of each list whose items are not matched by position. A set has none.
 pub(super) type ListKeys = BTreeMap<String, Vec<String>>;
@@ -46,9 +47,9 @@ pub(super) fn at_fields(shape: &Value, live: &Value, keys: &ListKeys) -> String 
     text
 }
 
-pub(super) fn list_keys(shape: &Value, root: Option<Node>, schemas: &Schemas) -> ListKeys {
+pub(super) fn list_keys(shape: &Value, root: Option<&Node>, schemas: &Schemas) -> ListKeys {
     let mut keys = ListKeys::new();
-    for (name, value) in shape.as_object().into_iter().flatten() {
+    for (name, value) in shape.entries() {
         let node =
             if name == "metadata" { Some(schemas.object_meta()) } else { root.and_then(|it| it.field(name)) };
         find_keys(value, node, &mut Path::root().key(name), &mut keys);
@@ -56,14 +57,14 @@ pub(super) fn list_keys(shape: &Value, root: Option<Node>, schemas: &Schemas) ->
     keys
 }
 
-fn find_keys(value: &Value, node: Option<Node>, here: &mut Path, keys: &mut ListKeys) {
+fn find_keys(value: &Value, node: Option<&Node>, here: &mut Path, keys: &mut ListKeys) {
     let Some(node) = node else { return };
-    if value.is_array() && matches!(node.list_type(), ListType::Map | ListType::Set) {
-        keys.insert(here.to_string(), node.list_keys().to_vec());
+    if value.is_array() && matches!(node.list_type, ListType::Map | ListType::Set) {
+        keys.insert(here.to_string(), node.list_keys.as_slice().to_vec());
     }
-    let fields = value.as_object().into_iter().flatten();
+    let fields = value.entries();
     let fields = fields.map(|(name, value)| (Segment::Key(name.clone()), value, node.field(name)));
-    let items = value.as_array().into_iter().flatten().map(|item| (Segment::EveryItem, item, node.item()));
+    let items = value.items().iter().map(|item| (Segment::EveryItem, item, node.item()));
     for (step, value, node) in fields.chain(items) {
         here.push(step);
         find_keys(value, node, here, keys);
@@ -85,7 +86,7 @@ fn project(shape: &Value, live: &Value, here: &mut Path, keys: &ListKeys) -> Val
             fields.iter().map(field).collect()
         }
         Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_null) => Value::Null,
-        Value::Array(items) => project_list(items, live.as_array().map_or(&[], Vec::as_slice), here, keys),
+        Value::Array(items) => project_list(items, live.items(), here, keys),
         _ => live.clone(),
     }
 }

@@ -12,6 +12,7 @@ use crate::cluster::{ApplyOptions, ObjectRef};
 use crate::diagnostic::{Code, Error};
 use crate::drift::holds_secret;
 use crate::manifest::ObjectId;
+use crate::object::Read;
 use crate::path::PathRule;
 use crate::redact::MASK;
 use crate::schema::Schemas;
@@ -180,7 +181,7 @@ impl TryFrom<Value> for Record {
 }
 
 fn uid(live: &Value) -> &str {
-    live["metadata"]["uid"].as_str().unwrap_or_default()
+    live["metadata"]["uid"].text()
 }
 
 /// The uid keeps equal secrets in two objects from having equal fingerprints.

@@ -9,11 +9,11 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
 
-use super::json::text;
 use super::order::{Key, defined_kind};
 use super::{Client, Event, List, ObjectRef, Query, Report, Row, Status, Watch, WatchEvent, seconds};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, Loaded, Manifest};
+use crate::object::Read;
 use until::Progress;
 
 pub use until::{Condition, FieldValue, Phase, Until};
@@ -233,7 +233,7 @@ impl Waiter<'_> {
             Ok(mut list) => {
                 // The server remembers what became of the Job after our write.
                 if let Some(job) = self.fleeting.filter(|_| list.items.is_empty()) {
-                    let resource_version = text(job, "metadata.resourceVersion").to_owned();
+                    let resource_version = job.at("metadata.resourceVersion").text().to_owned();
                     list = List { items: vec![job.clone()], resource_version };
                 }
                 self.watch = Some(client.watch_after(&query, &list));

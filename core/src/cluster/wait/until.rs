@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Error, quote};
+use crate::object::Read;
 use crate::path::Path;
 use crate::query::{Query, has_braces, printed, split_at_equals};
-use crate::readiness::{State, View, readiness};
+use crate::readiness::{Conditions, State, readiness};
 
 /// A state to wait for. A status that is older than the object's spec never counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,12 +75,12 @@ impl Condition {
         Self { name: name.to_owned(), status: "True".to_owned(), reason: None, message: None, stop: None }
     }
 
-    fn found_in<'a>(&self, object: View<'a>) -> Option<View<'a>> {
+    fn found_in<'a>(&self, object: &'a Value) -> Option<&'a Value> {
         object.condition(&self.name).filter(|found| {
             !object.has_outdated(*found)
-                && found.text("/status").eq_ignore_ascii_case(&self.status)
-                && self.reason.as_ref().is_none_or(|reason| found.text("/reason") == reason)
-                && self.message.as_ref().is_none_or(|part| found.text("/message").contains(part))
+                && found.at("status").text().eq_ignore_ascii_case(&self.status)
+                && self.reason.as_ref().is_none_or(|reason| found.at("reason").text() == reason)
+                && self.message.as_ref().is_none_or(|part| found.at("message").text().contains(part))
         })
     }
 }
@@ -128,8 +129,8 @@ impl FieldValue {
         Ok(found)
     }
 
-    fn judge(&self, object: View) -> Progress {
-        let found = match self.select(object.0) {
+    fn judge(&self, object: &Value) -> Progress {
+        let found = match self.select(object) {
             Ok(found) if found.is_empty() => {
                 return Progress::Pending(format!("there is nothing at {}", quote(&self.path)));
             }
@@ -154,8 +155,8 @@ impl FieldValue {
         })
     }
 
-    fn is_about_status(&self, object: View) -> bool {
-        self.select(object.0).is_ok_and(|found| is_any_in_status(&found, object))
+    fn is_about_status(&self, object: &Value) -> bool {
+        self.select(object).is_ok_and(|found| is_any_in_status(&found, object))
     }
 }
 
@@ -184,9 +185,9 @@ fn spelt(value: &Value) -> String {
 }
 
 /// Goes by address, since the text of a query does not say where its matches lie.
-fn is_any_in_status(found: &[&Value], object: View) -> bool {
+fn is_any_in_status(found: &[&Value], object: &Value) -> bool {
     let addresses: HashSet<_> = found.iter().copied().map(ptr::from_ref).collect();
-    let mut pending = Vec::from_iter(object.0.get("status"));
+    let mut pending = Vec::from_iter(object.get("status"));
     while let Some(value) = pending.pop() {
         if addresses.contains(&ptr::from_ref(value)) {
             return true;
@@ -234,7 +235,7 @@ impl Until {
         let object = match (self, object) {
             (Self::Deleted, None) => return Progress::Done,
             (_, None) => return Progress::Pending("it does not exist".to_owned()),
-            (_, Some(object)) => View(object),
+            (_, Some(object)) => object,
         };
         match self {
             Self::Exists => Progress::Done,
@@ -245,7 +246,7 @@ impl Until {
                 Progress::Pending("its controller has not seen the latest change".to_owned())
             }
             Self::Value(wanted) => wanted.judge(object),
-            Self::Phase(Phase { name, stop }) => match object.text("/status/phase") {
+            Self::Phase(Phase { name, stop }) => match object.at("status.phase").text() {
                 phase if phase == name => Progress::Done,
                 "" => Progress::Pending("it has no phase".to_owned()),
                 phase if Some(phase) == stop.as_deref() => {
@@ -258,10 +259,10 @@ impl Until {
     }
 }
 
-fn of_readiness(object: View, now: Duration) -> Progress {
-    let found = readiness(object.0, now);
+fn of_readiness(object: &Value, now: Duration) -> Progress {
+    let found = readiness(object, now);
     // A Pod that crashes or lacks a node is tried again and again.
-    let may_recover = object.text("/kind") == "Pod" && object.text("/status/phase") != "Failed";
+    let may_recover = object.kind() == "Pod" && object.at("status.phase").text() != "Failed";
     match found.state {
         State::Ready => Progress::Done,
         State::Failed if !may_recover => Progress::Hopeless(found.message),
@@ -269,7 +270,7 @@ fn of_readiness(object: View, now: Duration) -> Progress {
     }
 }
 
-fn of_condition(wanted: &Condition, object: View) -> Progress {
+fn of_condition(wanted: &Condition, object: &Value) -> Progress {
     let stop = wanted.stop.as_ref().and_then(|stop| stop.found_in(object));
     match (wanted.found_in(object), stop, object.condition(&wanted.name)) {
         (Some(_), ..) => Progress::Done,
@@ -282,10 +283,11 @@ fn of_condition(wanted: &Condition, object: View) -> Progress {
     }
 }
 
-fn what_holds(object: View) -> String {
-    let finalizers = object.items("/metadata/finalizers").chain(object.items("/spec/finalizers"));
-    let finalizers: Vec<_> = finalizers.map(|name| quote(name.text(""))).collect();
-    match (object.has("/metadata/deletionTimestamp"), finalizers.is_empty()) {
+fn what_holds(object: &Value) -> String {
+    let finalizers =
+        object.at("metadata.finalizers").items().iter().chain(object.at("spec.finalizers").items().iter());
+    let finalizers: Vec<_> = finalizers.map(|name| quote(name.text())).collect();
+    match (object.is_deleting(), finalizers.is_empty()) {
         (false, _) => "nothing has asked to delete it".to_owned(),
         (true, true) => "it is being deleted".to_owned(),
         (true, false) if finalizers.len() == 1 => {

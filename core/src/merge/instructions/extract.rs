@@ -57,7 +57,7 @@ impl Found {
     }
 
     /// Gives the clean value, or `None` where there is nothing but deletions.
-    fn value(&mut self, value: &Value, node: Option<Node<'_>>) -> Outcome<Option<Value>> {
+    fn value(&mut self, value: &Value, node: Option<&Node>) -> Outcome<Option<Value>> {
         match value {
             _ if Marker::of(value) == Some(Marker::Delete) => {
                 self.add(None, Action::Delete);
@@ -69,7 +69,7 @@ impl Found {
         }
     }
 
-    fn map(&mut self, map: &Object, node: Option<Node<'_>>) -> Outcome<Object> {
+    fn map(&mut self, map: &Object, node: Option<&Node>) -> Outcome<Object> {
         if Marker::of_map(map) == Some(Marker::Replace) {
             self.add(None, Action::Replace);
             return Found::default().fields(map, node);
@@ -89,7 +89,7 @@ impl Found {
         Ok(clean)
     }
 
-    fn fields(&mut self, map: &Object, node: Option<Node<'_>>) -> Outcome<Object> {
+    fn fields(&mut self, map: &Object, node: Option<&Node>) -> Outcome<Object> {
         let mut clean = Object::new();
         for (key, child) in directive::data(map) {
             let start = self.0.len();
@@ -100,7 +100,7 @@ impl Found {
         Ok(clean)
     }
 
-    fn list(&mut self, items: &[Value], node: Option<Node<'_>>) -> Outcome<Option<Vec<Value>>> {
+    fn list(&mut self, items: &[Value], node: Option<&Node>) -> Outcome<Option<Vec<Value>>> {
         let identity = Identity::of(node);
         let select =
             |index: usize, item| Selector::of(item, identity.as_ref()).map_err(|error| error.at(index));
@@ -144,7 +144,7 @@ fn is_list_marker(item: &Value) -> bool {
     Marker::of(item) == Some(Marker::Replace) && item.as_object().is_some_and(|map| map.len() == 1)
 }
 
-fn order(entries: &[Value], node: Option<Node<'_>>) -> Outcome<Action> {
+fn order(entries: &[Value], node: Option<&Node>) -> Outcome<Action> {
     if !entries.iter().any(Value::is_object) {
         return Ok(Action::OrderValues(entries.to_vec()));
     }

@@ -63,10 +63,10 @@ pub enum Action {
 #[non_exhaustive]
 pub struct Extracted {
     /// The manifest without directives.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub clean: Value,
     /// What the directives asked for.
-    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::value::Object>"))]
+    #[cfg_attr(feature = "describe", schemars(with = "Vec<crate::object::Object>"))]
     pub instructions: Vec<Instruction>,
 }
 
@@ -77,7 +77,7 @@ pub struct Extracted {
 #[non_exhaustive]
 pub struct Applied {
     /// The target with the instructions carried out.
-    #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+    #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
     pub object: Value,
     /// One note for each instruction that found nothing to act on.
     pub notes: Vec<Diagnostic>,

@@ -13,26 +13,26 @@ use crate::merge::identity::{Identity, Key, all_distinct};
 use crate::merge::{Object, field_of, item_of, merge_patch};
 use crate::schema::Node;
 
-pub(in crate::merge) fn create(original: &Value, modified: &Value, node: Option<Node<'_>>) -> Outcome<Value> {
+pub(in crate::merge) fn create(original: &Value, modified: &Value, node: Option<&Node>) -> Outcome<Value> {
     let (old, new) = (as_map("the original", original)?, as_map("the modified object", modified)?);
     directive::forbid(original)?;
     directive::forbid(modified)?;
     Ok(Value::Object(map_patch(old, new, node)))
 }
 
-fn map_patch(old: &Object, new: &Object, node: Option<Node<'_>>) -> Object {
-    let retains_keys = node.is_some_and(|node| node.patch_retains_keys());
+fn map_patch(old: &Object, new: &Object, node: Option<&Node>) -> Object {
+    let retains_keys = node.is_some_and(|node| node.has_patch_strategy("retainKeys"));
     map_changes(old, new, node, retains_keys).unwrap_or_else(|| Marker::Replace.on(new.clone()))
 }
 
-fn map_changes(old: &Object, new: &Object, node: Option<Node<'_>>, retains_keys: bool) -> Option<Object> {
+fn map_changes(old: &Object, new: &Object, node: Option<&Node>, retains_keys: bool) -> Option<Object> {
     let present = || new.iter().filter(|(_, value)| !value.is_null());
     let mut patch = Object::new();
     for (key, value) in present().filter(|(key, value)| old.get(*key) != Some(value)) {
         let node = field_of(node, key);
         match (old.get(key), value, Identity::of(node)) {
             (Some(Value::Object(old)), Value::Object(new), _)
-                if !node.is_some_and(|n| n.patch_replaces()) =>
+                if !node.is_some_and(|n| n.has_patch_strategy("replace")) =>
             {
                 let change = map_patch(old, new, node);
                 patch.extend((!change.is_empty()).then(|| (key.clone(), Value::Object(change))));
@@ -70,7 +70,7 @@ fn list_changes(
     old: &[Value],
     new: &[Value],
     identity: &Identity,
-    node: Option<Node<'_>>,
+    node: Option<&Node>,
 ) -> Option<ListChanges> {
     if matches!(identity, Identity::Whole) {
         return set_changes(old, new);
@@ -90,13 +90,13 @@ fn keyed_changes(
     new: &[Value],
     new_keys: &[Key],
     identity: &Identity,
-    node: Option<Node<'_>>,
+    node: Option<&Node>,
 ) -> Option<ListChanges> {
     let old_keys = identity.keys(old).ok()?;
     if !all_distinct(&old_keys) || !all_distinct(new_keys) {
         return None;
     }
-    let retains_keys = node.is_some_and(|node| node.patch_retains_keys());
+    let retains_keys = node.is_some_and(|node| node.has_patch_strategy("retainKeys"));
     let mut unmatched: HashMap<&Key, &Value> = old_keys.iter().zip(old).collect();
     let mut items = Vec::new();
     for (key, item) in new_keys.iter().zip(new) {

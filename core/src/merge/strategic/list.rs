@@ -19,7 +19,7 @@ pub(super) struct Merged {
     pub(super) former: Vec<Value>,
 }
 
-pub(super) fn merge(old: Vec<Value>, patch: &[Value], node: Option<Node<'_>>) -> Outcome<Merged> {
+pub(super) fn merge(old: Vec<Value>, patch: &[Value], node: Option<&Node>) -> Outcome<Merged> {
     let identity = Identity::of(node);
     if let Some(identity @ Identity::Fields(_)) = &identity {
         return merge_by_key(old, patch, identity, item_of(node));
@@ -60,7 +60,7 @@ fn merge_by_key(
     old: Vec<Value>,
     patch: &[Value],
     identity: &Identity,
-    item_node: Option<Node<'_>>,
+    item_node: Option<&Node>,
 ) -> Outcome<Merged> {
     let deleted: HashSet<Key> = keys_of(marked(patch, Marker::Delete), identity)?.into_iter().collect();
     let patch_keys = keys_of(unmarked(patch), identity)?;
@@ -140,7 +140,7 @@ pub(super) struct Order {
 }
 
 impl Order {
-    pub(super) fn new(entries: &[Value], node: Option<Node<'_>>) -> Outcome<Self> {
+    pub(super) fn new(entries: &[Value], node: Option<&Node>) -> Outcome<Self> {
         let identity = Identity::of(node).unwrap_or_else(|| match entries.first() {
             Some(Value::Object(entry)) => Identity::named(entry.keys().map(String::as_str)),
             _ => Identity::Whole,

@@ -12,7 +12,7 @@ use crate::merge::error::{MergeError, Outcome};
 use crate::merge::{Object, field_of, item_of};
 use crate::schema::Node;
 
-pub(super) fn merge(map: &mut Object, patch: &Object, node: Option<Node<'_>>) -> Outcome<()> {
+pub(super) fn merge(map: &mut Object, patch: &Object, node: Option<&Node>) -> Outcome<()> {
     if let Some(marker) = Marker::of_map(patch) {
         *map = if marker == Marker::Replace { directive::strip_map(patch) } else { Object::new() };
         return Ok(());
@@ -41,11 +41,12 @@ pub(super) fn merge(map: &mut Object, patch: &Object, node: Option<Node<'_>>) ->
 }
 
 /// Answers whether the key stays.
-fn merge_field(map: &mut Object, key: &str, change: &Value, node: Option<Node<'_>>) -> Outcome<bool> {
+fn merge_field(map: &mut Object, key: &str, change: &Value, node: Option<&Node>) -> Outcome<bool> {
     match (map.get_mut(key), change) {
         (_, Value::Null) => return Ok(false),
         (Some(Value::Object(old)), Value::Object(patch)) => {
-            if Marker::of_map(patch).is_none() && node.is_some_and(|node| node.patch_replaces()) {
+            if Marker::of_map(patch).is_none() && node.is_some_and(|node| node.has_patch_strategy("replace"))
+            {
                 *old = directive::strip_map(patch);
             } else {
                 merge(old, patch, node)?;
@@ -63,11 +64,11 @@ fn merge_field(map: &mut Object, key: &str, change: &Value, node: Option<Node<'_
 }
 
 /// What a patch leaves where there is nothing to merge with.
-fn new_value(change: &Value, node: Option<Node<'_>>) -> Option<Value> {
+fn new_value(change: &Value, node: Option<&Node>) -> Option<Value> {
     match (change, Marker::of(change)) {
         (_, Some(Marker::Delete)) => None,
         // kubectl and the API server add nothing for a replacement of what is not there.
-        (_, Some(Marker::Replace)) if node.is_some_and(|node| node.is_builtin()) => None,
+        (_, Some(Marker::Replace)) if node.is_some_and(|node| node.is_builtin) => None,
         (Value::Object(map), _) => Some(
             directive::data(map)
                 .filter_map(|(key, child)| Some((key.clone(), new_value(child, field_of(node, key))?)))
@@ -78,7 +79,7 @@ fn new_value(change: &Value, node: Option<Node<'_>>) -> Option<Value> {
     }
 }
 
-fn new_items(items: &[Value], node: Option<Node<'_>>) -> Vec<Value> {
+fn new_items(items: &[Value], node: Option<&Node>) -> Vec<Value> {
     let data = items.iter().filter(|item| Marker::of(item).is_none());
     data.filter_map(|item| new_value(item, item_of(node))).collect()
 }
@@ -100,7 +101,7 @@ fn merge_ordered(
     field: &str,
     change: Option<&Value>,
     order: &[Value],
-    node: Option<Node<'_>>,
+    node: Option<&Node>,
 ) -> Outcome<()> {
     let in_directive = |error: MergeError| error.under(&format!("{SET_ORDER}{field}"));
     let not_a_list = |value: &Value| in_directive(MergeError::wrong_type(&quote(field), "a list", value));

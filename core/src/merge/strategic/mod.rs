@@ -14,7 +14,7 @@ use crate::schema::Node;
 pub(super) use create::create;
 pub(super) use schemaless::{forbid_replaced_lists, mark_replaced_lists};
 
-pub(super) fn apply(original: &Value, patch: &Value, node: Option<Node<'_>>) -> Outcome<Value> {
+pub(super) fn apply(original: &Value, patch: &Value, node: Option<&Node>) -> Outcome<Value> {
     let patch = directive::check("a strategic merge patch", patch)?;
     let mut patched = as_map("the original", original)?.clone();
     map::merge(&mut patched, patch, node)?;

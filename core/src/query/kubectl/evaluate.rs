@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::compare::Operator;
 use super::{End, Part, Slice, Step};
 use crate::diagnostic::{Code, Error, type_name};
+use crate::object::Read;
 use crate::query::cost::Budget;
 
 /// To kubectl, the members of a string are its bytes.
@@ -194,7 +195,7 @@ impl<'t, 'v> Evaluator<'v> {
     ) -> Result<bool, Error> {
         let Some(left) = self.operand(left, item)? else { return Ok(false) };
         let Some(right) = self.operand(right, item)? else { return Ok(false) };
-        self.budget.spend_on_text(left.value().as_str().unwrap_or_default())?;
+        self.budget.spend_on_text(left.value().text())?;
         operator.holds(left.value(), right.value())
     }
 

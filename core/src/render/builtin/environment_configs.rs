@@ -13,6 +13,7 @@ use super::input::{Fields, Input, Node};
 use super::merge::force_merge;
 use super::object::{Object, body, environment, field, set_environment, text, typed};
 use crate::diagnostic::{quote, type_name};
+use crate::object::Read;
 use crate::render::InputError;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, MatchLabels, ResourceSelector};
 
@@ -174,7 +175,7 @@ fn sorted<'a>(configs: Vec<&'a Object>, by: &Node) -> Result<Vec<&'a Object>, In
     if keyed.len() > 1 && !all(Value::is_string) && !all(Value::is_number) {
         return Err(by.fault("expected the values to sort by to be all strings or all numbers"));
     }
-    let rank = |key: &'a Value| (key.as_str().unwrap_or_default(), key.as_f64().unwrap_or_default());
+    let rank = |key: &'a Value| (key.text(), key.as_f64().unwrap_or_default());
     keyed.sort_by(|left, right| rank(left.0).partial_cmp(&rank(right.0)).unwrap_or(Ordering::Equal));
     Ok(keyed.into_iter().map(|(_, config)| config).collect())
 }

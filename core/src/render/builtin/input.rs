@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value};
 
+use crate::diagnostic::suggest::nearest;
 use crate::diagnostic::{quote, type_name};
+use crate::object::Read;
 use crate::path::Path;
 use crate::render::InputError;
-use crate::validate::suggest::nearest;
 
 /// What a value must be, unless it is null.
 pub(super) enum Shape {
@@ -58,7 +59,7 @@ impl<'a> Node<'a> {
 
     pub(super) fn items(&self) -> impl Iterator<Item = Self> + use<'a> {
         let path = self.path.clone();
-        let items = self.value.as_array().into_iter().flatten().enumerate();
+        let items = self.value.items().iter().enumerate();
         items.map(move |(index, value)| Self { value, path: path.index(index) })
     }
 
@@ -72,7 +73,7 @@ impl<'a> Node<'a> {
 
     /// Empty if it is not set.
     pub(super) fn text(&self) -> &'a str {
-        self.value.as_str().unwrap_or_default()
+        self.value.text()
     }
 
     pub(super) fn text_or(&self, default: &'a str) -> &'a str {
@@ -90,7 +91,7 @@ impl<'a> Node<'a> {
     /// As [`Node::need`], for what must not be empty either.
     pub(super) fn need_filled(&self, key: &str) -> Result<Self, InputError> {
         let field = self.need(key)?;
-        match crate::value::is_zero(field.value) {
+        match crate::object::is_zero(field.value) {
             true => Err(field.fault(format!("`{key}` must not be empty"))),
             false => Ok(field),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use crate::value::is_zero;
+use crate::object::is_zero;
 
 #[derive(Clone, Copy)]
 pub(super) struct Merge {

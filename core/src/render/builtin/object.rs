@@ -6,6 +6,7 @@ use serde_json::{Map, Number, Value};
 
 use super::input::Node;
 use crate::gostd::duration;
+use crate::object::{Read, change_numbers};
 use crate::render::InputError;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Resource};
 
@@ -27,7 +28,7 @@ pub(super) fn field<'a>(object: &'a Object, keys: &str) -> &'a Value {
 }
 
 pub(super) fn text<'a>(object: &'a Object, keys: &str) -> &'a str {
-    field(object, keys).as_str().unwrap_or_default()
+    field(object, keys).text()
 }
 
 /// The type and the status of each condition.
@@ -71,26 +72,4 @@ pub(super) fn set_ttl(response: &mut FunctionResponse, ttl: &Node) -> Result<(),
 pub(super) fn with_doubles(mut value: Value) -> Value {
     change_numbers(&mut value, &|number| Number::from_f64(number.as_f64()?));
     value
-}
-
-/// As Kubernetes reads a value back from JSON.
-pub(super) fn with_integers(mut value: Value) -> Value {
-    change_numbers(&mut value, &|number| {
-        let double = number.as_f64().filter(|it| number.is_f64() && it.fract() == 0.0)?;
-        (double.abs() < i64::MAX as f64).then(|| Number::from(double as i64))
-    });
-    value
-}
-
-fn change_numbers(value: &mut Value, change: &dyn Fn(&Number) -> Option<Number>) {
-    match value {
-        Value::Number(number) => {
-            if let Some(changed) = change(number) {
-                *number = changed;
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| change_numbers(item, change)),
-        Value::Object(map) => map.values_mut().for_each(|item| change_numbers(item, change)),
-        _ => {}
-    }
 }

@@ -2,10 +2,10 @@
 
 use base64::Engine;
 
-use super::number::shortest;
 use super::quote::{is_invalid, runes};
-use super::value::{Outcome, Val, fault, within_limits};
+use super::value::{Outcome, Val, fail, within_limits};
 use crate::gostd::base64::BASE64;
+use crate::gostd::number::shortest;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
@@ -116,7 +116,7 @@ impl Writer<'_> {
 
 fn float(number: f64) -> Outcome<String> {
     match number.abs() {
-        size if !size.is_finite() => fault("JSON has no infinite or undefined numbers"),
+        size if !size.is_finite() => fail("JSON has no infinite or undefined numbers"),
         1e21.. => Ok(format!("{number:e}").replace('e', "e+")),
         size if size != 0.0 && size < 1e-6 => Ok(format!("{number:e}")),
         _ => Ok(shortest(number, 'f')),

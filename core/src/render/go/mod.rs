@@ -3,7 +3,6 @@
 mod format;
 mod json;
 mod library;
-mod number;
 mod quote;
 pub(super) mod template;
 mod types;

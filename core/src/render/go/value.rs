@@ -6,6 +6,9 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::gostd::duration;
+use crate::gostd::layout::{MONTHS, WEEKDAYS};
+
 pub(super) const MAX_TEXT: usize = 16 << 20;
 pub(super) const MAX_DEPTH: usize = 200;
 pub(super) const ANY_LIST: &str = "[]interface {}";
@@ -19,12 +22,24 @@ pub(super) type Outcome<T = Val> = Result<T, Stop>;
 /// Why a template cannot go on.
 #[derive(Debug)]
 pub(super) enum Stop {
-    Fault(String),
+    Error(String),
     Limit(String),
 }
 
-pub(super) fn fault<T>(message: impl Into<String>) -> Outcome<T> {
-    Err(Stop::Fault(message.into()))
+pub(super) fn fail<T>(message: impl Into<String>) -> Outcome<T> {
+    Err(Stop::Error(message.into()))
+}
+
+/// What the `String` method of a value gives, if it has one.
+pub(super) fn own_text(value: &Val) -> Option<String> {
+    let name = |names: &[&str], at: i64| Some((*names.get(usize::try_from(at).ok()?)?).to_owned());
+    match value {
+        Val::Int(nanos, IntType::Duration) => Some(duration::format(*nanos)),
+        Val::Int(month, IntType::Month) => name(&MONTHS, month.saturating_sub(1)),
+        Val::Int(day, IntType::Weekday) => name(&WEEKDAYS, *day),
+        Val::Struct(object) => object.text.clone(),
+        _ => None,
+    }
 }
 
 /// Guards each level of a walk through a value, which may hold itself.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::builtin::Surroundings;
 use super::location::in_step;
-use super::objects::{items, text, through_doubles};
+use super::objects::through_doubles;
 use super::protocol::{
     Condition, FunctionRequest, FunctionResponse, FunctionResult, Requirements, ResultSeverity, State,
 };
@@ -15,6 +15,7 @@ use super::run::Run;
 use super::{StepResult, StepTrace, trace};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, quote};
 use crate::manifest::{Manifest, ObjectId};
+use crate::object::Read;
 use crate::path::Path;
 
 const MOST_CALLS: usize = 6;
@@ -40,7 +41,7 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn name(&self) -> &str {
-        text(&self.settings["step"])
+        self.settings["step"].text()
     }
 }
 
@@ -52,7 +53,7 @@ impl Run<'_> {
         observed: State,
     ) -> Result<Outcome, Error> {
         let mut steps = Vec::new();
-        for (position, settings) in items(&composition.object()["spec"]["pipeline"]).iter().enumerate() {
+        for (position, settings) in composition.object()["spec"]["pipeline"].items().iter().enumerate() {
             let path = Path::of_keys(&["spec", "pipeline"]).index(position);
             let function = self.renderer.resolve(settings, &self.store).await;
             let at_reference = |error: Error| {

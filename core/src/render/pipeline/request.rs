@@ -7,10 +7,11 @@ use sha2::{Digest, Sha256};
 
 use super::Step;
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::object::Read;
 use crate::path::Path;
 use crate::render::Profile;
 use crate::render::composite::hex;
-use crate::render::objects::{items, on_wire, text};
+use crate::render::objects::on_wire;
 use crate::render::observed::secret_data;
 use crate::render::protocol::{
     CredentialData, Credentials, FunctionRequest, MatchLabels, Requirements, ResourceSelector, SchemaSelector,
@@ -36,12 +37,12 @@ pub(super) async fn prepare(
     if let Some(input) = request.input.as_mut().filter(|_| step.function.identity == PYTHONIC) {
         input.entry("step").or_insert_with(|| step.name().into());
     }
-    for (position, credential) in items(&step.settings["credentials"]).iter().enumerate() {
+    for (position, credential) in step.settings["credentials"].items().iter().enumerate() {
         let reference = &credential["secretRef"];
         if credential["source"] != "Secret" || reference.is_null() {
             continue;
         }
-        let (namespace, name) = (text(&reference["namespace"]), text(&reference["name"]));
+        let (namespace, name) = (reference["namespace"].text(), reference["name"].text());
         let secret = store.secret(namespace, name).await?.ok_or_else(|| {
             Diagnostic::error(
                 Code::InvalidComposition,
@@ -51,7 +52,7 @@ pub(super) async fn prepare(
             .with_help("give it among the function credentials")
         })?;
         let credential_data = Some(CredentialData { data: secret_data(&secret) });
-        request.credentials.insert(text(&credential["name"]).to_owned(), Credentials { credential_data });
+        request.credentials.insert(credential["name"].text().to_owned(), Credentials { credential_data });
     }
     let bootstrap = bootstrap(&step.settings["requirements"]);
     answer(request, &bootstrap, &Requirements::default(), step.xr, store).await?;
@@ -61,12 +62,12 @@ pub(super) async fn prepare(
 fn bootstrap(requirements: &Value) -> Requirements {
     let owned = |value: &Value| value.as_str().map(str::to_owned);
     let named =
-        |it: &Value| ["requirementName", "apiVersion", "kind"].map(|field| text(&it[field]).to_owned());
+        |it: &Value| ["requirementName", "apiVersion", "kind"].map(|field| it[field].text().to_owned());
     let resource = |it: &Value| {
         let [name, api_version, kind] = named(it);
         let labels = it["matchLabels"].as_object().filter(|_| it["name"].is_null());
         let labels = labels
-            .map(|labels| labels.iter().map(|(key, value)| (key.clone(), text(value).to_owned())).collect());
+            .map(|labels| labels.iter().map(|(key, value)| (key.clone(), value.text().to_owned())).collect());
         let (match_name, namespace) = (owned(&it["name"]), owned(&it["namespace"]));
         (
             name,
@@ -84,8 +85,8 @@ fn bootstrap(requirements: &Value) -> Requirements {
         (name, SchemaSelector { api_version, kind })
     };
     Requirements {
-        resources: items(&requirements["requiredResources"]).iter().map(resource).collect(),
-        schemas: items(&requirements["requiredSchemas"]).iter().map(schema).collect(),
+        resources: requirements["requiredResources"].items().iter().map(resource).collect(),
+        schemas: requirements["requiredSchemas"].items().iter().map(schema).collect(),
         ..Requirements::default()
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::inline::{Dialect, Inliner};
+use crate::object::Read;
 use crate::schema::bundle::Release;
 use crate::schema::kind::{AddedKind, Resource};
 use crate::schema::openapi::Converter;
@@ -60,7 +61,6 @@ pub(super) fn guessed_resource(api_version: &str, kind: &str) -> Resource {
 
 /// The path at which each kind is created.
 fn collections(document: &Value) -> HashMap<(String, &str), &str> {
-    let paths =
-        document["paths"].as_object().into_iter().flatten().filter(|(path, _)| !path.contains("{name}"));
+    let paths = document["paths"].entries().filter(|(path, _)| !path.contains("{name}"));
     paths.filter_map(|(path, item)| Some((type_of(&item["post"][KIND_KEYWORD])?, path.as_str()))).collect()
 }

@@ -26,7 +26,7 @@ impl Schemas {
     }
 
     /// A newer cluster's own schema of a bundled kind.
-    pub(crate) fn newer_root(&self, api_version: &str, kind: &str) -> Option<Node<'_>> {
+    pub(crate) fn newer_root(&self, api_version: &str, kind: &str) -> Option<&Node> {
         let found =
             self.newer.iter().find(|it| it.resource.kind == kind && it.resource.api_version == api_version);
         found.map(|known| known.root())

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::document::{KIND_KEYWORD, type_of};
 use super::pulled::{FORMAT, FORMAT_KEY};
 use crate::diagnostic::{Code, Error};
+use crate::object::Read;
 use crate::schema::Schemas;
 use crate::schema::openapi::{DEEPEST, without_descriptions};
 
@@ -31,7 +32,7 @@ impl Pulling {
 
     /// Whether the file needs the server's OpenAPI of a kind.
     pub(crate) fn lacks(&self, api_version: &str, kind: &str) -> bool {
-        self.schemas.root(api_version, kind).is_none_or(|root| self.is_newer && root.is_builtin())
+        self.schemas.root(api_version, kind).is_none_or(|root| self.is_newer && root.is_builtin)
     }
 
     pub(crate) fn add_definition(&mut self, definition: &Value) -> Result<(), Error> {
@@ -43,7 +44,7 @@ impl Pulling {
         let mut spec = only(&definition["spec"], &["group", "names", "scope", "preserveUnknownFields"]);
         let versions = definition["spec"]["versions"].as_array().into_iter().flatten();
         spec["versions"] = versions.map(version).collect::<Result<_, Error>>()?;
-        let name = definition["metadata"]["name"].as_str().unwrap_or_default();
+        let name = definition.name();
         let definition = json!({
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",
@@ -63,7 +64,7 @@ impl Pulling {
         document: &Value,
     ) -> Result<Vec<&'k str>, Error> {
         let all = &document["components"]["schemas"];
-        let roots: BTreeMap<_, _> = (all.as_object().into_iter().flatten())
+        let roots: BTreeMap<_, _> = (all.entries())
             .filter_map(|(name, schema)| Some((type_of(&schema[KIND_KEYWORD][0])?, name.as_str())))
             .collect();
         let root = |kind: &str| roots.get(&(api_version.to_owned(), kind)).copied();
@@ -112,7 +113,7 @@ fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
 /// The paths that give each kind's plural, scope and subresources.
 fn paths(document: &Value, kinds: &[&str]) -> Value {
     let mut kept = BTreeMap::new();
-    for (path, item) in document["paths"].as_object().into_iter().flatten() {
+    for (path, item) in document["paths"].entries() {
         let created = &item["post"][KIND_KEYWORD];
         if !path.contains("{name}") && type_of(created).is_some_and(|(_, kind)| kinds.contains(&kind)) {
             kept.insert(path.clone(), json!({"post": {KIND_KEYWORD: created}}));

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::quote;
+use crate::object::group;
 use crate::schema::bundle::Release;
+use crate::schema::crd;
 use crate::schema::kind::AddedKind;
 use crate::schema::openapi::Converter;
-use crate::schema::{crd, group};
 
 const OF_ALL: &str = "compositionRef compositionSelector compositionRevisionRef compositionRevisionSelector \
     compositionUpdatePolicy";

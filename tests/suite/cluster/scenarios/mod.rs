@@ -75,7 +75,8 @@ scenarios! {
         owners_of_what_stays a_member_with_a_controller recreating_around_a_faulty_manifest an_input_with_a_gap an_apply_without_the_set
         overlapping_applies an_enforced_namespace;
     outcomes: kinds_that_do_not_resolve an_empty_input unusual_line_breaks nulls_in_a_client_side_apply
-        a_client_side_secret_loses_only_its_own_keys webhooks_come_last a_claim_that_binds_on_first_use;
+        a_client_side_secret_loses_only_its_own_keys webhooks_come_last a_claim_that_binds_on_first_use
+        the_source_of_a_mutation_comes_first;
 }
 
 #[test]

@@ -107,3 +107,14 @@ pub(super) async fn a_claim_that_binds_on_first_use(stage: Stage) {
         assert_eq!(report.resources[0].status, expected, "{report:#?}");
     }
 }
+
+pub(super) async fn the_source_of_a_mutation_comes_first(stage: Stage) {
+    let mut reader = config("a", json!({}));
+    let mutation = "- sourceRef: {apiVersion: v1, kind: ConfigMap, name: b}";
+    reader["metadata"]["annotations"] = json!({"config.kubernetes.io/apply-time-mutation": mutation});
+    stage.previewed(&[&reader], &ApplyOptions::default()).await.assert_statuses(&[Failed]);
+    let source = config("b", json!({}));
+    assert_eq!(stage.applied(&[&reader, &source], &ApplyOptions::default()).await, [Created; 2]);
+    let revision = async |object| version(&stage.live(object).await).parse::<u64>().unwrap();
+    assert!(revision(&source).await < revision(&reader).await);
+}

@@ -56,7 +56,7 @@ answers! {
         /// What has happened.
         r#type: WatchEventType,
         /// The object. If the watch missed the moment of its deletion, only its identity.
-        #[cfg_attr(feature = "describe", schemars(with = "crate::value::Object"))]
+        #[cfg_attr(feature = "describe", schemars(with = "crate::object::Object"))]
         object: Value,
     }
 }

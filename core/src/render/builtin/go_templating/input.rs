@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::object::Read;
 use crate::path::Path;
 use crate::render::InputError;
 use crate::render::builtin::input::{self, Fields, Shape};
@@ -34,11 +35,7 @@ impl Input {
     }
 
     pub(super) fn texts(&self, keys: &[&str]) -> impl Iterator<Item = &str> {
-        self.get(keys)
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .map(|item| item.as_str().unwrap_or_default())
+        self.get(keys).and_then(Value::as_array).into_iter().flatten().map(|item| item.text())
     }
 
     /// They count only if both are given. An empty one is the usual one.

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostic::quote;
+use crate::object::Read;
 use crate::path::Path;
 use crate::render::InputError;
 use crate::render::builtin::input::{Node, Shape};
@@ -97,7 +98,7 @@ fn text(object: &Value, key: &str) -> Option<String> {
 }
 
 fn add_conditions(conditions: &Value, response: &mut FunctionResponse) -> Result<(), InputError> {
-    for (at, condition) in conditions.as_array().into_iter().flatten().enumerate() {
+    for (at, condition) in conditions.items().iter().enumerate() {
         let r#type = text(condition, "type").unwrap_or_default();
         if ["Ready", "Synced", "Healthy", "UpToDate"].contains(&r#type.as_str()) {
             let path = Path::of_keys(&["conditions"]).index(at).key("type");
@@ -119,15 +120,14 @@ fn add_conditions(conditions: &Value, response: &mut FunctionResponse) -> Result
 }
 
 fn add_requirements(requirements: &Value, response: &mut FunctionResponse) -> Result<(), InputError> {
-    for (key, wanted) in requirements.as_object().into_iter().flatten() {
+    for (key, wanted) in requirements.entries() {
         if response.requirements.extra_resources.contains_key(key) {
             let path = Path::of_keys(&["requirements", key]);
             return Err(InputError::new(path, format!("the requirement {} is given twice", quote(key))));
         }
         let (match_name, namespace) = (text(wanted, "matchName"), text(wanted, "namespace"));
         let labels = wanted.get("matchLabels").and_then(Value::as_object).into_iter().flatten();
-        let labels =
-            labels.map(|(key, value)| (key.clone(), value.as_str().unwrap_or_default().to_owned())).collect();
+        let labels = labels.map(|(key, value)| (key.clone(), value.text().to_owned())).collect();
         let selector = ResourceSelector {
             api_version: text(wanted, "apiVersion").unwrap_or_default(),
             kind: text(wanted, "kind").unwrap_or_default(),

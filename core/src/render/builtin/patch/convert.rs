@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use crate::diagnostic::type_name;
-use crate::quantity::Quantity;
+use crate::object::Quantity;
 use crate::render::InputError;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::object::with_doubles;

@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use super::transform::Transform;
 use crate::diagnostic::quote;
+use crate::object::with_integers;
 use crate::render::builtin::budget::{Budget, STEP};
 use crate::render::builtin::fieldpath::FieldPath;
 use crate::render::builtin::input::Node;
 use crate::render::builtin::merge::Merge;
-use crate::render::builtin::object::{Object, with_doubles, with_integers};
+use crate::render::builtin::object::{Object, with_doubles};
 use crate::render::{InputError, go};
 
 /// What a patch reads or writes. It reads the observed XR or resource, and writes the desired one.

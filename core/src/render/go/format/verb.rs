@@ -1,8 +1,8 @@
 //! Go's `fmt`: one value under one verb.
 
-use crate::render::go::number::{float, own_text};
+use crate::gostd::number::float;
 use crate::render::go::quote::{hex, is_invalid, quoted, runes};
-use crate::render::go::value::{Outcome, Val, within_limits};
+use crate::render::go::value::{Outcome, Val, own_text, within_limits};
 
 /// A double has no more digits than this, and Rust refuses far greater precisions.
 const MAX_PLACES: usize = 2_000;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::runtime::{ITEM_BYTES, Runtime};
 use crate::render::go::format;
-use crate::render::go::value::{Map, Outcome, Text, Val, fault, within_limits};
+use crate::render::go::value::{Map, Outcome, Text, Val, fail, within_limits};
 
 pub(super) struct Call<'a> {
     pub(super) name: &'a str,
@@ -37,7 +37,7 @@ impl<'a> Call<'a> {
     /// An integer that cannot be negative.
     pub(super) fn count(&self, at: usize) -> Outcome<usize> {
         if self.int(at) < 0 {
-            return fault("the count cannot be negative");
+            return fail("the count cannot be negative");
         }
         Ok(self.int(at).try_into().unwrap_or(usize::MAX))
     }
@@ -45,7 +45,7 @@ impl<'a> Call<'a> {
     pub(super) fn map(&self, at: usize) -> Outcome<&'a Rc<Map>> {
         match self.any(at) {
             Val::Map(map) => Ok(map),
-            other => fault(format!("expected a map, not {}", other.described())),
+            other => fail(format!("expected a map, not {}", other.described())),
         }
     }
 
@@ -56,7 +56,7 @@ impl<'a> Call<'a> {
                 self.runtime.allocate(bytes.len().saturating_mul(ITEM_BYTES))?;
                 Ok(bytes.iter().map(Val::byte).collect())
             }
-            other => fault(format!("expected a list, not {}", other.described())),
+            other => fail(format!("expected a list, not {}", other.described())),
         }
     }
 

@@ -7,7 +7,7 @@ use super::call::{Call, boolean, string};
 use crate::gostd::duration::{self, SECOND};
 use crate::gostd::layout;
 use crate::gostd::time::Time;
-use crate::render::go::value::{IntType, Outcome, Struct, Val, fault};
+use crate::render::go::value::{IntType, Outcome, Struct, Val, fail};
 
 /// The start of the year 1.
 pub(super) const ZERO: Time = Time { seconds: -62_135_596_800, nanos: 0, offset: 0 };
@@ -26,13 +26,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("toDate mustToDate", "ss", |call| {
         call.runtime.work(4 * call.bytes(0).len())?;
         match layout::parse(&call.str(0), &call.str(1)) {
-            None if call.is_must() => fault("the text is not a time in that layout"),
+            None if call.is_must() => fail("the text is not a time in that layout"),
             time => value(time.unwrap_or(ZERO)),
         }
     }),
     Function("dateModify date_modify mustDateModify must_date_modify", "st", |call| {
         match duration::parse(&call.str(0)) {
-            None if call.is_must() => fault("expected a duration such as `-1.5h`"),
+            None if call.is_must() => fail("expected a duration such as `-1.5h`"),
             nanos => value(later(time(call, 1), nanos.unwrap_or(0).into())),
         }
     }),
@@ -86,7 +86,7 @@ pub(super) const TIME_METHODS: &[Function] = &[
             + i128::from(month - 1)
             + i128::from(call.int(2));
         let Some(first) = Time::of_date(&format!("{:04}-{:02}-01", months / 12, months % 12 + 1)) else {
-            return fault("the year must be from 0 to 9999");
+            return fail("the year must be from 0 to 9999");
         };
         let days = i128::from(first.days() + day - 1 - start.days()) + i128::from(call.int(3));
         value(later(start, days * 86_400 * i128::from(SECOND)))
@@ -152,7 +152,7 @@ fn between(end: Time, start: Time) -> i64 {
 
 fn formatted(call: &mut Call, layout: &str, value: &Val, zone: &str) -> Outcome {
     if !matches!(zone, "" | "UTC" | "Local" | "Etc/UTC") {
-        return fault("the built-in function knows no time zone but `UTC`; run the real one for this step");
+        return fail("the built-in function knows no time zone but `UTC`; run the real one for this step");
     }
     call.runtime.work(4 * layout.len())?;
     string(layout::format(Time { offset: 0, ..instant(call, value) }, layout))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::call::{Call, boolean};
 use super::{Function, Runtime};
-use crate::render::go::value::{ANY_MAP, Map, Outcome, Val, fault, within_limits};
+use crate::render::go::value::{ANY_MAP, Map, Outcome, Val, fail, within_limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function("dict", "a*", |call| {
@@ -20,7 +20,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("set", "msa", |call| {
         let (map, key) = (call.map(0)?, call.text(call.any(1))?);
         if map.is_nil {
-            return fault("the map is missing; start from `dict`");
+            return fail("the map is missing; start from `dict`");
         }
         call.runtime.insert(map, key, call.any(2).clone()).map(|()| call.any(0).clone())
     }),
@@ -61,10 +61,10 @@ fn dig(call: &mut Call) -> Outcome {
     let mut value = whole.clone();
     for (at, key) in keys.iter().enumerate() {
         let Val::Str(key) = key else {
-            return fault(format!("a key must be a string, not {}", key.described()));
+            return fail(format!("a key must be a string, not {}", key.described()));
         };
         if value.type_name() != ANY_MAP {
-            return fault(format!("key {} needs a map to look into, not {}", at + 1, value.described()));
+            return fail(format!("key {} needs a map to look into, not {}", at + 1, value.described()));
         }
         let Some(inner) = value.get(key) else { return Ok(default.clone()) };
         value = inner;

@@ -9,7 +9,7 @@ use super::call::{Call, string};
 use crate::gostd::base64::BASE64;
 use crate::render::go::json::{self, Style};
 use crate::render::go::quote::hex;
-use crate::render::go::value::{Outcome, Stop, Val, fault};
+use crate::render::go::value::{Outcome, Stop, Val, fail};
 
 const BASE32_DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 const BASE64_DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -46,7 +46,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 Err(Stop::Limit("the JSON is nested deeper than the limit of 127 levels".to_owned()))
             }
             Err(error) if call.is_must() => {
-                fault(format!("the text is not JSON, at its line {}", error.line()))
+                fail(format!("the text is not JSON, at its line {}", error.line()))
             }
             Err(_) => Ok(Val::Nil),
         }
@@ -56,7 +56,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn to_json(call: &mut Call, style: Style) -> Outcome {
     let value = call.any(0);
     match call.written(|out| json::write(out, value, style)) {
-        Err(Stop::Fault(_)) if !call.is_must() && style != Style::Raw => string(""),
+        Err(Stop::Error(_)) if !call.is_must() && style != Style::Raw => string(""),
         outcome => string(outcome?),
     }
 }

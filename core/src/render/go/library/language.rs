@@ -8,7 +8,7 @@ use super::call::{Call, boolean, joined, string};
 use crate::gostd::url::escape;
 use crate::render::go::format;
 use crate::render::go::quote::{is_printable, runes};
-use crate::render::go::value::{Outcome, Val, fault};
+use crate::render::go::value::{Outcome, Val, fail};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     // The evaluator has stopped early if an operand decided.
@@ -27,10 +27,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Val::Str(text) | Val::Bytes(text) => Ok(Val::int(text.len())),
         Val::List(list) => Ok(Val::int(list.items.len())),
         Val::Map(map) => Ok(Val::int(map.entries.borrow().len())),
-        other => fault(format!("{} has no length", other.described())),
+        other => fail(format!("{} has no length", other.described())),
     }),
     Function("index", "aa*", |call| match call.any(0) {
-        Val::Nil => fault("cannot look into a null or missing value"),
+        Val::Nil => fail("cannot look into a null or missing value"),
         whole => call.rest(1).iter().try_fold(whole.clone(), |whole, key| index(&whole, key)),
     }),
     Function("print", "a*", |call| string(print(call, "<nil>")?)),
@@ -42,7 +42,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("html", "a*", |call| escaped(call, html)),
     Function("js", "a*", |call| escaped(call, javascript)),
     Function("urlquery", "a*", |call| string(escape(&print(call, "<no value>")?, " ").replace(' ', "+"))),
-    Function("call", "aa*", |_| fault("no value here is a function")),
+    Function("call", "aa*", |_| fail("no value here is a function")),
 ];
 
 fn equal(left: &Val, right: &Val) -> Outcome<bool> {
@@ -78,7 +78,7 @@ fn order(call: &Call) -> Outcome<Ordering> {
 }
 
 fn incomparable<T>(left: &Val, right: &Val) -> Outcome<T> {
-    fault(format!("cannot compare {} with {}", left.described(), right.described()))
+    fail(format!("cannot compare {} with {}", left.described(), right.described()))
 }
 
 fn index(whole: &Val, key: &Val) -> Outcome {
@@ -87,9 +87,9 @@ fn index(whole: &Val, key: &Val) -> Outcome {
         (Val::Map(map), Val::Str(key)) => Some(whole.get(key).unwrap_or_else(|| map.zero())),
         (Val::List(list), Val::Int(at, _)) => list.items.get(place(at)).cloned(),
         (Val::Str(text) | Val::Bytes(text), Val::Int(at, _)) => text.get(place(at)).map(Val::byte),
-        _ => return fault(format!("cannot look into {} with {}", whole.described(), key.described())),
+        _ => return fail(format!("cannot look into {} with {}", whole.described(), key.described())),
     };
-    found.map_or_else(|| fault("the index is out of range"), Ok)
+    found.map_or_else(|| fail("the index is out of range"), Ok)
 }
 
 /// `print` puts a space only between two values that are not strings.

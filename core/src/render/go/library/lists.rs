@@ -5,7 +5,7 @@ use super::call::{Call, boolean};
 use super::math::to_int;
 use super::runtime::{ENTRY_BYTES, ITEM_BYTES};
 use super::values::deep_equal;
-use crate::render::go::value::{ANY_LIST, Outcome, Val, fault};
+use crate::render::go::value::{ANY_LIST, Outcome, Val, fail};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function("list tuple", "a*", |call| copied(call.arguments)),
@@ -36,7 +36,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("chunk mustChunk", "ia", |call| {
         let (size, items) = (call.count(0)?, call.items(1)?);
         if size == 0 {
-            return fault("the size must be at least 1");
+            return fail("the size must be at least 1");
         }
         call.runtime.has_room((items.len() / size).saturating_mul(ENTRY_BYTES + ITEM_BYTES))?;
         Ok(Val::list_of("[][]interface {}", items.chunks(size).map(|chunk| Val::list(chunk.to_vec()))))
@@ -90,7 +90,7 @@ fn slice(call: &mut Call) -> Outcome {
         Val::Bytes(bytes) => bytes.get(range).map(|part| Val::Bytes(part.into())),
         whole => items.get(range).map(|part| Val::list_of(whole.type_name(), part.to_vec())),
     };
-    part.map_or_else(|| fault("the bounds are outside the list"), Ok)
+    part.map_or_else(|| fail("the bounds are outside the list"), Ok)
 }
 
 /// From `start` up or down to just before `stop`.

@@ -2,8 +2,8 @@
 
 use super::Function;
 use super::call::Call;
-use crate::render::go::number::{parse_float, parse_int};
-use crate::render::go::value::{IntType, Outcome, Val, fault};
+use crate::gostd::number::{parse_float, parse_int};
+use crate::render::go::value::{IntType, Outcome, Val, fail};
 
 /// The places that Sprig keeps of a quotient.
 const QUOTIENT_PLACES: i32 = 16;
@@ -23,7 +23,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("sub", "aa", |call| integers(call, i64::wrapping_sub)),
     Function("mul", "aa*", |call| integers(call, i64::wrapping_mul)),
     Function("div mod", "aa", |call| match to_int(call.any(1)) {
-        0 => fault("cannot divide by zero"),
+        0 => fail("cannot divide by zero"),
         _ => integers(call, if call.name == "div" { i64::wrapping_div } else { i64::wrapping_rem }),
     }),
     Function("max biggest", "aa*", |call| integers(call, i64::max)),
@@ -90,11 +90,11 @@ fn integers(call: &Call, combine: fn(i64, i64) -> i64) -> Outcome {
 fn decimals(operands: &[Val], operator: char) -> Outcome {
     let numbers: Vec<f64> = operands.iter().map(to_float).collect();
     if numbers.iter().any(|number| !number.is_finite()) {
-        return fault("the numbers must be finite");
+        return fail("the numbers must be finite");
     }
     let Some((&first, rest)) = numbers.split_first() else { return Ok(Val::Float(0.0)) };
     if operator == '/' && rest.contains(&0.0) {
-        return fault("cannot divide by zero");
+        return fail("cannot divide by zero");
     }
     let exact = || {
         let result = rest

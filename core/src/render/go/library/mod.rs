@@ -21,7 +21,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use super::value::{ANY_MAP, IntType, Outcome, Stop, Val, fault};
+use super::value::{ANY_MAP, IntType, Outcome, Stop, Val, fail};
 use call::Call;
 pub(in crate::render) use encoding::decode_base64;
 pub(super) use runtime::Runtime;
@@ -77,7 +77,7 @@ impl Function {
             return Ok(());
         }
         let (bound, plural) = (if repeats { "at least " } else { "" }, if least == 1 { "" } else { "s" });
-        fault(format!("`{name}` takes {bound}{least} argument{plural}, not {count}"))
+        fail(format!("`{name}` takes {bound}{least} argument{plural}, not {count}"))
     }
 
     /// Adds the next argument. Only a number written in the template changes its type to fit.
@@ -115,7 +115,7 @@ impl Function {
             }
             (_, value) => {
                 let (place, found) = (arguments.len() + 1, value.described());
-                return fault(format!("argument {place} of `{name}` must be {expected}, not {found}"));
+                return fail(format!("argument {place} of `{name}` must be {expected}, not {found}"));
             }
         });
         Ok(())
@@ -130,7 +130,7 @@ impl Function {
         )?;
         match (self.2)(&mut Call { name, arguments, runtime }) {
             Ok(value) => runtime.account_for(&value).map(|()| value),
-            Err(Stop::Fault(message)) => fault(format!("`{name}`: {message}")),
+            Err(Stop::Error(message)) => fail(format!("`{name}`: {message}")),
             Err(limit) => Err(limit),
         }
     }

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Function;
 use super::call::{Call, boolean, string};
 use crate::gostd::regexp::Pattern;
-use crate::render::go::value::{Outcome, Val, fault, within_limits};
+use crate::render::go::value::{Outcome, Val, fail, within_limits};
 
 const MOST_COMPILED_BYTES: usize = 1 << 20;
 const STEPS_TO_COMPILE: usize = 5_000;
@@ -41,7 +41,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn invalid() -> Outcome {
-    fault("the first argument is not a valid regular expression, or is too large")
+    fail("the first argument is not a valid regular expression, or is too large")
 }
 
 fn pattern(call: &mut Call) -> Outcome<Rc<Pattern>> {

@@ -6,7 +6,7 @@ use super::Function;
 use super::call::{Call, string};
 use crate::gostd::base64::BASE64;
 use crate::render::go::quote::hex;
-use crate::render::go::value::{Outcome, Val, fault};
+use crate::render::go::value::{Outcome, Val, fail};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function("randAlphaNum", "i", |call| {
@@ -24,7 +24,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         (low, high) if low < high => {
             Ok(Val::int(low.wrapping_add_unsigned(call.runtime.below(high.abs_diff(low)))))
         }
-        _ => fault("the upper bound must be above the lower one"),
+        _ => fail("the upper bound must be above the lower one"),
     }),
     Function("randomChoice", "ss*", |call| {
         let at = call.runtime.below(call.arguments.len() as u64);

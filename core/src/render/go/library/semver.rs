@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Function;
 use super::call::{Call, boolean, string};
 use super::semver_range::allows;
-use crate::render::go::value::{IntType, Outcome, Struct, Val, fault};
+use crate::render::go::value::{IntType, Outcome, Struct, Val, fail};
 
 pub(super) const TYPE: &str = "*semver.Version";
 
@@ -15,7 +15,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("semverCompare", "ss", |call| {
         call.runtime.work(call.bytes(0).len().saturating_mul(1 + call.bytes(1).len() / 64))?;
         allows(&call.str(0), &version(&call.str(1))?)
-            .map_or_else(|| fault("the first argument is not a range of versions"), boolean)
+            .map_or_else(|| fail("the first argument is not a range of versions"), boolean)
     }),
 ];
 
@@ -95,7 +95,7 @@ fn suffix(text: &str, mark: char) -> Option<(&str, &str)> {
 }
 
 fn version(text: &str) -> Outcome<Version> {
-    Version::parse(text, false).map_or_else(|| fault("expected a version such as `1.2.3`"), Ok)
+    Version::parse(text, false).map_or_else(|| fail("expected a version such as `1.2.3`"), Ok)
 }
 
 fn value(original: &str) -> Outcome {

@@ -6,7 +6,7 @@ use super::Function;
 use super::call::{Call, boolean, joined, string};
 use crate::render::go::format;
 use crate::render::go::quote::{quoted, runes};
-use crate::render::go::value::{Outcome, Text, Val, fault, within_limits};
+use crate::render::go::value::{Outcome, Text, Val, fail, within_limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function("hello", "", |_| string("Hello!")),
@@ -88,7 +88,7 @@ fn substring(call: &mut Call) -> Outcome {
         Ok(start) => text.get(start..end.min(text.len())),
         Err(_) => text.get(..end),
     };
-    part.map_or_else(|| fault("the bounds are outside the string"), string)
+    part.map_or_else(|| fail("the bounds are outside the string"), string)
 }
 
 /// At most `width` bytes around `offset`, with dots for what is left out.

@@ -3,10 +3,10 @@
 use super::Function;
 use super::call::{Call, string};
 use crate::gostd::url::{IN_HOST, IN_PATH, Url, escape, unescape, user_info};
-use crate::render::go::value::{Outcome, Val, fault};
+use crate::render::go::value::{Outcome, Val, fail};
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function("urlParse", "s", |call| parse(&call.str(0)).map_or_else(|| fault("the text is not a URL"), Ok)),
+    Function("urlParse", "s", |call| parse(&call.str(0)).map_or_else(|| fail("the text is not a URL"), Ok)),
     Function("urlJoin", "m", join),
 ];
 
@@ -31,13 +31,13 @@ fn join(call: &mut Call) -> Outcome {
         Some(Val::Str(text)) => {
             call.runtime.work(text.len() / 4).map(|()| String::from_utf8_lossy(&text).into_owned())
         }
-        Some(other) => fault(format!("`{key}` must be a string, not {}", other.described())),
+        Some(other) => fail(format!("`{key}` must be a string, not {}", other.described())),
     };
     let marked = |before: &str, text: &str, after: &str| {
         if text.is_empty() { String::new() } else { [before, text, after].concat() }
     };
     let (scheme, host, mut rest) = (part("scheme")?, part("host")?, part("opaque")?);
-    let Some(user) = user_info(&part("userinfo")?) else { return fault("`userinfo` has a bad `%` escape") };
+    let Some(user) = user_info(&part("userinfo")?) else { return fail("`userinfo` has a bad `%` escape") };
     if rest.is_empty() {
         let path = escape(part("path")?.as_bytes(), IN_PATH);
         if !host.is_empty() || !user.is_empty() || (!scheme.is_empty() && !path.is_empty()) {

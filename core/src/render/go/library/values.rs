@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::call::{boolean, string};
 use super::runtime::{ENTRY_BYTES, ITEM_BYTES};
 use super::{Function, Runtime};
-use crate::render::go::value::{Outcome, Val, fault, within_limits};
+use crate::render::go::value::{Outcome, Val, fail, within_limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function("default", "aa*", |call| Ok(call.any(usize::from(call.any(1).is_true())).clone())),
@@ -16,7 +16,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function("all", "a*", |call| boolean(call.arguments.iter().all(Val::is_true))),
     Function("any", "a*", |call| boolean(call.arguments.iter().any(Val::is_true))),
     Function("ternary", "aab", |call| Ok(call.any(usize::from(!call.any(2).is_true())).clone())),
-    Function("fail", "s", |call| fault(call.str(0).trim().replace('\n', " "))),
+    Function("fail", "s", |call| fail(call.str(0).trim().replace('\n', " "))),
     Function("typeOf", "a", |call| string(call.any(0).type_name())),
     Function("kindOf", "a", |call| string(call.any(0).kind())),
     Function("typeIs", "sa", |call| boolean(call.str(0) == call.any(1).type_name())),
@@ -30,7 +30,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         boolean(deep_equal(call.runtime, left, right, 0)?)
     }),
     Function("deepCopy mustDeepCopy", "a", |call| match call.any(0) {
-        Val::Nil => fault("cannot copy a null or missing value"),
+        Val::Nil => fail("cannot copy a null or missing value"),
         value => deep_copy(call.runtime, value, 0),
     }),
     Function(
@@ -38,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
          genSelfSignedCertWithKey genSignedCert genSignedCertWithKey encryptAES decryptAES getHostByName",
         "a*",
         |_| {
-            fault(
+            fail(
                 "the built-in function has no keys, ciphers, password hashes or network; run the real one for this step",
             )
         },

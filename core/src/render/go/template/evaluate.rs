@@ -4,7 +4,7 @@ use super::MissingKey;
 use super::run::Machine;
 use super::tree::{Operand, Pipe, Slot, Term};
 use crate::render::go::library::{self, Function};
-use crate::render::go::value::{Outcome, Val, fault};
+use crate::render::go::value::{Outcome, Val, fail};
 
 const PIPE_LEVELS: usize = 4;
 
@@ -32,7 +32,7 @@ impl Machine<'_> {
         let mut piped = None;
         for command in &pipe.commands {
             if matches!(command.head.term, Term::Constant(Val::Nil)) {
-                return fault("`nil` can only be an argument");
+                return fail("`nil` can only be an argument");
             }
             let given = Given { dot, written: &command.arguments, piped: piped.as_ref() };
             // A null that leaves a command becomes a missing value.
@@ -54,7 +54,7 @@ impl Machine<'_> {
             Term::Function(name, function) => {
                 self.call(name, function, None, if operand.fields.is_empty() { given } else { &nothing })
             }
-            _ if operand.fields.is_empty() && given.count() > 0 => fault("only a function takes arguments"),
+            _ if operand.fields.is_empty() && given.count() > 0 => fail("only a function takes arguments"),
             Term::Dot => Ok(given.dot.clone()),
             Term::Constant(constant) => Ok(constant.clone()),
             Term::Variable(slot) => self.variable(*slot),
@@ -73,23 +73,23 @@ impl Machine<'_> {
 
     fn variable(&self, slot: Slot) -> Outcome {
         let value = slot.and_then(|slot| self.variables.get(slot).cloned());
-        value.map_or_else(|| fault("this variable is not declared; declare it with `:=`"), Ok)
+        value.map_or_else(|| fail("this variable is not declared; declare it with `:=`"), Ok)
     }
 
     fn field(&self, owner: &Val, name: &str, has_arguments: bool) -> Outcome {
         let found = match owner {
             Val::Missing => None,
-            _ if has_arguments => return fault(format!("the field `{name}` takes no arguments")),
+            _ if has_arguments => return fail(format!("the field `{name}` takes no arguments")),
             Val::Map(_) => owner.get(name),
             Val::Struct(_) if name.starts_with(char::is_uppercase) && owner.field(name).is_some() => {
                 owner.field(name)
             }
-            _ => return fault(format!("cannot read the field `{name}` of {}", owner.described())),
+            _ => return fail(format!("cannot read the field `{name}` of {}", owner.described())),
         };
         match (found, self.missing_key, owner) {
             (Some(value), ..) => Ok(value),
             (_, MissingKey::Error, _) => {
-                fault(format!("the key `{name}` is missing, and `missingkey=error` is set"))
+                fail(format!("the key `{name}` is missing, and `missingkey=error` is set"))
             }
             (_, MissingKey::Zero, Val::Map(map)) => Ok(map.zero()),
             _ => Ok(Val::Missing),

@@ -43,7 +43,7 @@ pub(in crate::render) struct Failure {
 impl Failure {
     fn new(at: usize, stop: Stop) -> Self {
         let is_limit = matches!(stop, Stop::Limit(_));
-        let (Stop::Fault(message) | Stop::Limit(message)) = stop;
+        let (Stop::Error(message) | Stop::Limit(message)) = stop;
         Self { at, message, help: None, is_limit }
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn parse(scanner: Scanner<'_>) -> Parsed<Templates<'_>> {
     let mut parser = Parser { scanner, functions: library::functions(), scope, templates, depth: 0 };
     match parser.list()? {
         (body, Ending::Text, _) => parser.define(0, MAIN.into(), body).map(|()| parser.templates),
-        (_, _, at) => Err(Failure::new(at, Stop::Fault("this `end` or `else` has nothing to close".into()))),
+        (_, _, at) => Err(Failure::new(at, Stop::Error("this `end` or `else` has nothing to close".into()))),
     }
 }
 
@@ -163,7 +163,7 @@ impl<'t> Parser<'t> {
         let pipe = if has_pipe { Some(self.pipe(1)?) } else { None };
         self.scanner.close()?;
         if word == "define" && self.depth > 1 {
-            return Err(Failure::new(at, Stop::Fault("`define` belongs outside all other actions".into())));
+            return Err(Failure::new(at, Stop::Error("`define` belongs outside all other actions".into())));
         }
         if word != "template" {
             let outer = std::mem::take(&mut self.scope);
@@ -183,12 +183,12 @@ impl<'t> Parser<'t> {
             self.templates.insert(name, body);
         } else if !is_blank(&body) {
             let message = format!("the template `{}` is defined twice", String::from_utf8_lossy(&name));
-            return Err(Failure::new(at, Stop::Fault(message)));
+            return Err(Failure::new(at, Stop::Error(message)));
         }
         Ok(())
     }
 }
 
 fn unended<T>(word: &str, at: usize) -> Parsed<T> {
-    Err(Failure::new(at, Stop::Fault(format!("this `{word}` has no `end`"))))
+    Err(Failure::new(at, Stop::Error(format!("this `{word}` has no `end`"))))
 }

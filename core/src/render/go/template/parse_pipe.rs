@@ -4,8 +4,8 @@ use super::Failure;
 use super::parse::Parser;
 use super::scan::Parsed;
 use super::tree::{Command, Operand, Pipe, Term};
+use crate::diagnostic::suggest::nearest;
 use crate::render::go::value::{Stop, Val};
-use crate::validate::suggest::nearest;
 
 impl<'t> Parser<'t> {
     pub(super) fn pipe(&mut self, most_variables: usize) -> Parsed<Pipe<'t>> {
@@ -112,7 +112,7 @@ impl<'t> Parser<'t> {
         if let Some(function) = self.functions.get(name) {
             return Ok(Term::Function(name, function));
         }
-        let mut failure = Failure::new(self.scanner.at, Stop::Fault(format!("unknown function `{name}`")));
+        let mut failure = Failure::new(self.scanner.at, Stop::Error(format!("unknown function `{name}`")));
         failure.help = match name {
             "required" | "tpl" | "lookup" => {
                 Some("only Helm has it; use `fail`, `include` or `ExtraResources`".into())

@@ -4,7 +4,7 @@ use super::tree::{Arm, Kind, Node, Pipe, Slot, Templates};
 use super::{Mark, MissingKey, Output};
 use crate::render::go::format;
 use crate::render::go::library::Runtime;
-use crate::render::go::value::{Outcome, Stop, Val, fault};
+use crate::render::go::value::{Outcome, Stop, Val, fail};
 
 const MAX_OUTPUT: usize = 8 << 20;
 /// A level stands for at most 1 KB of stack in a debug build, so a pipeline counts as several.
@@ -52,7 +52,7 @@ impl<'t> Machine<'t> {
     }
 
     pub(super) fn include(&mut self, arguments: &[Val]) -> Outcome {
-        let [Val::Str(name), dot] = arguments else { return fault("`include` takes a name and a value") };
+        let [Val::Str(name), dot] = arguments else { return fail("`include` takes a name and a value") };
         let outer = std::mem::take(&mut self.output);
         self.template(name, &if dot.is_nil() { Val::Missing } else { dot.clone() })?;
         Ok(Val::str(std::mem::replace(&mut self.output, outer).text))
@@ -69,7 +69,7 @@ impl<'t> Machine<'t> {
     }
 
     pub(super) fn assign(&mut self, slot: Slot, value: &Val) -> Outcome<()> {
-        let Some(slot) = slot else { return fault("this variable is not declared; declare it with `:=`") };
+        let Some(slot) = slot else { return fail("this variable is not declared; declare it with `:=`") };
         if slot >= self.variables.len() {
             self.runtime.work((slot - self.variables.len()) / 8)?;
             self.variables.resize(slot + 1, Val::Missing);
@@ -180,11 +180,11 @@ impl<'t> Machine<'t> {
                 self.runtime.work(map.entries.borrow().len())?;
                 Box::new(map.entries.borrow().clone().into_iter().map(|(key, item)| (Val::Str(key), item)))
             }
-            _ => return fault(format!("`range` takes a list, a map or a count, not {}", whole.described())),
+            _ => return fail(format!("`range` takes a list, a map or a count, not {}", whole.described())),
         })
     }
 }
 
 fn undefined(name: &[u8]) -> Outcome<()> {
-    fault(format!("no template is named {}", crate::diagnostic::quote(&String::from_utf8_lossy(name))))
+    fail(format!("no template is named {}", crate::diagnostic::quote(&String::from_utf8_lossy(name))))
 }

@@ -1,7 +1,7 @@
 //! Reads the pieces of a template's text.
 
 use super::Failure;
-use crate::render::go::number::{parse_float, parse_int};
+use crate::gostd::number::{parse_float, parse_int};
 use crate::render::go::value::{Stop, Val};
 
 pub(super) type Parsed<T> = Result<T, Failure>;
@@ -21,7 +21,7 @@ impl<'t> Scanner<'t> {
     }
 
     pub(super) fn refuse<T>(&self, message: impl Into<String>) -> Parsed<T> {
-        Err(Failure::new(self.at, Stop::Fault(message.into())))
+        Err(Failure::new(self.at, Stop::Error(message.into())))
     }
 
     pub(super) fn take(&mut self, prefix: &str) -> bool {

@@ -4,10 +4,11 @@ mod order;
 mod read;
 mod scalar;
 
-use super::number::{own_text, shortest};
-use super::value::{IntType, Outcome, Val, within_limits};
 pub(super) use read::read;
 use scalar::Style;
+
+use super::value::{IntType, Outcome, Val, own_text, within_limits};
+use crate::gostd::number::shortest;
 
 const INDENT: usize = 4;
 const LONGEST_SIMPLE_KEY: usize = 128;

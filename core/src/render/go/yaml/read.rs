@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use crate::diagnostic::{Code, ColumnUnit};
-use crate::render::go::number::parse_int;
+use crate::gostd::number::parse_int;
 use crate::render::go::value::{Outcome, Stop, Val};
 use crate::yaml::{Children, Limits, Spans, Splitter};
 
@@ -23,7 +23,7 @@ pub(in crate::render::go) fn read(text: &[u8]) -> Outcome {
             let message = format!("line {} of its text: {}", error.line.unwrap_or(1), error.message);
             Err(match error.code {
                 Code::LimitExceeded => Stop::Limit(format!("`fromYaml`: {message}")),
-                _ => Stop::Fault(message),
+                _ => Stop::Error(message),
             })
         }
     }

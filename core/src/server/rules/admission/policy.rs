@@ -1,0 +1,117 @@
+//! ValidatingAdmissionPolicies and their bindings.
+//! As `validateValidatingAdmissionPolicySpec` and `validateValidatingAdmissionPolicyBindingSpec`.
+
+use std::collections::HashSet;
+
+use super::expression::{self, Scope};
+use super::matching;
+use crate::diagnostic::Code;
+use crate::format::{
+    DNS_1035_LABEL, DNS_SUBDOMAIN, Format, KIND_NAME, LABEL_VALUE, PATH_SEGMENT, is_dns_subdomain,
+};
+use crate::server::checks::unique;
+use crate::server::field::Field;
+use crate::server::selector;
+
+const MOST_AUDIT_EXPRESSION_BYTES: usize = 5 << 10;
+
+const API_VERSION: Format = Format {
+    name: "an API version such as `v1` or `example.com/v1`",
+    rule: "",
+    accepts: |text| {
+        let (group, version) = text.split_once('/').unwrap_or(("", text));
+        (group.is_empty() || is_dns_subdomain(group)) && (DNS_1035_LABEL.accepts)(version)
+    },
+};
+
+/// The server puts the policy's name and a slash before it.
+const AUDIT_KEY: Format = Format { name: "a qualified name with no prefix", ..LABEL_VALUE };
+
+pub(super) fn check(policy: Field) {
+    let spec = policy.at("spec");
+    spec.at("failurePolicy").one_of(&["Fail", "Ignore"]);
+    let has_params = spec.at("paramKind").is_set();
+    if has_params {
+        spec.at("paramKind.apiVersion").required().format(API_VERSION);
+        spec.at("paramKind.kind").required().format(KIND_NAME);
+    }
+    if spec.at("matchConstraints").required().is_set() {
+        spec.at("matchConstraints.resourceRules").required();
+        matching::resources(spec.at("matchConstraints"));
+    }
+    matching::conditions(spec.at("matchConditions"), has_params);
+
+    let variables = variables(spec.at("variables"), has_params);
+    let scope =
+        Scope { has_params, variables: Some(&variables).filter(|it| !it.is_empty()), ..Scope::WEBHOOK };
+    if spec.at("validations").is_zero() && spec.at("auditAnnotations").is_zero() {
+        spec.at("validations").missing().help("a policy needs `validations`, `auditAnnotations` or both");
+    }
+    spec.at("validations").items().for_each(|item| validation(item, scope));
+    audit_annotations(spec.at("auditAnnotations"), scope);
+}
+
+/// Gives their names. Each one sees only those before it.
+fn variables(variables: Field<'_>, has_params: bool) -> HashSet<&str> {
+    let mut names = HashSet::new();
+    for variable in variables.items() {
+        let scope = Scope { has_params, variables: Some(&names), ..Scope::WEBHOOK };
+        expression::required(variable.at("expression"), scope);
+        variable.at("name").required().format(expression::IDENTIFIER);
+        names.insert(variable.at("name").text());
+    }
+    names
+}
+
+fn validation(validation: Field, scope: Scope) {
+    expression::required(validation.at("expression"), scope);
+    if !validation.at("messageExpression").is_zero() {
+        expression::required(validation.at("messageExpression"), Scope { has_authorizer: false, ..scope });
+    }
+    validation.at("message").filled().format(expression::MESSAGE);
+    validation.at("reason").one_of(&["Forbidden", "Invalid", "RequestEntityTooLarge"]);
+}
+
+fn audit_annotations(annotations: Field, scope: Scope) {
+    annotations.max_len(20);
+    annotations.unique_by("key");
+    for annotation in annotations.items() {
+        annotation.at("key").required().format(AUDIT_KEY);
+        let value = annotation.at("valueExpression");
+        if value.text().trim().len() > MOST_AUDIT_EXPRESSION_BYTES {
+            value.max_len(MOST_AUDIT_EXPRESSION_BYTES);
+        } else {
+            expression::required(value, scope);
+        }
+    }
+}
+
+pub(super) fn binding(binding: Field) {
+    let spec = binding.at("spec");
+    spec.at("policyName").required().format(DNS_SUBDOMAIN);
+    matching::resources(spec.at("matchResources"));
+    if spec.at("paramRef").is_set() {
+        param_ref(spec.at("paramRef"));
+    }
+
+    let actions = spec.at("validationActions").required();
+    for action in actions.items() {
+        action.one_of(&["Audit", "Deny", "Warn"]);
+    }
+    unique(actions.items());
+    if ["Deny", "Warn"].iter().all(|name| actions.items().any(|action| action.text() == *name)) {
+        actions.fail(Code::Forbidden, "`Deny` and `Warn` exclude each other");
+    }
+}
+
+fn param_ref(reference: Field) {
+    let (name, labels) = (reference.at("name").filled(), reference.at("selector"));
+    if name.is_set() {
+        name.format(PATH_SEGMENT);
+        labels.forbidden("together with `name`");
+    } else if !labels.is_set() {
+        reference.fail(Code::Required, "`name` or `selector` is required here");
+    }
+    selector::check(labels);
+    reference.at("parameterNotFoundAction").required().one_of(&["Allow", "Deny"]);
+}

@@ -1,0 +1,117 @@
+//! Walks a version's schema, which must be structural: it gives a type to every field and item.
+//! As `ValidateStructural` and `ValidateCustomResourceDefinitionOpenAPISchema`.
+
+use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
+use super::{defaults, junctors, lists, resource, validations};
+use crate::diagnostic::Code;
+use crate::server::field::Field;
+
+const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
+
+/// What a schema's surroundings change.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place<'a> {
+    pub(super) is_root: bool,
+    /// Within the `apiVersion`, `kind` or `metadata` of a resource: the field's name, or `""` further in.
+    pub(super) standard: Option<&'a str>,
+    /// The server does not look at the defaults within the values of a map.
+    in_map: bool,
+    /// Why there can be no default here.
+    no_default: Option<&'static str>,
+    /// Within a list whose old and new items cannot be paired.
+    pub(super) is_unpaired: bool,
+}
+
+pub(super) fn check(root: Field, has_status: bool) {
+    resource::root(root, has_status);
+    junctors::name_known_fields(root);
+    walk(root, Place { is_root: true, ..Place::default() });
+}
+
+/// The loader has bounded the depth.
+fn walk(schema: Field, place: Place) {
+    let inner = Place { is_root: false, standard: place.standard.and(Some("")), ..place };
+    let mut needs_type = !place.is_root;
+    for (keyword, field) in keywords::given(schema) {
+        match keyword {
+            "description" => {}
+            "type" => {
+                needs_type = false;
+                if field.one_of(TYPES).text() == "array" && !has_items(schema) {
+                    schema.at("items").fail(Code::Required, "a list needs a schema for its items");
+                }
+            }
+            "properties" => properties(schema, field, place),
+            "additionalProperties" => additional_properties(schema, field, inner),
+            "items" if field.value.is_object() => {
+                walk(
+                    field,
+                    Place { is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map", ..inner },
+                );
+            }
+            "default" => match place.no_default {
+                Some(reason) => field.forbidden(reason),
+                None if place.in_map => {}
+                None => defaults::check(field, schema.value, place.standard, place.is_root),
+            },
+            "allOf" | "anyOf" | "oneOf" | "not" => junctors::check(keyword, field),
+            EMBEDDED => {
+                needs_type = false;
+                resource::embedded(schema, place);
+            }
+            INT_OR_STRING => {
+                needs_type = false;
+                for other in [PRESERVE, EMBEDDED] {
+                    schema.at(other).filled().forbidden("together with `x-kubernetes-int-or-string`");
+                }
+            }
+            PRESERVE if field.is_true() => needs_type = false,
+            LIST_TYPE => lists::list_type(schema),
+            LIST_KEYS => lists::keys_need_map(schema),
+            MAP_TYPE => lists::map_type(schema),
+            VALIDATIONS => field.items().for_each(|rule| validations::check(rule, schema, place)),
+            _ => keywords::check(keyword, field),
+        }
+    }
+    if needs_type {
+        schema
+            .at("type")
+            .missing()
+            .help("for a value of any type, set `x-kubernetes-preserve-unknown-fields`");
+    }
+}
+
+/// A list of schemas is refused for being one.
+fn has_items(schema: Field) -> bool {
+    let items = &schema.value["items"];
+    items.is_object() || items.as_array().is_some_and(|schemas| !schemas.is_empty())
+}
+
+fn properties(schema: Field, properties: Field, place: Place) {
+    let is_resource = place.is_root || schema.value[EMBEDDED] == true;
+    for (name, property) in properties.entries() {
+        let standard = place.standard.map(|outer| if outer == "metadata" { name } else { "" });
+        let mut inner = Place { is_root: false, standard, ..place };
+        if is_resource && matches!(name, "apiVersion" | "kind" | "metadata") {
+            resource::standard_field(name, property);
+            inner.standard = Some(name);
+            if place.is_root {
+                inner.no_default = Some("in the object's own `apiVersion`, `kind` or `metadata`");
+            }
+        }
+        walk(property, inner);
+    }
+}
+
+fn additional_properties(schema: Field, values: Field, mut place: Place) {
+    if !values.is_true() && keywords::properties(schema.value).is_some() {
+        values.forbidden("together with `properties`");
+    }
+    place.in_map = true;
+    if place.standard.is_some() {
+        place.no_default = Some("for the values of a map in `metadata`");
+    }
+    if values.value.is_object() {
+        walk(values, place);
+    }
+}

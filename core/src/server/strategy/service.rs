@@ -1,0 +1,44 @@
+//! What an update of a Service takes over. As `patchAllocatedValues` and `dropTypeDependentFields`.
+
+use serde_json::Value;
+
+use crate::object::{Edit, Read};
+
+const ADDRESS_FIELDS: [&str; 4] =
+    ["spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"];
+
+/// Keeps what was allocated, and drops what a new type has no use for.
+pub(super) fn carry_over(live: &Value, service: &mut Value) {
+    let (has_address, has_node_ports) = (has_address(service), has_node_ports(service));
+    let drop_unchanged = |service: &mut Value, path| {
+        if service.at(path) == live.at(path) {
+            service.set(path, Value::Null);
+        }
+    };
+    for path in ADDRESS_FIELDS {
+        if has_address { service.fill(path, live.at(path).clone()) } else { drop_unchanged(service, path) }
+    }
+    if !has_node_ports && service.at("spec.externalIPs").items().is_empty() {
+        drop_unchanged(service, "spec.externalTrafficPolicy");
+    }
+    if service.at("spec.type").text() != "LoadBalancer" {
+        drop_unchanged(service, "spec.allocateLoadBalancerNodePorts");
+    }
+    for port in service.items_mut("spec.ports") {
+        let old = live.at("spec.ports").items().iter().find(|old| old["name"] == port["name"]);
+        let old = old.map_or(Value::Null, |old| old["nodePort"].clone());
+        if has_node_ports {
+            port.fill("nodePort", old);
+        } else if port["nodePort"] == old {
+            port.set("nodePort", Value::Null);
+        }
+    }
+}
+
+pub(crate) fn has_address(service: &Value) -> bool {
+    service.at("spec.type").text() != "ExternalName"
+}
+
+pub(crate) fn has_node_ports(service: &Value) -> bool {
+    matches!(service.at("spec.type").text(), "LoadBalancer" | "NodePort")
+}
