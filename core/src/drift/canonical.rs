@@ -7,7 +7,7 @@ use serde_json::{Number, Value};
 
 use crate::gostd::base64::{BASE64, bytes};
 use crate::gostd::time::Time;
-use crate::object::{Quantity, is_zero};
+use crate::object::{Quantity, is_zero, whole};
 use crate::schema::{Node, Shape};
 
 /// No value, a null, or a zero that the server drops.
@@ -103,8 +103,7 @@ impl<'s> Slot<'s> {
 
 /// The whole number that a JSON number stands for, as `3.0` does for 3.
 pub(super) fn integer(number: &Number) -> Option<i64> {
-    let fits = |float: &f64| float.fract() == 0.0 && float.abs() < 2f64.powi(63);
-    number.as_i64().or_else(|| number.as_f64().filter(fits).map(|float| float as i64))
+    whole(number).as_ref().unwrap_or(number).as_i64()
 }
 
 fn plain_text(value: &Value) -> String {

@@ -14,6 +14,7 @@ use super::pairing::{caveats, pair};
 use super::prepare::Prepared;
 use super::terraform::terraform_fields;
 use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::gostd::hex::hex;
 use crate::manifest::{Manifest, ObjectId};
 use crate::path::PathRule;
 use crate::schema::Schemas;
@@ -212,6 +213,6 @@ impl<'a> Hasher<'a> {
             Some(mac) => mac.chain_update(text).finalize().into_bytes(),
             None => Sha256::digest(text),
         };
-        digest.iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&digest)
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod base64;
 mod calendar;
 #[cfg(feature = "validate")]
 pub(crate) mod duration;
+pub(crate) mod hex;
 #[cfg(feature = "render")]
 pub(crate) mod layout;
 #[cfg(feature = "validate")]

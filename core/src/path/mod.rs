@@ -14,6 +14,7 @@
 mod parse;
 mod rule;
 mod select;
+mod trail;
 
 use std::fmt::{self, Write};
 
@@ -21,6 +22,7 @@ use serde_json::Value;
 
 pub use parse::PathError;
 pub use rule::PathRule;
+pub(crate) use trail::Trail;
 
 /// A place in an object or, with wildcards, a set of places.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

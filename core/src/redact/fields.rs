@@ -11,8 +11,8 @@ use super::names::{
 use super::objects::Search;
 use super::places::Place;
 use super::text::{Part, credentials};
-use super::trail::Trail;
 use crate::object::Read;
+use crate::path::Trail;
 
 /// A schema only describes credentials.
 pub(super) const SCHEMA: &str = "openAPIV3Schema";

@@ -28,7 +28,6 @@ mod sensitive;
 mod snippet;
 mod stand_in;
 mod text;
-mod trail;
 
 use std::fmt;
 use std::sync::Arc;

@@ -4,11 +4,10 @@ use serde_json::Value;
 
 use super::fields::search_fields;
 use super::places::{Place, Places};
-use super::trail::Trail;
 use super::{Reason, Redactor};
 use crate::manifest::is_list;
 use crate::object::Read;
-use crate::path::{Path, Segment};
+use crate::path::{Path, Segment, Trail};
 
 /// Fields of a Secret that are not secret. Any other may be `data` misspelt, or a value indented too little.
 const PUBLIC_SECRET_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];

@@ -6,7 +6,7 @@ use super::Reason;
 use super::fields::SCHEMA;
 use super::places::{Place, Places};
 use super::text::{Part, merged};
-use super::trail::Trail;
+use crate::path::Trail;
 
 /// Gives the known values in a text; ordinary words only if asked to.
 pub(super) type Finder<'a> = dyn Fn(&str, bool) -> Vec<Part> + 'a;

@@ -3,6 +3,8 @@
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
+use crate::gostd::hex::hex;
+
 /// What stands in for a masked value.
 pub const MASK: &str = "*******";
 
@@ -12,7 +14,7 @@ const HASH_BYTES: usize = 12;
 
 pub(super) fn hash(hasher: &Hmac<Sha256>, secret: &[u8]) -> String {
     let digest = hasher.clone().chain_update(secret).finalize().into_bytes();
-    let hex: String = digest.iter().take(HASH_BYTES).map(|byte| format!("{byte:02x}")).collect();
+    let hex: String = hex(&digest[..HASH_BYTES]);
     format!("{HASH_START}{hex}")
 }
 

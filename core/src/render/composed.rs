@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Profile;
-use super::composite::{Composite, hex};
+use super::composite::Composite;
 use super::objects::{COMPOSITE_LABEL, RESOURCE_NAME, controller, place, set_metadata};
 use crate::diagnostic::{Code, Diagnostic, Error, quote, type_name};
 use crate::format::is_dns_subdomain;
+use crate::gostd::hex::hex;
 use crate::object::{Read, group};
 
 const CLAIM_LABELS: [&str; 2] = ["crossplane.io/claim-name", "crossplane.io/claim-namespace"];

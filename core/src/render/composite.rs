@@ -10,6 +10,7 @@ use super::composition::misfit;
 use super::conditions::{self, Conditions};
 use super::objects::{COMPOSITE_LABEL, place};
 use crate::diagnostic::{Code, Error, quote};
+use crate::gostd::hex::hex;
 use crate::manifest::Manifest;
 use crate::object::{Read, group};
 use crate::path::Path;
@@ -134,8 +135,4 @@ impl Composite {
         });
         references
     }
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

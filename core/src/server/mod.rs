@@ -5,6 +5,7 @@ mod custom;
 mod decode;
 pub(crate) mod defaults;
 mod field;
+mod field_path;
 mod findings;
 mod gates;
 mod kind;

@@ -11,6 +11,7 @@ use super::projection::{self, ListKeys};
 use crate::cluster::{ApplyOptions, ObjectRef};
 use crate::diagnostic::{Code, Error};
 use crate::drift::holds_secret;
+use crate::gostd::hex::hex;
 use crate::manifest::ObjectId;
 use crate::object::Read;
 use crate::path::PathRule;
@@ -195,5 +196,5 @@ fn digest(key: Option<&RecordKey>, text: &str) -> String {
         Some(mac) => mac.chain_update(text).finalize().into_bytes(),
         None => Sha256::digest(text),
     };
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&digest)
 }

@@ -40,11 +40,3 @@ pub(super) fn quoted(text: &[u8], mark: char, ascii_only: bool) -> String {
     out.push(mark);
     out
 }
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 15])
-        .filter_map(|half| char::from_digit(half.into(), 16))
-        .collect()
-}

@@ -7,10 +7,10 @@ use sha2::{Digest, Sha256};
 
 use super::Step;
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
+use crate::gostd::hex::hex;
 use crate::object::Read;
 use crate::path::Path;
 use crate::render::Profile;
-use crate::render::composite::hex;
 use crate::render::objects::on_wire;
 use crate::render::observed::secret_data;
 use crate::render::protocol::{

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::correlated::{Correlated, Step};
 use super::violation::{Problem, Violations};
 use crate::cel::{Budget, Input, Program, Verdict};
-use crate::gostd::scan::split_while;
 use crate::object::Read;
+use crate::server::field_path;
 
 /// The server falls back on `message` for a longer result of `messageExpression`.
 const LONGEST_MESSAGE: usize = 5 << 10;
@@ -45,7 +45,7 @@ impl Rule {
             test: Expression::read(&rule["rule"])?,
             computed_message: Expression::read(&rule["messageExpression"]),
             message: rule["message"].text().trim().to_owned(),
-            field_path: rule["fieldPath"].as_str().and_then(field_path).unwrap_or_default(),
+            field_path: field_path::keys(rule["fieldPath"].text(), true).unwrap_or_default(),
             old_is_optional: rule["optionalOldSelf"] == true,
         })
     }
@@ -112,18 +112,4 @@ pub(super) fn check<'s>(
     if excuses && violations.len() > start && node.is_unchanged() {
         violations.excuse_since(start);
     }
-}
-
-/// Such as `.a['b.c']`.
-fn field_path(mut rest: &str) -> Option<Vec<String>> {
-    let mut keys = Vec::new();
-    while !rest.is_empty() {
-        let key;
-        (key, rest) = match rest.strip_prefix('.') {
-            Some(rest) => split_while(rest, |c| !matches!(c, '.' | '[')),
-            None => rest.strip_prefix("['")?.split_once("']")?,
-        };
-        keys.push(key.replace("\\'", "'").replace("\\\\", "\\"));
-    }
-    Some(keys)
 }

@@ -3,17 +3,17 @@
 use serde_json::Value;
 
 use crate::object::canonical_quantity;
-use crate::path::{Path, Segment};
+use crate::path::{Path, Trail};
 use crate::schema::{Node, Shape};
 
 /// Gives the places of the unknown fields.
 pub(crate) fn prune(object: &mut Value, root: &Node) -> Vec<Path> {
     let mut unknown = Vec::new();
-    walk(object, root, &mut Path::root(), &mut unknown);
+    walk(object, root, Trail::Root, &mut unknown);
     unknown
 }
 
-fn walk(value: &mut Value, node: &Node, place: &mut Path, unknown: &mut Vec<Path>) {
+fn walk(value: &mut Value, node: &Node, trail: Trail, unknown: &mut Vec<Path>) {
     match (node.shape, &mut *value) {
         (Shape::Any, _) if node.is_builtin => {}
         (Shape::Struct | Shape::Map | Shape::Any, Value::Object(entries)) => entries.retain(|key, inner| {
@@ -21,23 +21,19 @@ fn walk(value: &mut Value, node: &Node, place: &mut Path, unknown: &mut Vec<Path
             match node.field(key) {
                 Some(field) if !is_in_builtin_map && is_dropped(inner, field) => false,
                 Some(field) => {
-                    place.push(Segment::Key(key.clone()));
-                    walk(inner, field, place, unknown);
-                    place.pop();
+                    walk(inner, field, Trail::Key(&trail, key), unknown);
                     true
                 }
                 None if node.preserves_unknown_fields || node.takes_any_key => true,
                 None => {
-                    unknown.push(place.key(key));
+                    unknown.push(Trail::Key(&trail, key).path());
                     false
                 }
             }
         }),
         (Shape::List, Value::Array(items)) => {
             for (index, item) in items.iter_mut().enumerate() {
-                place.push(Segment::Index(index));
-                walk(item, node.item_or_any(), place, unknown);
-                place.pop();
+                walk(item, node.item_or_any(), Trail::Index(&trail, index), unknown);
             }
         }
         (Shape::String | Shape::Bytes, Value::Null) if node.is_builtin => *value = "".into(),

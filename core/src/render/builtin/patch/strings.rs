@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256, Sha512};
 
 use crate::diagnostic::type_name;
 use crate::gostd::base64::{BASE64, bytes};
+use crate::gostd::hex::hex;
 use crate::render::builtin::budget::{Budget, Regex, beyond};
 use crate::render::builtin::input::Node;
 use crate::render::{InputError, go};
@@ -79,7 +80,6 @@ fn converted(input: &Value, text: &str, to: &Node) -> Result<String, InputError>
         "ToAdler32",
     ];
     let hashed = || if input.is_string() { text.to_owned() } else { go::json(input) };
-    let hex = |digest: &[u8]| digest.iter().map(|byte| format!("{byte:02x}")).collect();
     Ok(match to.text() {
         // Go changes one letter into one letter.
         "ToUpper" => text.chars().map(upper).collect(),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::gostd::hex::hex;
 use crate::render::InputError;
 use crate::render::builtin::budget::{Budget, STEP, beyond};
 use crate::render::builtin::input::Node;
@@ -76,7 +77,7 @@ impl Usages {
 fn name(by: &Object, of: &Object) -> String {
     let whole = [by, of].map(|it| format!("{}-{}", text(it, "kind"), text(it, "metadata.name")));
     let whole = whole.join("-").to_lowercase();
-    let hash: String = Sha256::digest(&whole).iter().take(3).map(|byte| format!("{byte:02x}")).collect();
+    let hash: String = hex(&Sha256::digest(&whole)[..3]);
     let ending = format!("-{hash}-dependency");
     let room = LONGEST_NAME - ending.len();
     if whole.len() <= room {

@@ -1,7 +1,8 @@
 //! Go's `fmt`: one value under one verb.
 
+use crate::gostd::hex::hex;
 use crate::gostd::number::float;
-use crate::render::go::quote::{hex, is_invalid, quoted, runes};
+use crate::render::go::quote::{is_invalid, quoted, runes};
 use crate::render::go::value::{Outcome, Val, own_text, within_limits};
 
 /// A double has no more digits than this, and Rust refuses far greater precisions.

@@ -7,8 +7,8 @@ use sha2::{Digest, Sha256, Sha512};
 use super::Function;
 use super::call::{Call, string};
 use crate::gostd::base64::BASE64;
+use crate::gostd::hex::hex;
 use crate::render::go::json::{self, Style};
-use crate::render::go::quote::hex;
 use crate::render::go::value::{Outcome, Stop, Val, fail};
 
 const BASE32_DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";

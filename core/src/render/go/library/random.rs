@@ -5,7 +5,7 @@ use base64::Engine;
 use super::Function;
 use super::call::{Call, string};
 use crate::gostd::base64::BASE64;
-use crate::render::go::quote::hex;
+use crate::gostd::hex::hex;
 use crate::render::go::value::{Outcome, Val, fail};
 
 pub(super) const FUNCTIONS: &[Function] = &[

@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::gostd::regexp::is_go_regex;
 use crate::object::{Read, is_zero};
 use crate::server::field::Field;
+use crate::server::field_path;
 
 pub(super) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 pub(super) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
@@ -94,4 +95,12 @@ pub(super) fn needs_type(schema: Field, wanted: &str, when: &str) {
         "" => drop(schema.at("type").fail(Code::Required, format!("this field must be `{wanted}` {when}"))),
         _ => drop(schema.at("type").expected(Code::UnsupportedValue, &format!("`{wanted}` {when}"))),
     }
+}
+
+/// The schema at the end of a field path, or `None` if the path is malformed or leads nowhere.
+pub(super) fn resolve<'s>(path: &str, schema: &'s Value, takes_brackets: bool) -> Option<&'s Value> {
+    field_path::keys(path, takes_brackets)?.iter().try_fold(schema, |schema, name| match properties(schema) {
+        Some(properties) => properties.get(name),
+        None => schema.get("additionalProperties").filter(|values| !values.is_null()),
+    })
 }

@@ -3,7 +3,6 @@
 
 mod conversion;
 mod defaults;
-mod field_path;
 mod junctors;
 mod keywords;
 mod lists;

@@ -1,6 +1,6 @@
 //! The fields by which custom resources can be selected. As `ValidateCustomResourceSelectableFields`.
 
-use super::{field_path, keywords, sharing};
+use super::{keywords, sharing};
 use crate::diagnostic::Code;
 use crate::server::Gate;
 use crate::server::field::Field;
@@ -36,7 +36,7 @@ fn paths(fields: Field, root: Field) {
     fields.max_len(8);
     fields.unique_by("jsonPath");
     for path in fields.items().map(|field| field.at("jsonPath").required()).filter(|path| path.is_set()) {
-        let expected = match field_path::resolve(path.text(), root.value, false) {
+        let expected = match keywords::resolve(path.text(), root.value, false) {
             None => "the path of a field in the schema, such as `.spec.color`",
             Some(_) if path.text().split('.').nth(1) == Some("metadata") => "a field outside `metadata`",
             Some(found) if matches!(keywords::type_of(found), "boolean" | "integer" | "string") => continue,

@@ -3,7 +3,6 @@
 
 use serde_json::Value;
 
-use super::field_path;
 use super::keywords::{self, EMBEDDED, INT_OR_STRING};
 use super::schema::Place;
 use crate::cel::{self, Reference};
@@ -24,7 +23,7 @@ pub(super) fn check(validation: Field, schema: Field, place: Place) {
     validation.at("reason").one_of(REASONS);
 
     let path = validation.at("fieldPath");
-    if path.text().contains(['\n', '\r']) || field_path::resolve(path.text(), schema.value, true).is_none() {
+    if path.text().contains(['\n', '\r']) || keywords::resolve(path.text(), schema.value, true).is_none() {
         path.expected(Code::InvalidValue, "the path of a field in this schema, such as `.size` or `['a.b']`");
     }
 

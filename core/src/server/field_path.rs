@@ -1,24 +1,18 @@
 //! The paths of selectable fields and of CEL rules, such as `.spec.limits['example.com/gpu']`.
 //! As `ValidFieldPath`.
 
-use serde_json::Value;
-
-use super::keywords;
-
-/// The schema at the end of a path, or `None` if the path is malformed or leads nowhere.
-pub(super) fn resolve<'s>(mut path: &str, mut schema: &'s Value, takes_brackets: bool) -> Option<&'s Value> {
+/// `None` if the path is malformed.
+pub(super) fn keys(mut path: &str, takes_brackets: bool) -> Option<Vec<String>> {
+    let mut keys = Vec::new();
     while !path.is_empty() {
-        let (name, rest) = match path.strip_prefix('.') {
+        let key;
+        (key, path) = match path.strip_prefix('.') {
             Some(rest) => token(rest).map(|(name, rest)| (name.to_owned(), rest))?,
             None => bracketed(path).filter(|_| takes_brackets)?,
         };
-        schema = match keywords::properties(schema) {
-            Some(properties) => properties.get(&name)?,
-            None => schema.get("additionalProperties").filter(|values| !values.is_null())?,
-        };
-        path = rest;
+        keys.push(key);
     }
-    Some(schema)
+    Some(keys)
 }
 
 fn bracketed(path: &str) -> Option<(String, &str)> {

@@ -1,16 +1,16 @@
 //! The way from an object to the value at hand. Most values never need it as a [`Path`], so it only borrows.
 
-use crate::path::{Path, Segment};
+use super::{Path, Segment};
 
 #[derive(Clone, Copy)]
-pub(super) enum Trail<'a> {
+pub(crate) enum Trail<'a> {
     Root,
     Key(&'a Trail<'a>, &'a str),
     Index(&'a Trail<'a>, usize),
 }
 
 impl Trail<'_> {
-    pub(super) fn path(self) -> Path {
+    pub(crate) fn path(self) -> Path {
         let (outer, step) = match self {
             Self::Root => return Path::root(),
             Self::Key(outer, key) => (outer, Segment::Key(key.to_owned())),
@@ -22,7 +22,7 @@ impl Trail<'_> {
     }
 
     /// The key of the value, or that of the list which holds it.
-    pub(super) fn key(&self) -> &str {
+    pub(crate) fn key(&self) -> &str {
         match self {
             Self::Root => "",
             Self::Key(_, key) => key,
