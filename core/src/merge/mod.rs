@@ -47,8 +47,6 @@ pub use instructions::{
 pub(crate) use revert::{After, revert};
 pub use selector::Selector;
 pub use targets::{patch_all, patch_every_match};
-#[cfg(feature = "cluster")]
-pub(crate) use three_way::without_nulls;
 pub use three_way::{Patch, three_way_patch};
 
 type Object = serde_json::Map<String, Value>;

@@ -13,7 +13,7 @@ use super::{
     Object, PatchType, directive, field_of, item_of, limits, merge_patch, naming, schema_of, strategic,
 };
 use crate::diagnostic::Error;
-use crate::object::Read;
+use crate::object::{Read, without_nulls};
 use crate::schema::{Node, Schemas};
 
 /// A patch and its format.
@@ -137,20 +137,7 @@ fn merge_value(
             let identity = identity.sharpened(node, [last, desired, live]);
             merge_list(last, desired, live, &identity, item_of(node), retains_keys).map(Value::Array)
         }
-        _ => Ok(without_nulls(desired)),
-    }
-}
-
-/// As kubectl's `pruneNullsFromMap`: a null in a manifest asks for its field to be absent, inside a list too.
-pub(crate) fn without_nulls(value: &Value) -> Value {
-    match value {
-        Value::Object(fields) => fields
-            .iter()
-            .filter(|(_, field)| !field.is_null())
-            .map(|(key, it)| (key.clone(), without_nulls(it)))
-            .collect(),
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
-        _ => value.clone(),
+        _ => Ok(without_nulls(desired.clone())),
     }
 }
 

@@ -49,6 +49,18 @@ pub(crate) fn change_numbers(value: &mut Value, change: &dyn Fn(&Number) -> Opti
     }
 }
 
+/// As kubectl's `pruneNullsFromMap`: a null asks for its field to be absent, inside a list too.
+pub(crate) fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Object(map) => {
+            let present = map.into_iter().filter(|(_, child)| !child.is_null());
+            present.map(|(key, child)| (key, without_nulls(child))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
+        _ => value,
+    }
+}
+
 /// How a value that is always a map is described.
 #[cfg(feature = "describe")]
 pub(crate) type Object = serde_json::Map<String, Value>;

@@ -6,8 +6,8 @@ use super::applier::{Applier, Attempt, set_metadata};
 use super::ignore::{Theirs, leave_to_others};
 use super::write::Write;
 use crate::diagnostic::{Code, Error};
-use crate::merge::{three_way_patch, without_nulls};
-use crate::object::{Edit, Read};
+use crate::merge::three_way_patch;
+use crate::object::{Edit, Read, without_nulls};
 use crate::stored::{self, LAST_APPLIED};
 
 /// The server's limit on all the annotations of an object.
@@ -23,7 +23,7 @@ impl Applier<'_> {
         let mut desired = annotated(attempt.authored)?;
         fold_strings(&mut desired);
         // A null asks for a field to be absent, and a create would store Go's zero for it.
-        let Some(live) = live else { return Ok(Write::Create(without_nulls(&desired))) };
+        let Some(live) = live else { return Ok(Write::Create(without_nulls(desired))) };
         leave_to_others(&mut desired, live, attempt.ignore, &self.schemas, Theirs::Copy);
         let last_applied = last_applied(live);
         if live.group_kind() == ("", "Secret") && last_applied["data"].is_object() {
@@ -50,7 +50,7 @@ pub(super) fn last_applied(live: &Value) -> Value {
 /// Moves a Secret's `stringData`, in which a null says nothing, into its `data`.
 fn fold_strings(object: &mut Value) {
     if object.group_kind() == ("", "Secret") && object["stringData"].is_object() {
-        object["stringData"] = without_nulls(&object["stringData"]);
+        object["stringData"] = without_nulls(object["stringData"].take());
         stored::fold_string_data(object);
     }
 }

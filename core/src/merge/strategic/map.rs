@@ -10,6 +10,7 @@ use crate::diagnostic::quote;
 use crate::merge::directive::{self, DELETE_VALUES, Marker, SET_ORDER};
 use crate::merge::error::{MergeError, Outcome};
 use crate::merge::{Object, field_of, item_of};
+use crate::object::without_nulls;
 use crate::schema::Node;
 
 pub(super) fn merge(map: &mut Object, patch: &Object, node: Option<&Node>) -> Outcome<()> {
@@ -82,17 +83,6 @@ fn new_value(change: &Value, node: Option<&Node>) -> Option<Value> {
 fn new_items(items: &[Value], node: Option<&Node>) -> Vec<Value> {
     let data = items.iter().filter(|item| Marker::of(item).is_none());
     data.filter_map(|item| new_value(item, item_of(node))).collect()
-}
-
-fn without_nulls(value: Value) -> Value {
-    match value {
-        Value::Object(map) => {
-            let present = map.into_iter().filter(|(_, child)| !child.is_null());
-            present.map(|(key, child)| (key, without_nulls(child))).collect()
-        }
-        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
-        _ => value,
-    }
 }
 
 /// Merges a list for which the patch has a `$setElementOrder`.

@@ -5,17 +5,13 @@ use std::collections::HashSet;
 
 use crate::cel::{self, Reference};
 use crate::diagnostic::{Code, quote};
-use crate::format::Format;
+use crate::format::{Format, is_c_identifier};
 use crate::server::field::Field;
 
 pub(super) const IDENTIFIER: Format = Format {
     name: "a CEL identifier",
     rule: "use letters, digits and `_`, with no digit first, and no word that CEL reserves",
-    accepts: |text| {
-        text.starts_with(|c: char| !c.is_ascii_digit())
-            && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !cel::is_keyword(text)
-    },
+    accepts: |text| is_c_identifier(text) && !cel::is_keyword(text),
 };
 
 pub(in super::super) const MESSAGE: Format = Format {

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, QUALIFIED_NAME};
+use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, QUALIFIED_NAME, is_c_identifier};
 use crate::server::checks::unique;
 use crate::server::field::Field;
 use crate::server::metadata;
@@ -19,7 +19,7 @@ const ATTRIBUTE: Format = Format {
     name: "an attribute with its domain, such as `example.com/model`",
     rule: "write a DNS name of at most 63 characters, a `/`, and at most 32 letters, digits and `_` with no digit first",
     accepts: |text| match text.split('/').collect::<Vec<_>>()[..] {
-        [domain, name] => (DRIVER_NAME.accepts)(domain) && name.len() <= 32 && is_identifier(name),
+        [domain, name] => (DRIVER_NAME.accepts)(domain) && name.len() <= 32 && is_c_identifier(name),
         [_] => false,
         // The server lets any text with more slashes through.
         _ => true,
@@ -162,9 +162,4 @@ fn references<'a>(references: Field<'a>, names: &Names<'a>) {
             reference.expected(Code::UnresolvedName, "the name of a request, or `REQUEST/ALTERNATIVE`");
         }
     }
-}
-
-fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
