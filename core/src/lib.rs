@@ -1,6 +1,10 @@
 //! Reads, checks, masks, merges and compares Kubernetes manifests, with no I/O.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "api"),
+    allow(dead_code, unused_imports, reason = "`api` uses a little of each module")
+)]
 #![warn(
     clippy::expect_used,
     clippy::panic,
@@ -53,6 +57,7 @@ pub mod cluster;
 #[cfg(feature = "render")]
 pub mod render;
 
+#[cfg(feature = "api")]
 #[doc(hidden)]
 pub mod api;
 

@@ -48,7 +48,9 @@ pub(crate) fn lint() -> Result<()> {
     command("rustfmt", "--check --edition 2024 tests/fuzz/target.rs").run()?;
     cargo(&format!("clippy --workspace --all-targets --locked {WITH_KUBE} -- --deny warnings")).run()?;
     for feature in FEATURES {
-        cargo("check --package kmanifest --locked --no-default-features --features").arg(feature).run()?;
+        // The empty crate lets it use the dependencies that Clippy has checked.
+        let packages = "--package kmanifest --package kmanifest-features";
+        cargo(&format!("check {packages} --locked --no-default-features --features")).arg(feature).run()?;
     }
     cargo("doc --package kmanifest --package kmanifest-host --package kmanifest-features --no-deps --locked")
         .env("RUSTDOCFLAGS", "--deny warnings")

@@ -4,7 +4,7 @@ mod cases;
 mod kotlin;
 mod public_api;
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,12 +13,10 @@ use kmanifest_testkit::control_plane::ControlPlane;
 use kmanifest_testkit::{listing, repository, tools};
 use tempfile::TempDir;
 
+use crate::features::{SHARED, WITH_BINDGEN};
 use crate::python::limit_tests;
 use crate::rust::{self, Profile};
 use crate::shell::{Run, apt_install, artifact, cargo, command};
-
-/// The same version as the runtime in bindings/uniffi/Cargo.toml.
-const UNIFFI: &str = "0.33.0";
 
 /// The variable that leads the tests to a real API server, if there is one.
 type Server = Option<(&'static str, PathBuf)>;
@@ -87,19 +85,9 @@ fn release_ruby_lock(source: &Path) -> Result<()> {
     Ok(fs::write(source, text.replace(METHOD, &format!("@blocking = true\n  {METHOD}")))?)
 }
 
-/// Installed as a tool, which keeps its many dependencies out of the workspace.
 fn generator() -> Result<PathBuf> {
-    let root = tools::folder().join(format!("uniffi-{UNIFFI}"));
-    let program = root.join(format!("bin/uniffi-bindgen{}", std::env::consts::EXE_SUFFIX));
-    if !program.is_file() {
-        cargo("install uniffi --features cli --bin uniffi-bindgen --debug --locked --version")
-            .args([UNIFFI, "--root"])
-            .arg(root)
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .env("CARGO_INCREMENTAL", "0")
-            .run()?;
-    }
-    Ok(program)
+    let words = format!("build --locked --package uniffi --bin uniffi-bindgen {SHARED} {WITH_BINDGEN}");
+    artifact(&mut cargo(&words), &format!("uniffi-bindgen{EXE_SUFFIX}"))
 }
 
 fn install_ruby() -> Result<()> {

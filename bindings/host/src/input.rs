@@ -18,6 +18,7 @@ pub(crate) struct Input<'a> {
 }
 
 enum Content<'a> {
+    #[cfg(feature = "api")]
     Bytes(&'a [u8]),
     Source {
         source: Source,
@@ -65,6 +66,7 @@ impl<'a> Input<'a> {
         Ok(inputs)
     }
 
+    #[cfg(feature = "api")]
     pub(crate) fn of_bytes(name: Option<String>, bytes: &'a [u8]) -> Self {
         Self { name, content: Content::Bytes(bytes) }
     }
@@ -79,6 +81,7 @@ impl<'a> Input<'a> {
 
     pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         match &self.content {
+            #[cfg(feature = "api")]
             Content::Bytes(bytes) => Ok(Box::new(*bytes)),
             Content::Absent(..) => Ok(Box::new(io::empty())),
             Content::Source { source, read, spool: Some(spool), .. } => Ok(spool.open(|| source.open(read))),
@@ -97,6 +100,7 @@ impl<'a> Input<'a> {
     /// What to say if it gives no document. The core does that for the texts that it hands over.
     pub(crate) fn note_when_empty(&self) -> Option<Entry> {
         match self.content {
+            #[cfg(feature = "api")]
             Content::Bytes(_) => None,
             Content::Source { .. } => Some(Entry::no_objects(self.name())),
             Content::Absent(code, reason) => {

@@ -19,6 +19,7 @@ mod crypto;
 mod documents;
 #[cfg(feature = "render")]
 mod driver;
+#[cfg(feature = "api")]
 mod files;
 #[cfg(feature = "render")]
 mod grpc;
@@ -35,11 +36,12 @@ mod url;
 mod validate;
 mod walk;
 
-#[cfg(feature = "render")]
+#[cfg(feature = "api")]
 #[doc(hidden)]
 pub use cluster::NativeNetwork;
 #[cfg(feature = "cluster")]
 pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
+#[cfg(feature = "api")]
 #[doc(hidden)]
 pub use files::NativeFiles;
 #[cfg(feature = "render")]

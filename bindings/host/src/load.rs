@@ -1,8 +1,7 @@
 //! Feeds sources to the core's loader.
 
 use kmanifest::Error;
-use kmanifest::api::Parse;
-use kmanifest::manifest::{self, LoadOptions, Loaded, RawDocument};
+use kmanifest::manifest::{self, Entry, LoadOptions, Loaded, RawDocument};
 use kmanifest::schema::Schemas;
 
 use crate::documents::Work;
@@ -40,7 +39,11 @@ pub fn load_with_values(
     Ok(collect(&Input::of_sources(sources, read)?, options, RawDocument::load_with_values))
 }
 
-pub(crate) fn collect(inputs: &[Input], options: &LoadOptions, parse: Parse) -> Loaded {
+pub(crate) fn collect(
+    inputs: &[Input],
+    options: &LoadOptions,
+    parse: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
+) -> Loaded {
     let mut loaded = Loaded::default();
     Work { options, parse, finish: &|entry| entry }.run(inputs, |entry| loaded.entries.push(entry));
     loaded

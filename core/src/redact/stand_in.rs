@@ -39,7 +39,9 @@ pub(crate) fn has_stand_in(text: &str) -> bool {
         };
         runs().all(|run| run != MASK) || frames_a_title
     };
-    (text.contains(MASK) && !text.lines().all(is_drawing)) || has_hash(text)
+    // Every text of every object comes here, and few have either character.
+    memchr::memchr2(b'*', b':', text.as_bytes()).is_some()
+        && ((text.contains(MASK) && !text.lines().all(is_drawing)) || has_hash(text))
 }
 
 fn has_hash(text: &str) -> bool {

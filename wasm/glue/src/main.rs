@@ -1,12 +1,6 @@
-//! Runs wasm-bindgen, and lays the module out to compress well.
+//! Runs wasm-bindgen, as a library, so that `Cargo.lock` pins its version.
 //!
 //! This is no part of the xtask, so that other tasks need not wait for it to compile.
-
-mod reorder;
-mod similarity;
-
-use std::fs;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
@@ -21,9 +15,5 @@ fn main() -> Result<()> {
         .typescript(false)
         .omit_default_module_path(true)
         .reset_state_function(true)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(folder)?;
-    let written = Path::new(folder).join(format!("{name}_bg.wasm"));
-    Ok(fs::write(&written, reorder::for_compression(&fs::read(&written)?)?)?)
+        .generate(folder)
 }

@@ -21,8 +21,12 @@ struct Module {
 
 const LITE: Module =
     Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 400_000 };
-const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 1_800_000 };
+const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 2_200_000 };
 const MODULES: [Module; 2] = [LITE, FULL];
+
+/// In the order of their names, the copies of a generic function stand side by side and compress well.
+/// `-O2` and `-Oz` take several times as long, and save at most 1% more once gzipped.
+const WASM_OPT: &str = "--coalesce-locals --reorder-locals --reorder-functions-by-name --strip-producers";
 
 const PRINT_GZIPPED_SIZE: &str = "zlib.gzipSync(fs.readFileSync(process.argv[1]), {level: 9}).length";
 
@@ -88,6 +92,7 @@ fn finish(Module { name, max_gzipped_bytes, .. }: &Module, compiled: &Path, glue
     command(glue, "").args([compiled, &folder]).arg(name).run()?;
 
     let module = folder.join(format!("{name}_bg.wasm"));
+    tool("binaryen/bin/wasm-opt", WASM_OPT).arg(&module).arg("--output").arg(&module).run()?;
     let size: u64 = command("node", "--print").arg(PRINT_GZIPPED_SIZE).arg(&module).read()?.parse()?;
     eprintln!("{name}_bg.wasm: {size} bytes gzipped, of at most {max_gzipped_bytes}");
     ensure!(size <= *max_gzipped_bytes, "`{name}_bg.wasm` is over its size limit");

@@ -62,6 +62,8 @@ fn run_and_show(xtask: &Path, step: &str) -> io::Result<(bool, String)> {
     // Not a pipe, which a server that outlives its test would hold open.
     let mut log = tempfile::tempfile()?;
     let mut process = command(xtask, "test");
+    // The API servers and kubectl then spend less time collecting garbage.
+    process.env("GOGC", "400");
     process.arg(step).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
     let passed = process.status()?.success();
 

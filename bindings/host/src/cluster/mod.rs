@@ -10,7 +10,7 @@ mod headers;
 #[cfg(feature = "kube")]
 mod kube_client;
 mod kubeconfig;
-#[cfg(feature = "render")]
+#[cfg(feature = "api")]
 mod network;
 mod oauth;
 mod oidc;
@@ -36,7 +36,7 @@ use route::Route;
 use session::Session;
 
 pub use clock::SystemClock;
-#[cfg(feature = "render")]
+#[cfg(feature = "api")]
 pub use network::NativeNetwork;
 pub use options::ConnectOptions;
 

@@ -68,6 +68,7 @@ impl Builtin {
 }
 
 /// One call of a built-in function, for the tests of recorded calls. `None` if there is none of that name.
+#[cfg(feature = "api")]
 pub fn call_builtin(
     name: &str,
     request: &FunctionRequest,
