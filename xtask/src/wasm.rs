@@ -13,7 +13,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// A release for which conda-forge has both the compiler and the target.
 const CONDA_RUST: &str = "1.96.0";
 /// With SIMD, moving a value takes half as many instructions, which makes the module smaller.
-const RUST_FLAGS: &str = "-Ctarget-feature=+simd128";
+const SIMD: &str = "-Ctarget-feature=+simd128";
 
 /// `cargo WORDS` for the wasm target.
 pub(crate) fn cargo(words: &str) -> Result<Command> {
@@ -25,7 +25,7 @@ pub(crate) fn cargo(words: &str) -> Result<Command> {
     cargo
         .args(words.split_whitespace())
         .args(["--target", TARGET])
-        .env("RUSTFLAGS", RUST_FLAGS)
+        .env("RUSTFLAGS", SIMD)
         .env("CARGO_TARGET_DIR", &target_folder)
         .env("CARGO_BUILD_BUILD_DIR", &target_folder);
     Ok(cargo)

@@ -209,7 +209,7 @@ impl<'a> List<'a> {
 
     pub(super) fn schema(&self) -> &'a Node {
         let (Self::Borrowed(_, schema) | Self::Built(_, schema)) = self;
-        *schema
+        schema
     }
 }
 

@@ -153,9 +153,9 @@ impl Document {
                 && let Some(Value::Object(map)) = self.root.pointer_mut(&place)
             {
                 // A key that was removed and added again is listed twice, and takes the later rank.
-                let ranks: HashMap<&String, usize> = order.iter().zip(0..).collect();
+                let ranks: HashMap<&String, usize> = order.iter().zip(1..).collect();
                 let mut entries: Vec<_> = mem::take(map).into_iter().collect();
-                entries.sort_by_cached_key(|(key, _)| ranks.get(key).copied());
+                entries.sort_by_cached_key(|(key, _)| ranks.get(key).copied().unwrap_or(0));
                 map.extend(entries);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::iter;
 
 /// The position at which each key first occurs.
 pub(super) fn ranks<K: Hash + Eq>(keys: impl IntoIterator<Item = K>) -> HashMap<K, usize> {
@@ -30,21 +31,22 @@ impl Rank {
 /// Puts the named items in the wanted order. The others keep their own order, and each goes ahead of the
 /// next named item only if it was ahead of it before. So a new item comes as early as it can.
 pub(super) fn arrange<T>(items: impl IntoIterator<Item = (Rank, T)>) -> Vec<T> {
-    let (mut named, mut others): (Vec<_>, Vec<_>) =
-        items.into_iter().partition(|(rank, _)| rank.wanted.is_some());
-    named.sort_by_key(|(rank, _)| rank.wanted);
-    others.sort_by_key(|(rank, _)| rank.former.unwrap_or(usize::MAX));
+    let (ranks, mut items): (Vec<_>, Vec<_>) =
+        items.into_iter().map(|(rank, item)| (rank, Some(item))).unzip();
+    arranged_positions(&ranks).into_iter().filter_map(|at| items[at].take()).collect()
+}
 
-    let mut arranged = Vec::with_capacity(named.len() + others.len());
-    let mut others = others.into_iter().peekable();
-    for (rank, item) in named {
+/// Not generic, since each copy of a sort makes the wasm modules larger.
+fn arranged_positions(ranks: &[Rank]) -> Vec<usize> {
+    let mut sorted: Vec<_> = (0..ranks.len()).collect();
+    sorted.sort_by_cached_key(|&at| ranks[at].wanted.or(ranks[at].former).unwrap_or(usize::MAX));
+    let mut others = sorted.iter().filter(|&&at| ranks[at].wanted.is_none()).peekable();
+    let mut arranged = Vec::with_capacity(ranks.len());
+    for &named in sorted.iter().filter(|&&at| ranks[at].wanted.is_some()) {
         let was_ahead =
-            |other: &Rank| other.former.zip(rank.former).is_some_and(|(other, this)| other < this);
-        while let Some((_, other)) = others.next_if(|(other, _)| was_ahead(other)) {
-            arranged.push(other);
-        }
-        arranged.push(item);
+            |&&other: &&usize| ranks[other].former.is_some_and(|it| Some(it) < ranks[named].former);
+        arranged.extend(iter::from_fn(|| others.next_if(was_ahead)).chain([&named]));
     }
-    arranged.extend(others.map(|(_, other)| other));
+    arranged.extend(others);
     arranged
 }

@@ -113,6 +113,6 @@ fn restore_order(items: &mut [(&Occurrence, Value)], order: &[Occurrence]) {
     let ranks = ranks(order);
     let mut places: Vec<_> = items.iter_mut().filter(|(id, _)| ranks.contains_key(id)).collect();
     let mut sorted: Vec<_> = places.iter_mut().map(|(id, item)| (*id, item.take())).collect();
-    sorted.sort_by_key(|(id, _)| ranks.get(id).copied());
+    sorted.sort_by_cached_key(|(id, _)| ranks.get(id).copied().unwrap_or(0));
     places.into_iter().zip(sorted).for_each(|(place, item)| *place = item);
 }

@@ -51,6 +51,7 @@ pub(crate) trait Read {
         (self.group(), self.kind())
     }
 
+    #[cfg(feature = "validate")]
     fn name(&self) -> &str {
         self.key("metadata").key("name").text()
     }

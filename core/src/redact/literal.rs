@@ -131,7 +131,9 @@ fn is_url(value: &str) -> bool {
 /// Words, a small number, a duration or an address.
 fn is_plain(value: &str) -> bool {
     let is_words = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b" -_.,".contains(&byte));
-    let is_amount = value.len() < 8 && value.trim_end_matches(['d', 'h', 'm', 's']).parse::<f64>().is_ok();
+    let digits =
+        value.trim_start_matches(['+', '-']).trim_end_matches(['d', 'h', 'm', 's']).replacen('.', "", 1);
+    let is_amount = value.len() < 8 && digits.parse::<u32>().is_ok();
     is_amount || is_url(value) || (is_words && !value.split(' ').any(looks_random))
 }
 

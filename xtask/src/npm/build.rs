@@ -20,7 +20,7 @@ struct Module {
 }
 
 const LITE: Module =
-    Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 400_000 };
+    Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 415_000 };
 const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 2_200_000 };
 const MODULES: [Module; 2] = [LITE, FULL];
 

@@ -77,7 +77,7 @@ impl Condition {
 
     fn found_in<'a>(&self, object: &'a Value) -> Option<&'a Value> {
         object.condition(&self.name).filter(|found| {
-            !object.has_outdated(*found)
+            !object.has_outdated(found)
                 && found.at("status").text().eq_ignore_ascii_case(&self.status)
                 && self.reason.as_ref().is_none_or(|reason| found.at("reason").text() == reason)
                 && self.message.as_ref().is_none_or(|part| found.at("message").text().contains(part))
