@@ -10,7 +10,7 @@ use serde_json::{Number, Value};
 
 pub(crate) use edit::Edit;
 pub(crate) use quantity::Quantity;
-#[cfg(feature = "cluster")]
+#[cfg(feature = "validate")]
 pub(crate) use quantity::canonical as canonical_quantity;
 #[cfg(feature = "validate")]
 pub(crate) use read::member;

@@ -142,7 +142,7 @@ fn scale_of(suffix: &str) -> Option<(i64, usize)> {
 }
 
 /// As the server writes a quantity: a whole number with the largest suffix of the sort that was given. `None` if it is no quantity.
-#[cfg(feature = "cluster")]
+#[cfg(feature = "validate")]
 pub(crate) fn canonical(given: &Value) -> Option<String> {
     let exact = Quantity::from_value(given)?.to_string();
     let Some((digits, exponent)) = exact.split_once('e') else { return Some(exact) };
@@ -160,7 +160,7 @@ pub(crate) fn canonical(given: &Value) -> Option<String> {
 }
 
 /// Fractions and amounts below 1Ki are written as decimals.
-#[cfg(feature = "cluster")]
+#[cfg(feature = "validate")]
 fn binary(digits: &str, exponent: i64) -> Option<String> {
     let amount = digits.parse::<i64>().ok()?.checked_mul(10i64.checked_pow(exponent.try_into().ok()?)?)?;
     let steps = (amount.trailing_zeros() / 10).min(6);

@@ -26,7 +26,7 @@ impl<'a> Field<'a> {
     }
 
     /// Reports that the field is required, whatever its value.
-    pub(super) fn missing(self) -> Reported<'a> {
+    pub(crate) fn missing(self) -> Reported<'a> {
         // The finding stands at the key of the map that lacks the field, so it has to name the field.
         let name = if let Some(Segment::Key(key)) = self.path().pop() {
             quote(&key)
@@ -46,7 +46,7 @@ impl<'a> Field<'a> {
     }
 
     /// Reports "expected `what`, found" and the value, whatever it is.
-    pub(super) fn expected(self, code: Code, what: &str) -> Reported<'a> {
+    pub(crate) fn expected(self, code: Code, what: &str) -> Reported<'a> {
         let found =
             if self.given_text() == Some("") { Some("an empty string".to_owned()) } else { self.shown() };
         let found = found.map(|found| format!(", found {found}"));

@@ -15,8 +15,8 @@ use crate::server::Gate;
 ///
 /// The readers give Go's zero for null, and for a wrong type, which decoding has reported.
 #[derive(Clone, Copy)]
-pub(super) struct Field<'a> {
-    pub(super) value: &'a Value,
+pub(crate) struct Field<'a> {
+    pub(crate) value: &'a Value,
     /// `None` unless this is an update.
     old: Option<&'a Value>,
     spot: Spot,
@@ -33,12 +33,12 @@ impl<'a> Field<'a> {
     }
 
     /// The whole object.
-    pub(super) fn root(self) -> Self {
+    pub(crate) fn root(self) -> Self {
         Self::of(self.findings)
     }
 
     /// A field further in, such as `template.spec`.
-    pub(super) fn at(self, dotted: &'static str) -> Self {
+    pub(crate) fn at(self, dotted: &'static str) -> Self {
         dotted.split('.').fold(self, |field, name| {
             let old = field.old.map(|old| old.key(name));
             field.child(Step::Key(name.into()), field.value.key(name), old, false)
@@ -46,24 +46,24 @@ impl<'a> Field<'a> {
     }
 
     /// One entry of a map, whose key may have dots.
-    pub(super) fn key(self, key: &str) -> Self {
+    pub(crate) fn key(self, key: &str) -> Self {
         let old = self.old.map(|old| old.key(key));
         self.child(Step::Key(key.to_owned().into()), self.value.key(key), old, false)
     }
 
     /// One item of a list. Its old value is the one at the same position.
-    pub(super) fn item(self, index: usize) -> Self {
+    pub(crate) fn item(self, index: usize) -> Self {
         let is_element = index < self.len();
         self.child(Step::Index(index), &self.value[index], self.old.map(|old| &old[index]), is_element)
     }
 
     /// The items of a list; none for any other value.
-    pub(super) fn items(self) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {
         (0..self.value.as_array().map_or(0, Vec::len)).map(move |index| self.item(index))
     }
 
     /// The entries of a map; none for any other value.
-    pub(super) fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+    pub(crate) fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
         self.value.entries().map(move |(key, value)| {
             let old = self.old.map(|old| old.key(key));
             (key.as_str(), self.child(Step::Key(key.into()), value, old, true))
@@ -71,17 +71,17 @@ impl<'a> Field<'a> {
     }
 
     /// The same place in the old object, or `None` unless this is an update. Messages never show its values.
-    pub(super) fn old(self) -> Option<Self> {
+    pub(crate) fn old(self) -> Option<Self> {
         self.old.map(|value| Self { value, ..self })
     }
 
     /// Takes a zero for absence, as the server does wherever its Go field is no pointer.
-    pub(super) fn filled(self) -> Self {
+    pub(crate) fn filled(self) -> Self {
         if self.is_zero() { self.absent() } else { self }
     }
 
     /// The server's default, if the field is absent.
-    pub(super) fn or_default(self) -> Self {
+    pub(crate) fn or_default(self) -> Self {
         let owner = self.value.is_null().then(|| self.owner()).flatten();
         Self {
             value: owner.and_then(|(owner, name)| defaults::of(owner, &name)).unwrap_or(self.value),
@@ -90,38 +90,38 @@ impl<'a> Field<'a> {
     }
 
     /// This place with no value, which every check passes.
-    pub(super) fn absent(self) -> Self {
+    pub(crate) fn absent(self) -> Self {
         Self { value: &Value::Null, is_element: false, ..self }
     }
 
-    pub(super) fn is_root(self) -> bool {
+    pub(crate) fn is_root(self) -> bool {
         self.spot == Spot::ROOT
     }
 
-    pub(super) fn path(self) -> Path {
+    pub(crate) fn path(self) -> Path {
         self.findings.trail.path(self.spot)
     }
 
     /// Looked up from the root on each call.
-    pub(super) fn schema(self) -> Option<&'a Node> {
+    pub(crate) fn schema(self) -> Option<&'a Node> {
         self.schema_at(&self.path())
     }
 
     /// The built-in struct of which this is a field, and the field's name.
-    pub(super) fn owner(self) -> Option<(&'a Node, String)> {
+    pub(crate) fn owner(self) -> Option<(&'a Node, String)> {
         let mut path = self.path();
         let Some(Segment::Key(name)) = path.pop() else { return None };
         Some((self.schema_at(&path).filter(|owner| owner.type_name().is_some())?, name))
     }
 
     /// Whether the gate is on in the release that the object is checked for.
-    pub(super) fn enabled(self, gate: Gate) -> bool {
+    pub(crate) fn enabled(self, gate: Gate) -> bool {
         self.findings.subject.gates.enabled(gate)
     }
 
     /// Whether the old object came from a cluster. Then a field that the manifest leaves out may be the
     /// server's or another writer's, and an apply keeps it. Left out since an old manifest, a field is removed.
-    pub(super) fn old_is_live(self) -> bool {
+    pub(crate) fn old_is_live(self) -> bool {
         self.findings.subject.old_is_live
     }
 
@@ -140,21 +140,21 @@ impl<'a> Field<'a> {
 /// Reading.
 impl<'a> Field<'a> {
     /// Whether there is a value, be it a zero: Go's `!= nil`.
-    pub(super) fn is_set(self) -> bool {
+    pub(crate) fn is_set(self) -> bool {
         self.is_element || !self.value.is_null()
     }
 
-    pub(super) fn is_null(self) -> bool {
+    pub(crate) fn is_null(self) -> bool {
         self.value.is_null()
     }
 
     /// Whether the value is null, `false`, `0`, `""`, `[]` or `{}`.
-    pub(super) fn is_zero(self) -> bool {
+    pub(crate) fn is_zero(self) -> bool {
         is_zero(self.value)
     }
 
     /// The bytes of a string, the items of a list or the entries of a map.
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         match self.value {
             Value::String(text) => text.len(),
             Value::Array(items) => items.len(),
@@ -163,30 +163,30 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub(super) fn text(self) -> &'a str {
+    pub(crate) fn text(self) -> &'a str {
         self.value.text()
     }
 
     /// `None` if the field is absent, or the number of an int-or-string.
-    pub(super) fn given_text(self) -> Option<&'a str> {
+    pub(crate) fn given_text(self) -> Option<&'a str> {
         self.value.as_str().or((self.is_element && self.value.is_null()).then_some(""))
     }
 
     /// `None` if the field is absent, or the string of an int-or-string.
-    pub(super) fn integer(self) -> Option<i64> {
+    pub(crate) fn integer(self) -> Option<i64> {
         let zero = (self.is_element && self.value.is_null()).then_some(0);
         self.value.as_i64().or_else(|| self.value.as_f64().map(|float| float as i64)).or(zero)
     }
 
-    pub(super) fn is_true(self) -> bool {
+    pub(crate) fn is_true(self) -> bool {
         self.value == true
     }
 
-    pub(super) fn is_false(self) -> bool {
+    pub(crate) fn is_false(self) -> bool {
         self.value == false
     }
 
-    pub(super) fn quantity(self) -> Option<Quantity> {
+    pub(crate) fn quantity(self) -> Option<Quantity> {
         Quantity::from_value(self.value)
             .or_else(|| (self.is_element && self.value.is_null()).then(Quantity::default))
     }
@@ -195,25 +195,25 @@ impl<'a> Field<'a> {
 /// Reporting. A user's value enters a message only through `shown`, `named` or `described`.
 impl<'a> Field<'a> {
     /// An error at the value or, if that is absent, at the nearest key.
-    pub(super) fn fail(self, code: Code, message: impl Into<String>) -> Reported<'a> {
+    pub(crate) fn fail(self, code: Code, message: impl Into<String>) -> Reported<'a> {
         self.report(Diagnostic::error(code, message))
     }
 
     /// An error at the key of the value.
-    pub(super) fn fail_key(self, code: Code, message: impl Into<String>) -> Reported<'a> {
+    pub(crate) fn fail_key(self, code: Code, message: impl Into<String>) -> Reported<'a> {
         self.report_at_key(Diagnostic::error(code, message))
     }
 
-    pub(super) fn report(self, finding: Diagnostic) -> Reported<'a> {
+    pub(crate) fn report(self, finding: Diagnostic) -> Reported<'a> {
         self.findings.at_value(self.path(), finding)
     }
 
-    pub(super) fn report_at_key(self, finding: Diagnostic) -> Reported<'a> {
+    pub(crate) fn report_at_key(self, finding: Diagnostic) -> Reported<'a> {
         self.findings.at_key(self.path(), finding)
     }
 
     /// A scalar in backticks, or `None` if it is sensitive or no scalar.
-    pub(super) fn shown(self) -> Option<String> {
+    pub(crate) fn shown(self) -> Option<String> {
         let text = match self.value {
             Value::String(text) => text.clone(),
             Value::Bool(_) | Value::Number(_) => self.value.to_string(),
@@ -224,19 +224,19 @@ impl<'a> Field<'a> {
     }
 
     /// Whether the object or the old one has any sensitive value, so that nothing derived from them can be shown.
-    pub(super) fn has_secrets(self) -> bool {
+    pub(crate) fn has_secrets(self) -> bool {
         let subject = &self.findings.subject;
         let mut objects = [subject.manifest.object()].into_iter().chain(subject.old);
         subject.redactor.is_some_and(|redactor| objects.any(|object| !redactor.sensitive(object).is_empty()))
     }
 
     /// The value in backticks, or else "this value".
-    pub(super) fn named(self) -> String {
+    pub(crate) fn named(self) -> String {
         self.shown().unwrap_or_else(|| "this value".to_owned())
     }
 
     /// Such as "the number `3`", or just "a number" if it is sensitive.
-    pub(super) fn described(self) -> String {
+    pub(crate) fn described(self) -> String {
         let vague = type_name(self.value);
         match self.shown() {
             Some(shown) => format!("the {} {shown}", vague.trim_start_matches("a ")),

@@ -42,11 +42,11 @@ pub(super) struct Findings<'a> {
 type Scrub = Box<dyn Fn(&str) -> String>;
 
 /// The finding that was just made, unless it was past the limit.
-pub(super) struct Reported<'a>(Option<&'a RefCell<Vec<Diagnostic>>>);
+pub(crate) struct Reported<'a>(Option<&'a RefCell<Vec<Diagnostic>>>);
 
 impl Reported<'_> {
     /// Adds advice, which must not hold a user's value.
-    pub(super) fn help(self, help: impl Into<String>) {
+    pub(crate) fn help(self, help: impl Into<String>) {
         if let Some(found) = self.0
             && let Some(finding) = found.borrow_mut().last_mut()
         {

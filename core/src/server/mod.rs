@@ -18,23 +18,19 @@ mod strategy;
 mod trail;
 mod update;
 
-#[cfg(feature = "cluster")]
 use std::borrow::Cow;
 
 use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::manifest::Manifest;
-#[cfg(feature = "cluster")]
 use crate::path::Path;
 use crate::redact::Redactor;
 use crate::schema::{Node, Resource, Schemas};
-use field::Field;
 use findings::{Findings, Subject};
-use gates::{Gate, Gates};
+use gates::Gates;
 
-#[cfg(feature = "cluster")]
-pub(crate) use {decode::prune, metadata::generated_name, strategy::service};
+pub(crate) use {decode::prune, field::Field, gates::Gate, metadata::generated_name, strategy::service};
 
 /// The way of one write, from decoding to the stored form:
 ///
@@ -46,7 +42,7 @@ pub(crate) use {decode::prune, metadata::generated_name, strategy::service};
 /// that they need, and their findings stand at the author's own fields.
 #[derive(Clone, Copy)]
 pub(crate) struct Pipeline<'a> {
-    schemas: &'a Schemas,
+    pub(crate) schemas: &'a Schemas,
     pub(crate) root: &'a Node,
     pub(crate) resource: &'a Resource,
     /// The object that the write replaces.
@@ -64,7 +60,6 @@ impl<'a> Pipeline<'a> {
 
     /// Decodes an object and fills in its defaults. Gives the unknown fields that it had too, or `None` if the
     /// defaults are too large.
-    #[cfg(feature = "cluster")]
     pub(crate) fn decode(self, mut object: Value) -> Option<(Value, Vec<Path>)> {
         crate::stored::fold_string_data(&mut object);
         let unknown = prune(&mut object, self.root);
@@ -72,7 +67,6 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Brings a decoded object into its stored form, less what has to be allocated, and gives the findings.
-    #[cfg(feature = "cluster")]
     pub(crate) fn store(self, object: &mut Value) -> Vec<Diagnostic> {
         self.carry_over(object);
         let manifest = strategy::as_authored(object).into();
@@ -86,6 +80,15 @@ impl<'a> Pipeline<'a> {
         let is_live =
             |old: &Value| !(old["metadata"]["uid"].is_null() && old["metadata"]["resourceVersion"].is_null());
         self.findings(manifest, self.old.is_some_and(is_live), redactor)
+    }
+
+    /// The findings of a check that is no rule of the object's kind, such as one of admission.
+    pub(crate) fn inspect(self, manifest: &Manifest, check: impl FnOnce(Field)) -> Vec<Diagnostic> {
+        let (root, gates, redactor) = (Some(self.root), Gates::of(self.schemas), Some(&Redactor::default()));
+        let findings =
+            Findings::new(Subject { manifest, root, old: None, old_is_live: false, gates, redactor });
+        check(Field::of(&findings));
+        findings.take()
     }
 
     fn findings(

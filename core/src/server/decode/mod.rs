@@ -1,7 +1,6 @@
 //! Would the server's strict decoding take this object?
 
 mod fit;
-#[cfg(feature = "cluster")]
 mod prune;
 mod text;
 
@@ -13,7 +12,6 @@ use crate::diagnostic::{Code, Diagnostic, quote, suggest};
 use crate::schema::{Alternative, Keyword, Node, Shape};
 use fit::Misfit;
 
-#[cfg(feature = "cluster")]
 pub(crate) use prune::prune;
 
 /// Checks the field names and value types of a whole object. The loader has bounded its depth.

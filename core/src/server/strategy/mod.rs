@@ -1,14 +1,11 @@
 //! What the server changes in an object as it stores it. As each kind's `PrepareForCreate` and `PrepareForUpdate`.
 
-#[cfg(feature = "cluster")]
 mod prepare;
-#[cfg(feature = "cluster")]
 pub(crate) mod service;
 
 use super::Gate;
 use crate::schema::Resource;
 
-#[cfg(feature = "cluster")]
 pub(super) use prepare::as_authored;
 
 /// The labels that the server gives a Job's Pods, unless `manualSelector` is true.
