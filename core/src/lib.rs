@@ -45,6 +45,9 @@ mod stored;
 #[cfg(feature = "validate")]
 mod server;
 
+#[cfg(feature = "validate")]
+mod admission;
+
 pub mod drift;
 #[cfg(feature = "cluster")]
 pub mod readiness;

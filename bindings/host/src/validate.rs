@@ -1,7 +1,7 @@
 //! Checks a stream of any length on every core, in the memory of a few documents.
 
 use kmanifest::Error;
-use kmanifest::manifest::{LoadOptions, RawDocument};
+use kmanifest::manifest::{Entry, LoadOptions, RawDocument};
 use kmanifest::redact::{Redactor, may_hold_a_secret};
 use kmanifest::validate::{Outcome, Sequence, Validator};
 use kmanifest::yaml::Limits;
@@ -23,7 +23,7 @@ pub fn validate(
 
 /// [`validate`] in its two steps.
 ///
-/// Each source is read twice, since a CRD and a Secret count wherever they stand, and so does a manifest for the
+/// Each source is read twice, since a CRD, a policy and a Secret count wherever they stand, and so does a manifest for the
 /// pairing with old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
 pub struct Validation<'a> {
     inputs: Vec<Input<'a>>,
@@ -66,12 +66,30 @@ impl<'a> Validation<'a> {
 fn learn(inputs: &[Input], options: &LoadOptions, validator: &mut Validator) {
     if validator.has_old_objects() {
         let work = Work { options, parse: RawDocument::load, finish: &|entry| entry };
-        return work.run(inputs, |entry| validator.learn(&entry));
+        work.run(inputs, |entry| validator.learn(&entry));
+    } else {
+        let kinds = Validator::ruling_kinds();
+        let matters = |it: &RawDocument| it.may_have_kind(&kinds) || it.text().is_some_and(may_hold_a_secret);
+        each_entry(inputs, options, matters, |entry| validator.learn(entry));
     }
+    // Only the policies tell which other objects matter.
+    let kinds = validator.kinds_for_policies();
+    if !kinds.is_empty() {
+        each_entry(inputs, options, |it| it.may_have_kind(&kinds), |entry| validator.learn_again(entry));
+    }
+}
+
+/// Parses only the documents that matter.
+fn each_entry(
+    inputs: &[Input],
+    options: &LoadOptions,
+    matters: impl Fn(&RawDocument) -> bool,
+    mut take: impl FnMut(&Entry),
+) {
     for input in inputs {
         let _ = each_document(input, options, |document| {
-            if document.may_define_kinds() || document.text().is_some_and(may_hold_a_secret) {
-                document.load(options).iter().for_each(|entry| validator.learn(entry));
+            if matters(&document) {
+                document.load(options).iter().for_each(&mut take);
             }
         });
     }

@@ -11,6 +11,7 @@ mod library;
 mod loops;
 mod operators;
 mod parse;
+pub(crate) mod policy;
 mod references;
 mod syntax;
 mod token;

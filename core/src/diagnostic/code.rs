@@ -99,6 +99,8 @@ codes! {
     FailedRule "failed-rule" "A custom resource breaks a CEL rule of its schema.",
     InvalidExpression "invalid-expression" "The server would not compile this CEL expression.",
     Immutable "immutable" "An update changes a field that cannot be changed.",
+    PodSecurity "pod-security" "A Pod, or the Pods of a workload, break the Pod Security level of the namespace.",
+    PolicyDenied "policy-denied" "A ValidatingAdmissionPolicy denies the object.",
     NotChecked "not-checked" "A part of the object could not be checked, so the server may still refuse it.",
 
     // Clusters
@@ -118,7 +120,7 @@ codes! {
     Expired "expired" "The server no longer has that version of its objects.",
     TooManyRequests "too-many-requests" "The server is turning requests away.",
     ServerError "server-error" "The server failed, or its answer makes no sense.",
-    ServerWarning "server-warning" "The server sent a warning with its answer.",
+    ServerWarning "server-warning" "The server sends a warning with its answer, or would send one.",
     Timeout "timeout" "A call or a wait ran out of time.",
     WaitFailed "wait-failed" "An object is in a state from which it will not reach the one that was waited for.",
     InvalidDependency "invalid-dependency" "An annotation names a dependency that is malformed, absent or circular.",

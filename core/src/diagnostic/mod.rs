@@ -157,18 +157,22 @@ pub(crate) fn no_objects() -> Diagnostic {
 /// The user's text in backticks, kept short and on one line.
 pub(crate) fn quote(text: &str) -> String {
     const LONGEST: usize = 80;
-    let mut quoted = String::from('`');
-    for (count, c) in text.chars().enumerate() {
-        match c {
-            _ if count == LONGEST => {
-                quoted.push('…');
-                break;
-            }
-            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => quoted.extend(c.escape_default()),
-            _ => quoted.push(c),
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}…`", on_one_line(&text[..end])),
+        None => format!("`{}`", on_one_line(text)),
+    }
+}
+
+/// The user's text, with escapes for line breaks and other control characters.
+pub(crate) fn on_one_line(text: &str) -> String {
+    let mut line = String::new();
+    for c in text.chars() {
+        match c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') {
+            true => line.extend(c.escape_default()),
+            false => line.push(c),
         }
     }
-    quoted + "`"
+    line
 }
 
 /// The kind of a value in a message's words, such as "a list".

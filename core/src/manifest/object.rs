@@ -53,6 +53,12 @@ impl Manifest {
         Diagnostic { file, ..diagnostic }.at(location)
     }
 
+    /// Another form of the object, with the same positions.
+    #[cfg(feature = "validate")]
+    pub(crate) fn with_object(self, object: Value) -> Self {
+        Self { object, ..self }
+    }
+
     /// The items of a List that was loaded as plain data, each with its place. Anything else gives itself.
     pub(crate) fn items(&self) -> Vec<Self> {
         let Some(items) = self.object["items"].as_array().filter(|_| super::is_list(&self.object)) else {

@@ -72,6 +72,30 @@ impl RawDocument {
             || memchr::memmem::find(bytes, b"ResourceDefinition").is_some()
     }
 
+    /// False only if no object in it has one of these kinds. It is much quicker than parsing.
+    #[doc(hidden)]
+    pub fn may_have_kind(&self, kinds: &[String]) -> bool {
+        let bytes = self.0.bytes();
+        let may_name_one = |after_key: &[u8]| {
+            let Some(value) = after_key
+                .strip_prefix(b"\"")
+                .or(after_key.strip_prefix(b"'"))
+                .unwrap_or(after_key)
+                .trim_ascii_start()
+                .strip_prefix(b":")
+            else {
+                return false;
+            };
+            let value = value.trim_ascii_start();
+            let value = value.strip_prefix(b"\"").or(value.strip_prefix(b"'")).unwrap_or(value);
+            // An alias, a block scalar or a comment could lead to any kind.
+            value.first().is_some_and(|first| b"*&|>#".contains(first))
+                || kinds.iter().any(|kind| value.starts_with(kind.as_bytes()))
+        };
+        self.may_define_kinds()
+            || memchr::memmem::find_iter(bytes, b"kind").any(|at| may_name_one(&bytes[at + "kind".len()..]))
+    }
+
     /// The document as it is written, if that is UTF-8.
     #[doc(hidden)]
     pub fn text(&self) -> Option<&str> {

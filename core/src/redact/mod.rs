@@ -116,7 +116,7 @@ impl Redactor {
     }
 
     /// Whether objects of this one's kind may have sensitive values, be there none in this one.
-    #[cfg(feature = "cluster")]
+    #[cfg(feature = "validate")]
     pub(crate) fn concerns(&self, object: &Value) -> bool {
         let has_rule = self.rules.iter().any(|rule| rule.path_for(object).is_some());
         object["kind"] == "Secret" || has_rule || !self.sensitive(object).is_empty()

@@ -68,6 +68,9 @@ pub struct Schemas {
     /// The built-in kinds of a cluster that is newer than the bundled versions.
     #[cfg(feature = "validate")]
     newer: Arc<Vec<AddedKind>>,
+    /// The policies, bindings, parameters and Namespaces that came with pulled schemas.
+    #[cfg(feature = "validate")]
+    pulled_objects: Arc<Vec<Value>>,
 }
 
 impl Schemas {
@@ -182,7 +185,7 @@ impl Schemas {
         self.release.object_meta()
     }
 
-    fn resources_named(&self, kind: &str) -> impl Iterator<Item = &Resource> {
+    pub(crate) fn resources_named(&self, kind: &str) -> impl Iterator<Item = &Resource> {
         let builtin = self.release.kinds_named(kind).map(|kind| kind.resource());
         builtin.chain(self.added_named(kind).map(|kind| &kind.resource))
     }
@@ -212,6 +215,8 @@ impl Default for Schemas {
             is_chosen: false,
             #[cfg(feature = "validate")]
             newer: Arc::default(),
+            #[cfg(feature = "validate")]
+            pulled_objects: Arc::default(),
         }
     }
 }

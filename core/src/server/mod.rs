@@ -30,6 +30,7 @@ use crate::schema::{Node, Resource, Schemas};
 use findings::{Findings, Subject};
 use gates::Gates;
 
+pub(crate) use rules::{in_thousandths, peak};
 pub(crate) use {decode::prune, field::Field, gates::Gate, metadata::generated_name, strategy::service};
 
 /// The way of one write, from decoding to the stored form:
@@ -77,8 +78,6 @@ impl<'a> Pipeline<'a> {
 
     /// What the server would say to an apply of a manifest. Messages show no value that `redactor` hides.
     pub(crate) fn check(self, manifest: &Manifest, redactor: Option<&Redactor>) -> Vec<Diagnostic> {
-        let is_live =
-            |old: &Value| !(old["metadata"]["uid"].is_null() && old["metadata"]["resourceVersion"].is_null());
         self.findings(manifest, self.old.is_some_and(is_live), redactor)
     }
 
@@ -123,6 +122,11 @@ impl<'a> Pipeline<'a> {
     fn drops_status(self) -> bool {
         self.resource.has_status() && !self.writes_status
     }
+}
+
+/// Whether an object came from a cluster.
+pub(crate) fn is_live(object: &Value) -> bool {
+    !(object["metadata"]["uid"].is_null() && object["metadata"]["resourceVersion"].is_null())
 }
 
 /// Why there is no [`Pipeline`] for a manifest. It is an error if no cluster can have the kind, or if `is_required`.

@@ -21,15 +21,19 @@
 //! );
 //! ```
 
+mod admitted;
 mod masks;
+mod node_ports;
 mod old;
 mod output;
 mod report;
 mod sequence;
+mod size;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::admission::{Existing, RULING_KINDS};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::object::Read;
@@ -39,12 +43,15 @@ use crate::schema::Schemas;
 use crate::server::{self, Pipeline};
 use old::OldObjects;
 
+pub use crate::admission::PodSecurityLevel;
 #[cfg(feature = "cluster")]
 pub(crate) use masks::masked_values;
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
 #[doc(hidden)]
 pub use sequence::{Checked, Sequence};
+#[cfg(feature = "cluster")]
+pub(crate) use size::MOST_BODY_BYTES;
 
 /// How to validate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +71,8 @@ pub struct ValidateOptions {
     pub silence: Vec<Code>,
     /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
     pub allow_empty: bool,
+    /// The level of Pod Security to enforce in the namespaces whose Namespace is not given.
+    pub pod_security: Option<PodSecurityLevel>,
 }
 
 /// Checks everything that was loaded. CRDs and XRDs among it count as schemas, wherever they stand.
@@ -80,25 +89,31 @@ pub struct Validator {
     require_schemas: bool,
     allow_empty: bool,
     silence: Vec<Code>,
+    pod_security: Option<PodSecurityLevel>,
     old: OldObjects,
+    existing: Existing,
 }
 
 impl Validator {
     /// A validator that knows the kinds in `schemas`.
     pub fn new(schemas: &Schemas, options: &ValidateOptions) -> Self {
-        Self {
+        let mut validator = Self {
             schemas: schemas.clone(),
             redactor: Redactor::new(&options.sensitive).showing(&options.visible),
             show_secrets: options.show_secrets,
             require_schemas: options.require_schemas,
             allow_empty: options.allow_empty,
             silence: options.silence.clone(),
+            pod_security: options.pod_security,
             old: OldObjects::default(),
-        }
+            existing: Existing::default(),
+        };
+        schemas.pulled_objects().iter().for_each(|object| validator.keep(object.clone()));
+        validator
     }
 
-    /// If the entry is a CRD or an XRD, uses it for the objects that are checked from now on. If it has secrets,
-    /// no finding on another object shows them.
+    /// If the entry is a CRD, an XRD, a Namespace, a LimitRange, a policy or a binding, uses it for the objects that
+    /// are checked from now on. If it has secrets, no finding on another object shows them.
     ///
     /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {
@@ -107,6 +122,9 @@ impl Validator {
             let _ = self.schemas.add(manifest.object());
             self.old.expect(manifest);
             self.redactor.learn(manifest.object());
+            if RULING_KINDS.contains(&manifest.object().group_kind()) {
+                self.keep_if_valid(manifest);
+            }
         }
     }
 
@@ -138,7 +156,7 @@ impl Validator {
 
     /// Learns from every entry, checks each, and also warns of objects that come twice.
     pub fn report(mut self, loaded: &Loaded) -> Report {
-        loaded.entries.iter().for_each(|entry| self.learn(entry));
+        self.learn_all(loaded, false);
         let mut sequence = Sequence::new(&self);
         let outcomes = loaded.entries.iter().filter_map(|entry| sequence.add(self.check_alone(entry)));
         outcomes.collect::<Vec<_>>().into_iter().chain(sequence.finish()).collect()
@@ -167,6 +185,7 @@ impl Validator {
         let object = manifest.object();
         let pipeline = Pipeline::new(object.api_version(), object.kind(), &self.schemas);
         let mut diagnostics = manifest.warnings().to_vec();
+        diagnostics.extend(size::check(object).map(|error| manifest.place(error)));
         match pipeline {
             Some(pipeline) => diagnostics.extend(self.check_known(manifest, pipeline)),
             None => diagnostics.extend(server::unknown_kind(manifest, &self.schemas, self.require_schemas)),
@@ -190,8 +209,13 @@ impl Validator {
             let message = "the old object is in another version, so this was checked as a new one";
             found.push(at("apiVersion", Diagnostic::warning(Code::VersionMismatch, message)));
         }
-        found.extend(pipeline.check(manifest, Some(&self.redactor).filter(|_| !self.show_secrets)));
+        found.extend(pipeline.check(manifest, self.masking()));
+        found.extend(self.check_admission(manifest, pipeline, !found.iter().any(Diagnostic::is_error)));
         found
+    }
+
+    fn masking(&self) -> Option<&Redactor> {
+        Some(&self.redactor).filter(|_| !self.show_secrets)
     }
 }
 

@@ -1,12 +1,13 @@
 //! The part of validation that depends on the entries before: it notices an object that is described twice,
-//! and an input with none.
+//! a node port that is taken, and an input with no objects.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 
 use sha2::{Digest, Sha256};
 
-use super::{Outcome, Validator};
+use super::node_ports::{Claim, NodePorts};
+use super::{Outcome, Status, Validator};
 use crate::diagnostic::{Code, Diagnostic, no_objects};
 use crate::manifest::{Entry, Manifest, ObjectId};
 use crate::object::group;
@@ -21,6 +22,7 @@ pub struct Checked {
     outcome: Outcome,
     /// The manifest keeps only its positions.
     named: Option<(Identity, Manifest)>,
+    claim: Option<Claim>,
 }
 
 /// Takes checked entries in input order.
@@ -30,6 +32,7 @@ pub struct Sequence<'a> {
     files: Vec<Option<String>>,
     /// The position in `files` and the line, or 0, at which each object came first.
     firsts: HashMap<Identity, (u32, u32)>,
+    node_ports: NodePorts,
 }
 
 impl Validator {
@@ -43,18 +46,24 @@ impl Validator {
             }
             _ => None,
         };
-        Checked { outcome, named }
+        Checked { outcome, named, claim: entry.manifest().and_then(|manifest| Claim::of(manifest.object())) }
     }
 }
 
 impl<'a> Sequence<'a> {
     /// Starts an input.
     pub fn new(validator: &'a Validator) -> Self {
-        Self { validator, has_rows: false, files: Vec::new(), firsts: HashMap::new() }
+        let mut node_ports = NodePorts::default();
+        validator
+            .existing
+            .all(("", "Service"))
+            .filter_map(Claim::of)
+            .for_each(|it| drop(node_ports.allocate(it)));
+        Self { validator, has_rows: false, files: Vec::new(), firsts: HashMap::new(), node_ports }
     }
 
     /// The final outcome, or `None` for a note that is silenced.
-    pub fn add(&mut self, Checked { mut outcome, named }: Checked) -> Option<Outcome> {
+    pub fn add(&mut self, Checked { mut outcome, named, claim }: Checked) -> Option<Outcome> {
         self.has_rows |= matches!(outcome, Outcome::Verdict(_));
         match (&mut outcome, named) {
             (Outcome::Note(note), _) if !self.validator.shows(note) => return None,
@@ -62,6 +71,11 @@ impl<'a> Sequence<'a> {
                 let warning =
                     self.repetition(identity, &row.id).filter(|warning| self.validator.shows(warning));
                 row.diagnostics.splice(..0, warning.map(|warning| manifest.place(warning)));
+                let claim = claim.filter(|_| row.status == Status::Valid);
+                for error in claim.map(|claim| self.node_ports.allocate(claim)).unwrap_or_default() {
+                    row.status = Status::Invalid;
+                    row.diagnostics.push(manifest.place(error));
+                }
             }
             _ => {}
         }

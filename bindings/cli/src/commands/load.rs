@@ -4,7 +4,9 @@ use std::ffi::OsString;
 
 use kmanifest::Error;
 use kmanifest::manifest::Manifest;
+use kmanifest::validate::{ValidateOptions, Validator};
 
+use super::live;
 use crate::arguments::{
     ObjectFormat, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
 };
@@ -13,6 +15,7 @@ use crate::console::Console;
 const EXAMPLES: &str = "\
 Examples:
   kmanifest load deploy/ -n staging --override-namespace | kubectl apply -f -
+  kmanifest load deploy/ --as-stored --existing limits.yaml
   kmanifest load --api-version v1 --kind Namespace --name shop -o json";
 
 #[derive(clap::Args)]
@@ -47,6 +50,12 @@ pub(crate) struct Arguments {
     /// An annotation for objects that lack it
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     annotation: Vec<(String, String)>,
+    /// Give each object as a create would store it, less what the server allocates
+    #[arg(long)]
+    as_stored: bool,
+    /// Objects that the cluster already has, such as LimitRanges and default classes
+    #[arg(long, value_name = "PATH", requires = "as_stored")]
+    existing: Vec<OsString>,
     #[command(flatten)]
     schemas: SchemaArguments,
     #[command(flatten)]
@@ -59,7 +68,7 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
-    refuse_second_stdin(&[&arguments.paths, &arguments.schemas.sources])?;
+    refuse_second_stdin(&[&arguments.paths, &arguments.existing, &arguments.schemas.sources])?;
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let mut options = arguments.reading.load_options();
     options.namespace = arguments.namespace;
@@ -70,12 +79,16 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     options.generate_name = arguments.generate_name;
     options.labels = arguments.label.into_iter().collect();
     options.annotations = arguments.annotation.into_iter().collect();
-    let loaded = kmanifest_host::load(
-        &sources(&arguments.paths),
-        &arguments.reading.read_options(),
-        &options,
-        &schemas,
-    )?;
+    let read = arguments.reading.read_options();
+    let mut loaded = kmanifest_host::load(&sources(&arguments.paths), &read, &options, &schemas)?;
+    if arguments.as_stored {
+        let (mut validator, plain) =
+            (Validator::new(&schemas, &ValidateOptions::default()), arguments.reading.load_options());
+        for existing in live::load_with(&arguments.existing, &read, &plain, &schemas, console)? {
+            validator.add_existing(existing.into_object());
+        }
+        loaded = validator.as_stored(loaded);
+    }
     let objects: Vec<_> = manifests(loaded, console).into_iter().map(Manifest::into_object).collect();
     arguments.output.print(&objects, console);
     Ok(())

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 use crate::api::input::{Input, Shape, fail_on};
 use crate::api::{Context, Failure, Reading};
-use crate::diagnostic::Diagnostic;
-use crate::manifest::{Entry, LoadOptions, Manifest, ObjectId};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::manifest::{Entry, LoadOptions, Loaded, Manifest, ObjectId};
 use crate::path::Path;
 use crate::yaml;
 
@@ -23,6 +23,12 @@ requests! {
         /// How inputs are read.
         #[serde(default)]
         reading: Reading,
+        /// Gives each object as a create would store it, less what the server allocates.
+        #[serde(default)]
+        as_stored: bool,
+        /// For `asStored`: objects that the cluster already has, such as LimitRanges and default classes.
+        #[serde(default)]
+        existing: Vec<Input>,
     }
 
     /// What to read as plain data.
@@ -80,7 +86,7 @@ answers! {
 }
 
 pub(in crate::api) fn load(request: LoadRequest, context: &Context) -> Result<LoadAnswer, Failure> {
-    let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, request.options)?;
+    let loaded = entries(request, context)?;
     fail_on(&loaded, |_| true)?;
     Ok(LoadAnswer {
         diagnostics: loaded.diagnostics().cloned().collect(),
@@ -89,7 +95,7 @@ pub(in crate::api) fn load(request: LoadRequest, context: &Context) -> Result<Lo
 }
 
 pub(in crate::api) fn load_report(request: LoadRequest, context: &Context) -> Result<LoadReport, Failure> {
-    let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, request.options)?;
+    let loaded = entries(request, context)?;
     let diagnostics: Vec<_> = loaded.diagnostics().cloned().collect();
     let resources = loaded.manifests().map(Manifest::id).collect();
     Ok(LoadReport {
@@ -115,6 +121,24 @@ pub(in crate::api) fn write_yaml(request: WriteYamlRequest, _: &Context) -> Resu
 pub(in crate::api) fn select(request: SelectRequest, _: &Context) -> Result<Vec<Selected>, Failure> {
     let found = |path: Path| Some(Selected { value: path.get(&request.object)?.clone(), path });
     Ok(request.path.select(&request.object).into_iter().filter_map(found).collect())
+}
+
+fn entries(request: LoadRequest, context: &Context) -> Result<Loaded, Failure> {
+    let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, request.options)?;
+    match request.as_stored {
+        false if request.existing.is_empty() => Ok(loaded),
+        false => Err(Error::new(Code::InvalidArgument, "`existing` has no effect without `asStored`").into()),
+        #[cfg(feature = "validate")]
+        true => {
+            let validator =
+                super::validate::validator(&Default::default(), request.existing, &request.reading, context)?;
+            Ok(validator.as_stored(loaded))
+        }
+        #[cfg(not(feature = "validate"))]
+        true => {
+            Err(Error::new(Code::Unsupported, "this build cannot give the stored form of objects").into())
+        }
+    }
 }
 
 fn objects_of(entries: Vec<Entry>) -> Vec<Object> {

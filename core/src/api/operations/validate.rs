@@ -23,6 +23,9 @@ requests! {
         /// How inputs are read.
         #[serde(default)]
         reading: Reading,
+        /// Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs.
+        #[serde(default)]
+        existing: Vec<Input>,
     }
 }
 
@@ -49,11 +52,24 @@ pub(in crate::api) fn validate(
     context: &Context,
 ) -> Result<ValidationReport, Failure> {
     let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
-    let mut validator = Validator::new(context.schemas, &request.options);
+    let mut validator = validator(&request.options, request.existing, &request.reading, context)?;
     for old in context.load_whole(request.old, Shape::Manifests, &request.reading)? {
         validator.add_old_manifest(old);
     }
     Ok(ValidationReport::of(validator.report(&loaded), request.output))
+}
+
+pub(super) fn validator(
+    options: &ValidateOptions,
+    existing: Vec<Input>,
+    reading: &Reading,
+    context: &Context,
+) -> Result<Validator, Failure> {
+    let mut validator = Validator::new(context.schemas, options);
+    for existing in context.load_whole(existing, Shape::Manifests, reading)? {
+        validator.add_existing(existing.into_object());
+    }
+    Ok(validator)
 }
 
 impl ValidationReport {

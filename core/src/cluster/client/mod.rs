@@ -8,6 +8,7 @@ mod intake;
 mod kind_names;
 mod list;
 mod options;
+mod policies;
 mod schemas;
 mod url;
 mod warnings;

@@ -30,7 +30,8 @@ pub struct PulledSchemas {
 }
 
 impl Client {
-    /// The server's version, its CRDs, and the OpenAPI of its other kinds that are not bundled, for use without it.
+    /// The server's version, its CRDs, the OpenAPI of its other kinds that are not bundled, and its policies and
+    /// Namespaces, for use without it.
     pub async fn pull_schemas(&self) -> Result<PulledSchemas, Error> {
         let mut pulling = Pulling::new(&self.version().await?)?;
         let Discovery { resources, mut warnings } = self.discovery().await?;
@@ -54,7 +55,8 @@ impl Client {
                 }
             }
         }
-        Ok(PulledSchemas { file: pulling.finish(), warnings })
+        let admission = self.pull_admission(&mut warnings).await?;
+        Ok(PulledSchemas { file: pulling.finish(admission), warnings })
     }
 
     async fn pull_definitions(
@@ -109,7 +111,7 @@ impl Client {
 }
 
 /// A warning, unless the failure is not one of that part alone.
-fn left_out(consequence: &str, error: Error) -> Result<Diagnostic, Error> {
+pub(super) fn left_out(consequence: &str, error: Error) -> Result<Diagnostic, Error> {
     match stops_all(error.code()) {
         true => Err(error),
         false => Ok(Diagnostic::warning(error.code(), format!("{consequence}: {error}"))),

@@ -12,8 +12,7 @@ use crate::diagnostic::quote;
 use crate::object::Edit;
 use crate::schema::{Resource, Schemas};
 use crate::server::Pipeline;
-
-const MOST_BODY_BYTES: usize = 3 << 20;
+use crate::validate::MOST_BODY_BYTES;
 
 pub(super) struct Call<'a> {
     pub(super) request: &'a Request,

@@ -1,5 +1,6 @@
 //! A cluster that lives in memory, for tests.
 
+mod admission;
 mod admit;
 mod call;
 mod clock;

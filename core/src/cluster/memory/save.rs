@@ -7,7 +7,7 @@ use super::clock::timestamp;
 use super::refusal::{Cause, Outcome, Refusal};
 use super::routes::Answer;
 use super::store::{Key, Store};
-use super::{admit, service, status, write};
+use super::{admission, admit, service, status, write};
 use crate::object::{Edit, Read};
 
 pub(super) fn save(
@@ -33,10 +33,12 @@ pub(super) fn save(
         object.set("metadata.uid", store.new_uid());
         object.set("metadata.creationTimestamp", timestamp(store.now));
     }
+    admission::mutate(store, pipeline, key, &mut object)?;
     warnings.extend(admit::store(pipeline, call, &mut object)?);
     if key.collection == "services" {
         service::allocate(store, call, live, &mut object)?;
     }
+    warnings.extend(admission::check(store, pipeline, key, &object)?);
     let body = match live {
         None if store.get(key).is_some() => return Err(Refusal::already_exists(key)),
         Some(live) if without_times(live) == without_times(&object) => live.clone(),

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::MemoryOptions;
 use super::clock::timestamp;
 use super::refusal::{Outcome, Refusal};
+use crate::admission::Expressions;
 use crate::object::{Edit, Read};
 use crate::schema::{Resource, Schemas};
 use crate::server::Pipeline;
@@ -83,6 +84,7 @@ pub(super) struct Store {
     /// By the uid of their owner.
     dependents: BTreeMap<String, BTreeSet<Key>>,
     serial: u64,
+    pub(super) expressions: Expressions,
 }
 
 impl Store {

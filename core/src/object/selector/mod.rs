@@ -54,6 +54,15 @@ impl Selector {
         self.matches_by(|key| label(labels, key))
     }
 
+    /// Whether it matches where only one label is known, or `None` if that depends on others.
+    pub(crate) fn decided_by(&self, known: &str, value: &str) -> Option<bool> {
+        let fails = |it: &Requirement| it.key == known && it.operator.holds(value) == it.is_negated;
+        match self.0.iter().any(fails) {
+            true => Some(false),
+            false => self.0.iter().all(|it| it.key == known).then_some(true),
+        }
+    }
+
     /// As [`Selector::matches`], for values that are looked up by their key.
     pub(crate) fn matches_by<T: AsRef<str>>(&self, value_of: impl Fn(&str) -> Option<T>) -> bool {
         self.0.iter().all(|Requirement { key, operator, is_negated }| {

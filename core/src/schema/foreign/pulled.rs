@@ -1,4 +1,4 @@
-//! The file that holds a cluster's schemas. Format 1 must never change.
+//! The file that holds a cluster's schemas. Format 2 adds `admission` to format 1, and neither may change.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::schema::bundle::Release;
 use crate::schema::{Node, Schemas, crd};
 
 pub(super) const FORMAT_KEY: &str = "kmanifestSchemas";
-pub(super) const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 pub(in crate::schema) fn is_pulled(document: &Value) -> bool {
     document.get(FORMAT_KEY).is_some() && document.get("kind").is_none()
@@ -32,9 +32,14 @@ impl Schemas {
         found.map(|known| known.root())
     }
 
+    /// What the cluster's admission looks up.
+    pub(crate) fn pulled_objects(&self) -> &[Value] {
+        &self.pulled_objects
+    }
+
     /// Changes nothing if it fails.
     pub(in crate::schema) fn add_pulled(&mut self, file: &Value) -> Result<(), Error> {
-        let (version, definitions, documents) = parts(file)?;
+        let (version, [definitions, documents, objects]) = parts(file)?;
         let (nearest, is_newer) = Self::nearest(version).ok_or_else(malformed)?;
         let mut schemas = self.clone();
         if !self.is_chosen {
@@ -51,16 +56,18 @@ impl Schemas {
         for definition in definitions {
             schemas.insert(crd::read(definition, release)?.ok_or_else(malformed)?, true);
         }
+        Arc::make_mut(&mut schemas.pulled_objects).extend_from_slice(objects);
         *self = Self { newer: Arc::new(newer), ..schemas };
         Ok(())
     }
 }
 
-fn parts(file: &Value) -> Result<(&str, &[Value], &[Value]), Error> {
+fn parts(file: &Value) -> Result<(&str, [&[Value]; 3]), Error> {
     let list = |key| file[key].as_array().map(Vec::as_slice).ok_or_else(malformed);
     match (file[FORMAT_KEY].as_u64(), file["kubernetesVersion"].as_str()) {
-        (Some(FORMAT), Some(version)) => {
-            Ok((version, list("customResourceDefinitions")?, list("openApiDocuments")?))
+        (Some(format @ 1..=FORMAT), Some(version)) => {
+            let objects = if format == 1 { &[] } else { list("admission")? };
+            Ok((version, [list("customResourceDefinitions")?, list("openApiDocuments")?, objects]))
         }
         (Some(later), _) if later > FORMAT => {
             let message =

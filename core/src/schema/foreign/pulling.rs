@@ -84,12 +84,13 @@ impl Pulling {
         Ok(kinds.iter().copied().filter(|kind| root(kind).is_none()).collect())
     }
 
-    pub(crate) fn finish(self) -> Value {
+    pub(crate) fn finish(self, admission: Vec<Value>) -> Value {
         json!({
             FORMAT_KEY: FORMAT,
             "kubernetesVersion": self.version,
             "customResourceDefinitions": self.definitions.into_values().collect::<Value>(),
             "openApiDocuments": self.documents.into_values().collect::<Value>(),
+            "admission": admission,
         })
     }
 }

@@ -20,6 +20,8 @@ use crate::format::{Format, PATH_SEGMENT_START};
 use crate::schema::Resource;
 use crate::server::Gate;
 
+pub(crate) use pod::{in_thousandths, peak};
+
 /// The rules of one kind, in all its versions.
 struct Rules {
     group: &'static str,

@@ -4,7 +4,7 @@ mod printer;
 
 use std::ffi::OsString;
 
-use kmanifest::validate::{ValidateOptions, Validator};
+use kmanifest::validate::{PodSecurityLevel, ValidateOptions, Validator};
 use kmanifest::{Code, Error};
 use kmanifest_host::Validation;
 
@@ -18,6 +18,7 @@ Examples:
   kmanifest validate deploy/
   kmanifest validate deploy/ --schema crds/ --kubernetes-version 1.32
   kmanifest validate deploy/ --old live.yaml --silence deprecated-api
+  kmanifest validate deploy/ --existing policies/ --pod-security restricted
   helm template shop ./chart | kmanifest validate - -o sarif";
 
 #[derive(clap::Args)]
@@ -34,6 +35,12 @@ pub(crate) struct Arguments {
     /// Live objects or earlier manifests; a manifest of one of them is checked as its update
     #[arg(long, value_name = "PATH")]
     old: Vec<OsString>,
+    /// Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs
+    #[arg(long, value_name = "PATH")]
+    existing: Vec<OsString>,
+    /// The level of Pod Security to enforce where the Namespace is not given
+    #[arg(long, value_name = "LEVEL")]
+    pod_security: Option<Level>,
     /// Leave out the warnings and notes with this code, such as deprecated-api
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
     silence: Vec<Code>,
@@ -45,6 +52,12 @@ pub(crate) struct Arguments {
     reading: Reading,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Baseline,
+    Restricted,
+}
+
 fn code(name: &str) -> Result<Code, &'static str> {
     Code::ALL
         .iter()
@@ -54,7 +67,12 @@ fn code(name: &str) -> Result<Code, &'static str> {
 }
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
-    refuse_second_stdin(&[&arguments.paths, &arguments.old, &arguments.schemas.sources])?;
+    refuse_second_stdin(&[
+        &arguments.paths,
+        &arguments.old,
+        &arguments.existing,
+        &arguments.schemas.sources,
+    ])?;
     arguments.masking.apply_to(console);
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let mut options = ValidateOptions::default();
@@ -64,10 +82,17 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     options.show_secrets = arguments.masking.show_secrets;
     options.silence = arguments.silence;
     options.allow_empty = arguments.reading.allow_empty;
+    options.pod_security = arguments.pod_security.map(|level| match level {
+        Level::Baseline => PodSecurityLevel::Baseline,
+        Level::Restricted => PodSecurityLevel::Restricted,
+    });
     let mut validator = Validator::new(&schemas, &options);
     let (read, loading) = (arguments.reading.read_options(), arguments.reading.load_options());
     for old in live::load_with(&arguments.old, &read, &loading, &schemas, console)? {
         validator.add_old_manifest(old);
+    }
+    for existing in live::load_with(&arguments.existing, &read, &loading, &schemas, console)? {
+        validator.add_existing(existing.into_object());
     }
     let sources = sources(&arguments.paths);
     let validation = Validation::new(&sources, &read, loading.limits, validator)?;

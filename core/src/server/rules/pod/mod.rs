@@ -30,6 +30,8 @@ mod update;
 mod volumes;
 mod windows;
 
+pub(crate) use {resources::in_thousandths, totals::peak};
+
 use super::Rules;
 use crate::format::DNS_SUBDOMAIN;
 use crate::server::field::Field;

@@ -102,7 +102,7 @@ pub(super) fn thousandths(amount: Field) -> Option<i128> {
     in_thousandths(amount.quantity()?)
 }
 
-pub(in crate::server::rules) fn in_thousandths(amount: Quantity) -> Option<i128> {
+pub(crate) fn in_thousandths(amount: Quantity) -> Option<i128> {
     let text = rounded(amount).to_string();
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let zeros = u32::try_from(exponent.parse::<i64>().ok()?.checked_add(3)?).ok()?;

@@ -27,7 +27,7 @@ pub(super) fn check(resources: Field, scope: &Scope) {
 
     let (requests, limits) = (resources.at("requests"), resources.at("limits"));
     // In a Pod, a container's request defaults to its limit, and the whole's to what the containers request.
-    let needs = peak(scope, if scope.is_pod { &["limits", "requests"] } else { &["requests"] });
+    let needs = peak(scope.spec, if scope.is_pod { &["limits", "requests"] } else { &["requests"] });
     if !(scope.is_pod && needs.keys().any(|name| is_compute(name))) {
         resources::huge_pages_are_not_alone(resources, &[limits, requests]);
     }
@@ -43,7 +43,7 @@ pub(super) fn check(resources: Field, scope: &Scope) {
 }
 
 fn limits_cover_containers(limits: Field, scope: &Scope) {
-    for (name, total) in peak(scope, &["limits"]) {
+    for (name, total) in peak(scope.spec, &["limits"]) {
         if is_huge_pages(name) && is_below(limits, name, total) {
             limits.key(name).expected(Code::OutOfRange, "at least the sum of the containers' limits");
         }
@@ -63,14 +63,14 @@ fn is_below(list: Field, name: &str, amount: i128) -> bool {
 }
 
 /// The most that the containers take at one time. Of the `lists`, the last that names a resource counts.
-fn peak<'a>(scope: &Scope<'a>, lists: &[&'static str]) -> Amounts<'a> {
+pub(crate) fn peak<'a>(spec: Field<'a>, lists: &[&'static str]) -> Amounts<'a> {
     let amounts = |container: Field<'a>| -> Amounts<'a> {
         let entries = lists.iter().flat_map(|list| container.at("resources").at(list).entries());
         entries.map(|(name, amount)| (name, thousandths(amount).unwrap_or(0))).collect()
     };
     let (mut running, mut peak) = (Amounts::new(), Amounts::new());
-    let init = scope.spec.at("initContainers").items().map(|container| (container, is_sidecar(container)));
-    for (container, stays) in init.chain(scope.spec.at("containers").items().map(|it| (it, true))) {
+    let init = spec.at("initContainers").items().map(|container| (container, is_sidecar(container)));
+    for (container, stays) in init.chain(spec.at("containers").items().map(|it| (it, true))) {
         for (name, amount) in amounts(container) {
             let total = running.get(name).map_or(amount, |running| running.saturating_add(amount));
             peak.entry(name).and_modify(|peak| *peak = total.max(*peak)).or_insert(total);
