@@ -6,6 +6,7 @@ export type {
   Profile,
   Rendered,
   RenderSources,
+  PodSecurityLevel,
   ReportFormat,
   RequirementTrace,
   Runner,

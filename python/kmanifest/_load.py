@@ -31,6 +31,8 @@ def load(
     override_namespace: bool = False,
     labels: Mapping[str, str] | None = None,
     annotations: Mapping[str, str] | None = None,
+    as_stored: bool = False,
+    existing: Inputs = (),
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
     **reading: Unpack[Reading],
@@ -39,7 +41,8 @@ def load(
 
     A `str` or `bytes` is content, a `Path` is a file or a folder, and a dict is an object; a list may mix
     them. `api_version` to `annotations` fill what an object lacks, and with no inputs they make one object.
-    `override_namespace` replaces the namespace that an object states.
+    `override_namespace` replaces the namespace that an object states. With `as_stored`, each object is as
+    a create would store it in a cluster that has the `existing` objects.
 
     Raises `InputError` if a document is broken. What is only doubtful is a `ManifestWarning`.
     """
@@ -53,7 +56,7 @@ def load(
         "labels": labels or {},
         "annotations": annotations or {},
     }
-    request = {"inputs": _load_inputs(inputs), "options": options, "reading": as_reading(reading)}
+    request = _request(inputs, options, reading, as_stored, existing)
     answer = call("load", request, prepared(schemas, kubernetes_version))
     for found in answer["diagnostics"]:
         if found["severity"] == "warning":
@@ -75,6 +78,8 @@ def load_report(
     override_namespace: bool = False,
     labels: Mapping[str, str] | None = None,
     annotations: Mapping[str, str] | None = None,
+    as_stored: bool = False,
+    existing: Inputs = (),
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
     **reading: Unpack[Reading],
@@ -90,13 +95,21 @@ def load_report(
         "labels": labels or {},
         "annotations": annotations or {},
     }
-    request = {"inputs": _load_inputs(inputs), "options": options, "reading": as_reading(reading)}
+    request = _request(inputs, options, reading, as_stored, existing)
     return LoadReport(call("loadReport", request, prepared(schemas, kubernetes_version)))
 
 
-def _load_inputs(inputs: Inputs | None) -> list[dict[str, Any]]:
-    # An empty list holds no objects, whereas no inputs ask for an object made of the parameters.
-    return [] if inputs is None else as_inputs(inputs) or [{"text": ""}]
+def _request(
+    inputs: Inputs | None, options: Mapping[str, object], reading: Reading, as_stored: bool, existing: Inputs
+) -> dict[str, Any]:
+    return {
+        # An empty list holds no objects, whereas no inputs ask for an object made of the parameters.
+        "inputs": [] if inputs is None else as_inputs(inputs) or [{"text": ""}],
+        "options": options,
+        "reading": as_reading(reading),
+        "asStored": as_stored,
+        "existing": as_inputs(existing, "existing"),
+    }
 
 
 def read_yaml(inputs: Inputs, **reading: Unpack[Reading]) -> list[Any]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from ._inputs import Inputs, Strings
     from ._schemas import Schemas
-    from .types import Reading, ReportFormat
+    from .types import PodSecurityLevel, Reading, ReportFormat
 
 
 def validate(
@@ -22,6 +22,8 @@ def validate(
     schemas: Schemas | Inputs | None = None,
     kubernetes_version: str | None = None,
     old: Inputs = (),
+    existing: Inputs = (),
+    pod_security: PodSecurityLevel | None = None,
     require_schemas: bool = False,
     allow_empty: bool = False,
     silence: Strings = (),
@@ -39,6 +41,9 @@ def validate(
     Findings hide Secrets, credentials and `sensitive` paths, unless `show_secrets` is set.
     The `visible` paths are never hidden.
 
+    Namespaces, LimitRanges and policies among the inputs and the `existing` objects admit the others.
+    `pod_security` is the level to enforce where the Namespace is not given.
+
     A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
     and notes with a code in `silence` are left out. With `output`, `report.output` has the report as text.
     """
@@ -49,10 +54,12 @@ def validate(
         "visible": as_list(visible),
         "showSecrets": show_secrets,
         "silence": as_list(silence),
+        "podSecurity": pod_security,
     }
     request = {
         "inputs": as_inputs(inputs),
         "old": as_inputs(old, "old"),
+        "existing": as_inputs(existing, "existing"),
         "output": output,
         "options": options,
         "reading": as_reading(reading),

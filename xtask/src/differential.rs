@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use kmanifest_differential::{Area, Comparison};
+use kmanifest_differential::{Area, Comparison, compare_admission};
 use kmanifest_testkit::api::Api;
 use kmanifest_testkit::control_plane::{ControlPlane, Options};
 
@@ -15,6 +15,12 @@ pub(crate) struct Arguments {
     /// Start from the objects in these files and folders instead. Their CRDs are installed
     #[arg(long = "input", value_name = "PATH", conflicts_with_all = ["areas", "record"])]
     inputs: Vec<PathBuf>,
+    /// Compare Pod Security, policies and the other plugins instead; see tests/admission
+    #[arg(long, conflicts_with_all = ["areas", "record", "kubeconfig"])]
+    admission: bool,
+    /// For --admission: other policies, Namespaces and LimitRanges to install
+    #[arg(long, value_name = "PATH", requires = "admission")]
+    existing: Vec<PathBuf>,
     /// How many changed objects to create in each area
     #[arg(long, default_value_t = 2000)]
     creates: usize,
@@ -53,6 +59,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
 /// Gives whether the server agrees.
 fn compare(api: &Api, arguments: &Arguments) -> Result<bool> {
+    if arguments.admission {
+        let tally = compare_admission(
+            api,
+            [&arguments.existing, &arguments.inputs],
+            arguments.seed,
+            arguments.creates,
+        )?;
+        print!("{tally}");
+        return Ok(tally.disagreements.is_empty());
+    }
     let areas = match (arguments.areas.as_slice(), arguments.inputs.as_slice()) {
         ([], []) => Area::all()?,
         (names, []) => names.iter().map(|name| Area::named(name)).collect::<Result<_>>()?,

@@ -8,12 +8,15 @@ import type { SchemaChoice } from "../schemas.js";
 export interface ValidateOptions extends wire.ValidateOptions, wire.Reading, SchemaChoice {
   /** Live objects or earlier manifests. A manifest of one of them is checked as its update. */
   old?: Inputs | undefined;
+  /** Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs. */
+  existing?: Inputs | undefined;
   /** Also gives the report as text in this format, in its field `output`. */
   output?: wire.ReportFormat | undefined;
 }
 
 /** Checks manifests as the API server would. What is wrong with them is reported, not thrown. */
 export function validate(inputs: Inputs, options: ValidateOptions = {}): wire.ValidationReport {
-  const { old = [], output = null, ...rest } = checkOptions(options);
-  return call("validate", { inputs: toInputs(inputs, "inputs"), old: toInputs(old, "old"), output }, rest);
+  const { old = [], existing = [], output = null, ...rest } = checkOptions(options);
+  const others = { old: toInputs(old, "old"), existing: toInputs(existing, "existing") };
+  return call("validate", { inputs: toInputs(inputs, "inputs"), ...others, output }, rest);
 }

@@ -139,13 +139,13 @@ fn read_lines(name: &str) -> Result<Vec<String>> {
     Ok(text.lines().map(str::to_owned).collect())
 }
 
-fn read_objects(path: &Path) -> Result<Vec<Value>> {
+pub(crate) fn read_objects(path: &Path) -> Result<Vec<Value>> {
     let context = || format!("reading {}", path.display());
     let text = fs::read(path).with_context(context)?;
     load(text, &LoadOptions::default(), &Schemas::default()).into_objects().with_context(context)
 }
 
-fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.sort();
     Ok(files)

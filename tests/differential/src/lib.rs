@@ -1,5 +1,6 @@
 //! Compares validation with a real API server. `tests/validation/README.md` tells how to use it.
 
+mod admission;
 mod area;
 mod case;
 mod change;
@@ -11,6 +12,7 @@ mod server;
 mod tally;
 mod values;
 
+pub use admission::{AdmissionTally, compare_admission};
 pub use area::Area;
 pub use case::Case;
 pub use comparison::Comparison;

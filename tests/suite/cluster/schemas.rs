@@ -111,8 +111,8 @@ fn the_file_gives_its_kinds_and_version() {
 
 #[test]
 fn a_later_or_malformed_file_is_refused() {
-    let error = Schemas::default().add(&json!({"kmanifestSchemas": 2})).unwrap_err();
-    assert!(error.to_string().contains("in format 2"), "{error}");
+    let error = Schemas::default().add(&json!({"kmanifestSchemas": 3})).unwrap_err();
+    assert!(error.to_string().contains("in format 3"), "{error}");
     for part in ["kmanifestSchemas", "kubernetesVersion", "customResourceDefinitions", "openApiDocuments"] {
         let mut file = golden();
         file[part] = "x".into();

@@ -1,5 +1,6 @@
 //! Validation, against our own cases, recorded verdicts and a real API server.
 
+mod admission;
 mod cases;
 mod custom;
 mod differential;

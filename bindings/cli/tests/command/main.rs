@@ -318,7 +318,7 @@ fn import_and_schemas_pull_read_a_real_cluster() {
     assert_eq!(there("import v1/Secret/db", "").status, 2);
 
     let pulled = there("schemas pull", "");
-    assert_eq!((pulled.status, &pulled.json()["kmanifestSchemas"]), (0, &json!(1)));
+    assert_eq!((pulled.status, &pulled.json()["kmanifestSchemas"]), (0, &json!(2)));
     assert_eq!(run("validate examples/shop --schema -", &pulled.out).status, 0);
 }
 
