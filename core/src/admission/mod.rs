@@ -16,6 +16,9 @@ use crate::redact::Redactor;
 use crate::server::Pipeline;
 
 pub(crate) use existing::Existing;
+pub(crate) use plugins::DEFAULTING_KINDS;
+#[cfg(feature = "cluster")]
+pub(crate) use plugins::protection;
 pub use pod_security::PodSecurityLevel;
 pub(crate) use policy::{BINDING, Expressions, POLICY};
 
@@ -26,7 +29,6 @@ pub(crate) const NAMESPACE: Kind = ("", "Namespace");
 
 /// The kinds that can refuse an object by themselves.
 pub(crate) const RULING_KINDS: [Kind; 4] = [NAMESPACE, limit_range::KIND, POLICY, BINDING];
-pub(crate) use plugins::DEFAULTING_KINDS;
 
 /// The stored objects that admission looks up.
 pub(crate) trait Objects {

@@ -39,15 +39,13 @@ pub(super) fn run(admission: Admission, object: &mut Value) -> Vec<Diagnostic> {
             }
             tolerations(object);
         }
-        ("", "PersistentVolumeClaim", None) => {
-            storage_class(admission, object);
-            protect(object, "kubernetes.io/pvc-protection");
-        }
-        ("", "PersistentVolume", None) => protect(object, "kubernetes.io/pv-protection"),
-        ("storage.k8s.io", "VolumeAttributesClass", None) => protect(object, "kubernetes.io/vac-protection"),
+        ("", "PersistentVolumeClaim", None) => storage_class(admission, object),
         ("", "Node", None) => taint(object),
         ("networking.k8s.io", "Ingress", None) => ingress_class(admission, object),
         _ => {}
+    }
+    if let Some(finalizer) = protection(object.group_kind()).filter(|_| admission.pipeline.old.is_none()) {
+        append_unless(object, "metadata.finalizers", finalizer.into(), |given| given == finalizer);
     }
     Vec::new()
 }
@@ -143,9 +141,14 @@ fn ingress_class(admission: Admission, ingress: &mut Value) {
     }
 }
 
-/// `StorageObjectInUseProtection`.
-fn protect(object: &mut Value, finalizer: &str) {
-    append_unless(object, "metadata.finalizers", finalizer.into(), |given| given == finalizer);
+/// `StorageObjectInUseProtection`: the finalizer that a new object of the kind gets.
+pub(crate) fn protection(kind: Kind) -> Option<&'static str> {
+    match kind {
+        ("", "PersistentVolumeClaim") => Some("kubernetes.io/pvc-protection"),
+        ("", "PersistentVolume") => Some("kubernetes.io/pv-protection"),
+        ("storage.k8s.io", "VolumeAttributesClass") => Some("kubernetes.io/vac-protection"),
+        _ => None,
+    }
 }
 
 /// `TaintNodesByCondition`.

@@ -54,6 +54,10 @@ fn golden() -> Value {
     serde_json::from_str(include_str!("schemas-1.json")).unwrap()
 }
 
+fn golden_2() -> Value {
+    serde_json::from_str(include_str!("schemas-2.json")).unwrap()
+}
+
 fn codes(schemas: &Schemas, api_version: &str, kind: &str, spec: Value) -> Vec<Code> {
     let object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": spec});
     let report = validate(&load(object.to_string()), schemas, &ValidateOptions::default());
@@ -62,7 +66,7 @@ fn codes(schemas: &Schemas, api_version: &str, kind: &str, spec: Value) -> Vec<C
 
 /// Stored files depend on this form. A change takes a new format.
 #[tokio::test]
-async fn format_1_is_frozen() {
+async fn format_2_is_frozen() {
     let (mut definition, mut openapi) =
         (golden()["customResourceDefinitions"][0].take(), golden()["openApiDocuments"][0].take());
     definition["status"] = json!({"storedVersions": ["v1"]});
@@ -70,27 +74,52 @@ async fn format_1_is_frozen() {
     definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = "prose".into();
     openapi["components"]["schemas"]["Spec"]["description"] = "prose".into();
     openapi["components"]["schemas"]["Unused"] = json!({"type": "string"});
-    let groups = ["apiextensions.k8s.io", "example.com", "gauges.dev", "down.dev"]
-        .map(|it| json!({"versions": [{"groupVersion": format!("{it}/v1")}]}));
-    let serves = |kind: &str| json!({"resources": [{"kind": kind, "name": kind.to_lowercase() + "s", "verbs": ["list"]}]});
+    let [parameter, mut namespace, policy, binding] =
+        [0, 1, 2, 3].map(|at| golden_2()["admission"][at].take());
+    namespace["metadata"]["uid"] = "1".into();
+    let (mut unused, mut secretive, mut its_binding) = (parameter.clone(), policy.clone(), binding.clone());
+    unused["metadata"]["name"] = "unused".into();
+    (secretive["metadata"]["name"], secretive["spec"]["paramKind"]["kind"]) =
+        ("keys".into(), "Secret".into());
+    (its_binding["metadata"]["name"], its_binding["spec"]["policyName"]) = ("keys".into(), "keys".into());
+    let groups =
+        ["admissionregistration.k8s.io", "apiextensions.k8s.io", "example.com", "gauges.dev", "down.dev"]
+            .map(|it| json!({"versions": [{"groupVersion": format!("{it}/v1")}]}));
+    let resource = |kind: &str| json!({"kind": kind, "name": kind.to_lowercase() + "s", "verbs": ["list"]});
+    let serves = |kinds: &str| json!({"resources": kinds.split(' ').map(resource).collect::<Value>()});
+    let list = |items: &[Value]| json!({"metadata": {}, "items": items});
     let answers = json!({
         "/version": {"gitVersion": "v1.31.2-eks-1"},
         "/apis": {"groups": groups},
-        "/api/v1": serves("Pod"),
+        "/api/v1": serves("Pod ConfigMap Namespace"),
+        "/api/v1/configmaps": list(&[parameter, unused]),
+        "/api/v1/namespaces": list(&[namespace]),
+        "/apis/admissionregistration.k8s.io/v1": serves("ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding"),
+        "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicys": list(&[secretive, policy]),
+        "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybindings": list(&[its_binding, binding]),
         "/apis/apiextensions.k8s.io/v1": serves("CustomResourceDefinition"),
         "/apis/example.com/v1": serves("Widget"),
         "/apis/gauges.dev/v1": serves("Gauge"),
         "/apis/down.dev/v1": 503,
-        "/apis/apiextensions.k8s.io/v1/customresourcedefinitions": {"metadata": {}, "items": [definition]},
+        "/apis/apiextensions.k8s.io/v1/customresourcedefinitions": list(&[definition]),
         "/openapi/v3/apis/gauges.dev/v1": openapi,
     });
     let pulled = pull(Canned(answers, None)).await;
-    assert_eq!(pulled.file, golden());
+    assert_eq!(pulled.file, golden_2());
     assert!(
-        matches!(&*pulled.warnings, [only] if only.message.contains("down.dev/v1")),
+        matches!(&*pulled.warnings, [group, policy] if group.message.contains("down.dev/v1") && policy.message.contains("`keys`")),
         "{:?}",
         pulled.warnings
     );
+}
+
+#[test]
+fn the_policies_and_namespaces_of_the_file_admit_objects() {
+    let schemas = with(Schemas::default(), &golden_2());
+    assert_eq!(codes(&schemas, "example.com/v1", "Widget", json!({"size": 3})), []);
+    assert_eq!(codes(&schemas, "example.com/v1", "Widget", json!({"size": 4})), [Code::PolicyDenied]);
+    let pod = json!({"hostPID": true, "containers": [{"name": "app", "image": "app"}]});
+    assert_eq!(codes(&schemas, "v1", "Pod", pod), [Code::PodSecurity]);
 }
 
 #[test]

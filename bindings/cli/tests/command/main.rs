@@ -103,6 +103,28 @@ fn an_update_is_checked_against_old_objects_and_warnings_can_be_silenced() {
 }
 
 #[test]
+fn admission_takes_its_objects_from_the_input_and_from_the_existing_ones() {
+    let pod = |namespace| {
+        let spec = "{hostPID: true, containers: [{name: app, image: 'nginx:1'}]}";
+        format!("{{apiVersion: v1, kind: Pod, metadata: {{name: p, namespace: {namespace}}}, spec: {spec}}}")
+    };
+    for source in ["--existing tests/admission/cluster.yaml", "tests/admission/cluster.yaml"] {
+        let out = |namespace| run(&format!("validate - {source}"), &pod(namespace)).out;
+        assert!(out("baseline").contains("error[pod-security]"), "{}", out("baseline"));
+        assert!(out("registry").contains("the image of app is from elsewhere"), "{}", out("registry"));
+    }
+    let statuses =
+        ["validate -", "validate - --pod-security baseline"].map(|it| run(it, &pod("other")).status);
+    assert_eq!(statuses, [0, 1]);
+
+    let stored = |namespace| {
+        run("load - --as-stored --existing tests/admission/cluster.yaml -o json", &pod(namespace))
+    };
+    assert_eq!(stored("bounds").json()[0]["spec"]["containers"][0]["resources"]["limits"]["cpu"], "500m");
+    assert_eq!(stored("baseline").status, 1);
+}
+
+#[test]
 fn colour_follows_the_environment_and_the_flag() {
     let is_coloured = |arguments, variables: &[(&str, &str)]| {
         finish(command(arguments).envs(variables.iter().copied()), "").out.contains('\u{1b}')

@@ -18,7 +18,21 @@ impl Run<'_> {
 
     /// Whether this pass has changed the rules by which the item is admitted.
     pub(super) fn has_changed_rules(&self, item: &Item) -> bool {
-        self.changed_rules.iter().any(|rules| governs(rules, &item.key))
+        self.changed_rules_of(item).next().is_some()
+    }
+
+    /// The objects with those rules, as this pass has left them.
+    pub(super) fn new_rules(&self, item: &Item) -> Vec<Value> {
+        self.changed_rules_of(item)
+            .filter_map(|position| self.done[position].as_ref()?.after.clone())
+            .collect()
+    }
+
+    fn changed_rules_of(&self, item: &Item) -> impl Iterator<Item = usize> {
+        self.changed_rules
+            .iter()
+            .copied()
+            .filter(|position| governs(&self.batch.items[*position].key, &item.key))
     }
 
     pub(super) fn note_rules(&mut self, position: usize) {
@@ -27,7 +41,7 @@ impl Run<'_> {
             .as_ref()
             .is_some_and(|it| matches!(it.row.status, Status::Created | Status::Configured));
         if has_changed && RULES.contains(&key.kind.as_str()) {
-            self.changed_rules.push(key.clone());
+            self.changed_rules.push(position);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Previews an object that the server cannot judge yet, because a dry run has stored nothing that comes before it.
 //!
-//! The same write then goes to an in-memory cluster that has the live object, its Namespace and its new CRD.
+//! The same write then goes to an in-memory cluster that has the live object, its Namespace, and its new CRD
+//! and LimitRanges.
 
 use serde_json::{Value, json};
 
@@ -62,7 +63,10 @@ impl Run<'_> {
         let mut outcome = match is_modelled && (self.applier.options.validate || live.is_some()) {
             true => {
                 let objects = [namespace.as_deref().map(bare_namespace), definition, live];
-                let cluster = MemoryCluster::holding(schemas.clone(), objects.into_iter().flatten());
+                let cluster = MemoryCluster::holding(
+                    schemas.clone(),
+                    objects.into_iter().flatten().chain(self.new_rules(item)),
+                );
                 let stand_in = Client::new(cluster, client.options().clone()).knowing_as(client);
                 let applier = Applier { client: &stand_in, ..self.applier.clone() };
                 applier.apply(item, stand_in.get(&item.target).await).await

@@ -4,7 +4,6 @@ use super::applier::Applier;
 use super::{ApplyOptions, Outcome};
 use crate::cluster::batch::{Batch, Item, concurrently};
 use crate::cluster::client::DEFINITION_PAUSE;
-use crate::cluster::order::Key;
 use crate::cluster::set::Parent;
 use crate::cluster::snapshot::Snapshot;
 use crate::cluster::wait::WAITS_AT_ONCE;
@@ -35,7 +34,7 @@ pub(super) struct Run<'a> {
     pub(super) batch: &'a Batch<'a>,
     pub(super) done: Vec<Option<Outcome>>,
     /// The objects that this pass has changed, and by which the server admits others.
-    pub(super) changed_rules: Vec<Key>,
+    pub(super) changed_rules: Vec<usize>,
     /// Whether an item was applied, and is not known to be ready.
     is_awaited: Vec<bool>,
 }

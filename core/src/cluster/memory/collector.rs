@@ -1,9 +1,10 @@
-//! What the controllers of garbage, namespaces and CRDs do. It is all done before a request is answered.
+//! What the controllers of garbage, namespaces, CRDs and volumes do. It is all done before a request is answered.
 
 use serde_json::Value;
 
 use super::delete::{self, CLEANUP, FOREGROUND, ORPHAN, Policy};
 use super::store::{DEFINITIONS, Key, NAMESPACES, Store, UID_PREFIX};
+use crate::admission::protection;
 use crate::object::{Edit, Read};
 
 const OWNERS: &str = "metadata.ownerReferences";
@@ -33,6 +34,10 @@ fn finalize(store: &mut Store, key: &Key, object: &Value) {
         if !references.any(|owner| owner["uid"] == uid && owner["blockOwnerDeletion"] == true) {
             release(store, key, "metadata.finalizers", FOREGROUND);
         }
+    }
+    // No Pod runs here, so no volume is in use.
+    if let Some(finalizer) = protection(object.group_kind()).filter(|name| object.has_finalizer(name)) {
+        release(store, key, "metadata.finalizers", finalizer);
     }
     if key.collection == NAMESPACES && empty(store, |inner| inner.namespace == key.name) {
         release(store, key, "spec.finalizers", "kubernetes");
