@@ -3,10 +3,10 @@ export * from "./cluster.js";
 export * from "./common.js";
 export type {
   ComposedResource,
+  PodSecurityLevel,
   Profile,
   Rendered,
   RenderSources,
-  PodSecurityLevel,
   ReportFormat,
   RequirementTrace,
   Runner,

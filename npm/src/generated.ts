@@ -56,6 +56,8 @@ export type Code =
   | "failed-rule"
   | "invalid-expression"
   | "immutable"
+  | "pod-security"
+  | "policy-denied"
   | "not-checked"
   | "unreachable"
   | "invalid-credentials"
@@ -107,6 +109,11 @@ export type ReportFormat =
   | "sarif"
   | "junit"
   | "github";
+
+/** A level of the Pod Security Standards that refuses some Pods. */
+export type PodSecurityLevel =
+  | "baseline"
+  | "restricted";
 
 /** Which releases of `crossplane render` to agree with. */
 export type Profile =
@@ -203,6 +210,10 @@ export interface LoadRequest {
   options?: LoadOptions | undefined;
   /** How inputs are read. */
   reading?: Reading | undefined;
+  /** Gives each object as a create would store it, less what the server allocates. */
+  asStored?: boolean | undefined;
+  /** For `asStored`: objects that the cluster already has, such as LimitRanges and default classes. */
+  existing?: ReadonlyArray<Input> | undefined;
 }
 
 /** Something to load. Exactly one field besides `name` is set. */
@@ -515,6 +526,8 @@ export interface ValidateRequest {
   options?: ValidateOptions | undefined;
   /** How inputs are read. */
   reading?: Reading | undefined;
+  /** Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs. */
+  existing?: ReadonlyArray<Input> | undefined;
 }
 
 /** How to validate. */
@@ -531,6 +544,8 @@ export interface ValidateOptions {
   silence?: ReadonlyArray<Code> | undefined;
   /** Accepts an input that holds no objects. Otherwise the report has an error among its notes. */
   allowEmpty?: boolean | undefined;
+  /** The level of Pod Security to enforce in the namespaces whose Namespace is not given. */
+  podSecurity?: PodSecurityLevel | null | undefined;
 }
 
 /** What to render. */

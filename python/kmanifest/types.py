@@ -82,6 +82,8 @@ Code = Literal[
     "failed-rule",
     "invalid-expression",
     "immutable",
+    "pod-security",
+    "policy-denied",
     "not-checked",
     "unreachable",
     "invalid-credentials",
@@ -118,6 +120,12 @@ Code = Literal[
     "invalid-composed",
 ]
 """The stable name of a kind of finding or failure."""
+
+PodSecurityLevel = Literal[
+    "baseline",
+    "restricted",
+]
+"""A level of the Pod Security Standards that refuses some Pods."""
 
 Profile = Literal[
     "current",
@@ -386,6 +394,8 @@ class ValidateOptions(TypedDict, total=False):
     """Leaves out the warnings and notes with these codes. Errors cannot be silenced."""
     allow_empty: bool
     """Accepts an input that holds no objects. Otherwise the report has an error among its notes."""
+    pod_security: PodSecurityLevel | None
+    """The level of Pod Security to enforce in the namespaces whose Namespace is not given."""
 
 
 class RenderOptions(TypedDict, total=False):

@@ -27,7 +27,7 @@ const POLICIES: &str = "admissionregistration.k8s.io/v1";
 /// How often the server gave each answer, and where ours was another.
 #[derive(Default)]
 pub struct AdmissionTally {
-    /// By `accepted`, `invalid`, `unknown`, or the plugin that refused.
+    /// By `accepted`, `invalid`, `not checked`, `unknown`, or the plugin that refused.
     pub answers: BTreeMap<&'static str, usize>,
     /// One line for each disagreement.
     pub disagreements: Vec<String>,
@@ -104,7 +104,7 @@ fn judge(status: u16, message: &str, ours: &[Diagnostic], is_pod: bool) -> (&'st
     let is_unchecked = |name| ours.iter().any(|it| it.code == Code::NotChecked && it.message.contains(name));
     match policy {
         _ if matches!(status, 200 | 201 | 409) => ("accepted", errors.next().is_none()),
-        Some((name, _)) if is_unchecked(name) => ("unknown", true),
+        Some((name, _)) if is_unchecked(name) => ("not checked", true),
         Some((name, _)) => ("policy", errors.any(|it| it.message.contains(&format!("`{name}` denies")))),
         None if message.contains("violates PodSecurity") => {
             ("pod security", errors.any(|it| it.code == Code::PodSecurity))

@@ -59,6 +59,23 @@ impl Encode for ReportFormat {
     }
 }
 
+/// A level of the Pod Security Standards that refuses some Pods.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum PodSecurityLevel {
+    /// Refuses the known ways to gain privileges, such as host paths and privileged containers.
+    #[serde(rename = "baseline")]
+    Baseline,
+    /// Also wants every container to give up root, capabilities and system calls.
+    #[serde(rename = "restricted")]
+    Restricted,
+}
+
+impl Encode for PodSecurityLevel {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
 /// Which releases of `crossplane render` to agree with.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum Profile {

@@ -12,17 +12,23 @@ use crate::values::{Encode, Fields, Json};
 /// - `inputs`: With none, the parameters in `options` make one object.
 /// - `options`: Parameters that fill what an object lacks.
 /// - `reading`: How inputs are read.
-#[uniffi::export(default(inputs = None, options = None, reading = None))]
+/// - `asStored`: Gives each object as a create would store it, less what the server allocates.
+/// - `existing`: For `asStored`: objects that the cluster already has, such as LimitRanges and default classes.
+#[uniffi::export(default(inputs = None, options = None, reading = None, as_stored = None, existing = None))]
 fn load(
     inputs: Option<Vec<Input>>,
     options: Option<LoadOptions>,
     reading: Option<Reading>,
+    as_stored: Option<bool>,
+    existing: Option<Vec<Input>>,
 ) -> Result<LoadAnswer, KmanifestError> {
     call("load", &BUNDLED, || {
         Fields::default()
             .with_optional("inputs", inputs)?
             .with_optional("options", options)?
             .with_optional("reading", reading)?
+            .with_optional("asStored", as_stored)?
+            .with_optional("existing", existing)?
             .encode()
     })
 }
@@ -32,17 +38,23 @@ fn load(
 /// - `inputs`: With none, the parameters in `options` make one object.
 /// - `options`: Parameters that fill what an object lacks.
 /// - `reading`: How inputs are read.
-#[uniffi::export(default(inputs = None, options = None, reading = None))]
+/// - `asStored`: Gives each object as a create would store it, less what the server allocates.
+/// - `existing`: For `asStored`: objects that the cluster already has, such as LimitRanges and default classes.
+#[uniffi::export(default(inputs = None, options = None, reading = None, as_stored = None, existing = None))]
 fn load_report(
     inputs: Option<Vec<Input>>,
     options: Option<LoadOptions>,
     reading: Option<Reading>,
+    as_stored: Option<bool>,
+    existing: Option<Vec<Input>>,
 ) -> Result<LoadReport, KmanifestError> {
     call("loadReport", &BUNDLED, || {
         Fields::default()
             .with_optional("inputs", inputs)?
             .with_optional("options", options)?
             .with_optional("reading", reading)?
+            .with_optional("asStored", as_stored)?
+            .with_optional("existing", existing)?
             .encode()
     })
 }
@@ -410,13 +422,15 @@ fn fingerprints(
 /// - `output`: Also gives the report as text in this format.
 /// - `options`: How strict to be, and what to hide.
 /// - `reading`: How inputs are read.
-#[uniffi::export(default(old = None, output = None, options = None, reading = None))]
+/// - `existing`: Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs.
+#[uniffi::export(default(old = None, output = None, options = None, reading = None, existing = None))]
 fn validate(
     inputs: Vec<Input>,
     old: Option<Vec<Input>>,
     output: Option<ReportFormat>,
     options: Option<ValidateOptions>,
     reading: Option<Reading>,
+    existing: Option<Vec<Input>>,
 ) -> Result<ValidationReport, KmanifestError> {
     call("validate", &BUNDLED, || {
         Fields::default()
@@ -425,6 +439,7 @@ fn validate(
             .with_optional("output", output)?
             .with_optional("options", options)?
             .with_optional("reading", reading)?
+            .with_optional("existing", existing)?
             .encode()
     })
 }

@@ -35,18 +35,24 @@ impl Schemas {
     /// - `inputs`: With none, the parameters in `options` make one object.
     /// - `options`: Parameters that fill what an object lacks.
     /// - `reading`: How inputs are read.
-    #[uniffi::method(default(inputs = None, options = None, reading = None))]
+    /// - `asStored`: Gives each object as a create would store it, less what the server allocates.
+    /// - `existing`: For `asStored`: objects that the cluster already has, such as LimitRanges and default classes.
+    #[uniffi::method(default(inputs = None, options = None, reading = None, as_stored = None, existing = None))]
     fn load(
         &self,
         inputs: Option<Vec<Input>>,
         options: Option<LoadOptions>,
         reading: Option<Reading>,
+        as_stored: Option<bool>,
+        existing: Option<Vec<Input>>,
     ) -> Result<LoadAnswer, KmanifestError> {
         call("load", &self.0, || {
             Fields::default()
                 .with_optional("inputs", inputs)?
                 .with_optional("options", options)?
                 .with_optional("reading", reading)?
+                .with_optional("asStored", as_stored)?
+                .with_optional("existing", existing)?
                 .encode()
         })
     }
@@ -56,18 +62,24 @@ impl Schemas {
     /// - `inputs`: With none, the parameters in `options` make one object.
     /// - `options`: Parameters that fill what an object lacks.
     /// - `reading`: How inputs are read.
-    #[uniffi::method(default(inputs = None, options = None, reading = None))]
+    /// - `asStored`: Gives each object as a create would store it, less what the server allocates.
+    /// - `existing`: For `asStored`: objects that the cluster already has, such as LimitRanges and default classes.
+    #[uniffi::method(default(inputs = None, options = None, reading = None, as_stored = None, existing = None))]
     fn load_report(
         &self,
         inputs: Option<Vec<Input>>,
         options: Option<LoadOptions>,
         reading: Option<Reading>,
+        as_stored: Option<bool>,
+        existing: Option<Vec<Input>>,
     ) -> Result<LoadReport, KmanifestError> {
         call("loadReport", &self.0, || {
             Fields::default()
                 .with_optional("inputs", inputs)?
                 .with_optional("options", options)?
                 .with_optional("reading", reading)?
+                .with_optional("asStored", as_stored)?
+                .with_optional("existing", existing)?
                 .encode()
         })
     }
@@ -468,7 +480,8 @@ impl Schemas {
     /// - `output`: Also gives the report as text in this format.
     /// - `options`: How strict to be, and what to hide.
     /// - `reading`: How inputs are read.
-    #[uniffi::method(default(old = None, output = None, options = None, reading = None))]
+    /// - `existing`: Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs.
+    #[uniffi::method(default(old = None, output = None, options = None, reading = None, existing = None))]
     fn validate(
         &self,
         inputs: Vec<Input>,
@@ -476,6 +489,7 @@ impl Schemas {
         output: Option<ReportFormat>,
         options: Option<ValidateOptions>,
         reading: Option<Reading>,
+        existing: Option<Vec<Input>>,
     ) -> Result<ValidationReport, KmanifestError> {
         call("validate", &self.0, || {
             Fields::default()
@@ -484,6 +498,7 @@ impl Schemas {
                 .with_optional("output", output)?
                 .with_optional("options", options)?
                 .with_optional("reading", reading)?
+                .with_optional("existing", existing)?
                 .encode()
         })
     }

@@ -288,6 +288,9 @@ pub(crate) struct ValidateOptions {
     /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
     #[uniffi(default = None)]
     pub(crate) allow_empty: Option<bool>,
+    /// The level of Pod Security to enforce in the namespaces whose Namespace is not given.
+    #[uniffi(default = None)]
+    pub(crate) pod_security: Option<PodSecurityLevel>,
 }
 
 impl Encode for ValidateOptions {
@@ -299,6 +302,7 @@ impl Encode for ValidateOptions {
             .with_optional("showSecrets", self.show_secrets)?
             .with_optional("silence", self.silence)?
             .with_optional("allowEmpty", self.allow_empty)?
+            .with_optional("podSecurity", self.pod_security)?
             .encode()
     }
 }

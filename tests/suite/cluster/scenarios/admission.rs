@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kmanifest::Code;
-use kmanifest::cluster::ApplyOptions;
+use kmanifest::cluster::{ApplyOptions, Until};
 use kmanifest::cluster::Status::{Created, Failed};
 use serde_json::{Value, json};
 
@@ -46,5 +46,5 @@ pub(super) async fn a_policy_denies(stage: Stage) {
 pub(super) async fn a_claim_is_protected_until_it_is_deleted(stage: Stage) {
     assert_eq!(stage.make(&claim()).await["metadata"]["finalizers"], json!(["kubernetes.io/pvc-protection"]));
     stage.0.delete(&target(&claim()), &Default::default()).await.unwrap();
-    stage.0.wait(&target(&claim()), &waiting(kmanifest::cluster::Until::Deleted, 60)).await.unwrap();
+    stage.until(&claim(), Until::Deleted).await;
 }
