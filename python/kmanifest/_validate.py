@@ -42,7 +42,7 @@ def validate(
     The `visible` paths are never hidden.
 
     Namespaces, LimitRanges and policies among the inputs and the `existing` objects admit the others.
-    `pod_security` is the level to enforce where the Namespace is not given.
+    `pod_security` is the level to enforce where no label of a Namespace sets one.
 
     A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
     and notes with a code in `silence` are left out. With `output`, `report.output` has the report as text.

@@ -48,7 +48,7 @@ pub(crate) struct Admission<'a> {
     pub(crate) objects: &'a dyn Objects,
     /// Empty for a cluster-scoped kind.
     pub(crate) namespace: &'a str,
-    /// What is enforced where the Namespace is not among the objects.
+    /// What is enforced where no label of a Namespace says so.
     pub(crate) pod_security: Option<PodSecurityLevel>,
     /// Also reports the Pods that a workload would fail to make, of which a server at most warns.
     pub(crate) foresees_pods: bool,

@@ -71,7 +71,7 @@ pub struct ValidateOptions {
     pub silence: Vec<Code>,
     /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
     pub allow_empty: bool,
-    /// The level of Pod Security to enforce in the namespaces whose Namespace is not given.
+    /// The level of Pod Security to enforce where no label of a Namespace sets one.
     pub pod_security: Option<PodSecurityLevel>,
 }
 

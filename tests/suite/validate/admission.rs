@@ -74,10 +74,10 @@ fn a_workload_whose_pods_would_be_refused_is_an_error_at_the_field() {
 }
 
 #[test]
-fn the_option_is_for_namespaces_that_are_not_given() {
+fn the_option_is_for_namespaces_without_a_label() {
     let mut options = ValidateOptions::default();
     options.pod_security = Some(PodSecurityLevel::Baseline);
-    let warning = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a, labels: {pod-security.kubernetes.io/warn: baseline}}";
+    let warning = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  labels: {pod-security.kubernetes.io/warn: baseline, pod-security.kubernetes.io/enforce: privileged}\n---\n{apiVersion: v1, kind: Namespace, metadata: {name: c}}";
     let severities = |namespace| {
         let found = report(
             Validator::new(&Schemas::default(), &options),
@@ -85,7 +85,7 @@ fn the_option_is_for_namespaces_that_are_not_given() {
         );
         found.diagnostics().map(|finding| finding.severity).collect::<Vec<_>>()
     };
-    assert_eq!((severities("a"), severities("b")), (vec![Severity::Warning], vec![Severity::Error]));
+    assert_eq!(["a", "b", "c"].map(severities), [[Severity::Warning], [Severity::Error], [Severity::Error]]);
 }
 
 #[test]

@@ -64,17 +64,16 @@ fn report(template: Field, standard: Standard, finding: fn(Code, String) -> Diag
 /// What is enforced, and what is warned of.
 fn standards(admission: Admission) -> [Option<Standard>; 2] {
     let latest = admission.pipeline.schemas.minor_version();
-    let Some(namespace) = admission.namespace_object() else {
-        return [admission.pod_security.map(|level| Standard { level, minor: latest }), None];
-    };
-    ["enforce", "warn"].map(|mode| {
-        let level = match label(namespace, mode)? {
-            "baseline" => PodSecurityLevel::Baseline,
-            "restricted" => PodSecurityLevel::Restricted,
-            _ => return None,
+    let namespace = admission.namespace_object();
+    let label = |name: &str| label(namespace?, name);
+    [("enforce", admission.pod_security), ("warn", None)].map(|(mode, default)| {
+        let level = match label(mode) {
+            Some("baseline") => PodSecurityLevel::Baseline,
+            Some("restricted") => PodSecurityLevel::Restricted,
+            Some(_) => return None,
+            None => default?,
         };
-        let version = label(namespace, &format!("{mode}-version"));
-        let minor = version.and_then(|version| version.strip_prefix("v1.")?.parse().ok());
+        let minor = label(&format!("{mode}-version")).and_then(|it| it.strip_prefix("v1.")?.parse().ok());
         Some(Standard { level, minor: minor.unwrap_or(latest).min(latest) })
     })
 }

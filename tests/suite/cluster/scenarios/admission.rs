@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use kmanifest::Code;
-use kmanifest::cluster::{ApplyOptions, Until};
 use kmanifest::cluster::Status::{Created, Failed};
+use kmanifest::cluster::{ApplyOptions, Until};
 use serde_json::{Value, json};
 
 use super::stage::*;

@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     /// Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs
     #[arg(long, value_name = "PATH")]
     existing: Vec<OsString>,
-    /// The level of Pod Security to enforce where the Namespace is not given
+    /// The level of Pod Security to enforce where no label of a Namespace sets one
     #[arg(long, value_name = "LEVEL")]
     pod_security: Option<Level>,
     /// Leave out the warnings and notes with this code, such as deprecated-api
