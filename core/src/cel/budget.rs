@@ -1,42 +1,85 @@
-//! Bounds the time and memory that rules take.
+//! Bounds what rules take: their cost, as the server counts it, and our own time and memory.
 
 use super::value::{Failure, Val};
 
-/// The server's limits on cost, which our steps follow roughly. Near them, we cannot tell its verdict.
-const STEPS_PER_RULE: usize = 1_000_000;
-const STEPS_PER_OBJECT: usize = 10_000_000;
+/// As `PerCallLimit` and `RuntimeCELCostBudget`.
+const COST_PER_RULE: i64 = 1_000_000;
+const COST_PER_OBJECT: i64 = 10_000_000;
+
+/// Some work is cheap by the server's count, such as comparing nested lists. Past these, we cannot tell its verdict.
+const STEPS_PER_RULE: i64 = 4_000_000;
+const STEPS_PER_OBJECT: i64 = 40_000_000;
 const BYTES_PER_STEP: usize = 10;
 
-pub(super) const TOO_COSTLY: Failure =
-    Failure::Gap("it takes more than the limit of 1000000 steps, or of ten times that for all rules");
+const TOO_COSTLY: Failure =
+    Failure::Error("it costs more than the server's limit of 1000000, or of ten times that for all rules");
+const TOO_LONG: Failure =
+    Failure::Gap("it takes more than the limit of 4000000 steps, or of ten times that for all rules");
 
 /// What is left for the rules of one object.
 pub(crate) struct Budget {
-    of_rule: usize,
+    cost: Allowance,
+    steps: Allowance,
+    /// Whether the running rule has no value of type `dyn`.
+    pub(super) knows_types: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Allowance {
+    /// Negative once it is overdrawn.
+    of_rule: i64,
     /// Less what the running rule may still take.
-    of_object: usize,
+    of_object: i64,
+}
+
+impl Allowance {
+    fn start_rule(&mut self, most: i64) {
+        let left = self.of_object + self.of_rule.max(0);
+        self.of_rule = left.min(most);
+        self.of_object = left - self.of_rule;
+    }
+
+    fn take(&mut self, amount: u64, failure: Failure) -> Result<(), Failure> {
+        self.of_rule = self.of_rule.saturating_sub_unsigned(amount);
+        if self.of_rule < 0 { Err(failure) } else { Ok(()) }
+    }
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { of_rule: 0, of_object: STEPS_PER_OBJECT }
+        let whole = |of_object| Allowance { of_rule: 0, of_object };
+        Self { cost: whole(COST_PER_OBJECT), steps: whole(STEPS_PER_OBJECT), knows_types: false }
     }
 }
 
 impl Budget {
     pub(super) fn start_rule(&mut self) {
-        let left = self.of_object + self.of_rule;
-        self.of_rule = left.min(STEPS_PER_RULE);
-        self.of_object = left - self.of_rule;
+        self.cost.start_rule(COST_PER_RULE);
+        self.steps.start_rule(STEPS_PER_RULE);
+    }
+
+    /// Whether the last rule cost too much. The server then runs no more.
+    pub(crate) fn is_overdrawn(&self) -> bool {
+        self.cost.of_rule < 0
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.of_rule == 0
+        self.is_overdrawn() || self.steps.of_rule < 0
     }
 
+    /// Counts the server's cost.
+    pub(super) fn charge(&mut self, cost: u64) -> Result<(), Failure> {
+        self.cost.take(cost, TOO_COSTLY)
+    }
+
+    /// Makes the next unit of cost free.
+    pub(super) fn waive(&mut self) {
+        self.cost.of_rule += i64::from(!self.is_overdrawn());
+    }
+
+    /// Counts our own work.
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Failure> {
-        self.of_rule = self.of_rule.saturating_sub(steps);
-        if self.is_spent() { Err(TOO_COSTLY) } else { Ok(()) }
+        self.steps.take(steps as u64, TOO_LONG)
     }
 
     pub(super) fn spend_bytes(&mut self, bytes: usize) -> Result<(), Failure> {

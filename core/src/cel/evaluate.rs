@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::compare::{find, insert};
+use super::cost::{self, NEW_LIST, NEW_MAP, Price};
 use super::syntax::{Access, Expr, Form, Literal, Member};
 use super::value::{Failure, Outcome, Text, Val};
 use super::{library, operators};
@@ -22,24 +23,35 @@ impl<'a> Evaluator<'a, '_> {
             (Form::Literal(literal), _) => self.literal(literal),
             (Form::Name(name), _) => self.variable(name),
             (Form::Select(member, access), [of]) => {
-                let (of, unset) = (self.value(of)?, || Failure::Unset(member.written.clone()));
-                accessed(&of, *access, |of| select(of, member, self.budget), unset)
+                let (of, unset) = (self.start(of, *access)?, || Failure::Unset(member.written.clone()));
+                accessed(&of, *access, self.budget, |of, budget| select(of, member, budget), unset)
             }
             (Form::Index(access), [of, key]) => self.index(of, key, *access),
-            (Form::Not, [operand]) => Ok(Val::Bool(!self.truth(operand)?)),
-            (Form::Negate, [operand]) => operators::negated(&self.value(operand)?),
+            (Form::Not, [operand]) => {
+                let holds = self.truth(operand)?;
+                self.budget.charge(1).map(|()| Val::Bool(!holds))
+            }
+            (Form::Negate, [operand]) => {
+                let number = self.value(operand)?;
+                self.budget.charge(1).and_then(|()| operators::negated(&number))
+            }
             (Form::And, terms) => self.decided_by(false, terms, |this, term| this.truth(term)),
             (Form::Or, terms) => self.decided_by(true, terms, |this, term| this.truth(term)),
             (Form::Choice, [condition, then, otherwise]) => {
-                self.truth(condition).and_then(|holds| self.value(if holds { then } else { otherwise }))
+                self.truth(condition).and_then(|holds| self.resolved(if holds { then } else { otherwise }))
             }
             (Form::Binary(operator), [left, right]) => self.binary(operator, left, right),
-            (Form::Call(name), arguments) => self.call(name, arguments),
+            (Form::Call(name, Some(price)), _) => self.call(name, *price, expr),
             (Form::Search(name, pattern), arguments) => {
-                library::search(name, pattern, &self.values(arguments)?, self.budget)
+                let arguments = self.values(arguments)?;
+                let cost = cost::of_call(Price::Matches, expr.is_method, &arguments, self.budget)?;
+                self.budget.charge(cost)?;
+                library::search(name, pattern, &arguments, self.budget)
             }
-            (Form::List, items) => self.values(items).map(Val::list),
-            (Form::Map, entries) => self.map(entries),
+            (Form::List, items) => {
+                self.charge_unless_constant(expr, NEW_LIST).and_then(|()| self.values(items)).map(Val::list)
+            }
+            (Form::Map, entries) => self.charge_unless_constant(expr, NEW_MAP).and_then(|()| self.map(entries)),
             (Form::Loop(kind, names), parts) => self.run_loop(*kind, names, parts),
             _ => Err(UNKNOWN_NAME),
         }
@@ -60,7 +72,9 @@ impl<'a> Evaluator<'a, '_> {
         for term in terms {
             match truth(self, term) {
                 Ok(value) if value == deciding => return Ok(Val::Bool(deciding)),
-                Err(failure) if self.budget.is_spent() => return Err(failure),
+                Err(failure) if self.budget.is_spent() => {
+ return if let Err(Failure::Gap(_)) = outcome { outcome } else { Err(failure) };
+}
                 // On the server, such a term might decide.
                 Err(doubt @ Failure::Gap(_)) => outcome = Err(doubt),
                 Err(doubt @ Failure::Mismatch) if !matches!(outcome, Err(Failure::Gap(_))) => {
@@ -87,38 +101,77 @@ impl<'a> Evaluator<'a, '_> {
         })
     }
 
-    fn variable(&self, name: &str) -> Outcome<'a> {
+    fn variable(&mut self, name: &str) -> Outcome<'a> {
         match self.variables.iter().rfind(|(known, _)| *known == name) {
-            Some((_, value)) => value.clone(),
+            Some((_, value)) => self.budget.charge(1).and_then(|()| value.clone()),
             None => Val::type_named(name).ok_or(UNKNOWN_NAME),
         }
     }
 
+    pub(super) fn charge_unless_constant(&mut self, expr: &Expr, cost: u64) -> Result<(), Failure> {
+        self.budget.charge(if expr.is_constant { 0 } else { cost })
+    }
+
+    /// A branch of `?:` or an index, where the start of an access is free.
+    fn resolved(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        if expr.is_access() {
+            self.budget.waive();
+        }
+        self.value(expr)
+    }
+
+    /// What a field or an element is taken from. It costs what a variable does, except in `has`.
+    fn start(&mut self, of: &'a Expr, access: Access) -> Outcome<'a> {
+        if access == Access::Test {
+            return self.resolved(of);
+        }
+        if !of.is_access() && !matches!(of.form, Form::Choice) {
+            self.budget.charge(1)?;
+        }
+        self.value(of)
+    }
+
     fn index(&mut self, of: &'a Expr, key: &'a Expr, access: Access) -> Outcome<'a> {
-        let (of, key) = (self.value(of)?, self.value(key)?);
+        let (of, key) = (self.start(of, access)?, self.resolved(key)?);
         let absent = || Failure::Error("it reads a key or an index that is not there");
-        accessed(&of, access, |of| find(of, &key, self.budget), absent)
+        accessed(&of, access, self.budget, |of, budget| find(of, &key, budget), absent)
     }
 
     fn binary(&mut self, operator: &str, left: &'a Expr, right: &'a Expr) -> Outcome<'a> {
+        // The server turns a constant list into a set, in which it looks for free. In an empty one it does not look.
+        let is_set = right.is_constant && operator == "in" && matches!(right.form, Form::List);
+        if is_set && right.parts.is_empty() {
+            return Ok(Val::Bool(false));
+        }
         let (left, right) = (self.value(left)?, self.value(right)?);
+        if !is_set {
+            self.budget.charge(cost::of_operator(operator, &left, &right, self.budget.knows_types))?;
+        }
         operators::binary(operator, &left, &right, self.budget)
     }
 
-    fn call(&mut self, name: &str, arguments: &'a [Expr]) -> Outcome<'a> {
-        match (name, arguments) {
+    fn call(&mut self, name: &str, price: Price, call: &'a Expr) -> Outcome<'a> {
+        match (name, call.parts.as_slice()) {
             ("or" | "orValue", [first, fallback]) => match self.value(first)? {
                 Val::Optional(None) => self.value(fallback),
                 Val::Optional(Some(value)) if name == "orValue" => Ok((*value).clone()),
                 present @ Val::Optional(_) => Ok(present),
                 _ => Err(Failure::Mismatch),
             },
-            (_, [only]) => library::call(name, &[self.value(only)?], self.budget),
+            (_, [only]) => self.value(only).and_then(|only| self.apply(name, price, call, &[only])),
             (_, [first, second]) => {
-                library::call(name, &[self.value(first)?, self.value(second)?], self.budget)
+                let arguments = [self.value(first)?, self.value(second)?];
+                self.apply(name, price, call, &arguments)
             }
-            _ => library::call(name, &self.values(arguments)?, self.budget),
+            (_, arguments) => self.values(arguments).and_then(|all| self.apply(name, price, call, &all)),
         }
+    }
+
+    fn apply(&mut self, name: &str, price: Price, call: &Expr, arguments: &[Val<'a>]) -> Outcome<'a> {
+        let cost = cost::of_call(price, call.is_method, arguments, self.budget)?;
+        self.charge_unless_constant(call, cost)?;
+        let result = library::call(name, arguments, self.budget)?;
+        self.budget.charge(cost::of_result(price, &result)).map(|()| result)
     }
 
     fn values(&mut self, exprs: &'a [Expr]) -> Result<Vec<Val<'a>>, Failure> {
@@ -149,13 +202,15 @@ impl<'a> Evaluator<'a, '_> {
 fn accessed<'a>(
     of: &Val<'a>,
     access: Access,
-    step: impl FnOnce(&Val<'a>) -> Result<Option<Val<'a>>, Failure>,
+    budget: &mut Budget,
+    step: impl FnOnce(&Val<'a>, &mut Budget) -> Result<Option<Val<'a>>, Failure>,
     absent: impl FnOnce() -> Failure,
 ) -> Outcome<'a> {
     let (found, is_optional) = match of {
-        Val::Optional(inner) => (inner.as_deref().map(step).transpose()?.flatten(), true),
-        _ => (step(of)?, access == Access::Optional),
+        Val::Optional(inner) => (inner.as_deref().map(|inner| step(inner, budget)).transpose()?.flatten(), true),
+        _ => (step(of, budget)?, access == Access::Optional),
     };
+    budget.charge(u64::from(found.is_some() || !is_optional))?;
     match access {
         Access::Test => Ok(Val::Bool(found.is_some())),
         _ if is_optional => Ok(Val::optional(found)),

@@ -1,6 +1,7 @@
 //! The macros that bind variables, such as `all` and `map`.
 
 use super::compare::insert;
+use super::cost::{self, NEW_LIST};
 use super::evaluate::Evaluator;
 use super::library;
 use super::syntax::{Expr, Loop};
@@ -21,21 +22,38 @@ impl<'a> Evaluator<'a, '_> {
     pub(super) fn run_loop(&mut self, kind: Loop, names: &'a [String], parts: &'a [Expr]) -> Outcome<'a> {
         let [range, conditions @ .., body] = parts else { return Err(Failure::Mismatch) };
         let range = self.value(range);
-        if matches!(kind, Loop::Bind | Loop::OptMap | Loop::OptFlatMap) {
+        if matches!(kind, Loop::OptMap | Loop::OptFlatMap) {
             return self.bind(kind, Binding { names, is_of_list: true }, range, body);
         }
         let range = range?;
         self.budget.spend_on(&range)?;
         let (binding, rounds) =
             (Binding { names, is_of_list: matches!(range, Val::List(_)) }, range.pairs()?);
+        // The server expands a macro into a fold, and charges for reading and changing its result so far.
+        self.budget.charge(if let Loop::ExistsOne { .. } = kind { 2 } else { 1 })?;
         if let Loop::All | Loop::Exists = kind {
-            let truth = |this: &mut Self, round| this.in_round(binding, &round, body)?.truth();
-            return self.decided_by(kind == Loop::Exists, rounds, truth);
+            let (is_exists, mut left) = (kind == Loop::Exists, rounds.len());
+            let asking = 2 + u64::from(is_exists);
+            let outcome = self.decided_by(is_exists, rounds, |this, round| {
+                left -= 1;
+                this.budget.charge(asking + 1)?;
+                this.in_round(binding, &round, body)?.truth()
+            })?;
+            return self.budget.charge(if left > 0 { asking } else { 0 }).map(|()| outcome);
         }
         let mut results = Vec::new();
         for round in rounds {
             if conditions.first().map_or(Ok(true), |it| self.in_round(binding, &round, it)?.truth())? {
-                results.push((self.in_round(binding, &round, body)?, round));
+                let result = self.in_round(binding, &round, body)?;
+                self.budget.charge(match (kind, &result) {
+                    (Loop::ExistsOne { .. } | Loop::Filter, Val::Bool(false)) => 0,
+                    (Loop::ExistsOne { .. } | Loop::ToEntries, _) => 2,
+                    (Loop::Filter, _) => NEW_LIST + 3,
+                    (Loop::ToMap, _) => 3,
+                    _ if body.is_constant => 2,
+                    _ => NEW_LIST + 2,
+                })?;
+                results.push((result, round));
             }
         }
         self.gather(kind, binding, results)
@@ -43,11 +61,11 @@ impl<'a> Evaluator<'a, '_> {
 
     fn bind(&mut self, kind: Loop, binding: Binding<'a>, value: Outcome<'a>, body: &'a Expr) -> Outcome<'a> {
         let value = match value {
-            _ if kind == Loop::Bind => value,
             Ok(Val::Optional(Some(inner))) => Ok((*inner).clone()),
             Ok(Val::Optional(None)) | Err(_) => return value,
             Ok(_) => return Err(Failure::Mismatch),
         };
+        self.budget.charge(2 + u64::from(kind == Loop::OptMap))?;
         let result = self.in_round(binding, &(Val::Null, value), body)?;
         Ok(if kind == Loop::OptMap { Val::optional(Some(result)) } else { result })
     }
@@ -71,12 +89,15 @@ impl<'a> Evaluator<'a, '_> {
     ) -> Outcome<'a> {
         let results = results.into_iter();
         match kind {
-            Loop::ToList => Ok(Val::list(results.map(|(result, _)| result))),
+            Loop::Map | Loop::ToList => Ok(Val::list(results.map(|(result, _)| result))),
             Loop::ToMap => Ok(Val::Map(results.map(|(result, (key, _))| (key, result)).collect())),
             Loop::ToEntries => self.merged(results.map(|(result, _)| result)),
             Loop::SortBy => {
-                let keyed: Result<_, _> = results.map(|(key, (_, item))| Ok((key, item?))).collect();
-                library::sorted(keyed?, self.budget)
+                let keyed = results.map(|(key, (_, item))| Ok((key, item?))).collect::<Result<Vec<_>, _>>()?;
+                if self.budget.knows_types {
+                    self.budget.charge(2 + cost::of_sorting(keyed.len(), keyed.first().map(|(key, _)| key)))?;
+                }
+                library::sorted(keyed, self.budget)
             }
             _ => {
                 let mut kept = Vec::new();

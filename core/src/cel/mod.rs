@@ -1,52 +1,45 @@
 //! The Common Expression Language, as the API server has it.
 //!
-//! There is no type checker: the server has checked the rules of any CRD that it took.
+//! `compile.rs` tells whether the server takes an expression: parse -> check types -> estimate cost. A [`Program`] runs
+//! one, and is only parsed, since the server has checked whatever it holds.
 
 mod budget;
+mod check;
 mod compare;
+mod compile;
 #[cfg(feature = "render")]
 pub(crate) mod condition;
+mod cost;
+mod declared;
 mod evaluate;
+mod functions;
 mod library;
 mod loops;
 mod operators;
 mod parse;
 pub(crate) mod policy;
-mod references;
+mod request;
 mod syntax;
 mod token;
+mod types;
 mod value;
 
 use serde_json::Value;
 
-use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::diagnostic::quote;
 use crate::schema::Node;
 use evaluate::Evaluator;
 use syntax::{Expr, Form, Unreadable};
 use value::{Failure, Outcome, Val};
 
 pub(crate) use budget::Budget;
-pub(crate) use references::{Reference, references};
-pub(crate) use syntax::{is_keyword, unescaped};
+pub(crate) use compile::{Compiled, Environment};
+pub(crate) use declared::Declared;
+pub(crate) use functions::Library;
+pub(crate) use syntax::is_keyword;
+pub(crate) use types::Type;
 
 const MISMATCH: &str = "an operator or function does not take the type of a value";
-
-/// An error only if the server would certainly fail to parse the expression.
-pub(crate) fn syntax_finding(expression: &str) -> Option<Diagnostic> {
-    Some(match parse::parse(expression).err()? {
-        Unreadable::Faulty(why) => {
-            Diagnostic::error(Code::InvalidExpression, format!("this is not valid CEL: {why}"))
-        }
-        Unreadable::PastServerLimit(why) => Diagnostic::error(
-            Code::LimitExceeded,
-            format!("the server refuses this expression because {why}"),
-        ),
-        Unreadable::PastOwnLimit(why) => {
-            Diagnostic::note(Code::NotChecked, format!("this expression was not checked because {why}"))
-        }
-        Unreadable::Unsupported(_) => return None,
-    })
-}
 
 /// An expression that is ready to run.
 pub(crate) struct Program {
@@ -82,17 +75,14 @@ impl Program {
     fn of(parsed: Result<Expr, Unreadable>) -> Result<Self, String> {
         let tree = parsed.map_err(|problem| match problem {
             Unreadable::Faulty(why) => format!("it cannot be parsed: {why}"),
-            Unreadable::Unsupported(why)
-            | Unreadable::PastServerLimit(why)
+            Unreadable::PastServerLimit(why)
             | Unreadable::PastOwnLimit(why) => why.to_owned(),
         })?;
-        if let Some(name) = tree.find(&|form| form.function().filter(|name| !library::has(name))) {
+        if let Some(name) = tree.find(&|form| if let Form::Call(name, None) = form { Some(name) } else { None }) {
             return Err(format!("the function {} is not known", quote(name)));
         }
-        let reads_old =
-            tree.find(&|form| matches!(form, Form::Name(name) if name == "oldSelf").then_some(""));
         let uses_dyn = tree.find(&|form| form.function().filter(|name| *name == "dyn"));
-        Ok(Self { reads_old: reads_old.is_some(), uses_dyn: uses_dyn.is_some(), tree })
+        Ok(Self { reads_old: tree.reads("oldSelf"), uses_dyn: uses_dyn.is_some(), tree })
     }
 
     pub(crate) fn verdict(&self, input: Input, budget: &mut Budget) -> Verdict {
@@ -126,6 +116,7 @@ impl Program {
         }
         variables.push(("self", Val::of(input.new, input.schema)));
         budget.start_rule();
+        budget.knows_types = !self.uses_dyn && !input.schema.checks.has_open_types;
         Evaluator { variables, budget }.value(&self.tree)
     }
 }
@@ -135,7 +126,8 @@ mod tests {
     use crate::diagnostic::Code;
 
     fn syntax_error(expression: &str) -> Option<Code> {
-        super::syntax_finding(expression).filter(|found| found.is_error()).map(|found| found.code)
+        let refusal = super::compile::Refusal::from(super::parse::parse(expression).err()?);
+        Some(refusal.finding(true)).filter(|found| found.is_error()).map(|found| found.code)
     }
 
     /// As kube-apiserver 1.34.3 answers.
@@ -152,7 +144,7 @@ mod tests {
     fn what_the_server_may_parse_has_no_syntax_error() {
         let deep = format!("{}1{}", "(".repeat(200), ")".repeat(200));
         for expression in
-            ["a.if.?b[?0]", "Object.spec{?a: [,], b: {},}", ".a(r'\\')", "nothing(1) // (", "a.`b`", &deep]
+            ["a.if.?b[?0]", "Object.spec{?a: [,], b: {},}", ".a(r'\\')", "nothing(1) // (", &deep]
         {
             assert_eq!(syntax_error(expression), None, "{expression}");
         }
@@ -161,7 +153,7 @@ mod tests {
     #[test]
     fn what_it_cannot_parse_has_one() {
         let faulty =
-            r"|a = 1|a b|(a|f(a,)|a ? b|'a|'\d'|if|a.in|has(a)|a.all(1, b)|9223372036854775808|a & b";
+            r"|a = 1|a b|(a|f(a,)|a ? b|'a|'\d'|if|a.in|has(a)|a.all(1, b)|9223372036854775808|a & b|a.`b`|-!a";
         for expression in faulty.split('|') {
             assert!(syntax_error(expression).is_some(), "{expression}");
         }

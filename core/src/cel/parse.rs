@@ -86,17 +86,24 @@ impl<'s> Parser<'s> {
     fn unary(&mut self) -> Parsed {
         let mut signs = Vec::new();
         while let Some(sign) = ["!", "-"].into_iter().find(|sign| self.take(sign)) {
-            signs.push(if sign == "!" { Form::Not } else { Form::Negate });
+            signs.push(sign);
         }
-        // The least integer has no positive twin.
-        if matches!(signs.last(), Some(Form::Negate))
-            && self.ahead.pop_if(|next| *next == Token::Integer(1 << 63)).is_some()
+        // A lone minus is part of a number.
+        if matches!(signs.as_slice(), ["-"] | [.., "!", "-"])
+            && let Some(number) = self.ahead.last_mut()
+            && let Some(negative) = negative(number)
         {
+            *number = Token::Literal(negative);
             signs.pop();
-            self.ahead.push(Token::Literal(Literal::Int(i64::MIN)));
+        }
+        if signs.contains(&"!") && signs.contains(&"-") {
+            return Err(Unreadable::faulty("`!` and `-` need brackets between them"));
         }
         let operand = self.member()?;
-        signs.into_iter().rev().try_fold(operand, |operand, sign| Expr::new(sign, vec![operand]))
+        match signs.first() {
+            Some(sign) if signs.len() % 2 == 1 => Expr::new(if *sign == "!" { Form::Not } else { Form::Negate }, vec![operand]),
+            _ => Ok(operand),
+        }
     }
 
     fn member(&mut self) -> Parsed {
@@ -112,9 +119,9 @@ impl<'s> Parser<'s> {
                 let (access, index) = (self.access(), self.expression()?);
                 self.expect("]")?;
                 Expr::new(Form::Index(access), vec![of, index])?
-            } else if self.ahead.last() == Some(&Token::Symbol("{")) && of.dotted_name().is_some() {
+            } else if self.ahead.last() == Some(&Token::Symbol("{")) && let Some(name) = of.dotted_name() {
                 self.next();
-                Expr::new(Form::Message, self.sequence("}", |parser| parser.entry(Self::field_name))?)?
+                Expr::new(Form::Message(name), self.sequence("}", |parser| parser.entry(Self::field_name))?)?
             } else {
                 return Ok(of);
             };
@@ -210,6 +217,14 @@ impl<'s> Parser<'s> {
 
     fn next(&mut self) -> Token<'s> {
         self.ahead.pop().unwrap_or(Token::End)
+    }
+}
+
+fn negative(number: &Token) -> Option<Literal> {
+    match number {
+        Token::Integer(size) => 0_i64.checked_sub_unsigned(*size).map(Literal::Int),
+        Token::Literal(Literal::Double(size)) => Some(Literal::Double(-size)),
+        _ => None,
     }
 }
 

@@ -1,6 +1,7 @@
 //! The tree of an expression, and what a call in it stands for.
 
-use super::library;
+use super::cost::Price;
+use super::functions;
 use super::value::Val;
 use crate::gostd::regexp::Pattern;
 
@@ -10,8 +11,6 @@ pub(super) const TALLEST: usize = 120;
 pub(super) enum Unreadable {
     /// The server cannot parse it either.
     Faulty(String),
-    /// The server may well take it.
-    Unsupported(&'static str),
     /// It is past a limit that the server has too.
     PastServerLimit(&'static str),
     /// It is past a limit of ours, and the server may well take it.
@@ -41,6 +40,10 @@ pub(super) enum Literal {
 pub(super) struct Expr {
     pub(super) form: Form,
     pub(super) parts: Vec<Expr>,
+    /// Whether the first part of a call is its receiver.
+    pub(super) is_method: bool,
+    /// Whether the server works it out as it compiles: a literal, or a conversion of one.
+    pub(super) is_constant: bool,
     height: usize,
 }
 
@@ -55,15 +58,15 @@ pub(super) enum Form {
     /// An item, or the value of an entry, that is left out if it is an empty optional.
     IfPresent,
     /// Such as `Object{a: 1}`, which only admission policies have.
-    Message,
+    Message(String),
     Not,
     Negate,
     And,
     Or,
     Choice,
     Binary(&'static str),
-    /// The receiver of a method is the first part.
-    Call(String),
+    /// A function that no release has is without a price.
+    Call(String, Option<Price>),
     /// A call whose second part is this constant pattern.
     Search(String, Pattern),
     /// The parts are the range, perhaps a condition, and the body.
@@ -88,15 +91,15 @@ pub(super) struct Member {
 pub(super) enum Loop {
     All,
     Exists,
-    ExistsOne,
+    ExistsOne { is_camel_case: bool },
     Filter,
+    Map,
     ToList,
     ToMap,
     ToEntries,
     SortBy,
     OptMap,
     OptFlatMap,
-    Bind,
 }
 
 impl Expr {
@@ -104,7 +107,11 @@ impl Expr {
         let heights = parts.iter().map(|part| part.height);
         // The body of a loop builds on the values of its range.
         let below = if matches!(form, Form::Loop(..)) { heights.sum() } else { heights.max().unwrap_or(0) };
-        if below >= TALLEST { Err(Unreadable::TOO_DEEP) } else { Ok(Self { form, parts, height: below + 1 }) }
+        if below >= TALLEST {
+            return Err(Unreadable::TOO_DEEP);
+        }
+        let is_constant = form.can_be_constant() && parts.iter().all(|part| part.is_constant);
+        Ok(Self { form, parts, is_method: false, is_constant, height: below + 1 })
     }
 
     pub(super) fn function(name: &str, mut arguments: Vec<Self>) -> Result<Self, Unreadable> {
@@ -122,20 +129,15 @@ impl Expr {
             ("matches" | "find" | "findAll", Some(Form::Literal(Literal::Text(pattern)))) => {
                 Form::Search(name.to_owned(), Pattern::new(pattern))
             }
-            _ => Form::Call(name.to_owned()),
+            _ => Form::Call(name.to_owned(), functions::named(name).map(|function| function.price)),
         };
         Self::new(form, arguments)
     }
 
     pub(super) fn method(self, name: &str, arguments: Vec<Self>) -> Result<Self, Unreadable> {
         let qualified = self.name().map(|namespace| format!("{namespace}.{name}"));
-        if let Some(qualified) = qualified.filter(|it| it == "cel.bind" || library::has(it)) {
-            return match (qualified.as_str(), variables(&arguments, 1)) {
-                ("cel.bind", Some(names)) if arguments.len() == 3 => {
-                    Self::new(Form::Loop(Loop::Bind, names), arguments.into_iter().skip(1).collect())
-                }
-                _ => Self::function(&qualified, arguments),
-            };
+        if let Some(qualified) = qualified.filter(|it| functions::named(it).is_some()) {
+            return Self::function(&qualified, arguments);
         }
         let (form, skipped) = match macro_named(name, arguments.len()) {
             Some((kind, count)) => match variables(&arguments, count) {
@@ -144,7 +146,11 @@ impl Expr {
                     return Err(Unreadable::Faulty(format!("`{name}` takes the name of a variable first")));
                 }
             },
-            None => return Self::function(name, std::iter::once(self).chain(arguments).collect()),
+            None if name == "has" => return Err(Unreadable::faulty("`has` is no method")),
+            None => {
+                let call = Self::function(name, std::iter::once(self).chain(arguments).collect())?;
+                return Ok(Self { is_method: true, ..call });
+            }
         };
         Self::new(form, std::iter::once(self).chain(arguments.into_iter().skip(skipped)).collect())
     }
@@ -162,6 +168,19 @@ impl Expr {
 
     fn name(&self) -> Option<&str> {
         if let Form::Name(name) = &self.form { Some(name) } else { None }
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Form::Literal(Literal::Text(text)) = &self.form { Some(text) } else { None }
+    }
+
+    /// Whether the server takes it for a variable and steps from there, whose start it does not always charge for.
+    pub(super) fn is_access(&self) -> bool {
+        matches!(self.form, Form::Name(_) | Form::Select(_, Access::Plain | Access::Optional) | Form::Index(_))
+    }
+
+    pub(super) fn reads(&self, variable: &str) -> bool {
+        self.find(&|form| matches!(form, Form::Name(name) if name == variable).then_some("")).is_some()
     }
 
     /// Such as `a.b.c`.
@@ -182,7 +201,49 @@ impl Expr {
 
 impl Form {
     pub(super) fn function(&self) -> Option<&str> {
-        if let Self::Call(name) = self { Some(name) } else { None }
+        if let Self::Call(name, _) | Self::Search(name, _) = self { Some(name) } else { None }
+    }
+
+    /// Its name in the table of functions.
+    pub(super) fn operator(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Binary(symbol) => symbol,
+            Self::Not => "!",
+            Self::Negate => "-",
+            Self::Choice => "?:",
+            Self::Index(Access::Optional) => "[?]",
+            Self::Index(_) => "[]",
+            _ => return None,
+        })
+    }
+
+    fn can_be_constant(&self) -> bool {
+        const CONVERSIONS: [&str; 10] =
+            ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
+        match self {
+            Self::Literal(_) | Self::List | Self::Map => true,
+            Self::Call(name, _) => CONVERSIONS.contains(&name.as_str()),
+            _ => false,
+        }
+    }
+}
+
+impl Loop {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Exists => "exists",
+            Self::ExistsOne { is_camel_case: false } => "exists_one",
+            Self::ExistsOne { is_camel_case: true } => "existsOne",
+            Self::Filter => "filter",
+            Self::Map => "map",
+            Self::ToList => "transformList",
+            Self::ToMap => "transformMap",
+            Self::ToEntries => "transformMapEntry",
+            Self::SortBy => "sortBy",
+            Self::OptMap => "optMap",
+            Self::OptFlatMap => "optFlatMap",
+        }
     }
 }
 
@@ -197,8 +258,16 @@ pub(crate) fn is_keyword(word: &str) -> bool {
     is_reserved(word) || matches!(word, "true" | "false" | "null" | "in")
 }
 
+/// The field that stands for a property.
+pub(super) fn escaped(name: &str) -> String {
+    if is_keyword(name) {
+        return format!("__{name}__");
+    }
+    name.replace("__", "__underscores__").replace('.', "__dot__").replace('-', "__dash__").replace('/', "__slash__")
+}
+
 /// The property that a field stands for: `a__dash__b` is `a-b`.
-pub(crate) fn unescaped(name: &str) -> String {
+pub(super) fn unescaped(name: &str) -> String {
     let keyword = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
     if let Some(word) = keyword.filter(|word| is_keyword(word)) {
         return word.to_owned();
@@ -220,9 +289,9 @@ fn macro_named(name: &str, arguments: usize) -> Option<(Loop, usize)> {
     Some(match (name, arguments) {
         ("all", 2 | 3) => (Loop::All, arguments - 1),
         ("exists", 2 | 3) => (Loop::Exists, arguments - 1),
-        ("exists_one" | "existsOne", 2 | 3) => (Loop::ExistsOne, arguments - 1),
+        ("exists_one" | "existsOne", 2 | 3) => (Loop::ExistsOne { is_camel_case: name == "existsOne" }, arguments - 1),
         ("filter", 2) => (Loop::Filter, 1),
-        ("map", 2 | 3) => (Loop::ToList, 1),
+        ("map", 2 | 3) => (Loop::Map, 1),
         ("transformList", 3 | 4) => (Loop::ToList, 2),
         ("transformMap", 3 | 4) => (Loop::ToMap, 2),
         ("transformMapEntry", 3 | 4) => (Loop::ToEntries, 2),

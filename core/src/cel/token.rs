@@ -65,10 +65,8 @@ fn token(text: &str) -> Read<'_, Token<'_>> {
 
 fn symbol(text: &str) -> Read<'_, Token<'_>> {
     let found = SYMBOLS.iter().find_map(|symbol| Some((Token::Symbol(symbol), text.strip_prefix(symbol)?)));
-    found.ok_or_else(|| match text.chars().next().unwrap_or_default() {
-        '`' => Unreadable::Unsupported("it has a name in backticks"),
-        other => Unreadable::Faulty(format!("{} means nothing here", quote(&other.to_string()))),
-    })
+    let first = || text.chars().take(1).collect::<String>();
+    found.ok_or_else(|| Unreadable::Faulty(format!("{} means nothing here", quote(&first()))))
 }
 
 fn number(text: &str) -> Read<'_, Token<'_>> {

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::defaults;
 use super::findings::{Findings, Reported};
 use super::trail::{Spot, Step};
+use crate::cel::Library;
 use crate::diagnostic::{Code, Diagnostic, quote, type_name};
 use crate::object::{Quantity, Read, is_zero};
 use crate::path::{Path, Segment};
@@ -117,6 +118,11 @@ impl<'a> Field<'a> {
     /// Whether the gate is on in the release that the object is checked for.
     pub(crate) fn enabled(self, gate: Gate) -> bool {
         self.findings.subject.gates.enabled(gate)
+    }
+
+    /// What that release offers to a new CEL expression.
+    pub(super) fn cel_library(self) -> Library {
+        self.findings.subject.gates.cel_library()
     }
 
     /// Whether the old object came from a cluster. Then a field that the manifest leaves out may be the

@@ -1,5 +1,6 @@
 //! What differs between Kubernetes releases. A rule asks for a gate by name, and only this table has the numbers.
 
+use crate::cel::Library;
 use crate::schema::Schemas;
 
 /// Off by default in every bundled release.
@@ -58,8 +59,6 @@ gates! {
     AppArmorFieldsNotCopied = 34,
     AutoscalerApiVersionChecked = 34,
     CanonicalEndpointSliceIpv6 = 33,
-    /// A rule can say `self.namespace` for `self.__namespace__`.
-    CelReservedWordsAsFields = 32,
     /// A container's `restartPolicy` is dropped where it used to be refused.
     ContainerRestartPolicyDropped = 34,
     ControllerRevisionDataIsObject = 31,
@@ -93,6 +92,11 @@ pub(crate) struct Gates {
 impl Gates {
     pub(crate) fn of(schemas: &Schemas) -> Self {
         Self { minor: schemas.minor_version() }
+    }
+
+    /// CEL has its own table of what each release brought.
+    pub(crate) fn cel_library(self) -> Library {
+        Library::of_release(self.minor)
     }
 
     pub(crate) fn enabled(self, gate: Gate) -> bool {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::cel::budget::Budget;
-use crate::cel::compare::{contains, order, position};
+use crate::cel::compare::{contains, equal, order, position};
 use crate::cel::operators::binary;
 use crate::cel::value::{Failure, List, Outcome, Val};
 use crate::schema::ScalarType;
@@ -14,6 +14,10 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
     if let ("lists.range", &[Val::Int(end)]) = (name, arguments) {
         budget.spend(usize::try_from(end.max(0)).unwrap_or(usize::MAX))?;
         return Ok(Val::list((0..end).map(Val::Int)));
+    }
+    if let ("includes", [whole, wanted]) = (name, arguments) {
+        let found = if let Val::List(list) = whole { contains(list, wanted, budget) } else { equal(whole, wanted, budget) };
+        return found.map(Val::Bool);
     }
     let [Val::List(list), rest @ ..] = arguments else { return Err(Failure::Mismatch) };
     Ok(match (name, rest) {

@@ -25,6 +25,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
             budget.spend(pattern.len().saturating_mul(20).max(STEPS_PER_PATTERN))?;
             search(name, &Pattern::within(pattern, MOST_PATTERN_BYTES), arguments, budget)?
         }
+        ("format", [Val::List(values)]) => Val::text(super::interpolate::filled(text, values, budget)?),
         ("lowerAscii", []) => Val::text(text.to_ascii_lowercase()),
         ("upperAscii", []) => Val::text(text.to_ascii_uppercase()),
         ("trim", []) => Val::text(text.trim()),

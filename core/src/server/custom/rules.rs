@@ -55,6 +55,9 @@ impl Rule {
     }
 
     fn check<'s>(&'s self, node: Correlated<'_, 's>, budget: &mut Budget, violations: &mut Violations<'s>) {
+        if budget.is_overdrawn() {
+            return;
+        }
         let program = match self.test.program() {
             Ok(program) => program,
             Err(why) => return violations.add(Problem::RuleUnknown(self, why.clone())),

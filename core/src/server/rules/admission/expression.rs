@@ -1,10 +1,9 @@
-//! The CEL expressions of webhooks and policies. Their types and their costs are not checked.
+//! Compiles the CEL expressions of webhooks, policies and CRDs.
 //! As `validateCELCondition`.
 
-use std::collections::HashSet;
+use serde_json::Value;
 
-use crate::cel::{self, Reference};
-use crate::diagnostic::{Code, quote};
+use crate::cel::{self, Compiled, Environment, Type};
 use crate::format::{Format, is_c_identifier};
 use crate::server::field::Field;
 
@@ -20,48 +19,39 @@ pub(in super::super) const MESSAGE: Format = Format {
     accepts: |text| !text.trim().is_empty() && !text.trim().contains(['\n', '\r']),
 };
 
-/// What an expression can refer to, besides the request and its objects.
-#[derive(Clone, Copy)]
-pub(super) struct Scope<'s> {
-    pub(super) has_params: bool,
-    pub(super) has_authorizer: bool,
-    pub(super) variables: Option<&'s HashSet<&'s str>>,
-}
-
-impl Scope<'_> {
-    pub(super) const WEBHOOK: Self = Self { has_params: false, has_authorizer: true, variables: None };
-}
-
-pub(super) fn required(expression: Field, scope: Scope) {
-    for Reference { variable, fields } in read(expression).into_iter().flatten() {
-        let lacking = match (variable.as_str(), scope.variables, fields.first()) {
-            ("object" | "oldObject" | "request" | "namespaceObject", ..) => continue,
-            ("params", ..) if scope.has_params => continue,
-            ("authorizer", ..) if scope.has_authorizer => continue,
-            ("variables", Some(known), Some(name)) if !known.contains(name.as_str()) => name,
-            ("variables", Some(_), _) => continue,
-            _ => &variable,
-        };
-        return refuse(expression, lacking, "is no variable that this expression can use");
-    }
-}
-
-/// Refuses an expression that is blank or does not parse. Otherwise gives what it reads, if that can be told.
-pub(in super::super) fn read(expression: Field<'_>) -> Option<Vec<Reference>> {
-    let text = expression.text().trim();
-    if text.is_empty() {
+/// Refuses an expression that is blank, or that the server would not compile to one of the `wanted` types.
+pub(in super::super) fn compile<'s>(
+    expression: Field,
+    environment: &mut Environment<'s>,
+    wanted: &[Type<'s>],
+) -> Option<Compiled<'s>> {
+    let source = expression.text().trim();
+    if source.is_empty() {
         expression.missing();
         return None;
     }
-    if let Some(finding) = cel::syntax_finding(text) {
-        expression.report(finding);
-        return None;
+    let refusal = match environment.compile(source, wanted) {
+        Ok(compiled) => return Some(compiled),
+        Err(refusal) => refusal,
+    };
+    // An expression that the old object has anywhere may use more.
+    if let Some(old) = expression.root().old() {
+        let for_new = environment.library;
+        environment.library = for_new.for_stored();
+        let as_stored = environment.compile(source, wanted);
+        environment.library = for_new;
+        if as_stored.is_ok() && has_text(old.value, expression.text()) {
+            return as_stored.ok();
+        }
     }
-    cel::references(text)
+    expression.report(refusal.finding(expression.shown().is_some()));
+    None
 }
 
-/// Reports a name in an expression, without showing it if the expression is sensitive.
-pub(in super::super) fn refuse(expression: Field, name: &str, predicate: &str) {
-    let name = expression.shown().map_or_else(|| "a name in here".to_owned(), |_| quote(name));
-    expression.fail(Code::InvalidExpression, format!("{name} {predicate}"));
+fn has_text(value: &Value, text: &str) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(|item| has_text(item, text)),
+        Value::Object(entries) => entries.values().any(|entry| has_text(entry, text)),
+        _ => value == text,
+    }
 }

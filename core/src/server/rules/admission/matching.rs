@@ -3,7 +3,8 @@
 
 use std::collections::HashSet;
 
-use super::expression::{self, Scope};
+use super::expression;
+use crate::cel::{Environment, Type};
 use crate::diagnostic::Code;
 use crate::format::{PATH_SEGMENT, QUALIFIED_NAME};
 use crate::server::checks::unique;
@@ -51,8 +52,9 @@ pub(super) fn conditions(conditions: Field, has_params: bool) {
     conditions.max_len(64);
     conditions.unique_by("name");
     for condition in conditions.items() {
+        let mut environment = Environment::of_admission(condition.cel_library(), has_params);
         condition.at("name").required().format(QUALIFIED_NAME);
-        expression::required(condition.at("expression"), Scope { has_params, ..Scope::WEBHOOK });
+        expression::compile(condition.at("expression"), &mut environment, &[Type::Bool]);
     }
 }
 

@@ -1,10 +1,8 @@
 //! ValidatingAdmissionPolicies and their bindings.
 //! As `validateValidatingAdmissionPolicySpec` and `validateValidatingAdmissionPolicyBindingSpec`.
 
-use std::collections::HashSet;
-
-use super::expression::{self, Scope};
-use super::matching;
+use super::{expression, matching};
+use crate::cel::{Environment, Type};
 use crate::diagnostic::Code;
 use crate::format::{
     DNS_1035_LABEL, DNS_SUBDOMAIN, Format, KIND_NAME, LABEL_VALUE, PATH_SEGMENT, is_dns_subdomain,
@@ -41,38 +39,37 @@ pub(super) fn check(policy: Field) {
     }
     matching::conditions(spec.at("matchConditions"), has_params);
 
-    let variables = variables(spec.at("variables"), has_params);
-    let scope =
-        Scope { has_params, variables: Some(&variables).filter(|it| !it.is_empty()), ..Scope::WEBHOOK };
+    let mut environment = with_variables(spec.at("variables"), has_params);
+    let mut of_messages = environment.clone().without_authorizer();
     if spec.at("validations").is_zero() && spec.at("auditAnnotations").is_zero() {
         spec.at("validations").missing().help("a policy needs `validations`, `auditAnnotations` or both");
     }
-    spec.at("validations").items().for_each(|item| validation(item, scope));
-    audit_annotations(spec.at("auditAnnotations"), scope);
+    spec.at("validations").items().for_each(|item| validation(item, &mut environment, &mut of_messages));
+    audit_annotations(spec.at("auditAnnotations"), &mut environment);
 }
 
-/// Gives their names. Each one sees only those before it.
-fn variables(variables: Field<'_>, has_params: bool) -> HashSet<&str> {
-    let mut names = HashSet::new();
+/// Each variable sees only those before it.
+fn with_variables(variables: Field<'_>, has_params: bool) -> Environment<'_> {
+    let plain = Environment::of_admission(variables.cel_library(), has_params);
+    let mut environment = if variables.is_zero() { plain } else { plain.with_variables() };
     for variable in variables.items() {
-        let scope = Scope { has_params, variables: Some(&names), ..Scope::WEBHOOK };
-        expression::required(variable.at("expression"), scope);
+        let compiled = expression::compile(variable.at("expression"), &mut environment, &[]);
         variable.at("name").required().format(expression::IDENTIFIER);
-        names.insert(variable.at("name").text());
+        environment.define(variable.at("name").text(), compiled);
     }
-    names
+    environment
 }
 
-fn validation(validation: Field, scope: Scope) {
-    expression::required(validation.at("expression"), scope);
+fn validation(validation: Field, environment: &mut Environment, of_messages: &mut Environment) {
+    expression::compile(validation.at("expression"), environment, &[Type::Bool]);
     if !validation.at("messageExpression").is_zero() {
-        expression::required(validation.at("messageExpression"), Scope { has_authorizer: false, ..scope });
+        expression::compile(validation.at("messageExpression"), of_messages, &[Type::Text]);
     }
     validation.at("message").filled().format(expression::MESSAGE);
     validation.at("reason").one_of(&["Forbidden", "Invalid", "RequestEntityTooLarge"]);
 }
 
-fn audit_annotations(annotations: Field, scope: Scope) {
+fn audit_annotations(annotations: Field, environment: &mut Environment) {
     annotations.max_len(20);
     annotations.unique_by("key");
     for annotation in annotations.items() {
@@ -81,7 +78,7 @@ fn audit_annotations(annotations: Field, scope: Scope) {
         if value.text().trim().len() > MOST_AUDIT_EXPRESSION_BYTES {
             value.max_len(MOST_AUDIT_EXPRESSION_BYTES);
         } else {
-            expression::required(value, scope);
+            expression::compile(value, environment, &[Type::Text, Type::Null]);
         }
     }
 }

@@ -2,14 +2,16 @@
 //! As `ValidateStructural` and `ValidateCustomResourceDefinitionOpenAPISchema`.
 
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
+use super::validations::Costs;
 use super::{defaults, junctors, lists, resource, validations};
+use crate::cel::Declared;
 use crate::diagnostic::Code;
 use crate::server::field::Field;
 
 const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
 
 /// What a schema's surroundings change.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
     pub(super) is_root: bool,
     /// Within the `apiVersion`, `kind` or `metadata` of a resource: the field's name, or `""` further in.
@@ -20,17 +22,47 @@ pub(super) struct Place<'a> {
     no_default: Option<&'static str>,
     /// Within a list whose old and new items cannot be paired.
     pub(super) is_unpaired: bool,
+    /// How many values one object can have here, if every list and map around has a bound.
+    pub(super) most_values: Option<u64>,
+    /// Below a schema with rules, others see what those see, which for `metadata` is not always its own schema.
+    pub(super) seen_from_outside: Option<Declared<'a>>,
+    pub(super) costs: &'a Costs,
 }
 
-pub(super) fn check(root: Field, has_status: bool) {
+impl Place<'_> {
+    /// As `childContext`.
+    fn inside(self, schema: Field) -> Self {
+        let bound = |keyword: &str| schema.value[keyword].as_f64().map(|most| most as u64);
+        let each = match keywords::type_of(schema.value) {
+            "array" => bound("maxItems"),
+            "object" if !schema.value["additionalProperties"].is_null() => bound("maxProperties"),
+            _ => Some(1),
+        };
+        let most_values = self.most_values.zip(each).map(|(outer, each)| outer.saturating_mul(each));
+        Self { is_root: false, standard: self.standard.and(Some("")), most_values, seen_from_outside: None, ..self }
+    }
+}
+
+pub(super) fn check(root: Field, has_status: bool, is_unchanged: bool) {
     resource::root(root, has_status);
     junctors::name_known_fields(root);
-    walk(root, Place { is_root: true, ..Place::default() });
+    let costs = Costs::new(is_unchanged);
+    let place = Place {
+        is_root: true,
+        standard: None,
+        in_map: false,
+        no_default: None,
+        is_unpaired: false,
+        most_values: Some(1),
+        seen_from_outside: None,
+        costs: &costs,
+    };
+    walk(root, place);
+    costs.check_total(root);
 }
 
 /// The loader has bounded the depth.
 fn walk(schema: Field, place: Place) {
-    let inner = Place { is_root: false, standard: place.standard.and(Some("")), ..place };
     let mut needs_type = !place.is_root;
     for (keyword, field) in keywords::given(schema) {
         match keyword {
@@ -42,11 +74,11 @@ fn walk(schema: Field, place: Place) {
                 }
             }
             "properties" => properties(schema, field, place),
-            "additionalProperties" => additional_properties(schema, field, inner),
+            "additionalProperties" => additional_properties(schema, field, place.inside(schema)),
             "items" if field.value.is_object() => {
                 walk(
                     field,
-                    Place { is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map", ..inner },
+                    Place { is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map", ..place.inside(schema) },
                 );
             }
             "default" => match place.no_default {
@@ -89,9 +121,13 @@ fn has_items(schema: Field) -> bool {
 
 fn properties(schema: Field, properties: Field, place: Place) {
     let is_resource = place.is_root || schema.value[EMBEDDED] == true;
+    let has_rules = schema.value[VALIDATIONS].is_array();
+    let seen = place.seen_from_outside.or(has_rules.then(|| Declared::new(schema.value, place.is_root)));
+    let inside = place.inside(schema);
     for (name, property) in properties.entries() {
         let standard = place.standard.map(|outer| if outer == "metadata" { name } else { "" });
-        let mut inner = Place { is_root: false, standard, ..place };
+        let seen_from_outside = seen.and_then(|seen| seen.property(name));
+        let mut inner = Place { standard, seen_from_outside, ..inside };
         if is_resource && matches!(name, "apiVersion" | "kind" | "metadata") {
             resource::standard_field(name, property);
             inner.standard = Some(name);

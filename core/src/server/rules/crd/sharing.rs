@@ -18,6 +18,13 @@ pub(super) fn has_one_schema(versions: Field) -> Option<bool> {
     }
 }
 
+/// Whether an update leaves the schema of a version as it is. As `findVersionsWithUnchangedSchemas`.
+pub(super) fn keeps_schema(version: Field) -> bool {
+    let mut earlier = version.root().old().into_iter().flat_map(|old| old.at("spec.versions").items());
+    let is_same = |old: &Value| !differs(&old["schema"], &version.value["schema"], is_zero);
+    earlier.any(|old| old.value["name"] == version.value["name"] && is_same(old.value))
+}
+
 fn differs(one: &Value, other: &Value, is_nothing: fn(&Value) -> bool) -> bool {
     match (one, other) {
         (Value::Object(entries), Value::Object(others)) => {

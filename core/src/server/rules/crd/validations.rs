@@ -1,18 +1,61 @@
-//! The CEL rules in `x-kubernetes-validations`. Their types and their costs are not checked.
+//! The CEL rules in `x-kubernetes-validations`.
 //! As `ValidateCustomResourceDefinitionOpenAPISchema`.
 
-use serde_json::Value;
+use std::cell::Cell;
 
-use super::keywords::{self, EMBEDDED, INT_OR_STRING};
+use super::keywords;
 use super::schema::Place;
-use crate::cel::{self, Reference};
+use crate::cel::{Declared, Environment, Type};
 use crate::diagnostic::Code;
-use crate::server::Gate;
 use crate::server::field::Field;
 use crate::server::rules::admission::expression::{self, MESSAGE};
 
 const REASONS: &[&str] =
     &["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
+
+/// As `StaticEstimatedCostLimit` and `StaticEstimatedCRDCostLimit`.
+const MOST_COST_OF_EXPRESSION: u64 = 10_000_000;
+const MOST_COST_OF_SCHEMA: u64 = 100_000_000;
+
+const BOUNDS_HELP: &str = "set or lower `maxItems`, `maxProperties` and `maxLength` on what is read and on the lists and maps around it";
+
+/// The estimated costs of the expressions in one schema.
+pub(super) struct Costs {
+    /// An update that leaves a schema as it is may keep a costly expression.
+    is_unchanged: bool,
+    total: Cell<u64>,
+    has_refused_one: Cell<bool>,
+}
+
+impl Costs {
+    pub(super) fn new(is_unchanged: bool) -> Self {
+        Self { is_unchanged, total: Cell::new(0), has_refused_one: Cell::new(false) }
+    }
+
+    fn add(&self, expression: Field, cost: u64) {
+        self.total.set(self.total.get().saturating_add(cost));
+        if cost > MOST_COST_OF_EXPRESSION && !self.is_unchanged {
+            self.has_refused_one.set(true);
+            too_costly(expression, "this expression", cost, MOST_COST_OF_EXPRESSION);
+        }
+    }
+
+    pub(super) fn check_total(&self, root: Field) {
+        if self.total.get() > MOST_COST_OF_SCHEMA && !self.has_refused_one.get() {
+            too_costly(root, "the rules of this schema", self.total.get(), MOST_COST_OF_SCHEMA);
+        }
+    }
+}
+
+fn too_costly(field: Field, what: &str, cost: u64, limit: u64) {
+    // A size that the server cannot tell is the largest number, of which a tenth is left at least.
+    let (cost, help) = match cost >= u64::MAX / 20 {
+        true => ("has no bound".to_owned(), "the server knows no size for some values, such as the result of `string(1)`"),
+        false => (format!("is {cost}"), BOUNDS_HELP),
+    };
+    let message = format!("the estimated cost of {what} {cost}, and the server's limit is {limit}");
+    field.fail(Code::LimitExceeded, message).help(help);
+}
 
 pub(super) fn check(validation: Field, schema: Field, place: Place) {
     let (rule, message) = (validation.at("rule"), validation.at("message"));
@@ -27,72 +70,25 @@ pub(super) fn check(validation: Field, schema: Field, place: Place) {
         path.expected(Code::InvalidValue, "the path of a field in this schema, such as `.size` or `['a.b']`");
     }
 
-    if !is_visible(schema.value) {
+    let subject = place.seen_from_outside.unwrap_or(Declared::new(schema.value, place.is_root));
+    let optional_old = validation.at("optionalOldSelf");
+    let Some(mut environment) = Environment::of_rule(rule.cel_library(), subject, optional_old.is_true()) else {
         rule.fail(Code::InvalidExpression, "a rule needs a value whose schema has a type");
         return;
-    }
-    let message_expression = validation.at("messageExpression");
-    if !message_expression.is_zero() {
-        uses_old_self(message_expression, schema.value, place);
-    }
-    match uses_old_self(rule, schema.value, place) {
-        Some(true) if place.is_unpaired => rule
-            .fail(Code::InvalidExpression, "`oldSelf` cannot be used within a list whose items have no keys")
-            .help("set `x-kubernetes-list-type: map` on the list, or move the rule to the list itself"),
-        Some(false) => validation.at("optionalOldSelf").forbidden("unless the rule uses `oldSelf`"),
-        _ => {}
-    }
-}
-
-/// Checks an expression on the way. `None` if it is faulty, or if there is no telling.
-fn uses_old_self(expression: Field, schema: &Value, place: Place) -> Option<bool> {
-    let references = expression::read(expression)?;
-    for Reference { variable, fields } in &references {
-        if !matches!(variable.as_str(), "self" | "oldSelf") {
-            expression::refuse(expression, variable, "is neither `self` nor `oldSelf`");
-            return None;
-        }
-        let takes_keywords = expression.enabled(Gate::CelReservedWordsAsFields);
-        if let Some(field) = first_lacking(fields, schema, place.is_root, takes_keywords) {
-            expression::refuse(expression, field, "is no field that the schema shows to rules");
-            return None;
-        }
-    }
-    Some(references.iter().any(|reference| reference.variable == "oldSelf"))
-}
-
-/// Unless `takes_keywords`, a property such as `namespace` has to be written `__namespace__`.
-fn first_lacking<'t>(
-    fields: &'t [String],
-    schema: &Value,
-    is_root: bool,
-    takes_keywords: bool,
-) -> Option<&'t str> {
-    let (field, further) = fields.split_first().filter(|_| schema[INT_OR_STRING] != true)?;
-    let is_resource = is_root || schema[EMBEDDED] == true;
-    let inner = match (keywords::type_of(schema), field.as_str()) {
-        ("object", "apiVersion" | "kind") if is_resource => return None,
-        ("object", "metadata") if is_resource => {
-            let is_declared = |name: &str| schema["properties"]["metadata"]["properties"].get(name).is_some();
-            return further
-                .first()
-                .map(String::as_str)
-                .filter(|name| !matches!(*name, "name" | "generateName") && !is_declared(name));
-        }
-        ("object", _) if schema["additionalProperties"].is_object() => &schema["additionalProperties"],
-        ("object", _) if !takes_keywords && cel::is_keyword(field) => &Value::Null,
-        ("object", _) => &schema["properties"][cel::unescaped(field)],
-        _ => &Value::Null,
     };
-    if is_visible(inner) { first_lacking(further, inner, false, takes_keywords) } else { Some(field) }
-}
-
-/// CEL cannot see a value of no type, nor a list or map of such values.
-fn is_visible(schema: &Value) -> bool {
-    match keywords::type_of(schema) {
-        _ if schema[INT_OR_STRING] == true => true,
-        "array" => is_visible(&schema["items"]),
-        "object" if schema["additionalProperties"].is_object() => is_visible(&schema["additionalProperties"]),
-        name => !name.is_empty(),
+    let computed = validation.at("messageExpression");
+    if !computed.is_zero()
+        && let Some(compiled) = expression::compile(computed, &mut environment, &[Type::Text])
+    {
+        place.costs.add(computed, compiled.cost);
+    }
+    let Some(compiled) = expression::compile(rule, &mut environment, &[Type::Bool]) else { return };
+    let count = place.most_values.unwrap_or_else(|| subject.most_in_request());
+    place.costs.add(rule, compiled.cost.saturating_mul(count));
+    if !compiled.reads_old {
+        optional_old.forbidden("unless the rule uses `oldSelf`");
+    } else if place.is_unpaired {
+        rule.fail(Code::InvalidExpression, "`oldSelf` cannot be used within a list whose items have no keys")
+            .help("set `x-kubernetes-list-type: map` on the list, or move the rule to the list itself");
     }
 }

@@ -66,6 +66,7 @@ fn schemas(versions: Field) {
             schema::check(
                 root,
                 if is_shared { versions.items().any(has_status) } else { has_status(version) },
+                sharing::keeps_schema(version),
             );
         }
     }
