@@ -28,6 +28,8 @@ pub(crate) struct Budget {
 struct Allowance {
     /// Negative once it is overdrawn.
     of_rule: i64,
+    /// What the running rule began with.
+    granted: i64,
     /// Less what the running rule may still take.
     of_object: i64,
 }
@@ -35,7 +37,8 @@ struct Allowance {
 impl Allowance {
     fn start_rule(&mut self, most: i64) {
         let left = self.of_object + self.of_rule.max(0);
-        self.of_rule = left.min(most);
+        self.granted = left.min(most);
+        self.of_rule = self.granted;
         self.of_object = left - self.of_rule;
     }
 
@@ -47,7 +50,7 @@ impl Allowance {
 
 impl Default for Budget {
     fn default() -> Self {
-        let whole = |of_object| Allowance { of_rule: 0, of_object };
+        let whole = |of_object| Allowance { of_rule: 0, granted: 0, of_object };
         Self { cost: whole(COST_PER_OBJECT), steps: whole(STEPS_PER_OBJECT), knows_types: false }
     }
 }
@@ -56,6 +59,11 @@ impl Budget {
     pub(super) fn start_rule(&mut self) {
         self.cost.start_rule(COST_PER_RULE);
         self.steps.start_rule(STEPS_PER_RULE);
+    }
+
+    /// Takes back the cost of the last rule, but not its steps.
+    pub(super) fn refund_rule(&mut self) {
+        self.cost.of_rule = self.cost.granted;
     }
 
     /// Whether the last rule cost too much. The server then runs no more.

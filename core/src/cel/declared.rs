@@ -27,7 +27,8 @@ pub(crate) struct Declared<'s> {
 
 impl PartialEq for Declared<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.schema, other.schema) || self.schema.get("$id").is_some_and(|id| *id == other.schema["$id"])
+        std::ptr::eq(self.schema, other.schema)
+            || self.schema.get("$id").is_some_and(|id| *id == other.schema["$id"])
     }
 }
 

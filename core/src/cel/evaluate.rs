@@ -51,7 +51,9 @@ impl<'a> Evaluator<'a, '_> {
             (Form::List, items) => {
                 self.charge_unless_constant(expr, NEW_LIST).and_then(|()| self.values(items)).map(Val::list)
             }
-            (Form::Map, entries) => self.charge_unless_constant(expr, NEW_MAP).and_then(|()| self.map(entries)),
+            (Form::Map, entries) => {
+                self.charge_unless_constant(expr, NEW_MAP).and_then(|()| self.map(entries))
+            }
             (Form::Loop(kind, names), parts) => self.run_loop(*kind, names, parts),
             _ => Err(UNKNOWN_NAME),
         }
@@ -73,8 +75,8 @@ impl<'a> Evaluator<'a, '_> {
             match truth(self, term) {
                 Ok(value) if value == deciding => return Ok(Val::Bool(deciding)),
                 Err(failure) if self.budget.is_spent() => {
- return if let Err(Failure::Gap(_)) = outcome { outcome } else { Err(failure) };
-}
+                    return if let Err(Failure::Gap(_)) = outcome { outcome } else { Err(failure) };
+                }
                 // On the server, such a term might decide.
                 Err(doubt @ Failure::Gap(_)) => outcome = Err(doubt),
                 Err(doubt @ Failure::Mismatch) if !matches!(outcome, Err(Failure::Gap(_))) => {
@@ -207,7 +209,9 @@ fn accessed<'a>(
     absent: impl FnOnce() -> Failure,
 ) -> Outcome<'a> {
     let (found, is_optional) = match of {
-        Val::Optional(inner) => (inner.as_deref().map(|inner| step(inner, budget)).transpose()?.flatten(), true),
+        Val::Optional(inner) => {
+            (inner.as_deref().map(|inner| step(inner, budget)).transpose()?.flatten(), true)
+        }
         _ => (step(of, budget)?, access == Access::Optional),
     };
     budget.charge(u64::from(found.is_some() || !is_optional))?;

@@ -194,7 +194,8 @@ const FAMILIES: [(&str, &str); 4] = [
     ("WHOLE", "int uint"),
 ];
 
-const OPAQUE: &str = "Authorizer CIDR Decision Format GroupCheck IP PathCheck Quantity ResourceCheck Semver URL";
+const OPAQUE: &str =
+    "Authorizer CIDR Decision Format GroupCheck IP PathCheck Quantity ResourceCheck Semver URL";
 
 pub(super) struct Function {
     pub(super) since: Since,
@@ -214,7 +215,9 @@ pub(super) struct Overload {
 
 static FUNCTIONS: LazyLock<BTreeMap<&str, Function>> = LazyLock::new(|| {
     let of_row = |&(since, price, names, signatures): &(Since, Price, &'static str, &'static str)| {
-        names.split(' ').map(move |name| (name, Function { since, price, signatures, overloads: <_>::default() }))
+        names
+            .split(' ')
+            .map(move |name| (name, Function { since, price, signatures, overloads: <_>::default() }))
     };
     TABLE.iter().flat_map(of_row).collect()
 });
@@ -232,7 +235,9 @@ impl Function {
     fn spelled_out(&self) -> impl Iterator<Item = String> {
         self.signatures.split("; ").flat_map(|signature| {
             match FAMILIES.iter().find(|(family, _)| signature.contains(family)) {
-                Some((family, members)) => members.split(' ').map(|it| signature.replace(family, it)).collect(),
+                Some((family, members)) => {
+                    members.split(' ').map(|it| signature.replace(family, it)).collect()
+                }
                 None => vec![signature.to_owned()],
             }
         })
@@ -247,7 +252,11 @@ impl Overload {
         };
         let (arguments, rest) = read_types(rest)?;
         let (result, _) = read_type(rest.trim_start()).filter(|(_, rest)| rest.is_empty())?;
-        Some(Self { is_method: receiver.is_some(), parameters: receiver.into_iter().chain(arguments).collect(), result })
+        Some(Self {
+            is_method: receiver.is_some(),
+            parameters: receiver.into_iter().chain(arguments).collect(),
+            result,
+        })
     }
 }
 

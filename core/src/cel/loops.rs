@@ -93,9 +93,11 @@ impl<'a> Evaluator<'a, '_> {
             Loop::ToMap => Ok(Val::Map(results.map(|(result, (key, _))| (key, result)).collect())),
             Loop::ToEntries => self.merged(results.map(|(result, _)| result)),
             Loop::SortBy => {
-                let keyed = results.map(|(key, (_, item))| Ok((key, item?))).collect::<Result<Vec<_>, _>>()?;
+                let keyed =
+                    results.map(|(key, (_, item))| Ok((key, item?))).collect::<Result<Vec<_>, _>>()?;
                 if self.budget.knows_types {
-                    self.budget.charge(2 + cost::of_sorting(keyed.len(), keyed.first().map(|(key, _)| key)))?;
+                    self.budget
+                        .charge(2 + cost::of_sorting(keyed.len(), keyed.first().map(|(key, _)| key)))?;
                 }
                 library::sorted(keyed, self.budget)
             }

@@ -75,10 +75,11 @@ impl Program {
     fn of(parsed: Result<Expr, Unreadable>) -> Result<Self, String> {
         let tree = parsed.map_err(|problem| match problem {
             Unreadable::Faulty(why) => format!("it cannot be parsed: {why}"),
-            Unreadable::PastServerLimit(why)
-            | Unreadable::PastOwnLimit(why) => why.to_owned(),
+            Unreadable::PastServerLimit(why) | Unreadable::PastOwnLimit(why) => why.to_owned(),
         })?;
-        if let Some(name) = tree.find(&|form| if let Form::Call(name, None) = form { Some(name) } else { None }) {
+        if let Some(name) =
+            tree.find(&|form| if let Form::Call(name, None) = form { Some(name) } else { None })
+        {
             return Err(format!("the function {} is not known", quote(name)));
         }
         let uses_dyn = tree.find(&|form| form.function().filter(|name| *name == "dyn"));
@@ -152,8 +153,7 @@ mod tests {
 
     #[test]
     fn what_it_cannot_parse_has_one() {
-        let faulty =
-            r"|a = 1|a b|(a|f(a,)|a ? b|'a|'\d'|if|a.in|has(a)|a.all(1, b)|9223372036854775808|a & b|a.`b`|-!a";
+        let faulty = r"|a = 1|a b|(a|f(a,)|a ? b|'a|'\d'|if|a.in|has(a)|a.all(1, b)|9223372036854775808|a & b|a.`b`|-!a";
         for expression in faulty.split('|') {
             assert!(syntax_error(expression).is_some(), "{expression}");
         }

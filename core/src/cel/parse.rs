@@ -101,7 +101,9 @@ impl<'s> Parser<'s> {
         }
         let operand = self.member()?;
         match signs.first() {
-            Some(sign) if signs.len() % 2 == 1 => Expr::new(if *sign == "!" { Form::Not } else { Form::Negate }, vec![operand]),
+            Some(sign) if signs.len() % 2 == 1 => {
+                Expr::new(if *sign == "!" { Form::Not } else { Form::Negate }, vec![operand])
+            }
             _ => Ok(operand),
         }
     }
@@ -119,7 +121,9 @@ impl<'s> Parser<'s> {
                 let (access, index) = (self.access(), self.expression()?);
                 self.expect("]")?;
                 Expr::new(Form::Index(access), vec![of, index])?
-            } else if self.ahead.last() == Some(&Token::Symbol("{")) && let Some(name) = of.dotted_name() {
+            } else if self.ahead.last() == Some(&Token::Symbol("{"))
+                && let Some(name) = of.dotted_name()
+            {
                 self.next();
                 Expr::new(Form::Message(name), self.sequence("}", |parser| parser.entry(Self::field_name))?)?
             } else {

@@ -70,6 +70,8 @@ impl<'a> Scope<'a> {
     /// A failure counts only for an expression that reads the variable.
     pub(crate) fn define(&mut self, name: &'a str, expression: &'a Expression) {
         let outcome = self.run(expression);
+        // The server works out, and charges for, only the variables that are read.
+        self.budget.refund_rule();
         self.variables.push((name, outcome));
     }
 

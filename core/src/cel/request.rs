@@ -22,7 +22,8 @@ pub(super) static REQUEST: LazyLock<Value> = LazyLock::new(|| {
 /// As `BuildNamespaceType`.
 pub(super) static NAMESPACE: LazyLock<Value> = LazyLock::new(|| {
     let (time, integer) = (json!({"type": "string", "format": "date-time"}), json!({"type": "integer"}));
-    let condition = object("NamespaceCondition", "status type message reason", [("lastTransitionTime", time.clone())]);
+    let condition =
+        object("NamespaceCondition", "status type message reason", [("lastTransitionTime", time.clone())]);
     let metadata = [
         ("labels", map(text())),
         ("annotations", map(text())),
@@ -33,7 +34,10 @@ pub(super) static NAMESPACE: LazyLock<Value> = LazyLock::new(|| {
         ("generation", integer),
     ];
     let parts = [
-        ("metadata", object("NamespaceMetadata", "name generateName namespace UID resourceVersion", metadata)),
+        (
+            "metadata",
+            object("NamespaceMetadata", "name generateName namespace UID resourceVersion", metadata),
+        ),
         ("spec", object("NamespaceSpec", "", [("finalizers", list(text()))])),
         ("status", object("NamespaceStatus", "phase", [("conditions", list(condition))])),
     ];

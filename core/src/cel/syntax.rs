@@ -176,7 +176,10 @@ impl Expr {
 
     /// Whether the server takes it for a variable and steps from there, whose start it does not always charge for.
     pub(super) fn is_access(&self) -> bool {
-        matches!(self.form, Form::Name(_) | Form::Select(_, Access::Plain | Access::Optional) | Form::Index(_))
+        matches!(
+            self.form,
+            Form::Name(_) | Form::Select(_, Access::Plain | Access::Optional) | Form::Index(_)
+        )
     }
 
     pub(super) fn reads(&self, variable: &str) -> bool {
@@ -263,7 +266,10 @@ pub(super) fn escaped(name: &str) -> String {
     if is_keyword(name) {
         return format!("__{name}__");
     }
-    name.replace("__", "__underscores__").replace('.', "__dot__").replace('-', "__dash__").replace('/', "__slash__")
+    name.replace("__", "__underscores__")
+        .replace('.', "__dot__")
+        .replace('-', "__dash__")
+        .replace('/', "__slash__")
 }
 
 /// The property that a field stands for: `a__dash__b` is `a-b`.
@@ -289,7 +295,9 @@ fn macro_named(name: &str, arguments: usize) -> Option<(Loop, usize)> {
     Some(match (name, arguments) {
         ("all", 2 | 3) => (Loop::All, arguments - 1),
         ("exists", 2 | 3) => (Loop::Exists, arguments - 1),
-        ("exists_one" | "existsOne", 2 | 3) => (Loop::ExistsOne { is_camel_case: name == "existsOne" }, arguments - 1),
+        ("exists_one" | "existsOne", 2 | 3) => {
+            (Loop::ExistsOne { is_camel_case: name == "existsOne" }, arguments - 1)
+        }
         ("filter", 2) => (Loop::Filter, 1),
         ("map", 2 | 3) => (Loop::Map, 1),
         ("transformList", 3 | 4) => (Loop::ToList, 2),

@@ -79,7 +79,9 @@ impl<'s> Type<'s> {
     /// What a policy's other expressions know of a variable of this type. As `convertCelTypeToDeclType`.
     pub(super) fn as_variable(&self) -> Self {
         match self {
-            Self::Optional(_) | Self::Meta(_) | Self::Opaque(_) | Self::Struct(_) | Self::Variables => Self::Dyn,
+            Self::Optional(_) | Self::Meta(_) | Self::Opaque(_) | Self::Struct(_) | Self::Variables => {
+                Self::Dyn
+            }
             _ => self.with_parameters(Self::as_variable),
         }
     }

@@ -173,15 +173,10 @@ fn no_finding_shows_a_sensitive_value() {
 
 #[test]
 fn a_rule_that_we_cannot_decide_gets_a_note() {
-    let unknown =
-        ["nothing(self)", "self +", "other > 1", "self > 1", "timestamp(0).getHours('Asia/Tokyo') == 9"];
+    let unknown = ["nothing(self)", "self +", "other > 1", "self > 1", "timestamp(0).getHours('Local') == 9"];
     let runaway = [
-        "self.all(a, self.all(b, self.all(c, self.all(d, true))))".to_owned(),
-        "lists.range(9223372036854775807).size() > 0".to_owned(),
-        format!("['ab']{}.size() > 0", ".map(a, a + a + a + a)".repeat(20)),
         format!("[self]{}.all(a, a == a)", ".map(a, [a, a, a, a])".repeat(20)),
         format!("{}true{}", "(".repeat(50_000), ")".repeat(50_000)),
-        format!("{}true", "!".repeat(50_000)),
         format!("1{} > 0", " + 1".repeat(50_000)),
     ];
     for rule in unknown.into_iter().chain(runaway.iter().map(String::as_str)) {
@@ -189,6 +184,17 @@ fn a_rule_that_we_cannot_decide_gets_a_note() {
     }
     assert_eq!(with_rule("other > 1 || 1 / self[0] > 0"), ["not-checked"]);
     assert_eq!(with_rule("other > 1 && false"), ["failed-rule"]);
+}
+
+#[test]
+fn a_rule_fails_at_the_servers_limit_of_cost() {
+    for rule in [
+        "self.all(a, self.all(b, self.all(c, self.all(d, true))))",
+        "lists.range(9223372036854775807).size() > 0 || true",
+        &format!("['ab']{}.size() > 0", ".map(a, a + a + a + a)".repeat(20)),
+    ] {
+        assert_eq!(with_rule(rule), ["failed-rule"], "{rule:.80}");
+    }
 }
 
 #[test]
@@ -205,9 +211,11 @@ fn defaults_that_multiply_get_a_note() {
 fn long_rules_and_the_functions_of_later_servers_are_evaluated() {
     for rule in [
         "self.slice(1, 3).reverse() == [2, 1] && [2, 1, 2].distinct().sort() == [1, 2] && lists.range(100) == self",
-        "[[1], [2]].flatten().sortBy(a, -a) == [2, 1] && self.last().value() == 99 && cel.bind(a, 2, a * a == 4)",
+        "[[1], [2]].flatten().sortBy(a, -a) == [2, 1] && self.last().value() == 99",
         "self.all(i, a, i == a) && {'a': 1}.transformMapEntry(k, v, {v: k}) == {1: 'a'}",
         "semver('v1.2', true).isGreaterThan(semver('1.2.0-rc.1')) && format.dns1123Label().validate('A').hasValue()",
+        "timestamp(0).getHours('Asia/Tokyo') == 9 && '%.1f %s'.format([1234.56, {'a': [1]}]) == '1,234.6 {\"a\":[1]}'",
+        &format!("{}true", "!".repeat(50_000)),
         &format!("true{}", " && true".repeat(5000)),
         &format!("{}1{} == 1", "int(".repeat(50), ")".repeat(50)),
         &format!("1{} > 0", " + 1".repeat(110)),

@@ -4,6 +4,7 @@ mod admission;
 mod cases;
 mod custom;
 mod differential;
+mod expressions;
 mod groups;
 mod lifecycle;
 mod messages;

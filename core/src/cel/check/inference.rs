@@ -31,7 +31,10 @@ impl<'s> Inference<'s> {
     }
 
     /// Learns nothing unless all pairs fit.
-    pub(super) fn all_fit<'t>(&mut self, pairs: impl IntoIterator<Item = (&'t Type<'s>, &'t Type<'s>)>) -> bool
+    pub(super) fn all_fit<'t>(
+        &mut self,
+        pairs: impl IntoIterator<Item = (&'t Type<'s>, &'t Type<'s>)>,
+    ) -> bool
     where
         's: 't,
     {
@@ -133,7 +136,9 @@ impl<'s> Inference<'s> {
 
     fn occurs(&self, open: usize, within: &Type<'s>, level: usize) -> bool {
         let mut inside = self.found(within).into_iter().chain(within.parameters());
-        !self.goes_on(level) || *within == Type::Open(open) || inside.any(|it| self.occurs(open, it, level + 1))
+        !self.goes_on(level)
+            || *within == Type::Open(open)
+            || inside.any(|it| self.occurs(open, it, level + 1))
     }
 
     fn says_no_more(&self, one: &Type<'s>, other: &Type<'s>, level: usize) -> bool {

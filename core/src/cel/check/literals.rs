@@ -46,12 +46,16 @@ fn no_pattern() -> Refusal {
     Refusal::invalid("a pattern in this expression is no regular expression")
 }
 
-fn uniform<'t, 'e: 't, 's: 't>(mut elements: impl Iterator<Item = &'t Typed<'e, 's>>, what: &str) -> Checked<()> {
+fn uniform<'t, 'e: 't, 's: 't>(
+    mut elements: impl Iterator<Item = &'t Typed<'e, 's>>,
+    what: &str,
+) -> Checked<()> {
     let Some(first) = elements.next().map(|first| &first.result) else { return Ok(()) };
     match elements.find(|other| other.result != *first) {
-        Some(other) => {
-            Err(Refusal::invalid(format!("the {what} must have one type, but have {first} and {}", other.result)))
-        }
+        Some(other) => Err(Refusal::invalid(format!(
+            "the {what} must have one type, but have {first} and {}",
+            other.result
+        ))),
         None => Ok(()),
     }
 }
@@ -90,7 +94,9 @@ fn template(parts: &[Typed]) -> Checked<()> {
 fn takes(verb: char, value: &Typed) -> bool {
     match (verb, &value.result) {
         ('s', Type::Optional(_) | Type::Opaque(_) | Type::Struct(_) | Type::Variables) => false,
-        ('s', _) if matches!(value.expr.form, Form::List | Form::Map) => value.parts.iter().all(|it| takes('s', it)),
+        ('s', _) if matches!(value.expr.form, Form::List | Form::Map) => {
+            value.parts.iter().all(|it| takes('s', it))
+        }
         ('s', _)
         | (_, Type::Dyn)
         | ('d' | 'b' | 'o' | 'x' | 'X', Type::Int | Type::Uint)

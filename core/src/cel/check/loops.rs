@@ -7,8 +7,15 @@ use crate::cel::syntax::{Expr, Loop};
 use crate::cel::types::Type;
 
 impl<'e, 's> Checker<'_, 'e, 's> {
-    pub(super) fn typed_loop(&mut self, expr: &'e Expr, kind: Loop, names: &'e [String]) -> Checked<Typed<'e, 's>> {
-        let Some((range, inner)) = expr.parts.split_first() else { return Err(Refusal::invalid("a loop is empty")) };
+    pub(super) fn typed_loop(
+        &mut self,
+        expr: &'e Expr,
+        kind: Loop,
+        names: &'e [String],
+    ) -> Checked<Typed<'e, 's>> {
+        let Some((range, inner)) = expr.parts.split_first() else {
+            return Err(Refusal::invalid("a loop is empty"));
+        };
         match names {
             [first, second] if first == second => {
                 return Err(Refusal::of_name(first, "names both variables of a loop"));
@@ -34,7 +41,11 @@ impl<'e, 's> Checker<'_, 'e, 's> {
     fn bound_types(&mut self, kind: Loop, count: usize, range: &Type<'s>) -> Checked<[Type<'s>; 2]> {
         if let Loop::OptMap | Loop::OptFlatMap = kind {
             let value = self.open();
-            self.expect(range, &Type::optional(value.clone()), &format!("the receiver of `{}`", kind.name()))?;
+            self.expect(
+                range,
+                &Type::optional(value.clone()),
+                &format!("the receiver of `{}`", kind.name()),
+            )?;
             return Ok([self.inference.known(&value), Type::Dyn]);
         }
         Ok(match self.inference.known(range) {
@@ -46,7 +57,10 @@ impl<'e, 's> Checker<'_, 'e, 's> {
                 [Type::Dyn, Type::Dyn]
             }
             other => {
-                return Err(Refusal::of_name(kind.name(), format!("needs a list or a map, and not type {other}")));
+                return Err(Refusal::of_name(
+                    kind.name(),
+                    format!("needs a list or a map, and not type {other}"),
+                ));
             }
         })
     }
@@ -58,7 +72,9 @@ impl<'e, 's> Checker<'_, 'e, 's> {
         first: &Type<'s>,
         parts: Vec<Typed<'e, 's>>,
     ) -> Checked<Typed<'e, 's>> {
-        let [range, conditions @ .., body] = parts.as_slice() else { return Err(Refusal::invalid("a loop is empty")) };
+        let [range, conditions @ .., body] = parts.as_slice() else {
+            return Err(Refusal::invalid("a loop is empty"));
+        };
         let is_predicate = matches!(kind, Loop::All | Loop::Exists | Loop::ExistsOne { .. } | Loop::Filter);
         for condition in conditions.iter().chain(is_predicate.then_some(body)) {
             self.expect(&condition.result, &Type::Bool, &format!("the condition of `{}`", kind.name()))?;
@@ -80,7 +96,8 @@ impl<'e, 's> Checker<'_, 'e, 's> {
                 self.inference.more_general(&none, &body)
             }
             Loop::SortBy => {
-                let (result, sorting) = self.call("@sortBy", true, &[range.result.clone(), Type::list(body)])?;
+                let (result, sorting) =
+                    self.call("@sortBy", true, &[range.result.clone(), Type::list(body)])?;
                 call = Some(sorting);
                 result
             }

@@ -73,7 +73,9 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             (Form::Name(name), _) => self.variable(name)?,
             (Form::Select(member, access), [of]) => self.select(of, &member.written, *access)?,
             (Form::And | Form::Or, terms) => {
-                terms.iter().try_for_each(|term| self.expect(term, &Type::Bool, "an operand of `&&` or `||`"))?;
+                terms
+                    .iter()
+                    .try_for_each(|term| self.expect(term, &Type::Bool, "an operand of `&&` or `||`"))?;
                 Type::Bool
             }
             (Form::List, items) => Type::list(self.joined(items.iter())),
@@ -222,7 +224,8 @@ impl<'e, 's> Checker<'_, 'e, 's> {
                 continue;
             }
             let mut opened = [None; 2];
-            let parameters: Vec<_> = overload.parameters.iter().map(|it| self.instance(it, &mut opened)).collect();
+            let parameters: Vec<_> =
+                overload.parameters.iter().map(|it| self.instance(it, &mut opened)).collect();
             if self.inference.all_fit(arguments.iter().zip(&parameters)) {
                 let own = self.instance(&overload.result, &mut opened);
                 let own = self.inference.known(&own);
@@ -237,7 +240,9 @@ impl<'e, 's> Checker<'_, 'e, 's> {
     /// A type of the table, with new open types for its `A` and `B`.
     fn instance(&mut self, declared: &Type<'s>, opened: &mut [Option<usize>; 2]) -> Type<'s> {
         match declared {
-            Type::Open(letter) => Type::Open(*opened[letter % 2].get_or_insert_with(|| self.inference.open())),
+            Type::Open(letter) => {
+                Type::Open(*opened[letter % 2].get_or_insert_with(|| self.inference.open()))
+            }
             _ => declared.with_parameters(|inner| self.instance(inner, opened)),
         }
     }

@@ -23,7 +23,12 @@ pub(in crate::cel) fn of_operator(operator: &str, left: &Val, right: &Val, knows
 }
 
 /// What is known before the call is made. The receiver is the first argument.
-pub(in crate::cel) fn of_call(price: Price, is_method: bool, arguments: &[Val], budget: &mut Budget) -> Result<u64, Failure> {
+pub(in crate::cel) fn of_call(
+    price: Price,
+    is_method: bool,
+    arguments: &[Val],
+    budget: &mut Budget,
+) -> Result<u64, Failure> {
     let knows_types = budget.knows_types;
     let size_of = |position: usize| arguments.get(position).map_or(0, size);
     let read_twice = || scaled(size_of(0), 2.0 * PER_CHARACTER);
@@ -37,7 +42,9 @@ pub(in crate::cel) fn of_call(price: Price, is_method: bool, arguments: &[Val], 
         (Price::Scan, [whole, ..]) => traversal(whole, budget)?,
         (Price::Replace | Price::Split, _) => read_twice(),
         (Price::Parse(times), [Val::Text(_), ..]) => scaled(size_of(0), f64::from(times) * PER_CHARACTER),
-        (Price::Sets(times), _) => total([1, size_of(0).saturating_mul(size_of(1)).saturating_mul(times.into())]),
+        (Price::Sets(times), _) => {
+            total([1, size_of(0).saturating_mul(size_of(1)).saturating_mul(times.into())])
+        }
         (Price::ContainsIp | Price::ContainsCidr, [_, other]) => {
             let masking = if price == Price::ContainsCidr { reading(size_of(0)) + 1 } else { 0 };
             read_twice() + masking + if let Val::Text(_) = other { reading(size(other)) } else { 0 }
@@ -98,9 +105,12 @@ fn traversal(value: &Val, budget: &mut Budget) -> Result<u64, Failure> {
     match value {
         Val::Text(_) | Val::Bytes(_) => Ok((value.len().unwrap_or(0) as f64 * PER_CHARACTER) as u64),
         Val::List(list) => list.iter().flatten().try_fold(0, &mut add),
-        Val::Object(..) | Val::Map(_) => {
-            value.pairs()?.into_iter().flat_map(|(key, value)| [Ok(key), value]).flatten().try_fold(0, &mut add)
-        }
+        Val::Object(..) | Val::Map(_) => value
+            .pairs()?
+            .into_iter()
+            .flat_map(|(key, value)| [Ok(key), value])
+            .flatten()
+            .try_fold(0, &mut add),
         _ => Ok(1),
     }
 }

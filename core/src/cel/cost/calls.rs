@@ -24,7 +24,8 @@ impl Call<'_, '_, '_> {
     pub(super) fn estimate(&self, price: Price) -> Priced {
         let (first, second) = (self.size(0), self.size(1));
         let takes = |position: usize| self.overload.parameters.get(position).unwrap_or(&Type::Dyn);
-        let reading_text = |position| if *takes(position) == Type::Text { reading(self.size(position).most) } else { 0 };
+        let reading_text =
+            |position| if *takes(position) == Type::Text { reading(self.size(position).most) } else { 0 };
         let pairs = first.times(first);
         let cost = match price {
             Price::Equality => self.library_equality().unwrap_or(reading(first.most.min(second.most))),
@@ -35,7 +36,9 @@ impl Call<'_, '_, '_> {
             Price::Matches if self.overload.is_method => searching(first.most, second.most),
             Price::Scan => self.scan(),
             Price::Format => reading(first.most),
-            Price::Parse(times) if !self.overload.is_method => scaled(first.most, f64::from(times) * PER_CHARACTER),
+            Price::Parse(times) if !self.overload.is_method => {
+                scaled(first.most, f64::from(times) * PER_CHARACTER)
+            }
             Price::Sets(times) => scaled(first.times(second).most, times.into()).saturating_add(1),
             Price::ContainsIp => total([4, reading_text(1)]),
             Price::ContainsCidr => total([7, reading_text(1)]),
@@ -74,7 +77,10 @@ impl Call<'_, '_, '_> {
             Price::Sort => {
                 let keys = self.parts.len().saturating_sub(1);
                 let is_text = takes(keys).parameters().iter().any(Type::is_sequence_of_bytes);
-                return new_list(self.size(keys).times(self.size(keys)), if is_text { 2.0 + PER_CHARACTER } else { 2.0 });
+                return new_list(
+                    self.size(keys).times(self.size(keys)),
+                    if is_text { 2.0 + PER_CHARACTER } else { 2.0 },
+                );
             }
             _ => 1,
         };
@@ -86,7 +92,11 @@ impl Call<'_, '_, '_> {
     }
 
     fn integer(&self, position: usize) -> Option<i64> {
-        if let Form::Literal(Literal::Int(number)) = self.typed.parts.get(position)?.expr.form { Some(number) } else { None }
+        if let Form::Literal(Literal::Int(number)) = self.typed.parts.get(position)?.expr.form {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     fn count(&self, position: usize) -> Option<u64> {
@@ -96,7 +106,10 @@ impl Call<'_, '_, '_> {
     /// The type of the receiver's items, and their size. Only the schema counts for that.
     fn items(&self) -> Option<(&Type<'_>, Size)> {
         let most = self.parts.first()?.path.most_elements(self.subject, Some(Step::Elements));
-        Some((self.typed.parts.first()?.result.parameters().first()?, most.map_or(Size::UNKNOWN, Size::up_to)))
+        Some((
+            self.typed.parts.first()?.result.parameters().first()?,
+            most.map_or(Size::UNKNOWN, Size::up_to),
+        ))
     }
 
     fn library_equality(&self) -> Option<u64> {

@@ -141,7 +141,11 @@ impl<'e, 's> Estimator<'e, 's> {
 
     fn size(&self, estimate: &Estimate, result: &Type) -> Option<Size> {
         let declared = || estimate.path.most_elements(self.subject, None).map(Size::up_to);
-        estimate.size.or_else(declared).or(is_scalar(result).then_some(Size::exactly(1))).or(estimate.fallback)
+        estimate
+            .size
+            .or_else(declared)
+            .or(is_scalar(result).then_some(Size::exactly(1)))
+            .or(estimate.fallback)
     }
 
     fn sized(&mut self, typed: &Typed<'e, 's>) -> Estimate<'e> {
@@ -155,7 +159,8 @@ impl<'e, 's> Estimator<'e, 's> {
         let (base, count, entries) = match typed.expr.form {
             Form::List => (NEW_LIST, parts.len(), Entries::of_list(Size::of_any(sizes()))),
             _ => {
-                let (key, value) = (Size::of_any(sizes().step_by(2)), Size::of_any(sizes().skip(1).step_by(2)));
+                let (key, value) =
+                    (Size::of_any(sizes().step_by(2)), Size::of_any(sizes().skip(1).step_by(2)));
                 (NEW_MAP, parts.len() / 2, Entries { is_list: false, key, value })
             }
         };
@@ -168,7 +173,8 @@ impl<'e, 's> Estimator<'e, 's> {
 
     fn call(&mut self, typed: &Typed<'e, 's>) -> Estimate<'e> {
         // The order matters to paths: the receiver comes last.
-        let (receiver, arguments) = typed.parts.split_at(usize::from(typed.expr.is_method).min(typed.parts.len()));
+        let (receiver, arguments) =
+            typed.parts.split_at(usize::from(typed.expr.is_method).min(typed.parts.len()));
         let mut parts: Vec<_> = arguments.iter().chain(receiver).map(|part| self.sized(part)).collect();
         parts.rotate_right(receiver.len());
         let mut whole = self.priced(typed, &parts);
@@ -192,7 +198,8 @@ impl<'e, 's> Estimator<'e, 's> {
     /// By the dearest overload.
     fn priced(&self, typed: &Typed<'e, 's>, parts: &[Estimate<'e>]) -> Estimate<'e> {
         let (mut own, mut size) = (0, None::<Size>);
-        for (price, overload) in typed.call.iter().flat_map(|(price, all)| all.iter().map(|it| (*price, *it))) {
+        for (price, overload) in typed.call.iter().flat_map(|(price, all)| all.iter().map(|it| (*price, *it)))
+        {
             let (cost, result) = Call { typed, overload, parts, subject: self.subject }.estimate(price);
             own = own.max(cost);
             size = size.into_iter().chain(result).reduce(Size::or);
@@ -213,13 +220,22 @@ impl<'e, 's> Estimator<'e, 's> {
         let is_list = range.entries.map_or(matches!(range_type, Type::List(_)), |it| it.is_list);
         for (position, name) in names.iter().enumerate() {
             let is_value = position == 1 || (is_list && names.len() == 1);
-            let step = if is_value { Step::Elements } else if is_list { Step::Indexes } else { Step::Keys };
+            let step = if is_value {
+                Step::Elements
+            } else if is_list {
+                Step::Indexes
+            } else {
+                Step::Keys
+            };
             let fallback = range.entries.map(|it| if is_value { it.value } else { it.key });
-            self.locals.push((name, Estimate { path: range.path.then(step), fallback, ..Estimate::default() }));
+            self.locals
+                .push((name, Estimate { path: range.path.then(step), fallback, ..Estimate::default() }));
         }
         let parts: Vec<_> = inner.iter().map(|part| self.sized(part)).collect();
         let item = match (kind, self.locals.last()) {
-            (Loop::Filter, Some((_, kept))) => self.size(kept, range_type.parameters().first().unwrap_or(&Type::Dyn)),
+            (Loop::Filter, Some((_, kept))) => {
+                self.size(kept, range_type.parameters().first().unwrap_or(&Type::Dyn))
+            }
             _ => parts.last().and_then(|body| body.size),
         };
         self.locals.truncate(outer);
@@ -248,7 +264,8 @@ impl<'e, 's> Estimator<'e, 's> {
         inner: &[Typed<'e, 's>],
     ) -> Estimate<'e> {
         let list = self.sized(range);
-        let keys = self.repeated(Loop::Map, names, (Estimate { cost: 1, ..list.clone() }, &range.result), inner);
+        let keys =
+            self.repeated(Loop::Map, names, (Estimate { cost: 1, ..list.clone() }, &range.result), inner);
         self.priced(typed, &[Estimate::costing(total([list.cost, NEW_LIST, 1])), keys])
     }
 
@@ -271,6 +288,8 @@ impl<'e, 's> Estimator<'e, 's> {
 fn is_scalar(given: &Type) -> bool {
     match given {
         Type::Optional(value) => is_scalar(value),
-        _ => matches!(given, Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Time),
+        _ => {
+            matches!(given, Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Time)
+        }
     }
 }

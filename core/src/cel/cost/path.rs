@@ -46,7 +46,9 @@ impl<'e> Path<'e> {
                 Step::Field(name) => place.field(name)?,
                 Step::Elements => place.element()?,
                 // Keys count as empty.
-                Step::Keys if matches!(place.value_type()?, Type::Map(_)) => return steps.next().is_none().then_some(0),
+                Step::Keys if matches!(place.value_type()?, Type::Map(_)) => {
+                    return steps.next().is_none().then_some(0);
+                }
                 Step::Keys | Step::Indexes => return None,
             };
         }

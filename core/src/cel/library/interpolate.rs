@@ -32,7 +32,8 @@ fn piece(text: &str) -> Option<(Piece<'_>, &str)> {
     if let Some(rest) = clause.strip_prefix('%') {
         return Some((Piece::Text("%"), rest));
     }
-    let (digits, rest) = clause.strip_prefix('.').map_or(("6", clause), |it| split_while(it, |c| c.is_ascii_digit()));
+    let (digits, rest) =
+        clause.strip_prefix('.').map_or(("6", clause), |it| split_while(it, |c| c.is_ascii_digit()));
     let verb = rest.chars().next().filter(|verb| "sdfebxXo".contains(*verb))?;
     Some((Piece::Clause { verb, precision: digits.parse().ok()? }, rest.get(1..)?))
 }
@@ -43,7 +44,8 @@ pub(super) fn filled(template: &str, values: &List, budget: &mut Budget) -> Resu
         match piece.ok_or(Failure::Error("a template of `format` is faulty"))? {
             Piece::Text(plain) => text += plain,
             Piece::Clause { verb, precision } => {
-                let value = values.next().ok_or(Failure::Error("`format` has more clauses than values"))??;
+                let value =
+                    values.next().ok_or(Failure::Error("`format` has more clauses than values"))??;
                 budget.spend_on(&value)?;
                 let part = clause(verb, precision, &value, budget)?;
                 budget.spend_bytes(part.len())?;

@@ -16,7 +16,11 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
         return Ok(Val::list((0..end).map(Val::Int)));
     }
     if let ("includes", [whole, wanted]) = (name, arguments) {
-        let found = if let Val::List(list) = whole { contains(list, wanted, budget) } else { equal(whole, wanted, budget) };
+        let found = if let Val::List(list) = whole {
+            contains(list, wanted, budget)
+        } else {
+            equal(whole, wanted, budget)
+        };
         return found.map(Val::Bool);
     }
     let [Val::List(list), rest @ ..] = arguments else { return Err(Failure::Mismatch) };

@@ -27,9 +27,9 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
         ("getMilliseconds", [Val::Duration(nanos)]) => Ok(Val::Int(nanos / 1_000_000)),
         (_, [Val::Time(time)]) => part(name, Time { offset: 0, ..*time }),
         (_, [Val::Time(time), Val::Text(zone)]) => {
- budget.spend(STEPS_PER_ZONE)?;
- part(name, Time { offset: offset(zone, time.seconds)?, ..*time })
-}
+            budget.spend(STEPS_PER_ZONE)?;
+            part(name, Time { offset: offset(zone, time.seconds)?, ..*time })
+        }
         _ => Err(Failure::Mismatch),
     }
 }
@@ -69,7 +69,8 @@ fn named_offset(name: &str, seconds: i64) -> Result<i32, Failure> {
         }
         _ => return Err(NO_ZONE),
     };
-    let (zone, moment) = (jiff::tz::TimeZone::tzif(name, rules).ok(), jiff::Timestamp::from_second(seconds).ok());
+    let (zone, moment) =
+        (jiff::tz::TimeZone::tzif(name, rules).ok(), jiff::Timestamp::from_second(seconds).ok());
     let offset = zone.zip(moment).map(|(zone, moment)| zone.to_offset(moment).seconds());
     offset.ok_or(Failure::Gap("a time is too late for the rules of its zone"))
 }

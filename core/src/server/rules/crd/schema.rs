@@ -39,7 +39,13 @@ impl Place<'_> {
             _ => Some(1),
         };
         let most_values = self.most_values.zip(each).map(|(outer, each)| outer.saturating_mul(each));
-        Self { is_root: false, standard: self.standard.and(Some("")), most_values, seen_from_outside: None, ..self }
+        Self {
+            is_root: false,
+            standard: self.standard.and(Some("")),
+            most_values,
+            seen_from_outside: None,
+            ..self
+        }
     }
 }
 
@@ -78,7 +84,10 @@ fn walk(schema: Field, place: Place) {
             "items" if field.value.is_object() => {
                 walk(
                     field,
-                    Place { is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map", ..place.inside(schema) },
+                    Place {
+                        is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map",
+                        ..place.inside(schema)
+                    },
                 );
             }
             "default" => match place.no_default {

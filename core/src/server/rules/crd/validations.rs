@@ -50,7 +50,10 @@ impl Costs {
 fn too_costly(field: Field, what: &str, cost: u64, limit: u64) {
     // A size that the server cannot tell is the largest number, of which a tenth is left at least.
     let (cost, help) = match cost >= u64::MAX / 20 {
-        true => ("has no bound".to_owned(), "the server knows no size for some values, such as the result of `string(1)`"),
+        true => (
+            "has no bound".to_owned(),
+            "the server knows no size for some values, such as the result of `string(1)`",
+        ),
         false => (format!("is {cost}"), BOUNDS_HELP),
     };
     let message = format!("the estimated cost of {what} {cost}, and the server's limit is {limit}");
@@ -72,7 +75,8 @@ pub(super) fn check(validation: Field, schema: Field, place: Place) {
 
     let subject = place.seen_from_outside.unwrap_or(Declared::new(schema.value, place.is_root));
     let optional_old = validation.at("optionalOldSelf");
-    let Some(mut environment) = Environment::of_rule(rule.cel_library(), subject, optional_old.is_true()) else {
+    let Some(mut environment) = Environment::of_rule(rule.cel_library(), subject, optional_old.is_true())
+    else {
         rule.fail(Code::InvalidExpression, "a rule needs a value whose schema has a type");
         return;
     };
