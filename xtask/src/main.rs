@@ -42,7 +42,7 @@ enum Task {
     /// Builds and tests the npm package
     #[command(subcommand)]
     Npm(npm::Task),
-    /// Regenerates the bundled Kubernetes schemas from real API servers
+    /// Regenerates the bundled Kubernetes schemas from real API servers, or from published sources
     Schemas(schemas::Arguments),
     /// Builds the library for Kotlin, Swift and Ruby, and writes their sources
     Uniffi(uniffi::Arguments),

@@ -1,4 +1,4 @@
-//! Reads the structs behind each kind from a server's OpenAPI v3 documents.
+//! Reads the structs behind each kind from OpenAPI documents.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub(super) struct Field {
     pub default: Option<Value>,
     /// Further facts, under their names in the bundle.
     pub attributes: BTreeMap<&'static str, String>,
-    /// Whether a server gave the field's zero value back, once one has been asked.
+    /// Whether a server gives the field's zero value back, once that is known.
     pub zero_came_back: Option<bool>,
 }
 
@@ -40,14 +40,25 @@ const EXTENSIONS: [(&str, &str); 5] = [
 pub(super) fn read_types(server: &ControlPlane, resources: &mut [Resource], types: &mut Types) -> Result<()> {
     for group in resources.chunk_by_mut(|a, b| a.api_version == b.api_version) {
         let document = server.get(&format!("/openapi/v3{}", discovery::prefix(&group[0].api_version)))?;
-        let mut reader = Reader { schemas: &document["components"]["schemas"], types };
+        let schemas = &document["components"]["schemas"];
         for resource in group {
-            let name = root_name(reader.schemas, resource)
+            let name = root_name(schemas, resource)
                 .with_context(|| format!("{} {} has no schema", resource.api_version, resource.kind))?;
-            resource.type_name = reader.read_struct(name)?;
+            resource.type_name = read_struct(schemas, name, types)?;
         }
     }
     Ok(())
+}
+
+/// Adds a struct, and every one that it reaches, to `types`.
+pub(super) fn read_struct(schemas: &Value, full_name: &str, types: &mut Types) -> Result<String> {
+    Reader { schemas, types }.read_struct(full_name)
+}
+
+/// `core.v1.Container` of `io.k8s.api.core.v1.Container`.
+pub(super) fn short_name(full_name: &str) -> String {
+    let parts: Vec<&str> = full_name.split('.').collect();
+    parts[parts.len().saturating_sub(3)..].join(".")
 }
 
 fn root_name<'a>(schemas: &'a Value, resource: &Resource) -> Option<&'a str> {
@@ -64,8 +75,7 @@ struct Reader<'a, 't> {
 
 impl Reader<'_, '_> {
     fn read_struct(&mut self, full_name: &str) -> Result<String> {
-        let parts: Vec<&str> = full_name.split('.').collect();
-        let name = parts[parts.len().saturating_sub(3)..].join(".");
+        let name = short_name(full_name);
         if self.types.contains_key(&name) {
             return Ok(name);
         }

@@ -179,7 +179,7 @@ fn seed(type_name: &str, types: &Types) -> Value {
 }
 
 /// Lists and maps are not asked about: the server stores objects as protobuf, which has no empty ones.
-fn zero(of: &Type) -> Option<Value> {
+pub(super) fn zero(of: &Type) -> Option<Value> {
     match of {
         Type::Scalar("string" | "bytes") => Some(json!("")),
         Type::Scalar("int32" | "int64" | "number" | "intOrString") => Some(json!(0)),
