@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use kmanifest::schema::Schemas;
 use kmanifest_differential::{Area, Comparison, compare_admission};
 use kmanifest_testkit::api::Api;
 use kmanifest_testkit::control_plane::{ControlPlane, Options};
@@ -39,13 +40,22 @@ pub(crate) struct Arguments {
     /// Another Kubernetes release than that of the tests, such as 1.30.3. Several take turns
     #[arg(long = "release", value_name = "RELEASE")]
     releases: Vec<String>,
+    /// Switch these on in the server, as in `EnvFiles=true,ImageVolume=true`
+    #[arg(long, value_name = "GATES", conflicts_with_all = ["kubeconfig", "record"])]
+    feature_gates: Option<String>,
+    /// Answer for this bundled version instead of the server's, to try a later one's gated rules
+    #[arg(long = "as", value_name = "VERSION", conflicts_with = "record")]
+    version: Option<String>,
     /// Use the server of a running `cargo xtask cluster`
     #[arg(long, value_name = "FILE", conflicts_with = "releases")]
     kubeconfig: Option<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let start = |release| ControlPlane::start_with(&Options { release, ..Options::default() });
+    let flags: Vec<_> =
+        arguments.feature_gates.iter().map(|gates| format!("--feature-gates={gates}")).collect();
+    let start =
+        |release| ControlPlane::start_with(&Options { release, flags: flags.clone(), ..Options::default() });
     let mut agrees = match &arguments.kubeconfig {
         Some(kubeconfig) => compare(&Api::connect(kubeconfig)?, arguments)?,
         None => compare(&*start(arguments.releases.first().cloned())?, arguments)?,
@@ -76,7 +86,10 @@ fn compare(api: &Api, arguments: &Arguments) -> Result<bool> {
     };
     let mut agrees = true;
     for mut area in areas {
-        let mut comparison = Comparison::new(api, &area)?;
+        let mut comparison = match &arguments.version {
+            Some(version) => Comparison::against(api, &area, Schemas::for_version(version)?)?,
+            None => Comparison::new(api, &area)?,
+        };
         let (release, confirmed) = (comparison.release(), comparison.cases()?);
         comparison.random(arguments.seed, arguments.creates, arguments.updates)?;
         let tally = comparison.finish();

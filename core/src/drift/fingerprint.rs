@@ -98,7 +98,8 @@ pub struct ResourceFingerprint {
 
 /// Hashes the live values at the paths that `desired` sets.
 ///
-/// In our own format the result equals `fingerprint(desired, desired, ..)` exactly when the diff is empty.
+/// In our own format the result equals `fingerprint(desired, desired, ..)` exactly when the diff is empty,
+/// by the built-in kinds of Kubernetes 1.34 at the latest.
 /// It fails for an empty key, a key with the Terraform format, and a Secret with neither a key nor `unkeyed`.
 ///
 /// ```
@@ -139,7 +140,7 @@ pub fn fingerprints(
             return ResourceFingerprint { id: manifest.id(), fingerprint: None, diagnostics };
         }
         if let Some(live) = live.filter(|_| options.format != FingerprintFormat::Terraform) {
-            diagnostics.extend(caveats(manifest, live.object(), schemas));
+            diagnostics.extend(caveats(manifest, live.object(), &hasher.schemas));
         }
         let fingerprint = live.map(|live| hasher.hash(manifest.object(), live.object()));
         ResourceFingerprint { id: manifest.id(), fingerprint, diagnostics }
@@ -156,13 +157,13 @@ pub fn fingerprints(
 }
 
 struct Hasher<'a> {
-    schemas: &'a Schemas,
+    schemas: Schemas,
     options: &'a FingerprintOptions,
     mac: Option<Hmac<Sha256>>,
 }
 
 impl<'a> Hasher<'a> {
-    fn new(schemas: &'a Schemas, options: &'a FingerprintOptions) -> Result<Self, Error> {
+    fn new(schemas: &Schemas, options: &'a FingerprintOptions) -> Result<Self, Error> {
         let refuse = |message| Error::new(Code::InvalidArgument, message);
         let mac = match (options.key.as_deref(), options.format) {
             (None, _) => None,
@@ -172,7 +173,7 @@ impl<'a> Hasher<'a> {
             (Some([]), _) => return Err(refuse("the key is empty")),
             (Some(key), _) => Some(Hmac::new_from_slice(key).map_err(|_| refuse("the key cannot be used"))?),
         };
-        Ok(Self { schemas, options, mac })
+        Ok(Self { schemas: schemas.for_fingerprints(), options, mac })
     }
 
     fn check_key(&self, desired: &Value, live: &Value) -> Result<(), Error> {
@@ -198,9 +199,9 @@ impl<'a> Hasher<'a> {
         match self.options.format {
             FingerprintFormat::Terraform => self.digest(&terraform_fields(desired, live, ignore)),
             FingerprintFormat::V1 => {
-                let objects = Prepared::new(desired, live, self.schemas);
+                let objects = Prepared::new(desired, live, &self.schemas);
                 let mut records =
-                    Comparison::of(&objects, self.schemas, ignore, Purpose::Fingerprint).records;
+                    Comparison::of(&objects, &self.schemas, ignore, Purpose::Fingerprint).records;
                 records.sort_unstable();
                 let text = records.iter().fold("v1".to_owned(), |text, record| framed(text, record));
                 format!("v1:{}", self.digest(&text))

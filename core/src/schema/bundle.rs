@@ -19,6 +19,9 @@ static NEWEST: LazyLock<Release> = LazyLock::new(|| Release::new(versions().last
 static OLDER: LazyLock<Vec<Release>> =
     LazyLock::new(|| versions().filter(|version| *version != NEWEST.version).map(Release::new).collect());
 
+/// Stored fingerprints were made with no later version. A later one knows more fields and kinds, and so would
+/// spell their zeros and match their lists in other ways.
+const LAST_IN_FINGERPRINTS: &str = "1.34";
 const OBJECT_META: &str = "meta.v1.ObjectMeta";
 
 type Columns = Split<'static, char>;
@@ -52,6 +55,12 @@ impl Release {
 
     pub(super) fn find(version: &str) -> Option<&'static Self> {
         std::iter::once(Self::newest()).chain(OLDER.iter()).find(|release| release.version == version)
+    }
+
+    /// This version, or [`LAST_IN_FINGERPRINTS`] if that is earlier.
+    pub(super) fn for_fingerprints(&'static self) -> &'static Self {
+        let first = versions().find(|version| [self.version, LAST_IN_FINGERPRINTS].contains(version));
+        first.and_then(Self::find).unwrap_or(self)
     }
 
     fn new(version: &'static str) -> Self {

@@ -99,6 +99,11 @@ impl Schemas {
         self.release.version
     }
 
+    /// These schemas as fingerprints read them.
+    pub(crate) fn for_fingerprints(&self) -> Self {
+        Self { release: self.release.for_fingerprints(), ..self.clone() }
+    }
+
     /// The 34 of `1.34`.
     #[cfg(feature = "validate")]
     pub(crate) fn minor_version(&self) -> u32 {
@@ -165,7 +170,11 @@ impl Schemas {
 
     /// Every version of every known kind: the built-in ones, then the added ones.
     pub fn resources(&self) -> impl Iterator<Item = &Resource> {
-        self.builtin_resources().chain(self.added.values().flatten().map(|kind| &kind.resource))
+        let is_hidden = |it: &Resource| {
+            self.release.kinds_named(&it.kind).any(|known| known.api_version == it.api_version)
+        };
+        let added = self.added.values().flatten().map(|kind| &kind.resource);
+        self.builtin_resources().chain(added.filter(move |resource| !is_hidden(resource)))
     }
 
     pub(crate) fn builtin_resources(&self) -> impl Iterator<Item = &Resource> {

@@ -27,19 +27,37 @@ macro_rules! gates {
 
 gates! {
     // Upstream's gates, as in its `pkg/features/kube_features.go`.
-    ClusterTrustBundleProjection = OFF,
-    ContainerRestartRules = OFF,
+    AtomicWriteVolumeUserFields = OFF,
+    ClusterTrustBundleProjection = 37,
+    ContainerRestartRules = 35,
     ContainerStopSignals = OFF,
+    CSIServiceAccountTokenSecrets = 35,
     CustomResourceFieldSelectors = 31,
+    DRAConsumableCapacity = 36,
+    DRADerivedAttributes = OFF,
+    DRAExtendedResource = 36,
     DynamicResourceAllocation = 34,
-    EnvFiles = OFF,
-    HostnameOverride = OFF,
+    EmptyDirVolumeMode = OFF,
+    EnvFiles = 35,
+    EvictionRequestAPI = OFF,
+    GenericWorkload = OFF,
+    GRPCContainerProbeTLS = OFF,
+    H2CContainerProbe = OFF,
+    HostnameOverride = 35,
+    HPAConfigurableTolerance = 35,
+    HPAGeneration = 37,
+    HPAScaleToZero = 37,
+    ImageVolume = 35,
     InPlacePodVerticalScaling = 33,
     JobManagedBy = 32,
     JobSuccessPolicy = 31,
     MatchLabelKeysInPodAffinity = 31,
     MatchLabelKeysInPodTopologySpreadSelectorMerge = 34,
-    PodCertificateRequest = OFF,
+    MaxUnavailableStatefulSet = 37,
+    MutableCSINodeAllocatableCount = 35,
+    MutablePodResourcesForSuspendedJobs = 36,
+    MutableSchedulingDirectivesForSuspendedJobs = 36,
+    PodCertificateRequest = 37,
     PodLevelResources = 34,
     PodLifecycleSleepActionAllowZero = 33,
     PreferSameTrafficDistribution = 34,
@@ -48,11 +66,16 @@ gates! {
     RecursiveReadOnlyMounts = 31,
     RelaxedDNSSearchValidation = 33,
     RelaxedEnvironmentVariableValidation = 32,
+    RelaxedServiceNameValidation = 36,
+    RestartAllContainersOnContainerExits = 36,
     SELinuxChangePolicy = 33,
+    SELinuxMount = 37,
     ServiceTrafficDistribution = 31,
+    StrictIPCIDRValidation = 36,
     SupplementalGroupsPolicy = 33,
     UserNamespacesSupport = 33,
     VolumeAttributesClass = 34,
+    VolumeBindMountOptions = OFF,
 
     // Changes that had no gate. The names are ours.
     /// A Pod's AppArmor fields are no longer copied to annotations.
@@ -66,6 +89,8 @@ gates! {
     /// `volumeAttributesClassName` is dropped from a PersistentVolume while its gate is off.
     DisabledAttributesClassDropped = 31,
     EndpointsDeprecated = 33,
+    /// Only a sidecar among the init containers can be restarted for a resize.
+    InitContainerResizeRestartRefused = 36,
     /// In a CronJob's template, the `status` of an `onPodConditions` entry gets its default.
     JobTemplateConditionDefault = 34,
     /// `additionalProperties: false` may stand inside `allOf`, `anyOf`, `oneOf` and `not`.
@@ -76,6 +101,8 @@ gates! {
     StatefulSetHistoryLimitMutable = 33,
     StatefulSetServiceNameChecked = 33,
     StatefulSetTemplatesChecked = 34,
+    /// An image volume needs a `reference` in a template too.
+    TemplateImageReferenceRequired = 37,
     /// An update of a DaemonSet, a ReplicaSet or a Service holds its names only to the loosest form.
     UpdateSkipsNameFormat = 34,
     /// Go's `url.Parse` wants an IPv6 address between brackets.

@@ -10,7 +10,7 @@ use kmanifest::{Code, Diagnostic, Severity};
 use serde_json::Value;
 
 use crate::change::Change;
-use crate::expected::Expected;
+use crate::expected::{Expected, is_of_the_tests};
 
 /// One line of an area's cases: `[update] KIND/NAME CHANGE... => FINDING...`.
 #[derive(Clone, Debug)]
@@ -62,12 +62,13 @@ impl Case {
 
     /// Whether `findings` show that an older release lacks the kind, or a field that the case sets.
     pub fn is_too_new(&self, findings: &[Diagnostic], release: &str) -> bool {
-        let has = |code: Code| findings.iter().any(|finding| finding.code == code);
-        let is_meant = |stated: &str| stated.contains(&Code::UnknownField.to_string());
-        let newest = || Schemas::default().version();
-        (has(Code::UnknownKind)
-            || (has(Code::UnknownField) && !self.expected(newest()).is_some_and(is_meant)))
-            && release != newest()
+        let newest = Schemas::default().version();
+        let is_meant =
+            |code: Code| self.expected(newest).is_some_and(|stated| stated.contains(&code.to_string()));
+        let is_lack = |code: Code| matches!(code, Code::UnknownKind | Code::UnknownField) && !is_meant(code);
+        // A case that states nothing yet is recorded with the server of the tests.
+        let is_first = release == newest || (self.expected.is_none() && is_of_the_tests(release));
+        !is_first && findings.iter().any(|finding| is_lack(finding.code))
     }
 
     /// What we find.

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::area::Area;
 use crate::case::Case;
+use crate::expected::is_of_the_tests;
 use crate::mutate;
 use crate::openapi::OpenApi;
 use crate::server::{Server, Verdict};
@@ -44,6 +45,11 @@ impl<'a> Comparison<'a> {
         let version = api.get("/version")?;
         let bundled =
             Schemas::for_version(version["gitVersion"].as_str().context("the server has no version")?)?;
+        Self::against(api, area, bundled)
+    }
+
+    /// As [`Comparison::new`], but we answer for the release of `bundled`, whichever the server is.
+    pub fn against(api: &'a Api, area: &'a Area, bundled: Schemas) -> Result<Self> {
         let server = Server::new(api, area.schemas(bundled)?, &area.undecided)?;
         server.install(&area.definitions)?;
         let openapi = OpenApi::fetch(api, &area.objects, &area.definitions)?;
@@ -63,8 +69,7 @@ impl<'a> Comparison<'a> {
             let must_pass = position < self.area.objects.len();
             let applies = !case.is_too_new(&answers.ours, self.release());
             // An older server may be unable to store the original, or its CRD.
-            let is_excused = matches!(answers.server, Verdict::Undecided)
-                && self.release() != Schemas::default().version();
+            let is_excused = matches!(answers.server, Verdict::Undecided) && !is_of_the_tests(self.release());
             if applies && !is_excused && (case.expected.is_some() || !must_pass) {
                 self.tally.check_written(&case, &answers, must_pass);
             }

@@ -4,8 +4,14 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use kmanifest::schema::Schemas;
+use kmanifest_testkit::tools::KUBERNETES;
 
 const BEFORE: &str = "| before ";
+
+/// Whether a release such as `1.34` is that of the tests' server, which is the newest that has a server.
+pub(crate) fn is_of_the_tests(release: &str) -> bool {
+    KUBERNETES.rsplit_once('.').is_some_and(|(own, _)| own == release)
+}
 
 /// Every bundled release with its findings, the newest first.
 #[derive(Clone, Debug)]
@@ -37,10 +43,13 @@ impl Expected {
         self.position(release).map(|position| self.0[position].1.as_str())
     }
 
-    /// The older releases that had the same findings follow.
+    /// The older releases that had the same findings follow, and so do the newer ones if they have no server.
     pub(crate) fn set(&mut self, release: &str, findings: &str) {
-        let Some(start) = self.position(release) else { return };
+        let Some(mut start) = self.position(release) else { return };
         let former = self.0[start].1.clone();
+        if is_of_the_tests(release) {
+            start -= self.0[..start].iter().rev().take_while(|(_, stated)| *stated == former).count();
+        }
         for (_, stated) in self.0[start..].iter_mut().take_while(|(_, stated)| *stated == former) {
             *stated = findings.to_owned();
         }

@@ -168,3 +168,21 @@ fn flattened_paths_lead_back_to_their_values() {
     assert_eq!(pairs.iter().map(|(_, text)| text).collect::<Vec<_>>(), ["1", "{}", "[]", "null", "text"]);
     assert_eq!(pairs[0].0.get(&object), Some(&json!(1)));
 }
+
+/// Clusters had these fields and kinds while the default was 1.34, so users have stored such fingerprints.
+#[test]
+fn later_versions_change_no_fingerprint() {
+    let mount = json!({"name": "a", "mountPath": "/a", "bindMountOptions": ["noexec", "nodev"]});
+    let objects = [
+        json!({"apiVersion": "v1", "kind": "Pod", "spec": {"volumes": [{"name": "a", "emptyDir": {"mode": 0}}]}}),
+        json!({"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [{"name": "a", "volumeMounts": [mount]}]}}),
+        json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": "MutatingAdmissionPolicy", "spec": {"variables": []}}),
+        json!({"apiVersion": "networking.k8s.io/v1beta1", "kind": "ServiceCIDR", "spec": {"cidrs": ["10.0.0.0/8"]}}),
+    ];
+    let before = Schemas::for_version("1.34").unwrap();
+    for object in &objects {
+        let with = |schemas: &Schemas| fingerprint(object, object, schemas, &Default::default()).unwrap();
+        assert_eq!(with(&Schemas::default()), with(&before), "{object}");
+        assert_eq!(with(&Schemas::for_version("1.36").unwrap()), with(&before), "{object}");
+    }
+}

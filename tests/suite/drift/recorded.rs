@@ -10,6 +10,7 @@ use kmanifest_testkit::recorded::{path, rows};
 
 use super::{drift_with, manifests, paths, rules};
 use crate::support::options;
+use crate::support::server_schemas;
 
 fn add_crds(schemas: &mut Schemas, file: &std::path::Path) {
     if file.is_dir() {
@@ -24,9 +25,9 @@ fn add_crds(schemas: &mut Schemas, file: &std::path::Path) {
 #[test]
 fn no_drift_is_false_or_missed_with_or_without_crds() {
     let (Some(rows), Some(crds)) = (rows("drift.jsonl"), path("crds")) else { return };
-    let mut with_crds = Schemas::default();
+    let mut with_crds = server_schemas();
     add_crds(&mut with_crds, &crds);
-    for schemas in [Schemas::default(), with_crds] {
+    for schemas in [server_schemas(), with_crds] {
         let wrong = rows.iter().enumerate().filter_map(|(index, row)| {
             let drifted = drift_with(&row["desired"], &row["live"], &schemas, &[]);
             let agrees = row["drift"] != drifted.is_empty();
@@ -43,7 +44,7 @@ fn terraform_fingerprints_are_the_providers() {
         assert_eq!(terraform_fields(&row["desired"], &row["live"], &ignore), row["fields"]);
         let options =
             options!(FingerprintOptions { format: FingerprintFormat::Terraform, ignore, unkeyed: true });
-        let found = fingerprint(&row["desired"], &row["live"], &Schemas::default(), &options).unwrap();
+        let found = fingerprint(&row["desired"], &row["live"], &server_schemas(), &options).unwrap();
         assert_eq!(found, row["fingerprint"]);
     }
 }
@@ -51,7 +52,7 @@ fn terraform_fingerprints_are_the_providers() {
 #[test]
 fn faults_of_other_tools_are_avoided() {
     let Some(cases) = path("cases") else { return };
-    let mut schemas = Schemas::default();
+    let mut schemas = server_schemas();
     add_crds(&mut schemas, &cases.join("_crds.yaml"));
     let run = |case: &str, options: &DiffOptions| {
         let read = |end| manifests(&fs::read_to_string(cases.join(format!("drift-{case}.{end}"))).unwrap());

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{drift_with, object, pointers, samples};
 use crate::support::options;
+use crate::support::server_schemas;
 
 fn collection(object: &Value, schemas: &Schemas) -> String {
     let (version, kind) = (object["apiVersion"].as_str().unwrap(), object["kind"].as_str().unwrap());
@@ -101,7 +102,7 @@ fn changes_and_additions_name_their_real_managers() {
         .unwrap();
 
     let options = options!(DiffOptions { additions: true });
-    let diff = diff_object(&desired.into(), &live, &Schemas::default(), &options);
+    let diff = diff_object(&desired.into(), &live, &server_schemas(), &options);
     let expected =
         ["spec.selector.app", "spec.ports[port=80].targetPort", "metadata.labels.by", "spec.ports[port=90]"];
     assert_eq!(super::paths(&diff), expected);

@@ -7,11 +7,11 @@ use std::process::Command;
 
 use fastrand::Rng;
 use kmanifest::merge::{PatchType, apply_patch, create_patch};
-use kmanifest::schema::Schemas;
 use kmanifest_testkit::tools;
 use serde_json::Value;
 
 use super::generate;
+use crate::support::server_schemas;
 
 const OBJECTS_PER_PATCH: usize = 25;
 
@@ -57,7 +57,7 @@ fn kubectl_too_refuses_to_replace_a_list_of_a_kind_with_no_schema() {
     let patch = serde_json::json!({"spec": {"containers": super::named("a")}});
     for (kind, is_taken) in [("Pod", true), ("Unknown", false)] {
         let object = super::object(kind, serde_json::json!({"containers": super::named("ab")}));
-        let ours = apply_patch(&object, &patch, PatchType::Strategic, &Schemas::default());
+        let ours = apply_patch(&object, &patch, PatchType::Strategic, &server_schemas());
         let theirs = kubectl_patch(&kubectl, &[object], &patch);
         assert_eq!((ours.is_ok(), theirs.contains_key("web")), (is_taken, is_taken), "{kind}");
     }
@@ -66,7 +66,7 @@ fn kubectl_too_refuses_to_replace_a_list_of_a_kind_with_no_schema() {
 #[test]
 fn random_patches_give_what_kubectl_gives() {
     let Some(kubectl) = tools::or_skip(tools::kubernetes("kubectl")) else { return };
-    let schemas = Schemas::default();
+    let schemas = server_schemas();
     let (mut accepted, mut refused, mut disagreements) = (0, 0, Vec::new());
     for seed in 0..rounds() {
         let mut rng = Rng::with_seed(seed);
@@ -97,7 +97,7 @@ fn kubectl_follows_generated_patches() {
     for seed in 0..rounds() / 2 {
         let mut rng = Rng::with_seed(seed);
         let (before, after) = (generate::pod(&mut rng, "web"), generate::pod(&mut rng, "web"));
-        let patch = create_patch(&before, &after, PatchType::Strategic, &Schemas::default()).unwrap();
+        let patch = create_patch(&before, &after, PatchType::Strategic, &server_schemas()).unwrap();
         assert_eq!(
             kubectl_patch(&kubectl, &[before], &patch).get("web"),
             Some(&after),

@@ -37,7 +37,7 @@ fn another_version_is_refused_with_the_bundled_ones() {
     for written in ["1.29", "1.3", "1", "", "1.34.", "1.34.x", "latest", "é.é.é"] {
         let error = Schemas::for_version(written).unwrap_err();
         assert_eq!(error.code(), Code::UnknownVersion);
-        assert!(error.to_string().ends_with("1.30, 1.31, 1.32, 1.33, 1.34"), "{error}");
+        assert!(error.to_string().ends_with("1.30, 1.31, 1.32, 1.33, 1.34, 1.35, 1.36, 1.37"), "{error}");
     }
 }
 
@@ -49,6 +49,9 @@ fn kinds_come_and_go_with_versions() {
     assert_eq!(served("1.31", "flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema"), Some(true));
     assert_eq!(served("1.32", "flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema"), None);
     assert_eq!(served("1.33", "resource.k8s.io/v1", "DeviceClass"), None);
+    let policy = |version| served(version, "admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy");
+    assert_eq!([policy("1.35"), policy("1.36")], [None, Some(true)]);
+    assert_eq!(served("1.37", "scheduling.k8s.io/v1beta1", "PodGroup"), Some(false));
     assert_eq!(served("1.34", "resource.k8s.io/v1", "DeviceClass"), Some(true));
     assert_eq!(served("1.34", "resource.k8s.io/v1beta1", "DeviceClass"), Some(false));
 }

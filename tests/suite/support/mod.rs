@@ -18,6 +18,11 @@ pub(crate) fn load_with(input: impl Into<Input>, configure: impl FnOnce(&mut Loa
     kmanifest::manifest::load(input, &options, &Schemas::default())
 }
 
+/// Those of the release that the tests start, and whose answers were recorded.
+pub(crate) fn server_schemas() -> Schemas {
+    Schemas::for_version(kmanifest_testkit::tools::KUBERNETES).unwrap()
+}
+
 pub(crate) fn config_map(name: &str) -> String {
     format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {name}\n")
 }

@@ -53,3 +53,14 @@ fn an_unknown_kind_is_an_error_in_a_group_of_kubernetes_itself() {
     assert!(status == Status::Invalid && text.ends_with("served in `apps/v1`"), "{text}");
     assert_eq!(first("1.34", "gateway.networking.k8s.io/v1", "Gateway").0, Status::Skipped);
 }
+
+#[test]
+fn a_beta_api_is_deprecated_until_the_release_that_removes_it() {
+    let class = |version| first(version, "storage.k8s.io/v1beta1", "VolumeAttributesClass").1;
+    assert!(
+        class("1.36").starts_with("deprecated-api") && class("1.36").contains("1.37"),
+        "{}",
+        class("1.36")
+    );
+    assert!(class("1.37").starts_with("removed-api") && class("1.37").contains("`storage.k8s.io/v1`"));
+}

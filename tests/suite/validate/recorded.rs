@@ -9,6 +9,7 @@ use kmanifest_differential::names_field;
 use kmanifest_testkit::recorded;
 
 use super::{add_schemas, check_with};
+use crate::support::server_schemas;
 
 fn add_folder(schemas: &mut Schemas, folder: &Path) {
     for entry in fs::read_dir(folder).unwrap() {
@@ -44,7 +45,7 @@ fn named_fields(message: &str) -> Vec<&str> {
 #[test]
 fn the_recorded_verdicts_are_ours() {
     let Some((rows, crds)) = recorded::rows("validate.jsonl").zip(recorded::path("crds")) else { return };
-    let mut schemas = Schemas::default();
+    let mut schemas = server_schemas();
     add_folder(&mut schemas, &crds);
     let (mut accepted, mut missed, mut named, mut named_alike) = (0, Vec::new(), 0, 0);
     for row in &rows {
@@ -100,7 +101,7 @@ fn the_faults_of_other_tools_get_the_servers_verdict() {
 
 fn case(name: &str) -> Option<Report> {
     let read = |name: &str| Some(fs::read_to_string(recorded::path(&format!("cases/{name}.yaml"))?).unwrap());
-    let mut schemas = Schemas::default();
+    let mut schemas = server_schemas();
     add_schemas(&mut schemas, &read("_crds")?);
     Some(check_with(read(name)?, &schemas, &ValidateOptions::default()))
 }

@@ -104,7 +104,9 @@ impl GoTypes {
                     open = (rest == ["struct", "{"]).then(|| full_name(name));
                 }
                 ([.., written], Some(owner)) => {
-                    let Some(tag) = tags.split_once("json:").and_then(|(_, rest)| quoted(rest)) else { continue };
+                    let Some(tag) = tags.split_once("json:").and_then(|(_, rest)| quoted(rest)) else {
+                        continue;
+                    };
                     let field = GoField {
                         name: tag.split(',').next().unwrap_or_default().to_owned(),
                         type_name: full_name(written),
@@ -137,7 +139,13 @@ fn quoted(text: &str) -> Option<&str> {
 }
 
 fn git(repository: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git").arg("-C").arg(repository).args(arguments).output().context("running git")?;
-    ensure!(output.status.success(), "git {}: {}", arguments.join(" "), String::from_utf8_lossy(&output.stderr));
+    let output =
+        Command::new("git").arg("-C").arg(repository).args(arguments).output().context("running git")?;
+    ensure!(
+        output.status.success(),
+        "git {}: {}",
+        arguments.join(" "),
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(String::from_utf8(output.stdout)?)
 }

@@ -63,7 +63,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let path = kmanifest_testkit::repository().join(BUNDLE);
     let committed = fs::read_to_string(&path)?;
     let mut bundle = Bundle::read(&committed)?;
-    match arguments.openapi.clone().zip(arguments.api.clone()).map(|(openapi, api)| Sources { openapi, api }) {
+    match arguments.openapi.clone().zip(arguments.api.clone()).map(|(openapi, api)| Sources { openapi, api })
+    {
         Some(sources) if arguments.prove => return prove(&sources, &bundle),
         Some(sources) => derive(&sources, &mut bundle)?,
         None => ask_servers(&mut bundle)?,
@@ -119,7 +120,9 @@ fn prove(sources: &Sources, bundle: &Bundle) -> Result<()> {
 fn follow(sources: &Sources, bundle: &Bundle, before: Revision, release: Revision) -> Result<(Part, Part)> {
     let bundled = bundle.part(before.0)?;
     let read = |(version, revision): Revision| {
-        sources.part(version, revision, bundled).with_context(|| format!("the sources of Kubernetes {version}"))
+        sources
+            .part(version, revision, bundled)
+            .with_context(|| format!("the sources of Kubernetes {version}"))
     };
     let (predecessor, alone) = (Predecessor { bundled, derived: read(before)? }, read(release)?);
     let followed = predecessor.next(&alone);

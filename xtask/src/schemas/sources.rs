@@ -71,7 +71,8 @@ fn resource(type_name: &str, schema: &Value, go: &GoTypes) -> Option<Resource> {
         .filter(|verb| !marker("genclient:skipVerbs=").is_some_and(|skipped| names(skipped, verb)))
         .map(str::to_owned)
         .collect();
-    let has_status = schema["properties"].get("status").is_some() && verbs.iter().any(|verb| verb == "update");
+    let has_status =
+        schema["properties"].get("status").is_some() && verbs.iter().any(|verb| verb == "update");
     Some(Resource {
         api_version: if group.is_empty() { version.to_owned() } else { format!("{group}/{version}") },
         kind: kind.to_owned(),
@@ -98,8 +99,8 @@ fn plural(singular: &str) -> String {
 fn complete(field: &mut Field, type_name: &str, name: &str, go: &GoTypes) {
     let declared = go.field(type_name, name);
     let is_struct = matches!(field.of, Type::Struct(_));
-    let (is_pointer, omits_empty) =
-        declared.map_or((is_struct && !field.required, !field.required), |it| (it.is_pointer, it.omits_empty));
+    let (is_pointer, omits_empty) = declared
+        .map_or((is_struct && !field.required, !field.required), |it| (it.is_pointer, it.omits_empty));
     // These are structs in Go, which are written even when they are empty.
     let is_always_written = matches!(field.of, Type::Scalar("quantity" | "intOrString"));
     field.zero_came_back = zero(&field.of).map(|_| is_pointer || !omits_empty || is_always_written);
@@ -112,7 +113,9 @@ fn complete(field: &mut Field, type_name: &str, name: &str, go: &GoTypes) {
         },
         _ if is_pointer => None,
         (None, Type::Struct(_)) => Some(json!({})),
-        (None, Type::Scalar("string" | "int32" | "int64" | "number" | "boolean")) if !omits_empty => zero(&field.of),
+        (None, Type::Scalar("string" | "int32" | "int64" | "number" | "boolean")) if !omits_empty => {
+            zero(&field.of)
+        }
         _ => None,
     };
     if let Some(values) = declared.and_then(|it| go.allowed(&it.type_name)) {

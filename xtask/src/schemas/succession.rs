@@ -37,7 +37,8 @@ fn is_in_other_version(one: &(String, String), other: &(String, String)) -> bool
 fn carry(block: &str, bundled: &str, derived_before: &str, derived: &str) -> String {
     let [bundled, before, now] = [bundled, derived_before, derived].map(|line| facts(block, line));
     let places: BTreeSet<_> = bundled.keys().chain(now.keys()).collect();
-    let choose = |place| if before.get(place) == now.get(place) { bundled.get(place) } else { now.get(place) };
+    let choose =
+        |place| if before.get(place) == now.get(place) { bundled.get(place) } else { now.get(place) };
     places.into_iter().filter_map(choose).copied().collect::<Vec<_>>().join("\t")
 }
 

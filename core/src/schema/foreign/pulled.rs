@@ -48,7 +48,8 @@ impl Schemas {
         let (release, mut newer) = (schemas.release, Vec::new());
         let refuse = |problem| Error::new(Code::InvalidSchema, problem);
         for openapi in documents {
-            schemas.insert(document::read(openapi, release).map_err(refuse)?, false);
+            // Fingerprints take the kinds of later versions from here, and not from the bundle.
+            schemas.insert(document::read(openapi, release.for_fingerprints()).map_err(refuse)?, false);
             if is_newer && !self.is_chosen {
                 newer.extend(document::read_bundled(openapi, release).map_err(refuse)?);
             }

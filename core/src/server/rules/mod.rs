@@ -1,7 +1,7 @@
 //! The rules that the server has in its code, one module for each area.
 //!
-//! A rule is here only if a real server confirms it; `tests/validation` has the proof.
-//! Each file of rules names the functions of Kubernetes 1.34 that it answers to.
+//! A rule is here only if a real server confirms it or, for a release that has none, upstream's source shows it.
+//! `tests/validation` has the cases. Each file of rules names the functions of Kubernetes that it answers to.
 
 mod admission;
 mod cluster;
@@ -79,7 +79,11 @@ pub(super) fn check(object: Field, resource: &Resource) {
         && (KINDS_UPDATED_WITH_ANY_NAME.contains(&rules.kind)
             || (matches!(rules.kind, "DaemonSet" | "ReplicaSet" | "Service")
                 && object.enabled(Gate::UpdateSkipsNameFormat)));
-    let name = if takes_any_name { PATH_SEGMENT_START } else { rules.name };
+    let name = match rules.kind {
+        _ if takes_any_name => PATH_SEGMENT_START,
+        "Service" => network::service_name(object),
+        _ => rules.name,
+    };
     metadata::check(object.at("metadata"), name, resource.namespaced);
     if !GROUPS_WITH_ANY_FINALIZER.contains(&rules.group) {
         object.at("metadata.finalizers").items().for_each(metadata::finalizer_has_domain);

@@ -16,6 +16,7 @@ pub(super) const NAME_LABELS: [&str; 2] = ["batch.kubernetes.io/job-name", "job-
 pub(super) fn has_generation(resource: &Resource, enabled: impl Fn(Gate) -> bool) -> bool {
     match (resource.group(), resource.kind.as_str()) {
         ("", "Pod") => enabled(Gate::PodGeneration),
+        ("autoscaling", _) => enabled(Gate::HPAGeneration),
         ("apps", kind) => kind != "ControllerRevision",
         ("", "PodTemplate" | "ReplicationController")
         | ("admissionregistration.k8s.io" | "apiextensions.k8s.io" | "batch" | "discovery.k8s.io", _)

@@ -32,7 +32,7 @@ const USAGES: &[&str] = &[
     "timestamping",
 ];
 
-const SIGNER_NAME: Format = Format {
+pub(in crate::server::rules) const SIGNER_NAME: Format = Format {
     name: "a signer's name such as `example.com/issuer`",
     rule: "write a domain of two or more parts, one `/` and a DNS name, all in lowercase",
     accepts: |text| {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, QUALIFIED_NAME, is_c_identifier};
+use crate::server::Gate;
 use crate::server::checks::unique;
 use crate::server::field::Field;
 use crate::server::metadata;
@@ -14,6 +15,10 @@ const MOST_ITEMS: usize = 32;
 const MOST_ALTERNATIVES: usize = 8;
 /// Of an expression, or of a driver's parameters.
 const MOST_BYTES: usize = 10 << 10;
+
+/// The fields of a request that the server drops while their gate is off.
+const GATED_FIELDS: [(Gate, &str); 2] =
+    [(Gate::DRAConsumableCapacity, "capacity"), (Gate::DRADerivedAttributes, "derivedAttributes")];
 
 const ATTRIBUTE: Format = Format {
     name: "an attribute with its domain, such as `example.com/model`",
@@ -26,9 +31,23 @@ const ATTRIBUTE: Format = Format {
     },
 };
 
+const EXTENDED_RESOURCE: Format = Format {
+    name: "the name of an extended resource, such as `example.com/gpu`",
+    rule: "write a domain other than `kubernetes.io`, a `/` and a name",
+    accepts: |text| {
+        text.contains('/')
+            && !text.contains("kubernetes.io/")
+            && !text.starts_with("requests.")
+            && (QUALIFIED_NAME.accepts)(&format!("requests.{text}"))
+    },
+};
+
 pub(super) fn class(class: Field) {
     selectors(class.at("spec.selectors"));
     class.at("spec.config").max_len(MOST_ITEMS).items().for_each(configuration);
+    if class.enabled(Gate::DRAExtendedResource) {
+        class.at("spec.extendedResourceName").format(EXTENDED_RESOURCE);
+    }
 }
 
 pub(super) fn claim(claim: Field) {
@@ -50,8 +69,10 @@ pub(super) fn claim_template(template: Field) {
 }
 
 fn unchanged(spec: Field) {
-    // The server drops these, since their feature is switched off by default.
-    if spec.changed_except(&[("ExactDeviceRequest", "capacity"), ("DeviceSubRequest", "capacity")]) {
+    let dropped = GATED_FIELDS.into_iter().filter(|(gate, _)| !spec.enabled(*gate));
+    let dropped: Vec<_> =
+        dropped.flat_map(|(_, name)| [("ExactDeviceRequest", name), ("DeviceSubRequest", name)]).collect();
+    if spec.changed_except(&dropped) {
         spec.refuse_change();
     }
 }

@@ -1,6 +1,6 @@
 //! The kinds with which a cluster is set up and shared out.
 
-mod certificate;
+pub(super) mod certificate;
 mod device;
 mod flow_schema;
 mod limit_range;

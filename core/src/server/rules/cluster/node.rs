@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::format::{CIDR, LABEL_VALUE, QUALIFIED_NAME, parse_cidr};
 use crate::server::field::Field;
 use crate::server::rules::config;
+use crate::server::rules::network::strict;
 
 pub(super) fn check(node: Field) {
     let spec = node.at("spec");
@@ -51,7 +52,9 @@ fn old_annotations(annotations: Field) {
 
 fn pod_ranges(spec: Field) {
     let ranges = ranges_in_effect(spec);
-    let parsed = ranges.iter().filter_map(|range| parse_cidr(range.format(CIDR).text()));
+    let parsed = ranges
+        .iter()
+        .filter_map(|range| parse_cidr(strict::unless_stored(range.format(CIDR), strict::RANGE).text()));
     let families: Vec<_> = parsed.map(|(address, _)| address.is_ipv4()).collect();
     if !matches!(families[..], [] | [_] | [true, false] | [false, true]) {
         spec.at("podCIDRs").fail(Code::InvalidValue, "expected at most one IPv4 range and one IPv6 range");

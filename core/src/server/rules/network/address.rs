@@ -3,6 +3,7 @@
 
 use std::net::{IpAddr, Ipv6Addr};
 
+use super::strict;
 use crate::diagnostic::Code;
 use crate::format::{CIDR, DNS_SUBDOMAIN, Format, IP_ADDRESS, PATH_SEGMENT, parse_cidr, parse_ip};
 use crate::server::field::Field;
@@ -62,7 +63,7 @@ impl Range {
 
 /// An address to which traffic is sent.
 pub(super) fn reachable(address: Field) -> Field {
-    address.format(IP_ADDRESS).format(REACHABLE_IP)
+    strict::unless_stored(address.format(IP_ADDRESS), strict::IP).format(REACHABLE_IP)
 }
 
 /// `IPv4` or `IPv6`, as the API names them.

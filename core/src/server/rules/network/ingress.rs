@@ -2,8 +2,8 @@
 
 use crate::diagnostic::Code;
 use crate::format::{
-    DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, Format, PATH_SEGMENT, PORT_NAME, PORT_NUMBERS,
-    is_dns_subdomain, parse_ip,
+    DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, Format, PATH_SEGMENT, PORT_NAME, PORT_NUMBERS, is_dns_subdomain,
+    parse_ip,
 };
 use crate::server::field::Field;
 
@@ -90,7 +90,7 @@ fn backend(backend: Field) {
 }
 
 fn service(service: Field) {
-    service.at("name").required().format(DNS_1035_LABEL);
+    service.at("name").required().format(super::service_name(service));
     let (name, number) = (service.at("port.name").filled(), service.at("port.number").filled());
     if name.is_set() {
         name.format(PORT_NAME);

@@ -1,6 +1,7 @@
 //! NetworkPolicies. As `ValidateNetworkPolicySpec`.
 
 use super::address::Range;
+use super::strict;
 use crate::diagnostic::Code;
 use crate::format::{CIDR, PORT_NAME, PORT_NUMBERS, PROTOCOLS};
 use crate::server::field::Field;
@@ -43,10 +44,14 @@ fn peer(peer: Field) {
 }
 
 fn ip_block(block: Field) {
-    let Some(whole) = Range::parse(block.at("cidr").required().format(CIDR).text()) else { return };
+    let Some(whole) = range(block.at("cidr").required()) else { return };
     for exception in block.at("except").items() {
-        if Range::parse(exception.format(CIDR).text()).is_some_and(|part| !part.is_smaller_part_of(whole)) {
+        if range(exception).is_some_and(|part| !part.is_smaller_part_of(whole)) {
             exception.expected(Code::InvalidValue, "a smaller range within `cidr`");
         }
     }
+}
+
+fn range(field: Field) -> Option<Range> {
+    Range::parse(strict::unless_stored(field.format(CIDR), strict::RANGE).text())
 }

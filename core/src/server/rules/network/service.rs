@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{address, service_ips, service_ports};
+use super::{address, service_ips, service_ports, strict};
 use crate::diagnostic::Code;
 use crate::format::{
     CIDR, DNS_SUBDOMAIN, Format, PORT_NUMBERS, QUALIFIED_NAME, is_dns_subdomain, parse_cidr,
@@ -124,12 +124,12 @@ fn source_ranges(spec: Field, annotations: Field) {
     let ranges = spec.at("loadBalancerSourceRanges").filled();
     if ranges.is_set() && is_balanced(spec) {
         for range in ranges.items() {
-            range.format(PADDED_CIDR);
+            strict::unless_stored(range.format(PADDED_CIDR), strict::RANGE);
         }
     } else if ranges.is_set() {
         ranges.forbidden(UNLESS_BALANCED);
     } else if is_balanced(spec) {
-        annotations.key(SOURCE_RANGES).format(CIDR_LIST);
+        strict::unless_stored(annotations.key(SOURCE_RANGES).format(CIDR_LIST), strict::RANGES);
     } else if has(annotations, SOURCE_RANGES) {
         let message = format!("this annotation must not be set {UNLESS_BALANCED}");
         annotations.key(SOURCE_RANGES).fail_key(Code::Forbidden, message);

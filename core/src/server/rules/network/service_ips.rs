@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::address::{family, in_family};
 use super::service::{has_node_ports, type_of, unused};
+use super::strict;
 use crate::diagnostic::Code;
 use crate::format::{Format, IP_ADDRESS, parse_ip};
 use crate::server::checks::unique;
@@ -68,7 +69,8 @@ fn without_ips(spec: Field) {
 
 fn addresses(spec: Field) {
     let (single, list) = (spec.at("clusterIP"), spec.at("clusterIPs").max_len(2));
-    let (first, second) = (first_ip(spec).format(FIRST_IP), list.item(1).format(IP_ADDRESS));
+    let [first, second] = [first_ip(spec).format(FIRST_IP), list.item(1).format(IP_ADDRESS)]
+        .map(|address| strict::unless_stored(address, strict::IP));
     let keeps_address = spec.old().is_some_and(|old| type_of(old) != "ExternalName");
     if !list.is_zero() && single.is_zero() && !keeps_address {
         list.fail_key(Code::Forbidden, "this field must not be set without `clusterIP`")

@@ -1,8 +1,8 @@
 //! Regular, init and sidecar containers.
 //! As `validateContainers`, `validateInitContainers` and `validateContainerCommon`.
 
-use super::scope::{Scope, given, is_sidecar};
-use super::{env, mounts, ports, probes, resources, security, windows};
+use super::scope::{Scope, given, is_sidecar, unless_kept};
+use super::{env, mounts, ports, probes, resources, restart, security, windows};
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, Format};
 use crate::server::Gate;
@@ -42,9 +42,12 @@ fn check(container: Field, role: Role, scope: &Scope) {
     if scope.is_pod {
         image.format(TRIMMED);
     }
+    if container.enabled(Gate::ContainerRestartRules) {
+        restart::check(container, role == Role::Sidecar);
+    }
     for (name, field) in given(container) {
         match name {
-            "env" => env::variables(field),
+            "env" => env::variables(field, scope),
             "envFrom" => env::sources(field),
             "imagePullPolicy" => _ = field.filled().one_of(&["Always", "IfNotPresent", "Never"]),
             "lifecycle" if probes::is_dropped(field) => {}
@@ -55,7 +58,9 @@ fn check(container: Field, role: Role, scope: &Scope) {
             "livenessProbe" | "startupProbe" => probes::fatal(field),
             "readinessProbe" => probes::readiness(field),
             "ports" => ports::check(field),
-            "resizePolicy" if field.enabled(Gate::InPlacePodVerticalScaling) => resize_policies(field, scope),
+            "resizePolicy" if field.enabled(Gate::InPlacePodVerticalScaling) => {
+                resize_policies(field, role, scope)
+            }
             "resources" => resources::of_container(field, scope),
             "restartPolicy" if field.enabled(Gate::ContainerRestartPolicyDropped) => {}
             "restartPolicy" if role == Role::Regular => field.forbidden("except on an init container"),
@@ -69,13 +74,18 @@ fn check(container: Field, role: Role, scope: &Scope) {
     }
 }
 
-fn resize_policies(policies: Field, scope: &Scope) {
+fn resize_policies(policies: Field, role: Role, scope: &Scope) {
     policies.unique_by("resourceName");
     for policy in policies.items() {
         policy.at("resourceName").required().one_of(&["cpu", "memory"]);
         let restart = policy.at("restartPolicy").required().one_of(&["NotRequired", "RestartContainer"]);
         if restart.text() == "RestartContainer" && scope.spec.at("restartPolicy").text() == "Never" {
             restart.expected(Code::Forbidden, "`NotRequired` when the pod's `restartPolicy` is `Never`");
+        } else if role == Role::Init
+            && policy.enabled(Gate::InitContainerResizeRestartRefused)
+            && unless_kept(restart).text() == "RestartContainer"
+        {
+            restart.expected(Code::Forbidden, "`NotRequired` on an init container that is no sidecar");
         }
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn check(containers: Field, is_init: bool, scope: &Scope, ignored: Ig
                 "resizePolicy" if field.enabled(Gate::InPlacePodVerticalScaling) && !field.changed() => {
                     fixed_as(field, field.len(), old.at("resizePolicy").len());
                 }
-                "restartPolicy" => {
+                "restartPolicy" if !field.enabled(Gate::ContainerRestartRules) => {
                     fixed_as(field, is_init && is_sidecar(container), is_init && is_sidecar(old))
                 }
                 "securityContext" if spells_out_annotation(container, scope) => {}

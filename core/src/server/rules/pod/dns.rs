@@ -1,4 +1,4 @@
-//! How a pod resolves names. As `validateDNSPolicy`, `validatePodDNSConfig` and `ValidateHostAliases`.
+//! How a pod resolves names. As `validateDNSPolicy`, `validatePodDNSConfig`, `validatePodHostName` and `ValidateHostAliases`.
 
 use super::scope::unless_kept;
 use super::security::is_lowercase_word;
@@ -6,7 +6,9 @@ use crate::diagnostic::Code;
 use crate::format::{DNS_SUBDOMAIN, Format, IP_ADDRESS, is_dns_subdomain};
 use crate::server::Gate;
 use crate::server::field::Field;
+use crate::server::rules::network::strict;
 
+const MOST_HOSTNAME_BYTES: usize = 64;
 const MOST_SEARCH_BYTES: usize = 2048;
 
 const SEARCH_DOMAIN: Format = Format {
@@ -31,7 +33,7 @@ pub(super) fn policy(policy: Field, config: Field) {
 
 pub(super) fn config(config: Field) {
     for server in config.at("nameservers").max_len(3).items() {
-        server.format(IP_ADDRESS);
+        strict::check(server.format(IP_ADDRESS), strict::IP);
     }
     searches(config.at("searches").max_len(32));
     for option in config.at("options").items() {
@@ -41,8 +43,15 @@ pub(super) fn config(config: Field) {
 
 pub(super) fn host_aliases(aliases: Field) {
     for alias in aliases.items() {
-        alias.at("ip").required().format(IP_ADDRESS);
+        strict::check(alias.at("ip").required().format(IP_ADDRESS), strict::IP);
         alias.at("hostnames").items().for_each(|name| _ = name.format(DNS_SUBDOMAIN));
+    }
+}
+
+pub(super) fn hostname_override(name: Field, spec: Field) {
+    name.max_len(MOST_HOSTNAME_BYTES).format(DNS_SUBDOMAIN);
+    if let Some(other) = ["setHostnameAsFQDN", "hostNetwork"].into_iter().find(|it| spec.at(it).is_true()) {
+        name.forbidden(&format!("together with `{other}`"));
     }
 }
 

@@ -1,10 +1,14 @@
-//! Environment variables. As `ValidateEnv` and `ValidateEnvFrom`.
+//! Environment variables. As `ValidateEnv`, `ValidateEnvFrom` and `validateFileKeyRefVolumes`.
 
 use super::downward;
-use super::scope::unless_kept;
-use crate::format::{DATA_KEY, DNS_SUBDOMAIN, Format, is_dns_subdomain};
+use super::paths::NO_BACKSTEP;
+use super::scope::{Backing, Scope, unless_kept};
+use crate::diagnostic::Code;
+use crate::format::{DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, Format, is_dns_subdomain};
 use crate::server::Gate;
 use crate::server::field::Field;
+
+const SOURCES: [&str; 5] = ["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"];
 
 const NAME: Format = Format {
     name: "the name of a variable",
@@ -32,12 +36,12 @@ const SOURCE_NAME: Format = Format {
     ..DNS_SUBDOMAIN
 };
 
-pub(super) fn variables(variables: Field) {
+pub(super) fn variables(variables: Field, scope: &Scope) {
     for variable in variables.items() {
         name(variable.at("name").required());
         let source = variable.at("valueFrom");
         if source.is_set() {
-            value_source(source);
+            value_source(source, scope);
             if !variable.at("value").is_zero() {
                 source.forbidden("together with `value`");
             }
@@ -61,8 +65,10 @@ fn name(name: Field) {
     };
 }
 
-fn value_source(source: Field) {
-    match source.exactly_one_of(&["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"]) {
+fn value_source(source: Field, scope: &Scope) {
+    let [without_files @ .., _] = &SOURCES;
+    match source.exactly_one_of(if source.enabled(Gate::EnvFiles) { &SOURCES } else { without_files }) {
+        Some("fileKeyRef") => file_key(source.at("fileKeyRef"), scope),
         Some("fieldRef") => downward::field(source.at("fieldRef"), downward::OF_VARIABLES),
         Some("resourceFieldRef") => downward::resource(source.at("resourceFieldRef")),
         Some(kind) => {
@@ -71,5 +77,17 @@ fn value_source(source: Field) {
             selector.at("key").required().format(DATA_KEY);
         }
         None => {}
+    }
+}
+
+fn file_key(selector: Field, scope: &Scope) {
+    selector.at("key").required().format(NAME);
+    selector.at("path").required().format(NO_BACKSTEP);
+    let name = selector.at("volumeName").required().format(DNS_LABEL);
+    match scope.volumes.get(name.text()) {
+        _ if !name.is_set() => {}
+        Some(Backing::EmptyDir) => {}
+        Some(_) => _ = name.expected(Code::InvalidValue, "the name of an `emptyDir` volume"),
+        None => _ = name.expected(Code::UnresolvedName, "the name of one of the pod's `volumes`"),
     }
 }

@@ -4,10 +4,11 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::downward;
 use super::paths::IN_VOLUME;
 use super::scope::unless_kept;
+use super::{certificates, downward};
 use crate::diagnostic::Code;
+use crate::server::Gate;
 use crate::server::field::Field;
 
 const TOKEN_SECONDS: RangeInclusive<i64> = 600..=1 << 32;
@@ -46,16 +47,21 @@ fn own_fields(source: Field) {
 
 fn projections(projections: Field) {
     let mut paths = HashSet::new();
+    let mut kinds = vec!["secret", "configMap", "downwardAPI", "serviceAccountToken"];
+    kinds.extend(projections.enabled(Gate::ClusterTrustBundleProjection).then_some("clusterTrustBundle"));
+    kinds.extend(projections.enabled(Gate::PodCertificateRequest).then_some("podCertificate"));
     for projection in projections.items() {
-        let kinds = ["secret", "configMap", "downwardAPI", "serviceAccountToken"];
         let Some(kind) = projection.at_most_one_of(&kinds) else { continue };
         let source = projection.at(kind);
+        let mut files: Vec<_> = source.at("items").items().map(|item| item.at("path")).collect();
         match kind {
+            "clusterTrustBundle" => files.push(certificates::trust_bundle(source)),
             "downwardAPI" => own_fields(source),
+            "podCertificate" => files.extend(certificates::pod_certificate(source)),
             "serviceAccountToken" => token(source),
             _ => keys(source, "name"),
         }
-        for path in source.at("items").items().map(|item| item.at("path")) {
+        for path in files {
             if !path.is_zero() && !paths.insert(path.text()) {
                 path.fail(Code::DuplicateValue, format!("{} is used more than once", path.named()));
             }

@@ -2,6 +2,7 @@
 
 mod affinity;
 mod annotations;
+mod certificates;
 mod claims;
 mod container;
 mod container_update;
@@ -18,6 +19,7 @@ mod ports;
 mod probes;
 mod profiles;
 pub(super) mod resources;
+mod restart;
 mod scheduling_update;
 mod scope;
 mod security;

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::paths::{DESCENDING, NO_BACKSTEP};
-use super::scope::{Scope, given};
+use super::scope::{Backing, Scope, given};
 use crate::diagnostic::{Code, quote, suggest};
 use crate::server::Gate;
 use crate::server::checks::unique;
@@ -58,7 +58,7 @@ pub(super) fn devices(devices: Field, mounts: Field, scope: &Scope) {
 /// Whether a claim backs the volume, or `None` if there is no such volume.
 fn volume(name: Field, scope: &Scope) -> Option<bool> {
     let text = name.required().given_text()?;
-    let found = scope.volumes.get(text).copied();
+    let found = scope.volumes.get(text).map(|backing| *backing == Backing::Claim);
     if found.is_none() {
         let finding = name.expected(Code::UnresolvedName, "the name of one of the pod's `volumes`");
         if let Some(meant) = similar_volume(name, scope) {

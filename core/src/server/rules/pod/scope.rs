@@ -11,13 +11,34 @@ pub(super) struct Scope<'a> {
     pub(super) spec: Field<'a>,
     /// False for a template, which gets fewer defaults and fewer checks.
     pub(super) is_pod: bool,
-    /// The name of each volume, and whether a PersistentVolumeClaim backs it.
-    pub(super) volumes: HashMap<&'a str, bool>,
+    /// By name.
+    pub(super) volumes: HashMap<&'a str, Backing>,
     /// The volumes that a StatefulSet adds to its template, in the place of any with the same name.
     pub(super) added_volumes: HashSet<&'a str>,
-    /// Image volumes are switched off, so the server drops them, and their mounts.
+    /// While image volumes are switched off, the server drops them, and their mounts.
     pub(super) dropped_volumes: HashSet<&'a str>,
     pub(super) resource_claims: HashSet<&'a str>,
+}
+
+/// What holds a volume's files.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Backing {
+    Claim,
+    EmptyDir,
+    Other,
+}
+
+impl Backing {
+    fn of(volume: Field) -> Self {
+        let has = |source: &str| !volume.value[source].is_null();
+        if has("persistentVolumeClaim") || has("ephemeral") {
+            Self::Claim
+        } else if has("emptyDir") || given(volume).all(|(name, _)| name == "name") {
+            Self::EmptyDir
+        } else {
+            Self::Other
+        }
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -31,16 +52,13 @@ impl<'a> Scope<'a> {
         let (mut volumes, mut dropped_volumes) = (HashMap::new(), HashSet::new());
         for volume in spec.at("volumes").items() {
             let name = volume.at("name").text();
-            if is_image(volume) {
+            if is_dropped_image(volume) {
                 dropped_volumes.insert(name);
             } else {
-                volumes.insert(
-                    name,
-                    ["persistentVolumeClaim", "ephemeral"].iter().any(|it| volume.at(it).is_set()),
-                );
+                volumes.insert(name, Backing::of(volume));
             }
         }
-        volumes.extend(added_volumes.iter().map(|name| (*name, true)));
+        volumes.extend(added_volumes.iter().map(|name| (*name, Backing::Claim)));
         Self {
             metadata: pod.at("metadata"),
             spec,
@@ -87,8 +105,8 @@ pub(super) fn unless_kept(field: Field) -> Field {
     if is_kept { field.absent() } else { field }
 }
 
-pub(super) fn is_image(volume: Field) -> bool {
-    volume.at("image").is_set()
+pub(super) fn is_dropped_image(volume: Field) -> bool {
+    !volume.enabled(Gate::ImageVolume) && volume.at("image").is_set()
 }
 
 pub(super) fn is_sidecar(init_container: Field) -> bool {

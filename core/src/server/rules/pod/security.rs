@@ -36,7 +36,9 @@ pub(super) fn of_pod(context: Field, scope: &Scope) {
         match name {
             "fsGroup" => _ = field.within(IDS),
             "fsGroupChangePolicy" => _ = field.one_of(&["Always", "OnRootMismatch"]),
-            // `MountOption` needs a feature gate that is off.
+            "seLinuxChangePolicy" if field.enabled(Gate::SELinuxMount) => {
+                _ = field.one_of(&["MountOption", "Recursive"])
+            }
             "seLinuxChangePolicy" if field.enabled(Gate::SELinuxChangePolicy) => {
                 _ = unless_kept(field).one_of(&["Recursive"])
             }

@@ -24,6 +24,9 @@ fn spec_field(name: &str, field: Field, scope: &Scope) {
         // A StatefulSet sets these itself.
         "hostname" | "subdomain" if field.root().at("kind").text() == "StatefulSet" => {}
         "hostname" | "subdomain" => _ = field.filled().format(DNS_LABEL),
+        "hostnameOverride" if field.enabled(Gate::HostnameOverride) => {
+            dns::hostname_override(field, scope.spec)
+        }
         "hostUsers" if scope.has_own_users() => security::own_users(scope),
         "nodeName" | "priorityClassName" | "serviceAccountName" => _ = field.filled().format(DNS_SUBDOMAIN),
         "nodeSelector" => metadata::labels(field),

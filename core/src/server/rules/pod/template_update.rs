@@ -10,13 +10,15 @@ use crate::server::field::Field;
 const WITHOUT_DEFAULT: [&str; 3] = ["enableServiceLinks", "preemptionPolicy", "priority"];
 
 /// The server drops these where a feature that is off would be their only use.
-const COMPARED_APART: [(&str, &str); 2] = [("Container", "lifecycle"), ("Container", "restartPolicy")];
+const LIFECYCLE: (&str, &str) = ("Container", "lifecycle");
+const RESTART_POLICY: (&str, &str) = ("Container", "restartPolicy");
 
 /// Blind to some fields, each given as a struct's name and the field's name.
 pub(in crate::server::rules) fn template_changed(template: Field, ignored: &[(&str, &str)]) -> bool {
     let scope = Scope::of(template);
     let mut all_ignored = dropped_fields(&scope);
-    all_ignored.extend(ignored.iter().chain(&COMPARED_APART));
+    all_ignored.extend(ignored.iter().chain([&LIFECYCLE]));
+    all_ignored.extend((!template.enabled(Gate::ContainerRestartRules)).then_some(RESTART_POLICY));
     let spec = scope.spec;
     template.changed_except(&all_ignored)
         || WITHOUT_DEFAULT.into_iter().any(|name| differs(spec.at(name), |field| field.value))

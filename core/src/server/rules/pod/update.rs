@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::scope::{Scope, is_image};
+use super::scope::{Scope, is_dropped_image};
 use super::{annotations, container_update, probes, scheduling_update};
 use crate::diagnostic::Code;
 use crate::server::Gate;
@@ -27,6 +27,22 @@ const GATED_FIELDS: &[(Gate, (&str, &str))] = &[
     (Gate::HostnameOverride, ("PodSpec", "hostnameOverride")),
     (Gate::ClusterTrustBundleProjection, ("VolumeProjection", "clusterTrustBundle")),
     (Gate::PodCertificateRequest, ("VolumeProjection", "podCertificate")),
+    (Gate::GenericWorkload, ("PodSpec", "workloadRef")),
+    (Gate::GenericWorkload, ("PodSpec", "schedulingGroup")),
+    (Gate::EvictionRequestAPI, ("PodSpec", "evictionResponders")),
+    (Gate::EmptyDirVolumeMode, ("EmptyDirVolumeSource", "mode")),
+    (Gate::GRPCContainerProbeTLS, ("GRPCAction", "mode")),
+    (Gate::H2CContainerProbe, ("HTTPGetAction", "protocol")),
+    (Gate::VolumeBindMountOptions, ("VolumeMount", "bindMountOptions")),
+    (Gate::AtomicWriteVolumeUserFields, ("ConfigMapVolumeSource", "defaultUser")),
+    (Gate::AtomicWriteVolumeUserFields, ("DownwardAPIVolumeSource", "defaultUser")),
+    (Gate::AtomicWriteVolumeUserFields, ("ProjectedVolumeSource", "defaultUser")),
+    (Gate::AtomicWriteVolumeUserFields, ("SecretVolumeSource", "defaultUser")),
+    (Gate::AtomicWriteVolumeUserFields, ("ClusterTrustBundleProjection", "user")),
+    (Gate::AtomicWriteVolumeUserFields, ("DownwardAPIVolumeFile", "user")),
+    (Gate::AtomicWriteVolumeUserFields, ("KeyToPath", "user")),
+    (Gate::AtomicWriteVolumeUserFields, ("PodCertificateProjection", "user")),
+    (Gate::AtomicWriteVolumeUserFields, ("ServiceAccountTokenProjection", "user")),
 ];
 
 /// The first can change, and the second has defaults that need rules of their own.
@@ -130,13 +146,14 @@ fn service_account(spec: Field) {
 /// Then the manifest's volumes and mounts do not line up with those of the Pod.
 fn has_dropped_volumes(scope: &Scope) -> bool {
     !scope.dropped_volumes.is_empty()
-        || scope.spec.at("volumes").old().is_some_and(|old| old.items().any(is_image))
+        || scope.spec.at("volumes").old().is_some_and(|old| old.items().any(is_dropped_image))
 }
 
 /// To turn a volume into an image volume is to remove it.
 fn keeps_volumes(scope: &Scope) {
     let volumes = scope.spec.at("volumes");
-    let mut old = volumes.old().into_iter().flat_map(Field::items).filter(|volume| !is_image(*volume));
+    let mut old =
+        volumes.old().into_iter().flat_map(Field::items).filter(|volume| !is_dropped_image(*volume));
     if old.any(|volume| scope.dropped_volumes.contains(volume.at("name").text())) {
         refuse(volumes);
     }

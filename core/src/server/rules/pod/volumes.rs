@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::scope::{Scope, given, is_image};
+use super::scope::{Scope, given, is_dropped_image};
 use super::{drivers, files};
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, is_dns_subdomain};
 use crate::object::Quantity;
+use crate::server::Gate;
 use crate::server::checks::unique;
 use crate::server::field::Field;
 use crate::server::metadata;
@@ -43,11 +44,12 @@ const SOURCES: &[&str] = &[
     "scaleIO",
     "csi",
     "ephemeral",
+    "image",
 ];
 
 pub(super) fn check(volumes: Field, scope: &Scope) {
     let is_replaced = |volume: Field| scope.added_volumes.contains(volume.at("name").text());
-    let own = volumes.items().filter(|volume| !is_image(*volume) && !is_replaced(*volume));
+    let own = volumes.items().filter(|volume| !is_dropped_image(*volume) && !is_replaced(*volume));
     let mut has_ephemeral = false;
     for volume in own.clone() {
         volume.at("name").required().format(DNS_LABEL);
@@ -57,6 +59,7 @@ pub(super) fn check(volumes: Field, scope: &Scope) {
             "configMap" | "secret" | "downwardAPI" | "projected" => files::check(kind, source),
             "emptyDir" => size_limit(source.at("sizeLimit")),
             "ephemeral" => claim_template(source.at("volumeClaimTemplate").required()),
+            "image" => image(source, scope),
             "iscsi" => drivers::iscsi(source, volume.at("name")),
             _ => drivers::check(kind, source),
         }
@@ -76,6 +79,15 @@ fn source_of(volume: Field<'_>) -> Option<(&str, Field<'_>)> {
         (only, None) => only,
         _ => volume.at_most_one_of(SOURCES).map(|kind| (kind, volume.at(kind))),
     }
+}
+
+fn image(image: Field, scope: &Scope) {
+    let reference = image.at("reference");
+    let was_without = image.old().is_some_and(|old| old.is_set() && old.at("reference").is_zero());
+    if scope.is_pod || (image.enabled(Gate::TemplateImageReferenceRequired) && !was_without) {
+        reference.required();
+    }
+    image.at("pullPolicy").filled().one_of(&["Always", "IfNotPresent", "Never"]);
 }
 
 fn size_limit(limit: Field) {

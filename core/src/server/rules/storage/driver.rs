@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::volume;
 use crate::diagnostic::Code;
 use crate::format::{DNS_SUBDOMAIN, Format, QUALIFIED_NAME};
+use crate::server::Gate;
 use crate::server::checks::unique;
 use crate::server::field::Field;
 use crate::server::rules::pod::drivers::CSI_DRIVER;
@@ -31,6 +32,12 @@ pub(super) fn driver(driver: Field) {
             request.at("audience").fail(Code::DuplicateValue, "an earlier request has the same audience");
         }
         request.at("expirationSeconds").within(TOKEN_SECONDS);
+    }
+    if spec.enabled(Gate::CSIServiceAccountTokenSecrets) && spec.at("tokenRequests").is_zero() {
+        spec.at("serviceAccountTokenInSecrets").forbidden("without `tokenRequests`");
+    }
+    if spec.enabled(Gate::MutableCSINodeAllocatableCount) {
+        spec.at("nodeAllocatableUpdatePeriodSeconds").at_least(10);
     }
     spec.at("attachRequired").immutable();
     spec.at("volumeLifecycleModes").immutable();
@@ -58,6 +65,7 @@ fn node_update<'a>(drivers: Field<'a>, old: Field<'a>) {
         for name in ["nodeID", "topologyKeys", "allocatable.count"] {
             let (new, old) = (driver.at(name), old.at(name));
             let is_kept = (!new.is_set() && new.old_is_live())
+                || (name == "allocatable.count" && new.enabled(Gate::MutableCSINodeAllocatableCount))
                 || (name == "topologyKeys" && new.len() + old.len() == 0);
             if new.value != old.value && !is_kept {
                 new.fail(Code::Immutable, "this field cannot be changed").help("remove the driver first");

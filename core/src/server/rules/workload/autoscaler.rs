@@ -3,6 +3,7 @@
 
 use super::metrics;
 use crate::diagnostic::Code;
+use crate::object::Quantity;
 use crate::server::Gate;
 use crate::server::field::Field;
 
@@ -13,13 +14,26 @@ pub(super) fn check(autoscaler: Field) {
     let spec = autoscaler.at("spec");
     // Only a cluster that lets autoscalers scale to zero can have stored a zero.
     let was_zero = spec.at("minReplicas").old().and_then(Field::integer) == Some(0);
-    let least = spec.at("minReplicas").at_least(if was_zero { 0 } else { 1 }).integer();
+    let can_be_zero = was_zero || spec.enabled(Gate::HPAScaleToZero);
+    let least = spec.at("minReplicas").at_least(if can_be_zero { 0 } else { 1 }).integer();
+    if least == Some(0) && !has_metric_without_pods(autoscaler) {
+        spec.at("minReplicas")
+            .fail(Code::Forbidden, "scaling to zero needs a metric of the type `Object` or `External`");
+    }
     spec.at("maxReplicas").required().at_least(least.unwrap_or(1).max(1));
     target(spec.at("scaleTargetRef"));
     spec.at("targetCPUUtilizationPercentage").at_least(1);
     spec.at("metrics").items().for_each(metrics::check);
     scaling_rules(spec.at("behavior.scaleUp"));
     scaling_rules(spec.at("behavior.scaleDown"));
+}
+
+/// `autoscaling/v1` keeps such metrics in an annotation.
+fn has_metric_without_pods(autoscaler: Field) -> bool {
+    let metrics = autoscaler.at("spec.metrics");
+    metrics.items().any(|metric| matches!(metric.at("type").text(), "Object" | "External"))
+        || (!metrics.is_set() && metrics.old_is_live())
+        || autoscaler.at("metadata.annotations").key("autoscaling.alpha.kubernetes.io/metrics").is_set()
 }
 
 fn target(target: Field) {
@@ -38,6 +52,12 @@ fn target(target: Field) {
 fn scaling_rules(rules: Field) {
     rules.at("stabilizationWindowSeconds").within(0..=LONGEST_WINDOW_SECONDS);
     rules.at("selectPolicy").one_of(&["Disabled", "Max", "Min"]);
+    let tolerance = rules.at("tolerance");
+    if rules.enabled(Gate::HPAConfigurableTolerance)
+        && tolerance.quantity().is_some_and(|it| it < Quantity::default())
+    {
+        tolerance.expected(Code::OutOfRange, "at least 0");
+    }
     // Only an absent list gets the default policies.
     if rules.at("policies").is_set() {
         for policy in rules.at("policies").required().items() {

@@ -69,8 +69,7 @@ fn update_completions(spec: Field, old: Field) {
 }
 
 fn update_template(template: Field, old_spec: Field) {
-    let has_started = template.root().at("status.startTime").old().is_some_and(Field::is_set);
-    if !has_started && old_spec.at("suspend").is_true() {
+    if old_spec.at("suspend").is_true() && template.root().at("status").old().is_none_or(is_waiting) {
         return waiting_template(template);
     }
     let metadata = template.at("metadata");
@@ -82,14 +81,30 @@ fn update_template(template: Field, old_spec: Field) {
     }
 }
 
+/// Whether a suspended Job has not started or, in later releases, has come to rest.
+fn is_waiting(status: Field) -> bool {
+    let has_started = status.at("startTime").is_set();
+    if !status.enabled(Gate::MutableSchedulingDirectivesForSuspendedJobs) {
+        return !has_started;
+    }
+    let says_suspended = |it: Field| it.at("type").text() == "Suspended" && it.at("status").text() == "True";
+    status.at("active").is_zero() && (!has_started || status.at("conditions").items().any(says_suspended))
+}
+
 fn waiting_template(template: Field) {
+    let can_resize = template.enabled(Gate::MutablePodResourcesForSuspendedJobs);
+    let mutable: Vec<_> =
+        PLACEMENT.into_iter().chain(can_resize.then_some(("Container", "resources"))).collect();
     let affinities = ["spec.affinity.podAffinity", "spec.affinity.podAntiAffinity"];
-    if pod::template_changed(template, &PLACEMENT)
+    if pod::template_changed(template, &mutable)
         || template.at("metadata").changed_except(&[LABELS, ("ObjectMeta", "annotations")])
         || affinities.into_iter().any(|name| template.at(name).changed())
     {
-        template
-            .fail(Code::Immutable, "only the labels, annotations and choice of nodes can be changed here");
+        let resources = if can_resize { ", resources" } else { "" };
+        template.fail(
+            Code::Immutable,
+            format!("only the labels, annotations{resources} and choice of nodes can be changed here"),
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! StatefulSets. As `ValidateStatefulSetSpec` and `ValidateStatefulSetUpdate`.
 
-use super::replicas;
+use super::{budget, replicas};
 use crate::diagnostic::Code;
 use crate::format::DNS_LABEL;
 use crate::server::Gate;
@@ -45,6 +45,10 @@ fn update_strategy(strategy: Field) {
         strategy.at("rollingUpdate").unless_emptied().forbidden("when `type` is `OnDelete`");
     } else {
         strategy.at("rollingUpdate.partition").at_least(0);
+        let unavailable = strategy.at("rollingUpdate.maxUnavailable");
+        if strategy.enabled(Gate::MaxUnavailableStatefulSet) && budget::part(unavailable) == Some(true) {
+            unavailable.expected(Code::OutOfRange, "more than zero");
+        }
     }
 }
 
