@@ -61,6 +61,12 @@ export class ComponentStatus extends Resource {
   static override kind = "ComponentStatus";
 }
 
+/** A handle of the namespaced kind `CompositePodGroup`. */
+export class CompositePodGroup extends Resource {
+  static override group = "scheduling.k8s.io";
+  static override kind = "CompositePodGroup";
+}
+
 /** A handle of the namespaced kind `ConfigMap`. */
 export class ConfigMap extends Resource {
   static override group = "";
@@ -125,6 +131,18 @@ export class Endpoints extends Resource {
 export class Event extends Resource {
   static override group = "";
   static override kind = "Event";
+}
+
+/** A handle of the namespaced kind `Eviction`. */
+export class Eviction extends Resource {
+  static override group = "lifecycle.k8s.io";
+  static override kind = "Eviction";
+}
+
+/** A handle of the namespaced kind `EvictionRequest`. */
+export class EvictionRequest extends Resource {
+  static override group = "lifecycle.k8s.io";
+  static override kind = "EvictionRequest";
 }
 
 /** A handle of the cluster-wide kind `FlowSchema`. */
@@ -253,6 +271,12 @@ export class PodDisruptionBudget extends Resource {
   static override kind = "PodDisruptionBudget";
 }
 
+/** A handle of the namespaced kind `PodGroup`. */
+export class PodGroup extends Resource {
+  static override group = "scheduling.k8s.io";
+  static override kind = "PodGroup";
+}
+
 /** A handle of the namespaced kind `PodSchedulingContext`. */
 export class PodSchedulingContext extends Resource {
   static override group = "resource.k8s.io";
@@ -323,6 +347,12 @@ export class ResourceClass extends Resource {
 export class ResourceClassParameters extends Resource {
   static override group = "resource.k8s.io";
   static override kind = "ResourceClassParameters";
+}
+
+/** A handle of the cluster-wide kind `ResourcePoolStatusRequest`. */
+export class ResourcePoolStatusRequest extends Resource {
+  static override group = "resource.k8s.io";
+  static override kind = "ResourcePoolStatusRequest";
 }
 
 /** A handle of the namespaced kind `ResourceQuota`. */
@@ -467,4 +497,10 @@ export class VolumeAttachment extends Resource {
 export class VolumeAttributesClass extends Resource {
   static override group = "storage.k8s.io";
   static override kind = "VolumeAttributesClass";
+}
+
+/** A handle of the namespaced kind `Workload`. */
+export class Workload extends Resource {
+  static override group = "scheduling.k8s.io";
+  static override kind = "Workload";
 }

@@ -64,6 +64,12 @@ class ComponentStatus(_Base):
     group = ""
 
 
+class CompositePodGroup(_Base):
+    """A handle of the namespaced kind `CompositePodGroup`."""
+
+    group = "scheduling.k8s.io"
+
+
 class ConfigMap(_Base):
     """A handle of the namespaced kind `ConfigMap`."""
 
@@ -128,6 +134,18 @@ class Event(_Base):
     """A handle of the namespaced kind `Event`."""
 
     group = ""
+
+
+class Eviction(_Base):
+    """A handle of the namespaced kind `Eviction`."""
+
+    group = "lifecycle.k8s.io"
+
+
+class EvictionRequest(_Base):
+    """A handle of the namespaced kind `EvictionRequest`."""
+
+    group = "lifecycle.k8s.io"
 
 
 class FlowSchema(_Base):
@@ -256,6 +274,12 @@ class PodDisruptionBudget(_Base):
     group = "policy"
 
 
+class PodGroup(_Base):
+    """A handle of the namespaced kind `PodGroup`."""
+
+    group = "scheduling.k8s.io"
+
+
 class PodSchedulingContext(_Base):
     """A handle of the namespaced kind `PodSchedulingContext`."""
 
@@ -324,6 +348,12 @@ class ResourceClass(_Base):
 
 class ResourceClassParameters(_Base):
     """A handle of the namespaced kind `ResourceClassParameters`."""
+
+    group = "resource.k8s.io"
+
+
+class ResourcePoolStatusRequest(_Base):
+    """A handle of the cluster-scoped kind `ResourcePoolStatusRequest`."""
 
     group = "resource.k8s.io"
 
@@ -470,3 +500,9 @@ class VolumeAttributesClass(_Base):
     """A handle of the cluster-scoped kind `VolumeAttributesClass`."""
 
     group = "storage.k8s.io"
+
+
+class Workload(_Base):
+    """A handle of the namespaced kind `Workload`."""
+
+    group = "scheduling.k8s.io"
