@@ -190,3 +190,23 @@ pub(super) async fn from_a_real_server(client: &Client, server: HttpsTransport) 
         [Code::UnknownField]
     );
 }
+
+/// A cluster of 1.36 was newer than the bundle, so its file has the built-in kinds that 1.34 lacks.
+#[test]
+fn a_pulled_kind_keeps_its_fingerprint_once_it_is_bundled() {
+    let (api_version, kind) = ("admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy");
+    let text =
+        golden().to_string().replace("gauges.dev", "admissionregistration.k8s.io").replace("Gauge", kind);
+    let mut file: Value = serde_json::from_str(&text).unwrap();
+    file["kubernetesVersion"] = "v1.36.1".into();
+    file["openApiDocuments"][0]["components"]["schemas"]["Spec"]["properties"]["tags"] =
+        json!({"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": "set"});
+    let object = json!({"apiVersion": api_version, "kind": kind, "spec": {"tags": ["a"]}});
+    let hash =
+        |schemas| kmanifest::drift::fingerprint(&object, &object, schemas, &Default::default()).unwrap();
+    let (now, before) = (with(Schemas::default(), &file), with(Schemas::for_version("1.34").unwrap(), &file));
+    let without = Schemas::default();
+    assert_eq!((now.version(), hash(&now)), ("1.36", hash(&before)));
+    assert_ne!(hash(&now), hash(&without));
+    assert_eq!(now.resources().filter(|it| it.api_version == api_version && it.kind == kind).count(), 1);
+}

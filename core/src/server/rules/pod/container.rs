@@ -13,7 +13,7 @@ pub(super) const TRIMMED: Format =
     Format { name: "a name with no space at either end", rule: "", accepts: |text| text.trim() == text };
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub(super) enum Role {
     Regular,
     Init,
     Sidecar,
@@ -43,7 +43,7 @@ fn check(container: Field, role: Role, scope: &Scope) {
         image.format(TRIMMED);
     }
     if container.enabled(Gate::ContainerRestartRules) {
-        restart::check(container, role == Role::Sidecar);
+        restart::check(container, role);
     }
     for (name, field) in given(container) {
         match name {

@@ -1,21 +1,26 @@
 //! A container's own restart policy and its rules.
 //! As `validateContainerRestartPolicy` and `validateInitContainerRestartPolicy`.
 
+use super::container::Role;
 use crate::server::Gate;
 use crate::server::field::Field;
 
 const MOST_RULES: usize = 20;
 const MOST_EXIT_CODES: usize = 255;
 
-pub(super) fn check(container: Field, is_sidecar: bool) {
+pub(super) fn check(container: Field, role: Role) {
     if ["restartPolicy", "restartPolicyRules"].iter().all(|name| container.value[name].is_null()) {
         return;
     }
     let (policy, rules) = (container.at("restartPolicy"), container.at("restartPolicyRules").filled());
     policy.one_of(&["Always", "OnFailure", "Never"]);
     let can_restart_all = container.enabled(Gate::RestartAllContainersOnContainerExits);
-    if is_sidecar && !can_restart_all {
+    if role == Role::Sidecar && !can_restart_all {
         return rules.forbidden("on an init container whose `restartPolicy` is `Always`");
+    }
+    // Servers differ on the rules of an init container that has no policy, and 1.34 lets them pass.
+    if role == Role::Init && !policy.is_set() {
+        return;
     }
     if rules.is_set() && !policy.is_set() {
         policy.missing().help("a container with `restartPolicyRules` needs a policy of its own");
