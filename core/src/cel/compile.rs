@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use super::declared::Declared;
 use super::functions::Library;
-use super::request::{NAMESPACE, REQUEST};
 use super::syntax::Unreadable;
 use super::types::Type;
+use super::variables::{DEVICE, NAMESPACE, REQUEST};
 use super::{check, cost, parse};
 use crate::diagnostic::{Code, Diagnostic, quote};
 
@@ -18,7 +18,7 @@ pub(crate) struct Environment<'s> {
     variables: Vec<(&'static str, Type<'s>)>,
     /// The fields of `variables`.
     defined: HashMap<&'s str, Type<'s>>,
-    /// The schema of `self`. Only the cost of an expression that has one is estimated.
+    /// The schema of `self` or `device`. Only the cost of an expression that has one is estimated.
     subject: Option<Declared<'s>>,
 }
 
@@ -59,6 +59,20 @@ impl<'s> Environment<'s> {
         Self { library, variables, defined: HashMap::new(), subject: None }
     }
 
+    pub(crate) fn of_device_selector(library: Library) -> Self {
+        let device = Declared::new(&DEVICE, false);
+        Self {
+            library,
+            variables: vec![("device", Type::Struct(device))],
+            defined: HashMap::new(),
+            subject: Some(device),
+        }
+    }
+
+    pub(super) fn can_bind(&self) -> bool {
+        self.variable("device").is_some()
+    }
+
     pub(crate) fn with_variables(mut self) -> Self {
         self.variables.push(("variables", Type::Variables));
         self
@@ -89,7 +103,7 @@ impl<'s> Environment<'s> {
         if !wanted.is_empty() && !wanted.contains(&typed.result) {
             return Err(Refusal::of_result(&typed.result, wanted));
         }
-        let cost = self.subject.map_or(0, |subject| cost::estimate(&typed, subject));
+        let cost = self.subject.map_or(0, |subject| cost::estimate(&typed, subject, self.library));
         Ok(Compiled { result: typed.result, cost, reads_old: tree.reads("oldSelf") })
     }
 }
@@ -109,7 +123,12 @@ impl Refusal {
     }
 
     fn of_result(result: &Type, wanted: &[Type]) -> Self {
-        let names = wanted.iter().map(Type::to_string).collect::<Vec<_>>().join(" or ");
+        let names = wanted
+            .iter()
+            .filter(|it| **it != Type::Dyn)
+            .map(Type::to_string)
+            .collect::<Vec<_>>()
+            .join(" or ");
         let message = format!("this expression must be of type {names}, but is of type {result}");
         let finding = Diagnostic::error(Code::InvalidExpression, message);
         Self::Finding(Box::new(match (result, wanted) {

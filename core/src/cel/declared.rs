@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+use super::functions::{BOUNDED_INT_OR_STRING, Library};
 use super::syntax::{escaped, unescaped};
 use super::types::Type;
 use crate::object::Read;
@@ -27,8 +28,7 @@ pub(crate) struct Declared<'s> {
 
 impl PartialEq for Declared<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.schema, other.schema)
-            || self.schema.get("$id").is_some_and(|id| *id == other.schema["$id"])
+        std::ptr::eq(self.schema, other.schema) || self.name().is_some_and(|name| Some(name) == other.name())
     }
 }
 
@@ -55,6 +55,8 @@ impl<'s> Declared<'s> {
             ("boolean", _) => Type::Bool,
             ("integer", _) => Type::Int,
             ("number", _) => Type::Double,
+            _ if self.schema["$type"] == "dyn" => Type::Dyn,
+            _ if self.schema["$type"] == "Quantity" => Type::Opaque("Quantity"),
             _ => return None,
         })
     }
@@ -74,9 +76,19 @@ impl<'s> Declared<'s> {
         standard.or_else(|| self.schema["properties"].get(name)).map(|inner| Self::new(inner, false))
     }
 
-    /// Whether a property can be written as its name, though that is a keyword. The server's own types have such.
-    pub(super) fn takes_keywords(self) -> bool {
-        self.schema.get("$id").is_some()
+    /// That of a type which the server declares in code.
+    pub(super) fn name(self) -> Option<&'s str> {
+        self.schema["$id"].as_str()
+    }
+
+    /// The values of a map that have one size under any name, as a device's attributes do.
+    pub(super) fn sized_element(self) -> Option<Self> {
+        self.element().filter(|values| values.schema.get("$size").is_some())
+    }
+
+    /// In a CRD, keys count as empty.
+    pub(super) fn longest_key(self) -> Option<u64> {
+        matches!(self.value_type()?, Type::Map(_)).then(|| self.schema["$keySize"].as_u64().unwrap_or(0))
     }
 
     /// A property by the name that it has in an expression.
@@ -93,7 +105,10 @@ impl<'s> Declared<'s> {
     }
 
     /// The most bytes of a text, or elements of a list or map. Numbers and objects count as empty.
-    pub(super) fn most_elements(self) -> Option<u64> {
+    pub(super) fn most_elements(self, library: Library) -> Option<u64> {
+        if let Some(size) = self.schema["$size"].as_u64() {
+            return Some(size);
+        }
         let bound = |keyword: &str| self.schema[keyword].as_f64().map(|most| most as u64);
         let room = MOST_REQUEST_BYTES - 2;
         let fitting = |overhead: u64| room / (self.element().map_or(0, Self::least_bytes) + overhead);
@@ -101,7 +116,7 @@ impl<'s> Declared<'s> {
         let of_characters = || bound("maxLength").map(|most| most.saturating_mul(4));
         let longest_allowed = || self.schema["enum"].items().iter().map(|it| it.text().len() as u64).max();
         Some(match self.value_type()? {
-            Type::Dyn => of_characters().unwrap_or(room),
+            Type::Dyn => of_characters().filter(|_| library.has(BOUNDED_INT_OR_STRING)).unwrap_or(room),
             Type::Text => of_characters().or_else(longest_allowed).unwrap_or(room),
             Type::Bytes => bound("maxLength").unwrap_or(room),
             Type::Time if self.schema["format"] == "date" => 12,

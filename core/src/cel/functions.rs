@@ -2,7 +2,7 @@
 //! As `baseOpts` in `pkg/cel/environment`.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::cost::Price::{self, *};
 use super::types::Type;
@@ -24,6 +24,10 @@ pub(super) const TWO_VARIABLE_LOOPS: Since = Staged(32);
 pub(super) const CAMEL_CASE_EXISTS_ONE: Since = AtOnce(33);
 pub(super) const LIST_EXTENSIONS: Since = Staged(34);
 pub(super) const NETWORK: Since = Staged(30);
+pub(super) const SHARED_DEVICES: Since = AtOnce(36);
+/// The estimate follows sizes through the lists and maps that an expression builds, and takes each size at once.
+pub(super) const SIZES_OF_ENTRIES: Since = AtOnce(33);
+pub(super) const BOUNDED_INT_OR_STRING: Since = AtOnce(34);
 
 /// What one release offers to an expression.
 #[derive(Clone, Copy)]
@@ -202,7 +206,7 @@ pub(super) struct Function {
     pub(super) price: Price,
     signatures: &'static str,
     /// Read when first checked, since running needs none.
-    overloads: std::sync::OnceLock<Vec<Overload>>,
+    overloads: OnceLock<Vec<Overload>>,
 }
 
 /// `A` is `Type::Open(0)`, and `B` is `Type::Open(1)`.

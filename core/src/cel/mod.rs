@@ -18,11 +18,11 @@ mod loops;
 mod operators;
 mod parse;
 pub(crate) mod policy;
-mod request;
 mod syntax;
 mod token;
 mod types;
 mod value;
+mod variables;
 
 use serde_json::Value;
 
@@ -77,9 +77,7 @@ impl Program {
             Unreadable::Faulty(why) => format!("it cannot be parsed: {why}"),
             Unreadable::PastServerLimit(why) | Unreadable::PastOwnLimit(why) => why.to_owned(),
         })?;
-        if let Some(name) =
-            tree.find(&|form| if let Form::Call(name, None) = form { Some(name) } else { None })
-        {
+        if let Some(name) = tree.find(&|form| form.function_that_cannot_run()) {
             return Err(format!("the function {} is not known", quote(name)));
         }
         let uses_dyn = tree.find(&|form| form.function().filter(|name| *name == "dyn"));

@@ -18,7 +18,11 @@ pub(super) fn binary<'a>(
     right: &Val<'a>,
     budget: &mut Budget,
 ) -> Outcome<'a> {
-    let mut ordering = || budget.spend_on(left).and_then(|()| order(left, right));
+    let mut ordering = || match (left, right) {
+        // It passes for a time or a duration when types are checked.
+        (Val::Null, _) | (_, Val::Null) => Err(Failure::Error("it orders `null`")),
+        _ => budget.spend_on(left).and_then(|()| order(left, right)),
+    };
     Ok(Val::Bool(match (operator, right) {
         ("==", _) => equal(left, right, budget)?,
         ("!=", _) => !equal(left, right, budget)?,

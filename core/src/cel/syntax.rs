@@ -91,7 +91,9 @@ pub(super) struct Member {
 pub(super) enum Loop {
     All,
     Exists,
-    ExistsOne { is_camel_case: bool },
+    ExistsOne {
+        is_camel_case: bool,
+    },
     Filter,
     Map,
     ToList,
@@ -100,6 +102,8 @@ pub(super) enum Loop {
     SortBy,
     OptMap,
     OptFlatMap,
+    /// `cel.bind`. Only device selectors have it, and those are never run.
+    Bind,
 }
 
 impl Expr {
@@ -136,6 +140,11 @@ impl Expr {
 
     pub(super) fn method(self, name: &str, arguments: Vec<Self>) -> Result<Self, Unreadable> {
         let qualified = self.name().map(|namespace| format!("{namespace}.{name}"));
+        if qualified.as_deref() == Some("cel.bind")
+            && let Some(names) = variables(&arguments, 1).filter(|_| arguments.len() == 3)
+        {
+            return Self::new(Form::Loop(Loop::Bind, names), arguments.into_iter().skip(1).collect());
+        }
         if let Some(qualified) = qualified.filter(|it| functions::named(it).is_some()) {
             return Self::function(&qualified, arguments);
         }
@@ -207,6 +216,14 @@ impl Form {
         if let Self::Call(name, _) | Self::Search(name, _) = self { Some(name) } else { None }
     }
 
+    pub(super) fn function_that_cannot_run(&self) -> Option<&str> {
+        match self {
+            Self::Call(name, None) => Some(name),
+            Self::Loop(kind @ Loop::Bind, _) => Some(kind.name()),
+            _ => None,
+        }
+    }
+
     /// Its name in the table of functions.
     pub(super) fn operator(&self) -> Option<&'static str> {
         Some(match self {
@@ -246,6 +263,7 @@ impl Loop {
             Self::SortBy => "sortBy",
             Self::OptMap => "optMap",
             Self::OptFlatMap => "optFlatMap",
+            Self::Bind => "cel.bind",
         }
     }
 }

@@ -17,6 +17,9 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             return Err(Refusal::invalid("a loop is empty"));
         };
         match names {
+            _ if kind == Loop::Bind && !self.environment.can_bind() => {
+                return Err(Refusal::of_name(kind.name(), "exists only in device selectors"));
+            }
             [first, second] if first == second => {
                 return Err(Refusal::of_name(first, "names both variables of a loop"));
             }
@@ -39,6 +42,9 @@ impl<'e, 's> Checker<'_, 'e, 's> {
 
     /// Of the first variable, and of the second if there is one.
     fn bound_types(&mut self, kind: Loop, count: usize, range: &Type<'s>) -> Checked<[Type<'s>; 2]> {
+        if kind == Loop::Bind {
+            return Ok([range.clone(), Type::Dyn]);
+        }
         if let Loop::OptMap | Loop::OptFlatMap = kind {
             let value = self.open();
             self.expect(
@@ -85,6 +91,7 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             Loop::Filter => Type::list(first.clone()),
             Loop::Map | Loop::ToList => Type::list(body),
             Loop::ToMap => Type::map(first.clone(), body),
+            Loop::Bind => body,
             Loop::OptMap => Type::optional(body),
             Loop::ToEntries => {
                 let entries = Type::map(self.open(), self.open());

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::compile::{Environment, Refusal};
 use super::cost::Price;
-use super::functions::{self, KEYWORDS_AS_FIELDS, NETWORK, Overload, Since};
+use super::functions::{self, KEYWORDS_AS_FIELDS, NETWORK, Overload, SHARED_DEVICES, Since};
 use super::syntax::{Access, Expr, Form, Literal, escaped, is_keyword};
 use super::types::Type;
 use inference::Inference;
@@ -170,8 +170,10 @@ impl<'e, 's> Checker<'_, 'e, 's> {
                 let field = declared.field(&if is_keyword(name) { escaped(name) } else { name.to_owned() });
                 let lacking = || Refusal::of_name(name, "is no field that this expression can see");
                 let field = field.and_then(|field| field.value_type()).ok_or_else(lacking)?;
-                if is_keyword(name) && !declared.takes_keywords() {
+                if is_keyword(name) && declared.name().is_none() {
                     self.require(name, KEYWORDS_AS_FIELDS)?;
+                } else if declared.name() == Some("device") && name == "allowMultipleAllocations" {
+                    self.require(name, SHARED_DEVICES)?;
                 }
                 field
             }

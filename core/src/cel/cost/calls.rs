@@ -2,10 +2,9 @@
 //! As `EstimateCallCost`, and `functionCost` in cel-go.
 
 use super::estimate::{Estimate, Size};
-use super::path::Step;
+use super::path::{Root, Step};
 use super::{NEW_LIST, PER_CHARACTER, Price, reading, scaled, searching, total};
 use crate::cel::check::Typed;
-use crate::cel::declared::Declared;
 use crate::cel::functions::Overload;
 use crate::cel::syntax::{Form, Literal};
 use crate::cel::types::Type;
@@ -15,7 +14,7 @@ pub(super) struct Call<'c, 'e, 's> {
     pub(super) overload: &'c Overload,
     /// The receiver is the first.
     pub(super) parts: &'c [Estimate<'e>],
-    pub(super) subject: Declared<'s>,
+    pub(super) root: Root<'s>,
 }
 
 type Priced = (u64, Option<Size>);
@@ -105,7 +104,7 @@ impl Call<'_, '_, '_> {
 
     /// The type of the receiver's items, and their size. Only the schema counts for that.
     fn items(&self) -> Option<(&Type<'_>, Size)> {
-        let most = self.parts.first()?.path.most_elements(self.subject, Some(Step::Elements));
+        let most = self.parts.first()?.path.most_elements(self.root, Some(Step::Elements));
         Some((
             self.typed.parts.first()?.result.parameters().first()?,
             most.map_or(Size::UNKNOWN, Size::up_to),

@@ -2,15 +2,17 @@
 //! As `Cost` in cel-go's checker.
 
 use super::calls::Call;
-use super::path::{Path, Step};
+use super::path::{Path, Root, Step};
 use super::{NEW_LIST, NEW_MAP, Price, total};
 use crate::cel::check::Typed;
 use crate::cel::declared::Declared;
+use crate::cel::functions::{Library, SIZES_OF_ENTRIES};
 use crate::cel::syntax::{Access, Form, Literal, Loop};
 use crate::cel::types::Type;
 
-pub(in crate::cel) fn estimate<'s>(whole: &Typed<'_, 's>, subject: Declared<'s>) -> u64 {
-    Estimator { subject, locals: Vec::new() }.estimate(whole).cost
+pub(in crate::cel) fn estimate<'s>(whole: &Typed<'_, 's>, subject: Declared<'s>, library: Library) -> u64 {
+    let follows_entries = library.has(SIZES_OF_ENTRIES);
+    Estimator { root: Root { subject, library }, follows_entries, locals: Vec::new() }.estimate(whole).cost
 }
 
 /// The characters of a text, or the elements of a list or map.
@@ -37,10 +39,13 @@ pub(super) struct Estimate<'e> {
     /// For where neither the path nor the type tells.
     fallback: Option<Size>,
     entries: Option<Entries>,
+    /// Older releases take this step from the range's path each time that a loop's variable is read.
+    late_step: Option<Step<'e>>,
 }
 
 struct Estimator<'e, 's> {
-    subject: Declared<'s>,
+    root: Root<'s>,
+    follows_entries: bool,
     locals: Vec<(&'e str, Estimate<'e>)>,
 }
 
@@ -121,6 +126,7 @@ impl<'e, 's> Estimator<'e, 's> {
             (Form::List | Form::Map, _) => self.literal(typed),
             (Form::Loop(kind, names), [range, inner @ ..]) => match kind {
                 Loop::OptMap | Loop::OptFlatMap => self.optional_map(*kind, names, range, inner),
+                Loop::Bind => self.bind(names, range, inner),
                 Loop::SortBy => self.sort_by(typed, names, range, inner),
                 _ => {
                     let of_range = self.estimate(range);
@@ -134,17 +140,20 @@ impl<'e, 's> Estimator<'e, 's> {
 
     fn variable(&self, name: &'e str) -> Estimate<'e> {
         match self.locals.iter().rfind(|(known, _)| *known == name) {
+            Some((_, Estimate { path, late_step: Some(step), .. })) => {
+                Estimate { path: path.then(*step), ..Estimate::costing(1) }
+            }
             Some((_, local)) => Estimate { cost: 1, ..local.clone() },
             None => Estimate { path: Path::default().then(Step::Field(name)), ..Estimate::costing(1) },
         }
     }
 
     fn size(&self, estimate: &Estimate, result: &Type) -> Option<Size> {
-        let declared = || estimate.path.most_elements(self.subject, None).map(Size::up_to);
+        let declared = || estimate.path.most_elements(self.root, None).map(Size::up_to);
         estimate
             .size
             .or_else(declared)
-            .or(is_scalar(result).then_some(Size::exactly(1)))
+            .or(self.is_scalar(result).then_some(Size::exactly(1)))
             .or(estimate.fallback)
     }
 
@@ -166,7 +175,7 @@ impl<'e, 's> Estimator<'e, 's> {
         };
         Estimate {
             size: Some(Size::exactly(count as u64)),
-            entries: Some(entries),
+            entries: self.follows_entries.then_some(entries),
             ..Estimate::costing(total(parts.iter().map(|part| part.cost).chain([base])))
         }
     }
@@ -175,11 +184,19 @@ impl<'e, 's> Estimator<'e, 's> {
         // The order matters to paths: the receiver comes last.
         let (receiver, arguments) =
             typed.parts.split_at(usize::from(typed.expr.is_method).min(typed.parts.len()));
-        let mut parts: Vec<_> = arguments.iter().chain(receiver).map(|part| self.sized(part)).collect();
+        let in_order = || arguments.iter().chain(receiver);
+        let mut parts: Vec<_> = in_order()
+            .map(|part| if self.follows_entries { self.sized(part) } else { self.estimate(part) })
+            .collect();
+        for (estimate, part) in parts.iter_mut().zip(in_order()).filter(|_| !self.follows_entries) {
+            estimate.size = self.size(estimate, &part.result);
+        }
         parts.rotate_right(receiver.len());
         let mut whole = self.priced(typed, &parts);
         match (typed.call.as_ref().map(|(price, _)| price), parts.as_slice()) {
-            (Some(Price::Dyn), [only]) => (whole.size, whole.entries) = (only.size, only.entries),
+            (Some(Price::Dyn), [only]) if self.follows_entries => {
+                (whole.size, whole.entries) = (only.size, only.entries)
+            }
             (Some(Price::Addition), [left, right]) => whole.entries = Entries::of_either(left, right),
             (Some(Price::Choice), [condition, then, otherwise]) => {
                 whole.cost = condition.cost.saturating_add(then.cost.max(otherwise.cost));
@@ -188,7 +205,7 @@ impl<'e, 's> Estimator<'e, 's> {
             }
             (Some(Price::Index), [of, _]) if !matches!(typed.parts[0].result, Type::Optional(_)) => {
                 (whole.path, whole.size) = (of.path.then(Step::Elements), of.entries.map(|it| it.value));
-                whole.size = self.size(&whole, &typed.result);
+                whole.size = self.size(&whole, &typed.result).filter(|_| self.follows_entries);
             }
             _ => {}
         }
@@ -200,10 +217,10 @@ impl<'e, 's> Estimator<'e, 's> {
         let (mut own, mut size) = (0, None::<Size>);
         for (price, overload) in typed.call.iter().flat_map(|(price, all)| all.iter().map(|it| (*price, *it)))
         {
-            let (cost, result) = Call { typed, overload, parts, subject: self.subject }.estimate(price);
+            let (cost, result) = Call { typed, overload, parts, root: self.root }.estimate(price);
             own = own.max(cost);
             size = size.into_iter().chain(result).reduce(Size::or);
-            size = size.or(is_scalar(&typed.result).then_some(Size::exactly(1)));
+            size = size.or(self.is_scalar(&typed.result).then_some(Size::exactly(1)));
         }
         Estimate { size, ..Estimate::costing(total(parts.iter().map(|part| part.cost).chain([own]))) }
     }
@@ -228,13 +245,19 @@ impl<'e, 's> Estimator<'e, 's> {
                 Step::Keys
             };
             let fallback = range.entries.map(|it| if is_value { it.value } else { it.key });
-            self.locals
-                .push((name, Estimate { path: range.path.then(step), fallback, ..Estimate::default() }));
+            let local = match range_type {
+                _ if self.follows_entries => {
+                    Estimate { path: range.path.then(step), fallback, ..Estimate::default() }
+                }
+                Type::Dyn => Estimate::default(),
+                _ => Estimate { path: range.path.clone(), late_step: Some(step), ..Estimate::default() },
+            };
+            self.locals.push((name, local));
         }
         let parts: Vec<_> = inner.iter().map(|part| self.sized(part)).collect();
-        let item = match (kind, self.locals.last()) {
-            (Loop::Filter, Some((_, kept))) => {
-                self.size(kept, range_type.parameters().first().unwrap_or(&Type::Dyn))
+        let item = match (kind, names.first()) {
+            (Loop::Filter, Some(kept)) => {
+                self.size(&self.variable(kept), range_type.parameters().first().unwrap_or(&Type::Dyn))
             }
             _ => parts.last().and_then(|body| body.size),
         };
@@ -253,7 +276,21 @@ impl<'e, 's> Estimator<'e, 's> {
         };
         let round = total(parts.iter().map(|part| part.cost).chain([each]));
         let cost = total([range.cost, once, round.saturating_mul(rounds.most)]);
+        let (size, entries) = if self.follows_entries { (size, entries) } else { (rounds, None) };
         Estimate { size: Some(size), entries, ..Estimate::costing(cost) }
+    }
+
+    fn bind(&mut self, names: &'e [String], value: &Typed<'e, 's>, inner: &[Typed<'e, 's>]) -> Estimate<'e> {
+        let (value, outer) = (self.sized(value), self.locals.len());
+        let local = Estimate { size: None, fallback: value.size, ..value.clone() };
+        self.locals.extend(names.iter().map(|name| (name.as_str(), local.clone())));
+        let body = inner.first().map(|body| self.sized(body)).unwrap_or_default();
+        self.locals.truncate(outer);
+        Estimate {
+            size: body.size,
+            entries: body.entries,
+            ..Estimate::costing(total([NEW_LIST, value.cost, body.cost]))
+        }
     }
 
     fn sort_by(
@@ -278,18 +315,23 @@ impl<'e, 's> Estimator<'e, 's> {
         inner: &[Typed<'e, 's>],
     ) -> Estimate<'e> {
         let (receiver, outer) = (self.sized(receiver).cost, self.locals.len());
-        self.locals.extend(names.iter().map(|name| (name.as_str(), Estimate::default())));
+        // Older releases take its variable for `self`.
+        let bound = names.iter().filter(|_| self.follows_entries);
+        self.locals.extend(bound.map(|name| (name.as_str(), Estimate::default())));
         let body = total(inner.iter().map(|part| self.sized(part).cost));
         self.locals.truncate(outer);
         Estimate::costing(total([receiver, receiver, body, NEW_LIST + 2, u64::from(kind == Loop::OptMap)]))
     }
-}
 
-fn is_scalar(given: &Type) -> bool {
-    match given {
-        Type::Optional(value) => is_scalar(value),
-        _ => {
-            matches!(given, Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Time)
+    fn is_scalar(&self, given: &Type) -> bool {
+        match given {
+            Type::Optional(value) => self.follows_entries && self.is_scalar(value),
+            _ => {
+                matches!(
+                    given,
+                    Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Time
+                )
+            }
         }
     }
 }

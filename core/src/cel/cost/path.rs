@@ -5,7 +5,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::cel::declared::Declared;
-use crate::cel::types::Type;
+use crate::cel::functions::Library;
+
+/// Where paths lead.
+#[derive(Clone, Copy)]
+pub(super) struct Root<'s> {
+    pub(super) subject: Declared<'s>,
+    pub(super) library: Library,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Step<'e> {
@@ -36,22 +43,22 @@ impl<'e> Path<'e> {
         Self { shared: Rc::new(RefCell::new(grown)), len: self.len + 1 }
     }
 
-    /// The first step counts as `self`, whatever it is.
-    pub(super) fn most_elements(&self, subject: Declared, further: Option<Step>) -> Option<u64> {
+    /// In a CRD the first step counts as `self`, whatever it is.
+    pub(super) fn most_elements(&self, root: Root, further: Option<Step>) -> Option<u64> {
         let shared = self.shared.borrow();
-        let mut steps = shared.get(1..self.len)?.iter().copied().chain(further);
-        let mut place = subject;
+        let (first, rest) = shared.get(..self.len)?.split_first()?;
+        if root.subject.name().is_some_and(|name| !matches!(first, Step::Field(first) if *first == name)) {
+            return None;
+        }
+        let (mut place, mut steps) = (root.subject, rest.iter().copied().chain(further));
         while let Some(step) = steps.next() {
             place = match step {
-                Step::Field(name) => place.field(name)?,
+                Step::Field(name) => place.field(name).or_else(|| place.sized_element())?,
                 Step::Elements => place.element()?,
-                // Keys count as empty.
-                Step::Keys if matches!(place.value_type()?, Type::Map(_)) => {
-                    return steps.next().is_none().then_some(0);
-                }
-                Step::Keys | Step::Indexes => return None,
+                Step::Keys => return place.longest_key().filter(|_| steps.next().is_none()),
+                Step::Indexes => return None,
             };
         }
-        place.most_elements()
+        place.most_elements(root.library)
     }
 }

@@ -1,9 +1,10 @@
-//! Compiles the CEL expressions of webhooks, policies and CRDs.
+//! Compiles the CEL expressions of webhooks, policies, CRDs and device selectors.
 //! As `validateCELCondition`.
 
 use serde_json::Value;
 
 use crate::cel::{self, Compiled, Environment, Type};
+use crate::diagnostic::Code;
 use crate::format::{Format, is_c_identifier};
 use crate::server::field::Field;
 
@@ -46,6 +47,20 @@ pub(in super::super) fn compile<'s>(
     }
     expression.report(refusal.finding(expression.shown().is_some()));
     None
+}
+
+/// `help` says how to bring down a cost that has a bound.
+pub(in super::super) fn too_costly(field: Field, what: &str, cost: u64, limit: u64, help: &str) {
+    // A size that the server cannot tell is the largest number, of which a tenth is left at least.
+    let (cost, help) = match cost >= u64::MAX / 20 {
+        true => (
+            "has no bound".to_owned(),
+            "the server knows no size for some values, such as the result of `string(1)`",
+        ),
+        false => (format!("is {cost}"), help),
+    };
+    let message = format!("the estimated cost of {what} {cost}, and the server's limit is {limit}");
+    field.fail(Code::LimitExceeded, message).help(help);
 }
 
 fn has_text(value: &Value, text: &str) -> bool {

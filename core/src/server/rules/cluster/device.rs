@@ -3,18 +3,22 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::cel::{Environment, Type};
+use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, DNS_SUBDOMAIN, Format, LABEL_VALUE, QUALIFIED_NAME, is_c_identifier};
 use crate::server::Gate;
 use crate::server::checks::unique;
 use crate::server::field::Field;
 use crate::server::metadata;
+use crate::server::rules::admission::expression;
 use crate::server::rules::storage::DRIVER_NAME;
 
 const MOST_ITEMS: usize = 32;
 const MOST_ALTERNATIVES: usize = 8;
 /// Of an expression, or of a driver's parameters.
 const MOST_BYTES: usize = 10 << 10;
+/// As `CELSelectorExpressionMaxCost`.
+const MOST_COST: u64 = 1_000_000;
 
 /// The fields of a request that the server drops while their gate is off.
 const GATED_FIELDS: [(Gate, &str); 2] =
@@ -142,9 +146,14 @@ fn toleration(toleration: Field) {
 
 fn selectors(selectors: Field) {
     for selector in selectors.max_len(MOST_ITEMS).items() {
-        let expression = selector.at("cel.expression").required().max_len(MOST_BYTES);
-        if expression.is_set() {
-            expression.report(Diagnostic::note(Code::NotChecked, "this CEL expression was not compiled"));
+        let source = selector.at("cel.expression").required().max_len(MOST_BYTES);
+        let mut environment = Environment::of_device_selector(source.cel_library());
+        // An attribute may be a boolean.
+        if (1..=MOST_BYTES).contains(&source.len())
+            && let Some(compiled) = expression::compile(source, &mut environment, &[Type::Bool, Type::Dyn])
+            && compiled.cost > MOST_COST
+        {
+            expression::too_costly(source, "this expression", compiled.cost, MOST_COST, "nest fewer loops");
         }
     }
 }

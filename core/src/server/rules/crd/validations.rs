@@ -8,7 +8,7 @@ use super::schema::Place;
 use crate::cel::{Declared, Environment, Type};
 use crate::diagnostic::Code;
 use crate::server::field::Field;
-use crate::server::rules::admission::expression::{self, MESSAGE};
+use crate::server::rules::admission::expression::{self, MESSAGE, too_costly};
 
 const REASONS: &[&str] =
     &["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
@@ -36,28 +36,15 @@ impl Costs {
         self.total.set(self.total.get().saturating_add(cost));
         if cost > MOST_COST_OF_EXPRESSION && !self.is_unchanged {
             self.has_refused_one.set(true);
-            too_costly(expression, "this expression", cost, MOST_COST_OF_EXPRESSION);
+            too_costly(expression, "this expression", cost, MOST_COST_OF_EXPRESSION, BOUNDS_HELP);
         }
     }
 
     pub(super) fn check_total(&self, root: Field) {
         if self.total.get() > MOST_COST_OF_SCHEMA && !self.has_refused_one.get() {
-            too_costly(root, "the rules of this schema", self.total.get(), MOST_COST_OF_SCHEMA);
+            too_costly(root, "the rules of this schema", self.total.get(), MOST_COST_OF_SCHEMA, BOUNDS_HELP);
         }
     }
-}
-
-fn too_costly(field: Field, what: &str, cost: u64, limit: u64) {
-    // A size that the server cannot tell is the largest number, of which a tenth is left at least.
-    let (cost, help) = match cost >= u64::MAX / 20 {
-        true => (
-            "has no bound".to_owned(),
-            "the server knows no size for some values, such as the result of `string(1)`",
-        ),
-        false => (format!("is {cost}"), BOUNDS_HELP),
-    };
-    let message = format!("the estimated cost of {what} {cost}, and the server's limit is {limit}");
-    field.fail(Code::LimitExceeded, message).help(help);
 }
 
 pub(super) fn check(validation: Field, schema: Field, place: Place) {

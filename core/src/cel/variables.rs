@@ -1,4 +1,4 @@
-//! The schemas of `request` and `namespaceObject`, as the expressions of admission see them.
+//! The schemas of the variables whose types the server declares in code. `declared.rs` reads their keywords with a `$`.
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ pub(super) static REQUEST: LazyLock<Value> = LazyLock::new(|| {
         ("requestResource", object("GroupVersionResource", "group version resource", [])),
         ("userInfo", user),
         ("dryRun", json!({"type": "boolean"})),
-        ("options", json!({"x-kubernetes-int-or-string": true})),
+        ("options", json!({"$type": "dyn"})),
     ];
     object("AdmissionRequest", "subResource requestSubResource name namespace operation", others)
 });
@@ -42,6 +42,18 @@ pub(super) static NAMESPACE: LazyLock<Value> = LazyLock::new(|| {
         ("status", object("NamespaceStatus", "phase", [("conditions", list(condition))])),
     ];
     object("Namespace", "", parts)
+});
+
+/// As `newCompiler` of device selectors.
+pub(super) static DEVICE: LazyLock<Value> = LazyLock::new(|| {
+    let keyed = |longest: u64, values: Value| json!({"type": "object", "maxProperties": 32, "$keySize": longest, "additionalProperties": values});
+    let fields = [
+        ("driver", json!({"type": "string", "$size": 63})),
+        ("attributes", keyed(63, keyed(32, json!({"$type": "dyn", "$size": 64})))),
+        ("capacity", keyed(63, keyed(32, json!({"$type": "Quantity"})))),
+        ("allowMultipleAllocations", json!({"type": "boolean", "$size": 1})),
+    ];
+    object("device", "", fields)
 });
 
 /// The `$id` makes it one type wherever it stands.
