@@ -29,7 +29,7 @@ use serde_json::Value;
 use crate::diagnostic::quote;
 use crate::schema::Node;
 use evaluate::Evaluator;
-use syntax::{Expr, Form, Unreadable};
+use syntax::{Expr, Unreadable};
 use value::{Failure, Outcome, Val};
 
 pub(crate) use budget::Budget;
