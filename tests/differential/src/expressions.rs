@@ -108,9 +108,12 @@ pub fn compare_expressions(api: &Api, seed: u64, count: usize) -> Result<Express
             taken.push(case);
         }
     }
-    for (number, cases) in taken.chunks(CASES_PER_DEFINITION).enumerate() {
-        run.objects(&format!("s{seed}n{number}.expressions.example.com"), cases)?;
-    }
+    // All are installed first, since the server holds up each create for some seconds after its CRD is new.
+    let group = |number: usize| format!("s{seed}n{number}.expressions.example.com");
+    let batches: Vec<_> =
+        taken.chunks(CASES_PER_DEFINITION).enumerate().map(|(n, cases)| (group(n), cases)).collect();
+    batches.iter().try_for_each(|(group, cases)| run.install(group, cases))?;
+    batches.iter().try_for_each(|(group, cases)| run.objects(group, cases))?;
     Ok(run.tally)
 }
 
@@ -185,14 +188,13 @@ impl Run<'_> {
     }
 
     fn objects(&mut self, group: &str, cases: &[Case]) -> Result<()> {
-        let both = |(number, case): (usize, &Case)| {
-            [(format!("plain{number}"), case.with_rule()), (format!("heavy{number}"), case.with_ballast())]
-        };
-        let definition =
-            definition(group, cases.iter().enumerate().flat_map(both).collect::<Map<_, _>>().into());
         let (mut schemas, collection) = (self.schemas.clone(), format!("/apis/{group}/v1/things"));
-        schemas.add(&definition)?;
-        self.install(&definition, &collection)?;
+        schemas.add(&definition_of(group, cases))?;
+        let pause = |_: &usize| std::thread::sleep(Duration::from_millis(20));
+        ensure!(
+            (0..1500).inspect(pause).any(|_| self.api.get(&collection).is_ok()),
+            "{collection} is not served"
+        );
         let thing = |field: String, value: &Value| json!({"apiVersion": format!("{group}/v1"), "kind": "Thing", "metadata": {"name": "a"}, field: value});
         for (number, case) in cases.iter().enumerate() {
             let mut value = Value::Null;
@@ -217,14 +219,9 @@ impl Run<'_> {
         self.api.request("DELETE", &format!("{DEFINITIONS}/things.{group}"), "application/json", "").map(drop)
     }
 
-    fn install(&self, definition: &Value, collection: &str) -> Result<()> {
-        let (status, answer) = self.api.post(DEFINITIONS, definition)?;
+    fn install(&self, group: &str, cases: &[Case]) -> Result<()> {
+        let (status, answer) = self.api.post(DEFINITIONS, &definition_of(group, cases))?;
         ensure!(status == 201, "a CRD was refused: {}", answer["message"]);
-        let pause = |_: &usize| std::thread::sleep(Duration::from_millis(20));
-        ensure!(
-            (0..1500).inspect(pause).any(|_| self.api.get(collection).is_ok()),
-            "{collection} is not served"
-        );
         Ok(())
     }
 
@@ -282,6 +279,13 @@ fn last_taken(most: usize, is_taken: impl Fn(usize) -> bool) -> usize {
         *if is_taken(middle) { &mut taken } else { &mut refused } = middle;
     }
     taken
+}
+
+fn definition_of(group: &str, cases: &[Case]) -> Value {
+    let both = |(number, case): (usize, &Case)| {
+        [(format!("plain{number}"), case.with_rule()), (format!("heavy{number}"), case.with_ballast())]
+    };
+    definition(group, cases.iter().enumerate().flat_map(both).collect::<Map<_, _>>().into())
 }
 
 fn definition(group: &str, properties: Value) -> Value {
