@@ -13,6 +13,7 @@ const BYTES_PER_STEP: usize = 10;
 
 const TOO_COSTLY: Failure =
     Failure::Error("it costs more than the server's limit of 1000000, or of ten times that for all rules");
+const MAYBE_TOO_COSTLY: Failure = Failure::Gap("it may cost more than the server's limit");
 const TOO_LONG: Failure =
     Failure::Gap("it takes more than the limit of 4000000 steps, or of ten times that for all rules");
 
@@ -22,6 +23,8 @@ pub(crate) struct Budget {
     steps: Allowance,
     /// Whether the running rule has no value of type `dyn`.
     pub(super) knows_types: bool,
+    /// Whether the running rule has gone on where the server may have stopped.
+    pub(super) may_be_too_high: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,21 +45,28 @@ impl Allowance {
         self.of_object = left - self.of_rule;
     }
 
-    fn take(&mut self, amount: u64, failure: Failure) -> Result<(), Failure> {
+    /// Whether there was enough.
+    fn take(&mut self, amount: u64) -> bool {
         self.of_rule = self.of_rule.saturating_sub_unsigned(amount);
-        if self.of_rule < 0 { Err(failure) } else { Ok(()) }
+        self.of_rule >= 0
     }
 }
 
 impl Default for Budget {
     fn default() -> Self {
         let whole = |of_object| Allowance { of_rule: 0, granted: 0, of_object };
-        Self { cost: whole(COST_PER_OBJECT), steps: whole(STEPS_PER_OBJECT), knows_types: false }
+        Self {
+            cost: whole(COST_PER_OBJECT),
+            steps: whole(STEPS_PER_OBJECT),
+            knows_types: false,
+            may_be_too_high: false,
+        }
     }
 }
 
 impl Budget {
     pub(super) fn start_rule(&mut self) {
+        self.may_be_too_high = false;
         self.cost.start_rule(COST_PER_RULE);
         self.steps.start_rule(STEPS_PER_RULE);
     }
@@ -68,26 +78,30 @@ impl Budget {
 
     /// Whether the last rule cost too much. The server then runs no more.
     pub(crate) fn is_overdrawn(&self) -> bool {
-        self.cost.of_rule < 0
+        self.cost.of_rule < 0 && !self.may_be_too_high
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.is_overdrawn() || self.steps.of_rule < 0
+        self.cost.of_rule < 0 || self.steps.of_rule < 0
     }
 
     /// Counts the server's cost.
     pub(super) fn charge(&mut self, cost: u64) -> Result<(), Failure> {
-        self.cost.take(cost, TOO_COSTLY)
+        if self.cost.take(cost) {
+            Ok(())
+        } else {
+            Err(if self.may_be_too_high { MAYBE_TOO_COSTLY } else { TOO_COSTLY })
+        }
     }
 
     /// Makes the next unit of cost free.
     pub(super) fn waive(&mut self) {
-        self.cost.of_rule += i64::from(!self.is_overdrawn());
+        self.cost.of_rule += i64::from(self.cost.of_rule >= 0);
     }
 
     /// Counts our own work.
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Failure> {
-        self.steps.take(steps as u64, TOO_LONG)
+        if self.steps.take(steps as u64) { Ok(()) } else { Err(TOO_LONG) }
     }
 
     pub(super) fn spend_bytes(&mut self, bytes: usize) -> Result<(), Failure> {

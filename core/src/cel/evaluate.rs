@@ -1,7 +1,7 @@
 //! Works out the value of an expression.
 
 use super::budget::Budget;
-use super::compare::{find, insert};
+use super::compare::{equal, find, insert};
 use super::cost::{self, NEW_LIST, NEW_MAP, Price};
 use super::syntax::{Access, Expr, Form, Literal, Member};
 use super::value::{Failure, Outcome, Text, Val};
@@ -74,11 +74,12 @@ impl<'a> Evaluator<'a, '_> {
         for term in terms {
             match truth(self, term) {
                 Ok(value) if value == deciding => return Ok(Val::Bool(deciding)),
-                Err(failure) if self.budget.is_spent() => {
-                    return if let Err(Failure::Gap(_)) = outcome { outcome } else { Err(failure) };
-                }
+                Err(failure) if self.budget.is_spent() => return Err(failure),
                 // On the server, such a term might decide.
-                Err(doubt @ Failure::Gap(_)) => outcome = Err(doubt),
+                Err(doubt @ Failure::Gap(_)) => {
+                    self.budget.may_be_too_high = true;
+                    outcome = Err(doubt);
+                }
                 Err(doubt @ Failure::Mismatch) if !matches!(outcome, Err(Failure::Gap(_))) => {
                     outcome = Err(doubt)
                 }
@@ -145,8 +146,19 @@ impl<'a> Evaluator<'a, '_> {
         if is_set && right.parts.is_empty() {
             return Ok(Val::Bool(false));
         }
-        let (left, right) = (self.value(left)?, self.value(right)?);
-        if !is_set {
+        let left = self.value(left)?;
+        if is_set && matches!(left, Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_) | Val::Text(_))
+        {
+            for item in &right.parts {
+                if equal(&left, &self.value(item)?, self.budget)? {
+                    return Ok(Val::Bool(true));
+                }
+            }
+            return Ok(Val::Bool(false));
+        }
+        let right = self.value(right)?;
+        // With `dyn`, there is no telling whether the list became a set.
+        if !is_set || self.budget.knows_types {
             self.budget.charge(cost::of_operator(operator, &left, &right, self.budget.knows_types))?;
         }
         operators::binary(operator, &left, &right, self.budget)

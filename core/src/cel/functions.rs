@@ -27,6 +27,7 @@ pub(super) const NETWORK: Since = Staged(30);
 pub(super) const SHARED_DEVICES: Since = AtOnce(36);
 /// The estimate follows sizes through the lists and maps that an expression builds, and takes each size at once.
 pub(super) const SIZES_OF_ENTRIES: Since = AtOnce(33);
+pub(super) const CHEAP_LIBRARY_EQUALITY: Since = AtOnce(32);
 pub(super) const BOUNDED_INT_OR_STRING: Since = AtOnce(34);
 
 /// What one release offers to an expression.

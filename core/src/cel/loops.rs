@@ -62,10 +62,11 @@ impl<'a> Evaluator<'a, '_> {
     fn bind(&mut self, kind: Loop, binding: Binding<'a>, value: Outcome<'a>, body: &'a Expr) -> Outcome<'a> {
         let value = match value {
             Ok(Val::Optional(Some(inner))) => Ok((*inner).clone()),
-            Ok(Val::Optional(None)) | Err(_) => return value,
+            Ok(Val::Optional(None)) => return self.budget.charge(2).and(value),
+            Err(_) => return value,
             Ok(_) => return Err(Failure::Mismatch),
         };
-        self.budget.charge(2 + u64::from(kind == Loop::OptMap))?;
+        self.budget.charge(1 + u64::from(kind == Loop::OptMap))?;
         let result = self.in_round(binding, &(Val::Null, value), body)?;
         Ok(if kind == Loop::OptMap { Val::optional(Some(result)) } else { result })
     }

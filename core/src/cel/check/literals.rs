@@ -93,6 +93,7 @@ fn template(parts: &[Typed]) -> Checked<()> {
 
 fn takes(verb: char, value: &Typed) -> bool {
     match (verb, &value.result) {
+        _ if matches!(value.expr.form, Form::IfPresent) => value.parts.iter().all(|it| takes(verb, it)),
         ('s', Type::Optional(_) | Type::Opaque(_) | Type::Struct(_) | Type::Variables) => false,
         ('s', _) if matches!(value.expr.form, Form::List | Form::Map) => {
             value.parts.iter().all(|it| takes('s', it))

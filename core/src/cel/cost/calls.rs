@@ -5,7 +5,7 @@ use super::estimate::{Estimate, Size};
 use super::path::{Root, Step};
 use super::{NEW_LIST, PER_CHARACTER, Price, reading, scaled, searching, total};
 use crate::cel::check::Typed;
-use crate::cel::functions::Overload;
+use crate::cel::functions::{CHEAP_LIBRARY_EQUALITY, Overload};
 use crate::cel::syntax::{Form, Literal};
 use crate::cel::types::Type;
 
@@ -116,7 +116,7 @@ impl Call<'_, '_, '_> {
             return None;
         };
         match left.result {
-            _ if left.result != right.result => None,
+            _ if left.result != right.result || !self.root.library.has(CHEAP_LIBRARY_EQUALITY) => None,
             Type::Opaque("Format") => Some(7),
             Type::Opaque("URL") => Some(reading(self.parts.get(1)?.size.map_or(1, |size| size.most))),
             Type::Opaque(_) => Some(1),
