@@ -4,7 +4,7 @@
 use super::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
 use super::validations::Costs;
 use super::{defaults, junctors, lists, resource, validations};
-use crate::cel::Declared;
+use crate::cel::{Declared, Type};
 use crate::diagnostic::Code;
 use crate::server::field::Field;
 
@@ -26,12 +26,15 @@ pub(super) struct Place<'a> {
     pub(super) most_values: Option<u64>,
     /// Below a schema with rules, others see what those see, which for `metadata` is not always its own schema.
     pub(super) seen_from_outside: Option<Declared<'a>>,
+    is_below_rules: bool,
+    /// Whether those rules cannot see this place. Then the server finds no type for a rule here either.
+    pub(super) is_hidden: bool,
     pub(super) costs: &'a Costs,
 }
 
 impl Place<'_> {
-    /// As `childContext`.
-    fn inside(self, schema: Field) -> Self {
+    /// That of a property, or else of the items or values. As `childContext`.
+    fn inside(self, schema: Field, is_property: bool) -> Self {
         let bound = |keyword: &str| schema.value[keyword].as_f64().map(|most| most as u64);
         let each = match keywords::type_of(schema.value) {
             "array" => bound("maxItems"),
@@ -39,7 +42,13 @@ impl Place<'_> {
             _ => Some(1),
         };
         let most_values = self.most_values.zip(each).map(|(outer, each)| outer.saturating_mul(each));
+        let is_below_rules = self.is_below_rules || has_rules(schema);
+        let shows = |outer: Type| is_property || matches!(outer, Type::List(_) | Type::Map(_));
+        let hides =
+            is_below_rules && !Declared::new(schema.value, self.is_root).value_type().is_some_and(shows);
         Self {
+            is_below_rules,
+            is_hidden: self.is_hidden || hides,
             is_root: false,
             standard: self.standard.and(Some("")),
             most_values,
@@ -61,6 +70,8 @@ pub(super) fn check(root: Field, has_status: bool, is_unchanged: bool) {
         is_unpaired: false,
         most_values: Some(1),
         seen_from_outside: None,
+        is_below_rules: false,
+        is_hidden: false,
         costs: &costs,
     };
     walk(root, place);
@@ -80,13 +91,13 @@ fn walk(schema: Field, place: Place) {
                 }
             }
             "properties" => properties(schema, field, place),
-            "additionalProperties" => additional_properties(schema, field, place.inside(schema)),
+            "additionalProperties" => additional_properties(schema, field, place.inside(schema, false)),
             "items" if field.value.is_object() => {
                 walk(
                     field,
                     Place {
                         is_unpaired: place.is_unpaired || schema.value[LIST_TYPE] != "map",
-                        ..place.inside(schema)
+                        ..place.inside(schema, false)
                     },
                 );
             }
@@ -122,6 +133,10 @@ fn walk(schema: Field, place: Place) {
     }
 }
 
+fn has_rules(schema: Field) -> bool {
+    schema.value[VALIDATIONS].as_array().is_some_and(|rules| !rules.is_empty())
+}
+
 /// A list of schemas is refused for being one.
 fn has_items(schema: Field) -> bool {
     let items = &schema.value["items"];
@@ -130,9 +145,9 @@ fn has_items(schema: Field) -> bool {
 
 fn properties(schema: Field, properties: Field, place: Place) {
     let is_resource = place.is_root || schema.value[EMBEDDED] == true;
-    let has_rules = schema.value[VALIDATIONS].is_array();
-    let seen = place.seen_from_outside.or(has_rules.then(|| Declared::new(schema.value, place.is_root)));
-    let inside = place.inside(schema);
+    let seen =
+        place.seen_from_outside.or(has_rules(schema).then(|| Declared::new(schema.value, place.is_root)));
+    let inside = place.inside(schema, true);
     for (name, property) in properties.entries() {
         let standard = place.standard.map(|outer| if outer == "metadata" { name } else { "" });
         let seen_from_outside = seen.and_then(|seen| seen.property(name));

@@ -63,6 +63,7 @@ pub(super) fn check(validation: Field, schema: Field, place: Place) {
     let subject = place.seen_from_outside.unwrap_or(Declared::new(schema.value, place.is_root));
     let optional_old = validation.at("optionalOldSelf");
     let Some(mut environment) = Environment::of_rule(rule.cel_library(), subject, optional_old.is_true())
+        .filter(|_| !place.is_hidden)
     else {
         rule.fail(Code::InvalidExpression, "a rule needs a value whose schema has a type");
         return;
