@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use kmanifest::schema::Schemas;
-use kmanifest_differential::{Area, Comparison, compare_admission};
+use kmanifest_differential::{Area, Comparison, compare_admission, compare_expressions};
 use kmanifest_testkit::api::Api;
 use kmanifest_testkit::control_plane::{ControlPlane, Options};
 
@@ -19,6 +19,9 @@ pub(crate) struct Arguments {
     /// Compare Pod Security, policies and the other plugins instead; see tests/admission
     #[arg(long, conflicts_with_all = ["areas", "record", "kubeconfig"])]
     admission: bool,
+    /// Compare the types, costs and results of random CEL expressions instead; --creates says how many
+    #[arg(long, conflicts_with_all = ["areas", "inputs", "record", "admission"])]
+    expressions: bool,
     /// For --admission: other policies, Namespaces and LimitRanges to install
     #[arg(long, value_name = "PATH", requires = "admission")]
     existing: Vec<PathBuf>,
@@ -69,6 +72,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
 /// Gives whether the server agrees.
 fn compare(api: &Api, arguments: &Arguments) -> Result<bool> {
+    if arguments.expressions {
+        let tally = compare_expressions(api, arguments.seed, arguments.creates)?;
+        print!("{tally}");
+        return Ok(tally.agrees());
+    }
     if arguments.admission {
         let tally = compare_admission(
             api,
