@@ -56,7 +56,7 @@ pub(super) fn read_spec(spec: &Value, converter: Converter) -> Result<Vec<AddedK
             served: version["served"] != false,
         };
         let added = AddedKind::new(resource, schema(version, spec)?, converter);
-        Ok(added.with_scale(given).with_singular(&spec["names"]["singular"]))
+        Ok(added.with_scale(given).with_deprecation(version).with_singular(&spec["names"]["singular"]))
     };
     versions.iter().map(read_version).collect()
 }

@@ -56,6 +56,9 @@ pub(super) struct AddedKind {
     /// The paths in a CRD's `subresources.scale`.
     #[cfg(feature = "validate")]
     scale: Value,
+    /// For a CRD's version with `deprecated: true`: its `deprecationWarning`, which may be empty.
+    #[cfg(feature = "validate")]
+    deprecation: Option<String>,
     /// A CRD's `spec.names.singular`.
     #[cfg(feature = "cluster")]
     singular: Option<String>,
@@ -70,6 +73,8 @@ impl AddedKind {
             root: OnceLock::new(),
             #[cfg(feature = "validate")]
             scale: Value::Null,
+            #[cfg(feature = "validate")]
+            deprecation: None,
             #[cfg(feature = "cluster")]
             singular: None,
         }
@@ -81,6 +86,17 @@ impl AddedKind {
         Self {
             #[cfg(feature = "validate")]
             scale: subresources.and_then(|all| all.get("scale")).cloned().unwrap_or_default(),
+            ..self
+        }
+    }
+
+    /// Takes a CRD's version.
+    #[cfg_attr(not(feature = "validate"), expect(unused_variables))]
+    pub(super) fn with_deprecation(self, version: &Value) -> Self {
+        Self {
+            #[cfg(feature = "validate")]
+            deprecation: (version["deprecated"] == true)
+                .then(|| version["deprecationWarning"].as_str().unwrap_or_default().to_owned()),
             ..self
         }
     }
@@ -106,6 +122,14 @@ impl super::Schemas {
     pub(crate) fn singular(&self, resource: &Resource) -> String {
         let added = self.added_kind(&resource.api_version, &resource.kind);
         added.and_then(|kind| kind.singular.clone()).unwrap_or_else(|| resource.kind.to_lowercase())
+    }
+
+    /// What the CRD of a deprecated version says about it, which may be nothing.
+    pub(crate) fn deprecation(&self, resource: &Resource) -> Option<&str> {
+        self.added_named(&resource.kind)
+            .find(|kind| std::ptr::eq(&kind.resource, resource))?
+            .deprecation
+            .as_deref()
     }
 
     /// The paths of the `scale` subresource of an added kind.

@@ -125,6 +125,24 @@ impl<'a> Field<'a> {
         self.findings.subject.gates.cel_library()
     }
 
+    /// The 34 of 1.34, in the release that the object is checked for.
+    pub(super) fn minor_version(self) -> u32 {
+        self.findings.subject.minor
+    }
+
+    /// The new and the old value with their defaults, if both are what the two manifests have at this place.
+    pub(super) fn decoded_pair(self) -> Option<[&'a Value; 2]> {
+        let (subject, path) = (&self.findings.subject, self.path());
+        let (root, objects) = (subject.root?, [subject.manifest.object(), subject.old?]);
+        let at = |object: &'a Value| path.get(object).unwrap_or(&Value::Null);
+        if objects.map(at) != [self.value, self.old?] {
+            return None;
+        }
+        let decode = |object: &Value| Some(super::decode::decoded(object.clone(), root)?.0);
+        let decoded = self.findings.decoded.get_or_init(|| Some([decode(objects[0])?, decode(objects[1])?]));
+        Some(decoded.as_ref()?.each_ref().map(at))
+    }
+
     /// Whether the old object came from a cluster. Then a field that the manifest leaves out may be the
     /// server's or another writer's, and an apply keeps it. Left out since an old manifest, a field is removed.
     pub(crate) fn old_is_live(self) -> bool {

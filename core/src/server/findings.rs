@@ -25,6 +25,8 @@ pub(super) struct Subject<'a> {
     /// Whether `old` came from a cluster, and the manifest is applied to it.
     pub(super) old_is_live: bool,
     pub(super) gates: Gates,
+    /// The 34 of 1.34.
+    pub(super) minor: u32,
     /// `None` if nothing is to be hidden.
     pub(super) redactor: Option<&'a Redactor>,
 }
@@ -36,6 +38,8 @@ pub(super) struct Findings<'a> {
     /// Worked out for the first finding, so a valid object costs nothing.
     sensitive: OnceCell<Sensitive<'a>>,
     scrub: OnceCell<Scrub>,
+    /// The object and the old one as the server decodes them, for the first change that is found.
+    pub(super) decoded: OnceCell<Option<[Value; 2]>>,
     found: RefCell<Vec<Diagnostic>>,
 }
 
@@ -57,8 +61,8 @@ impl Reported<'_> {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(subject: Subject<'a>) -> Self {
-        let (trail, sensitive, scrub, found) = Default::default();
-        Self { subject, trail, sensitive, scrub, found }
+        let (trail, sensitive, scrub, decoded, found) = Default::default();
+        Self { subject, trail, sensitive, scrub, decoded, found }
     }
 
     pub(super) fn at_value(&self, path: Path, finding: Diagnostic) -> Reported<'_> {

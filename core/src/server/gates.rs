@@ -108,6 +108,8 @@ gates! {
     /// Go's `url.Parse` wants an IPv6 address between brackets.
     UrlBracketsChecked = 34,
     UserNamespacesRefuseVolumeDevices = 34,
+    /// The metadata of a template is no longer written with `creationTimestamp: null`.
+    ZeroCreationTimeOmitted = 34,
 }
 
 /// The gates of one release, as a server has them by default.

@@ -10,6 +10,10 @@ use crate::schema::{Resource, Schemas};
 pub(super) fn check(object: Field, Pipeline { root, resource, schemas, .. }: Pipeline) {
     if root.is_builtin {
         lifecycle::report_deprecation(object, resource, schemas);
+    } else if let Some(advice) = schemas.deprecation(resource) {
+        let warning = Diagnostic::warning(Code::DeprecatedApi, format!("{} is deprecated", name(object)));
+        let fallback = "use another version that its CRD serves";
+        object.at("apiVersion").report(warning).help(if advice.is_empty() { fallback } else { advice });
     }
     if !resource.served {
         let name = name(object);

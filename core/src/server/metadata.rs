@@ -66,12 +66,13 @@ pub(super) fn annotations(annotations: Field) {
 /// Most built-in kinds keep finalizers with no domain for Kubernetes itself.
 pub(super) fn finalizer_has_domain(finalizer: Field) {
     let name = finalizer.text();
-    if is_qualified_name(name)
-        && !name.contains('/')
-        && !matches!(name, "kubernetes" | "orphan" | "foregroundDeletion")
-    {
+    if is_qualified_name(name) && !name.contains('/') && !is_standard_finalizer(name) {
         finalizer.expected(Code::InvalidValue, "a finalizer with a domain, such as `example.com/clean-up`");
     }
+}
+
+pub(super) fn is_standard_finalizer(name: &str) -> bool {
+    matches!(name, "kubernetes" | "orphan" | "foregroundDeletion")
 }
 
 pub(crate) fn generated_name(prefix: &str, suffix: &str) -> String {

@@ -17,8 +17,7 @@ mod selector;
 mod strategy;
 mod trail;
 mod update;
-
-use std::borrow::Cow;
+mod warnings;
 
 use serde_json::Value;
 
@@ -36,7 +35,7 @@ pub(crate) use {decode::prune, field::Field, gates::Gate, metadata::generated_na
 /// The way of one write, from decoding to the stored form:
 ///
 /// ```text
-/// decode -> defaults -> reset what the write cannot set -> carry over -> rules -> complete
+/// decode -> defaults -> reset what the write cannot set -> carry over -> rules -> warnings -> complete
 /// ```
 ///
 /// A manifest can also be checked as it was written, with no copy made: the rules then look up the defaults
@@ -61,10 +60,8 @@ impl<'a> Pipeline<'a> {
 
     /// Decodes an object and fills in its defaults. Gives the unknown fields that it had too, or `None` if the
     /// defaults are too large.
-    pub(crate) fn decode(self, mut object: Value) -> Option<(Value, Vec<Path>)> {
-        crate::stored::fold_string_data(&mut object);
-        let unknown = prune(&mut object, self.root);
-        Some((defaults::applied(Cow::Owned(object), self.root)?.into_owned(), unknown))
+    pub(crate) fn decode(self, object: Value) -> Option<(Value, Vec<Path>)> {
+        decode::decoded(object, self.root)
     }
 
     /// Brings a decoded object into its stored form, less what has to be allocated, and gives the findings.
@@ -84,8 +81,9 @@ impl<'a> Pipeline<'a> {
     /// The findings of a check that is no rule of the object's kind, such as one of admission.
     pub(crate) fn inspect(self, manifest: &Manifest, check: impl FnOnce(Field)) -> Vec<Diagnostic> {
         let (root, gates, redactor) = (Some(self.root), Gates::of(self.schemas), Some(&Redactor::default()));
+        let minor = self.schemas.minor_version();
         let findings =
-            Findings::new(Subject { manifest, root, old: None, old_is_live: false, gates, redactor });
+            Findings::new(Subject { manifest, root, old: None, old_is_live: false, gates, minor, redactor });
         check(Field::of(&findings));
         findings.take()
     }
@@ -97,7 +95,8 @@ impl<'a> Pipeline<'a> {
         redactor: Option<&Redactor>,
     ) -> Vec<Diagnostic> {
         let (root, old, gates) = (Some(self.root), self.old, Gates::of(self.schemas));
-        let findings = Findings::new(Subject { manifest, root, old, old_is_live, gates, redactor });
+        let minor = self.schemas.minor_version();
+        let findings = Findings::new(Subject { manifest, root, old, old_is_live, gates, minor, redactor });
         let object = Field::of(&findings);
         kind::check(object, self);
         let of_kind = findings.take();
@@ -115,6 +114,11 @@ impl<'a> Pipeline<'a> {
             decode::check(object, Self { root, ..self });
             newer::overrule(&mut found, findings.take(), manifest.object(), root);
         }
+        // The server warns only of what it accepts.
+        if !found.iter().any(Diagnostic::is_error) {
+            warnings::check(object, self);
+            found.extend(findings.take());
+        }
         [of_kind, found].concat()
     }
 
@@ -131,8 +135,9 @@ pub(crate) fn is_live(object: &Value) -> bool {
 
 /// Why there is no [`Pipeline`] for a manifest. It is an error if no cluster can have the kind, or if `is_required`.
 pub(crate) fn unknown_kind(manifest: &Manifest, schemas: &Schemas, is_required: bool) -> Vec<Diagnostic> {
-    let gates = Gates::of(schemas);
-    let subject = Subject { manifest, root: None, old: None, old_is_live: false, gates, redactor: None };
+    let (gates, minor) = (Gates::of(schemas), schemas.minor_version());
+    let subject =
+        Subject { manifest, root: None, old: None, old_is_live: false, gates, minor, redactor: None };
     let findings = Findings::new(subject);
     if !lifecycle::report_removal(Field::of(&findings), schemas) {
         kind::report_unknown(Field::of(&findings), schemas, is_required);

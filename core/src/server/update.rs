@@ -36,10 +36,12 @@ impl Field<'_> {
     pub(super) fn changed_except(self, ignored: &[(&str, &str)]) -> bool {
         let Some(old) = self.old() else { return false };
         let comparison = Comparison { keeps_omitted: self.old_is_live(), ignored };
-        match self.owner() {
-            Some((owner, name)) => comparison.field_differs(owner, &name, self.value, old.value),
-            None => comparison.differs(self.schema(), self.value, old.value),
-        }
+        let differ = |[new, old]: [&Value; 2]| match self.owner() {
+            Some((owner, name)) => comparison.field_differs(owner, &name, new, old),
+            None => comparison.differs(self.schema(), new, old),
+        };
+        // Some defaults depend on other fields, and show only in the decoded objects.
+        differ([self.value, old.value]) && (self.old_is_live() || self.decoded_pair().is_none_or(differ))
     }
 }
 

@@ -218,6 +218,12 @@ fn without_allocated(mut stored: Value, manifest: &Value) -> Value {
         stored.set("spec.selector", manifest.at("spec.selector").clone());
     }
     stored.set("metadata.creationTimestamp", Value::Null);
+    if stored.at("status.lastPhaseTransitionTime") == CREATED {
+        stored.remove("status", "lastPhaseTransitionTime");
+    }
+    for condition in stored.items_mut("status.conditions").filter(|it| it["lastTransitionTime"] == CREATED) {
+        condition.remove("", "lastTransitionTime");
+    }
     if manifest.namespace().is_empty() {
         stored.set("metadata.namespace", Value::Null);
     }

@@ -46,6 +46,7 @@ impl Area {
             area.cases
                 .push(Case::read(line, &area.objects).with_context(|| format!("in {name}.txt: {line}"))?);
         }
+        area.cases.iter_mut().for_each(|case| case.lists_warnings = name == "warnings");
         Ok(area)
     }
 

@@ -21,11 +21,19 @@ pub struct Case {
     pub(crate) changes: Vec<Change>,
     /// The findings that the line states; `None` before they are recorded.
     pub(crate) expected: Option<Expected>,
+    /// Whether the line states the server's warnings too.
+    pub(crate) lists_warnings: bool,
 }
 
 impl Case {
     pub(crate) fn of(original: &Value) -> Self {
-        Self { is_update: false, original: original.clone(), changes: Vec::new(), expected: None }
+        Self {
+            is_update: false,
+            original: original.clone(),
+            changes: Vec::new(),
+            expected: None,
+            lists_warnings: false,
+        }
     }
 
     pub(crate) fn read(line: &str, originals: &[Value]) -> Result<Self> {
@@ -71,15 +79,29 @@ impl Case {
         !is_first && findings.iter().any(|finding| is_lack(finding.code))
     }
 
-    /// What we find.
+    /// What we find, as far as a line states it.
     pub fn findings(&self, schemas: &Schemas) -> Vec<Diagnostic> {
+        self.listed(self.all_findings(schemas))
+    }
+
+    pub(crate) fn listed(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        findings.retain(|it| {
+            it.code != Code::DeprecatedApi && (self.lists_warnings || it.code != Code::ServerWarning)
+        });
+        findings
+    }
+
+    /// What a create would store.
+    pub(crate) fn stored(&self, schemas: &Schemas) -> Result<Value, Vec<Diagnostic>> {
+        Validator::new(schemas, &ValidateOptions::default()).stored(&self.object().into())
+    }
+
+    pub(crate) fn all_findings(&self, schemas: &Schemas) -> Vec<Diagnostic> {
         self.findings_over(self.is_update.then_some(&self.original), schemas)
     }
 
     pub(crate) fn findings_over(&self, old: Option<&Value>, schemas: &Schemas) -> Vec<Diagnostic> {
-        let mut options = ValidateOptions::default();
-        options.silence.push(Code::DeprecatedApi);
-        let mut validator = Validator::new(schemas, &options);
+        let mut validator = Validator::new(schemas, &ValidateOptions::default());
         old.into_iter().for_each(|old| validator.add_old(old.clone()));
         let outcome: Outcome = validator.check(&Entry::Object(Manifest::from(self.object())));
         outcome.diagnostics().to_vec()

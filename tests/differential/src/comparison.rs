@@ -73,9 +73,11 @@ impl<'a> Comparison<'a> {
             if applies && !is_excused && (case.expected.is_some() || !must_pass) {
                 self.tally.check_written(&case, &answers, must_pass);
             }
-            confirmed.push((applies && answers.agree()).then(|| case.notation(&answers.ours)));
-            self.tally.count(&case, &answers);
-            if matches!(answers.server, Verdict::Accepted) && !case.is_update {
+            confirmed.push(
+                (applies && answers.agree()).then(|| case.notation(&case.listed(answers.ours.clone()))),
+            );
+            self.tally.count(&case, &answers, &self.server.schemas);
+            if matches!(answers.server, Verdict::Accepted(_)) && !case.is_update {
                 self.accepted.push(case);
             }
         }
@@ -122,7 +124,7 @@ impl<'a> Comparison<'a> {
                 }
             }
         }
-        self.tally.count(&case, &answers);
+        self.tally.count(&case, &answers, &self.server.schemas);
         Ok(())
     }
 
@@ -134,7 +136,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn ask(&mut self, case: &Case) -> Result<Answers> {
-        let (object, mut ours) = (case.object(), case.findings(&self.server.schemas));
+        let (object, mut ours) = (case.object(), case.all_findings(&self.server.schemas));
         if !case.is_update {
             return Ok(Answers { server: self.server.create(&object)?, ours });
         }
@@ -146,7 +148,7 @@ impl<'a> Comparison<'a> {
         };
         let server = self.server.update(&object)?;
         // Beside a live object we cannot tell which fields the manifest has dropped, so only a false alarm counts.
-        if matches!(server, Verdict::Accepted) && !ours.iter().any(Diagnostic::is_error) {
+        if matches!(server, Verdict::Accepted(_)) && !ours.iter().any(Diagnostic::is_error) {
             let beside_live = case.findings_over(Some(&live), &self.server.schemas).into_iter();
             ours.extend(
                 beside_live

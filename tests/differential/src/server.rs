@@ -14,10 +14,16 @@ const OF_THE_REQUEST: [&str; 3] =
     ["failed to create typed", "failed to convert new object", "namespace sent on the request"];
 
 pub(crate) enum Verdict {
-    Accepted,
+    /// With no reply if the name was taken.
+    Accepted(Option<Reply>),
     Refused(Refusal),
     /// The answer depends on the cluster's state or settings.
     Undecided,
+}
+
+pub(crate) struct Reply {
+    pub(crate) object: Value,
+    pub(crate) warnings: Vec<String>,
 }
 
 pub(crate) struct Refusal {
@@ -60,12 +66,18 @@ impl<'a> Server<'a> {
 
     pub(crate) fn create(&self, object: &Value) -> Result<Verdict> {
         let Some(collection) = self.collection(object) else { return Ok(Verdict::Undecided) };
-        self.unless_crashed(self.api.post(&format!("{collection}?dryRun=All&fieldValidation=Strict"), object))
+        let path = format!("{collection}?dryRun=All&fieldValidation=Strict");
+        self.unless_crashed(self.api.request_with_warnings(
+            "POST",
+            &path,
+            "application/json",
+            &object.to_string(),
+        ))
     }
 
     pub(crate) fn update(&self, object: &Value) -> Result<Verdict> {
         let path = format!("{}?dryRun=All&{APPLY_QUERY}", self.address(object)?);
-        self.unless_crashed(self.api.request("PATCH", &path, APPLY, &object.to_string()))
+        self.unless_crashed(self.api.request_with_warnings("PATCH", &path, APPLY, &object.to_string()))
     }
 
     /// Really creates an object, and gives it as the server holds it.
@@ -99,19 +111,20 @@ impl<'a> Server<'a> {
     }
 
     /// A few invalid objects make the server's handler panic and hang up.
-    fn unless_crashed(&self, answer: Result<(u16, Value)>) -> Result<Verdict> {
+    fn unless_crashed(&self, answer: Result<(u16, Value, Vec<String>)>) -> Result<Verdict> {
         match answer {
             Ok(answer) => Ok(self.verdict(answer)),
             Err(error) => self.api.get("/version").map(|_| Verdict::Undecided).map_err(|_| error),
         }
     }
 
-    fn verdict(&self, (status, answer): (u16, Value)) -> Verdict {
+    fn verdict(&self, (status, answer, warnings): (u16, Value, Vec<String>)) -> Verdict {
         let message = answer["message"].as_str().unwrap_or_default().to_owned();
         let mut phrases = self.undecided.iter().map(String::as_str).chain(OF_THE_REQUEST);
         match status {
+            200 | 201 => Verdict::Accepted(Some(Reply { object: answer, warnings })),
             // A name is found to be taken only after validation.
-            200 | 201 | 409 => Verdict::Accepted,
+            409 => Verdict::Accepted(None),
             // Admission comes before validation.
             403 | 404 => Verdict::Undecided,
             _ if phrases.any(|phrase| message.contains(phrase)) => Verdict::Undecided,

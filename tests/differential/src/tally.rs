@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use kmanifest::Diagnostic;
+use kmanifest::schema::Schemas;
 
 use crate::case::Case;
-use crate::server::Verdict;
+use crate::server::{Reply, Verdict};
+use crate::{stored_difference, unpaired_warnings};
 
 const LONGEST_EXAMPLE: usize = 700;
 
@@ -21,7 +23,7 @@ impl Answers {
     }
 
     pub(crate) fn disagree(&self) -> bool {
-        matches!((&self.server, self.error()), (Verdict::Accepted, Some(_)) | (Verdict::Refused(_), None))
+        matches!((&self.server, self.error()), (Verdict::Accepted(_), Some(_)) | (Verdict::Refused(_), None))
     }
 
     fn error(&self) -> Option<&Diagnostic> {
@@ -44,20 +46,35 @@ pub struct Tally {
     misses: Causes,
     other_fields: Causes,
     bad_cases: Causes,
+    warnings: usize,
+    missed_warnings: Causes,
+    false_warnings: Causes,
+    stored: usize,
+    stored_otherwise: Causes,
 }
 
 impl Tally {
-    /// Whether there is no false alarm, no miss and no faulty case.
+    /// Whether there is no false alarm, no miss, no other warning or stored object, and no faulty case.
     pub fn agrees(&self) -> bool {
-        self.false_alarms.is_empty() && self.misses.is_empty() && self.bad_cases.is_empty()
+        self.faults().iter().all(|(_, causes)| causes.is_empty())
+    }
+
+    fn faults(&self) -> [(&str, &Causes); 6] {
+        [
+            ("faulty case", &self.bad_cases),
+            ("false alarm", &self.false_alarms),
+            ("miss", &self.misses),
+            ("false warning", &self.false_warnings),
+            ("missed warning", &self.missed_warnings),
+            ("stored otherwise", &self.stored_otherwise),
+        ]
     }
 
     /// The totals, and an example of each cause.
     pub fn describe(&self, area: &str, with_fields: bool) -> String {
         let total = |causes: &Causes| causes.values().map(|(count, _)| count).sum::<usize>();
         let mut text = String::new();
-        let lists =
-            [("faulty case", &self.bad_cases), ("false alarm", &self.false_alarms), ("miss", &self.misses)];
+        let lists = self.faults();
         for (title, causes) in
             lists.into_iter().chain(with_fields.then_some(("other field", &self.other_fields)))
         {
@@ -65,20 +82,26 @@ impl Tally {
                 let _ = writeln!(text, "{title} ({count}): {example}");
             }
         }
-        let Self { accepted, refused, undecided, .. } = self;
+        let Self { accepted, refused, undecided, warnings, stored, .. } = self;
+        let [missed_warnings, false_warnings, stored_otherwise] =
+            [&self.missed_warnings, &self.false_warnings, &self.stored_otherwise].map(total);
         let [false_alarms, misses, other_fields] =
             [&self.false_alarms, &self.misses, &self.other_fields].map(total);
         text + &format!(
             "{area}: {accepted} accepted, {false_alarms} false alarms; {refused} refused, {misses} missed, \
-             {other_fields} at another field; {undecided} undecided\n"
+             {other_fields} at another field; {undecided} undecided; {warnings} warnings, \
+             {missed_warnings} missed, {false_warnings} false; {stored} stored, {stored_otherwise} otherwise\n"
         )
     }
 
-    pub(crate) fn count(&mut self, case: &Case, answers: &Answers) {
+    pub(crate) fn count(&mut self, case: &Case, answers: &Answers, schemas: &Schemas) {
         match (&answers.server, answers.error()) {
             (Verdict::Undecided, _) => self.undecided += 1,
-            (Verdict::Accepted, None) => self.accepted += 1,
-            (Verdict::Accepted, Some(error)) => {
+            (Verdict::Accepted(reply), None) => {
+                self.accepted += 1;
+                reply.iter().for_each(|reply| self.compare_reply(case, reply, &answers.ours, schemas));
+            }
+            (Verdict::Accepted(_), Some(error)) => {
                 self.accepted += 1;
                 let help = error.help.as_deref().unwrap_or_default();
                 add(&mut self.false_alarms, &error.to_string(), case, &format!("{error} ({help})"));
@@ -98,6 +121,22 @@ impl Tally {
                 }
             }
         }
+    }
+
+    fn compare_reply(&mut self, case: &Case, reply: &Reply, ours: &[Diagnostic], schemas: &Schemas) {
+        self.warnings += reply.warnings.len();
+        let (missed, extra) = unpaired_warnings(&reply.warnings, ours);
+        missed.into_iter().for_each(|text| add(&mut self.missed_warnings, text, case, text));
+        extra.into_iter().for_each(|it| add(&mut self.false_warnings, &it.message, case, &it.to_string()));
+        if case.is_update {
+            return;
+        }
+        self.stored += 1;
+        let difference = match case.stored(schemas) {
+            Ok(ours) => stored_difference(&case.object(), reply.object.clone(), ours),
+            Err(errors) => errors.first().map(ToString::to_string),
+        };
+        difference.iter().for_each(|text| add(&mut self.stored_otherwise, text, case, text));
     }
 
     /// A written case must prove something, and an unchanged object must be valid.

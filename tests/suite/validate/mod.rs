@@ -14,6 +14,7 @@ mod recorded;
 mod report;
 mod sources;
 mod updates;
+mod warnings;
 
 use kmanifest::diagnostic::Code;
 use kmanifest::manifest::{Input, LoadOptions, load};

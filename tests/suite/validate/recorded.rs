@@ -11,7 +11,7 @@ use kmanifest_testkit::recorded;
 use super::{add_schemas, check_with};
 use crate::support::server_schemas;
 
-fn add_folder(schemas: &mut Schemas, folder: &Path) {
+pub(super) fn add_folder(schemas: &mut Schemas, folder: &Path) {
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         if path.is_dir() {

@@ -46,6 +46,18 @@ impl Api {
 
     /// Sends a request as an administrator. An answer that is not JSON comes back as a string.
     pub fn request(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<(u16, Value)> {
+        self.request_with_warnings(method, path, content_type, body)
+            .map(|(status, answer, _)| (status, answer))
+    }
+
+    /// As [`Api::request`], and also gives the text of each `Warning` header.
+    pub fn request_with_warnings(
+        &self,
+        method: &str,
+        path: &str,
+        content_type: &str,
+        body: &str,
+    ) -> Result<(u16, Value, Vec<String>)> {
         let request = ureq::http::Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.url))
@@ -58,7 +70,10 @@ impl Api {
         };
         let mut response = sent.with_context(|| format!("{method} {path}"))?;
         let text = response.body_mut().with_config().limit(u64::MAX).read_to_string()?;
-        Ok((response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text))))
+        let headers = response.headers().get_all("warning").iter();
+        let quoted = headers.filter_map(|header| header.as_bytes().strip_prefix(b"299 - "));
+        let warnings = quoted.map(serde_json::from_slice).collect::<Result<_, _>>()?;
+        Ok((response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text)), warnings))
     }
 
     /// Reads a path, which must answer with 200.

@@ -97,8 +97,12 @@ pub(super) fn store(pipeline: Pipeline, call: &Call, object: &mut Value) -> Outc
     if !causes.is_empty() {
         return Err(Refusal::invalid(&call.resource, object.name(), &causes));
     }
-    let is_told = |it: &&Diagnostic| it.severity == Severity::Warning && it.code == Code::DeprecatedApi;
-    Ok(findings.iter().filter(is_told).map(|warning| warning.message.clone()).collect())
+    let text = |finding: &Diagnostic| match finding.code {
+        Code::DeprecatedApi => Some(finding.message.clone()),
+        Code::ServerWarning => Some(format!("{}: {}", field(finding), finding.message)),
+        _ => None,
+    };
+    Ok(findings.iter().filter(|it| it.severity == Severity::Warning).filter_map(text).collect())
 }
 
 fn field(finding: &Diagnostic) -> String {

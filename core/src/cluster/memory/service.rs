@@ -9,7 +9,7 @@ use super::call::Call;
 use super::refusal::{Cause, Outcome, Refusal};
 use super::store::{Key, Store};
 use crate::object::{Edit, Read};
-use crate::server::service::{has_address, has_node_ports};
+use crate::server::service::{complete, has_address, has_node_ports};
 
 pub(super) fn allocate(
     store: &mut Store,
@@ -37,7 +37,7 @@ pub(super) fn allocate(
     }
     service.fill("spec.clusterIPs", json!([address]));
     service.fill("spec.ipFamilies", json!(["IPv4"]));
-    service.fill("spec.ipFamilyPolicy", "SingleStack");
+    complete(service);
 
     let mut taken: BTreeSet<_> = others.into_iter().flat_map(node_ports).collect();
     if node_ports(service).any(|port| taken.contains(&port)) {

@@ -4,15 +4,25 @@ mod fit;
 mod prune;
 mod text;
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
-use super::Pipeline;
 use super::field::Field;
+use super::{Pipeline, defaults};
 use crate::diagnostic::{Code, Diagnostic, quote, suggest};
+use crate::path::Path;
 use crate::schema::{Alternative, Keyword, Node, Shape};
 use fit::Misfit;
 
 pub(crate) use prune::prune;
+
+/// An object with its defaults, and the unknown fields that it had. `None` if the defaults are too large.
+pub(super) fn decoded(mut object: Value, root: &Node) -> Option<(Value, Vec<Path>)> {
+    crate::stored::fold_string_data(&mut object);
+    let unknown = prune(&mut object, root);
+    Some((defaults::applied(Cow::Owned(object), root)?.into_owned(), unknown))
+}
 
 /// Checks the field names and value types of a whole object. The loader has bounded its depth.
 pub(super) fn check(object: Field, pipeline: Pipeline) {

@@ -1,6 +1,8 @@
 //! What the server puts into absent fields. As `defaulting.Default` for a CRD, and `SetDefaults_*` for the rest.
 
 mod computed;
+mod image;
+mod resources;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -11,7 +13,7 @@ use serde_json::{Map, Value};
 use crate::object::{Read, is_zero, member, whole};
 use crate::schema::{Node, Shape};
 
-pub(super) use computed::pull_policy;
+pub(super) use image::pull_policy;
 
 /// Defaults inside defaults can multiply. No server stores an object with this many bytes of them.
 const MOST_DEFAULT_BYTES: usize = 3 << 20;
@@ -19,10 +21,10 @@ const MOST_DEFAULT_BYTES: usize = 3 << 20;
 /// The defaults of each struct.
 type Table = HashMap<String, Map<String, Value>>;
 
-/// The parts `fixed` and `computed` of the file.
-static TABLES: LazyLock<[Table; 2]> = LazyLock::new(|| {
+/// The parts `fixed`, `computed` and `written` of the file.
+static TABLES: LazyLock<[Table; 3]> = LazyLock::new(|| {
     let file = crate::yaml::read(include_str!("table.yaml")).unwrap_or_default().pop().unwrap_or_default();
-    ["fixed", "computed"].map(|part| {
+    ["fixed", "computed", "written"].map(|part| {
         let mut table = Table::new();
         for (names, fields) in file[part].entries() {
             for name in names.split(' ') {
@@ -36,7 +38,7 @@ static TABLES: LazyLock<[Table; 2]> = LazyLock::new(|| {
 
 /// The default of a field of a built-in struct. It is null if it depends on other fields or on the cluster.
 pub(super) fn of<'a>(owner: &'a Node, field: &str) -> Option<&'a Value> {
-    let listed = TABLES.iter().find_map(|table| table.get(owner.type_name()?)?.get(field));
+    let listed = TABLES[..2].iter().find_map(|table| table.get(owner.type_name()?)?.get(field));
     listed.or_else(|| owner.field(field)?.default.as_ref())
 }
 
@@ -74,16 +76,23 @@ fn fill(value: &mut Value, node: &Node, room: &mut usize) -> Option<()> {
     }
     if let Value::Object(entries) = value {
         prune(entries, node);
-        let fixed = node.type_name().and_then(|name| TABLES[0].get(name)).into_iter().flatten();
-        // A release or a version of the struct may lack a field.
-        let fixed =
-            fixed.map(|(name, it)| (name.as_str(), it)).filter(|(name, _)| node.field(name).is_some());
-        for (name, default) in fixed.chain(stated(node)) {
+        let listed =
+            |table: &'static Table| node.type_name().and_then(|name| table.get(name)).into_iter().flatten();
+        // A release or a version of the struct may lack a field, or keep no empty text in it.
+        let applies = |(name, default): &(&str, &Value)| {
+            node.field(name).is_some_and(|field| !(field.drops_zero && *default == ""))
+        };
+        let [fixed, written] = [&TABLES[0], &TABLES[2]]
+            .map(|table| listed(table).map(|(name, it)| (name.as_str(), it)).filter(applies));
+        for (name, default) in fixed.chain(stated(node)).chain(written) {
             if member(entries, name).is_none() {
                 entries.insert(name.to_owned(), copy(default)?);
             }
         }
-        computed::fill(node.type_name().unwrap_or_default(), value);
+        if let Some(type_name) = node.type_name() {
+            resources::round(type_name, value);
+            computed::fill(type_name, node, value);
+        }
     }
     match value {
         Value::Number(number) => whole(number).into_iter().for_each(|whole| *number = whole),
@@ -108,10 +117,12 @@ fn prune(entries: &mut Map<String, Value>, node: &Node) {
     }
 }
 
-/// The schemas of built-in kinds also state Go's zeros as defaults. Only a struct's shows in a valid object.
+/// The schemas of built-in kinds also state Go's zeros as defaults. One shows if Go writes it.
 fn stated(node: &Node) -> impl Iterator<Item = (&str, &Value)> {
     node.properties().filter_map(|(name, field)| {
-        let is_shown = |it: &&Value| !field.is_builtin || field.shape == Shape::Struct || !is_zero(it);
+        let is_shown = |it: &&Value| {
+            !field.is_builtin || field.shape == Shape::Struct || !field.drops_zero || !is_zero(it)
+        };
         Some((name, field.default.as_ref().filter(is_shown)?))
     })
 }

@@ -1,12 +1,16 @@
 //! What the server changes in an object as it stores it. As each kind's `PrepareForCreate` and `PrepareForUpdate`.
 
+pub(super) mod app_armor;
+mod disabled;
+mod normalize;
+mod pod;
 mod prepare;
 pub(crate) mod service;
 
 use super::Gate;
 use crate::schema::Resource;
 
-pub(super) use prepare::as_authored;
+pub(super) use {disabled::GATED_POD_FIELDS, prepare::as_authored};
 
 /// The labels that the server gives a Job's Pods, unless `manualSelector` is true.
 pub(super) const UID_LABELS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller-uid"];

@@ -1,11 +1,15 @@
 //! The steps of the pipeline that make a decoded object a stored one.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
-use super::{NAME_LABELS, UID_LABELS, has_generation, service};
+use super::{NAME_LABELS, UID_LABELS, disabled, has_generation, normalize, pod, service};
 use crate::object::{Edit, Read};
-use crate::server::{Gates, Pipeline};
+use crate::server::{Gate, Gates, Pipeline, defaults};
 use crate::stored::SERVER_METADATA;
+
+const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 
 impl Pipeline<'_> {
     /// The object, with everything that this write cannot change as it was.
@@ -27,22 +31,16 @@ impl Pipeline<'_> {
         object
     }
 
-    /// Keeps what an update may leave out.
-    pub(in crate::server) fn carry_over(self, object: &mut Value) {
-        match self.old.map(|old| (old, old.group_kind())) {
-            Some((old, ("", "Namespace"))) => {
-                object.set("spec.finalizers", old.at("spec.finalizers").clone())
-            }
-            Some((old, ("", "Service"))) => service::carry_over(old, object),
-            _ => {}
-        }
-    }
-
-    /// Adds what no author may write.
+    /// Adds what no author may write, and drops the copies that were warned of.
     pub(in crate::server) fn complete(self, object: &mut Value) {
-        if self.old.is_none() && self.root.is_builtin {
-            self.start(object);
+        normalize::drop_repeated_owners(object);
+        if self.root.is_builtin {
+            if self.old.is_none() {
+                self.start(object);
+            }
+            self.finish(object);
         }
+        self.read_back(object);
         if !self.root.is_builtin
             || has_generation(self.resource, |gate| Gates::of(self.schemas).enabled(gate))
         {
@@ -56,16 +54,67 @@ impl Pipeline<'_> {
         match (self.resource.group(), self.resource.kind.as_str()) {
             ("batch", "Job") if object.at("spec.manualSelector") != true => select_pods(object),
             ("", "Namespace") => {
-                let others = object.at("spec.finalizers").strings().filter(|name| *name != "kubernetes");
-                object.set("spec.finalizers", others.chain(["kubernetes"]).collect::<Value>());
+                let mut finalizers = object.at("spec.finalizers").items().to_vec();
+                if !finalizers.iter().any(|name| name == "kubernetes") {
+                    finalizers.push("kubernetes".into());
+                }
+                object.set("spec.finalizers", finalizers);
                 object.set("status.phase", "Active");
             }
-            ("", "PersistentVolumeClaim" | "PersistentVolume" | "Pod") => {
-                object.set("status.phase", "Pending")
+            ("", "PersistentVolume") => {
+                object.set("status.phase", "Pending");
+                object.set("status.lastPhaseTransitionTime", object.at("metadata.creationTimestamp").clone());
             }
-            ("", "Service") => object.set("status.loadBalancer", json!({})),
-            _ if self.resource.has_status() => object.fill("status", json!({})),
+            ("", "Pod") => pod::start(object, Gates::of(self.schemas)),
+            ("apiextensions.k8s.io", "CustomResourceDefinition") => {
+                let stored = object.at("spec.versions").items().iter().filter(|it| it["storage"] == true);
+                object.set("status.storedVersions", stored.map(|it| it["name"].clone()).collect::<Value>());
+            }
+            ("apiregistration.k8s.io", "APIService") if object.at("spec.service").is_null() => {
+                let condition = json!({
+                    "type": "Available",
+                    "status": "True",
+                    "lastTransitionTime": object.at("metadata.creationTimestamp"),
+                    "reason": "Local",
+                    "message": "Local APIServices are always available",
+                });
+                object.set("status.conditions", vec![condition]);
+            }
             _ => {}
+        }
+    }
+
+    fn finish(self, object: &mut Value) {
+        match (self.resource.group(), self.resource.kind.as_str()) {
+            ("", "Service") => service::complete(object),
+            ("apps", "DaemonSet") => count_templates(object, self.old),
+            ("apps", "StatefulSet") if Gates::of(self.schemas).enabled(Gate::MaxUnavailableStatefulSet) => {
+                object
+                    .at_mut("spec.updateStrategy.rollingUpdate")
+                    .into_iter()
+                    .for_each(|it| it.fill("maxUnavailable", 1));
+            }
+            // This default shares the template's map, and so has the labels that the server added there.
+            ("batch", "Job") => {
+                object.fill("metadata.labels", object.at("spec.template.metadata.labels").clone())
+            }
+            _ => {}
+        }
+    }
+
+    /// The server decodes what it has stored, which fills in the status and what admission has added.
+    fn read_back(self, object: &mut Value) {
+        if self.old.is_none()
+            && let Some(Cow::Owned(decoded)) = defaults::applied(Cow::Borrowed(object), self.root)
+        {
+            *object = decoded;
+        }
+        if self.root.is_builtin && !Gates::of(self.schemas).enabled(Gate::ZeroCreationTimeOmitted) {
+            disabled::each_struct(object, self.root, &mut |type_name, value| {
+                if type_name == "ObjectMeta" {
+                    value.map_at("").map(|fields| fields.entry("creationTimestamp").or_insert(Value::Null));
+                }
+            });
         }
     }
 
@@ -98,5 +147,15 @@ fn select_pods(job: &mut Value) {
         labels.extend(NAME_LABELS.map(|key| (key.to_owned(), name.as_str().into())));
     }
     job.map_at("spec.selector.matchLabels").map(|it| it.insert(UID_LABELS[0].to_owned(), uid.into()));
-    job.fill("metadata.labels", job.at("spec.template.metadata.labels").clone());
+}
+
+/// `apps/v1` keeps the field `templateGeneration` of older versions in an annotation.
+fn count_templates(daemon_set: &mut Value, old: Option<&Value>) {
+    let counted = old.unwrap_or(daemon_set).at("metadata.annotations").key(TEMPLATE_GENERATION);
+    let count = counted.text().parse::<i64>().unwrap_or_default().max(1);
+    let is_new = old.is_some_and(|old| old.at("spec.template") != daemon_set.at("spec.template"));
+    let count = count.saturating_add(is_new.into()).to_string();
+    daemon_set
+        .map_at("metadata.annotations")
+        .map(|all| all.insert(TEMPLATE_GENERATION.to_owned(), count.into()));
 }

@@ -1,4 +1,4 @@
-//! What an update of a Service takes over. As `patchAllocatedValues` and `dropTypeDependentFields`.
+//! What a Service takes over and is given. As `patchAllocatedValues`, `dropTypeDependentFields` and `initIPFamilies`.
 
 use serde_json::Value;
 
@@ -32,6 +32,26 @@ pub(super) fn carry_over(live: &Value, service: &mut Value) {
         } else if port["nodePort"] == old {
             port.set("nodePort", Value::Null);
         }
+    }
+}
+
+/// Adds what follows from the manifest, whichever addresses the cluster has.
+pub(crate) fn complete(service: &mut Value) {
+    if !has_address(service) {
+        return service.remove("spec", "internalTrafficPolicy");
+    }
+    if let Some(address) = service.at("spec.clusterIP").as_str().map(str::to_owned) {
+        service.fill("spec.clusterIPs", vec![address]);
+    }
+    // With no address and no selector, a Service is not bound to the cluster's families.
+    let has_any_family = service.at("spec.clusterIP") == "None" && service.at("spec.selector").is_null();
+    service.fill("spec.ipFamilyPolicy", if has_any_family { "RequireDualStack" } else { "SingleStack" });
+    if let [only] = service.at("spec.ipFamilies").items()
+        && has_any_family
+        && service.at("spec.ipFamilyPolicy") != "SingleStack"
+    {
+        let families = vec![only.clone(), if only == "IPv4" { "IPv6" } else { "IPv4" }.into()];
+        service.set("spec.ipFamilies", families);
     }
 }
 

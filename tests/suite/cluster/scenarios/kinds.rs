@@ -101,3 +101,17 @@ pub(super) async fn quantities(stage: Stage) {
     }});
     assert_eq!(stage.make(&limits).await["spec"]["limits"][0]["max"], column(|pair| pair.1));
 }
+
+pub(super) async fn warnings(stage: Stage) {
+    let mut object = deployment();
+    object["spec"]["template"]["spec"]["nodeSelector"] = json!({"beta.kubernetes.io/os": "linux"});
+    let mut options = kmanifest::cluster::ApplyOptions::default();
+    options.validate = true;
+    for (replicas, count) in [(1, 1), (2, 1), (2, 0)] {
+        object["spec"]["replicas"] = replicas.into();
+        let report = stage.apply(&loaded(&[&object]), &options).await.unwrap();
+        let found: Vec<_> = report.diagnostics().collect();
+        assert_eq!(found.len(), count, "{found:?}");
+        assert!(found.iter().all(|it| it.code == Code::ServerWarning && it.message.contains("nodeSelector")));
+    }
+}

@@ -56,9 +56,9 @@ macro_rules! scenarios {
 
 scenarios! {
     objects: discovery creation updates patches lists watches dry_runs refusals;
-    kinds: defaults quantities services immutable_fields subresources;
+    kinds: defaults warnings quantities services immutable_fields subresources;
     managers: managed_fields shared_fields conflicts;
-    custom: custom_resources definitions_take_their_objects;
+    custom: custom_resources a_null_that_only_a_create_drops definitions_take_their_objects;
     deletion: finalizers propagation namespaces;
     apply: applying_twice forcing client_side merge_directives ignoring recreating pruning diffing;
     waits: waiting;

@@ -7,43 +7,7 @@ use super::{annotations, container_update, probes, scheduling_update};
 use crate::diagnostic::Code;
 use crate::server::Gate;
 use crate::server::field::Field;
-
-/// Fields that the server drops while their gate is off, as `dropDisabledFields` does.
-const GATED_FIELDS: &[(Gate, (&str, &str))] = &[
-    (Gate::MatchLabelKeysInPodAffinity, ("PodAffinityTerm", "matchLabelKeys")),
-    (Gate::MatchLabelKeysInPodAffinity, ("PodAffinityTerm", "mismatchLabelKeys")),
-    (Gate::RecursiveReadOnlyMounts, ("VolumeMount", "recursiveReadOnly")),
-    (Gate::InPlacePodVerticalScaling, ("Container", "resizePolicy")),
-    (Gate::SELinuxChangePolicy, ("PodSecurityContext", "seLinuxChangePolicy")),
-    (Gate::SupplementalGroupsPolicy, ("PodSecurityContext", "supplementalGroupsPolicy")),
-    (Gate::UserNamespacesSupport, ("PodSpec", "hostUsers")),
-    (Gate::ProcMountType, ("SecurityContext", "procMount")),
-    (Gate::DynamicResourceAllocation, ("PodSpec", "resourceClaims")),
-    (Gate::PodLevelResources, ("PodSpec", "resources")),
-    (Gate::DynamicResourceAllocation, ("ResourceRequirements", "claims")),
-    (Gate::ContainerRestartRules, ("Container", "restartPolicyRules")),
-    (Gate::EnvFiles, ("EnvVarSource", "fileKeyRef")),
-    (Gate::ContainerStopSignals, ("Lifecycle", "stopSignal")),
-    (Gate::HostnameOverride, ("PodSpec", "hostnameOverride")),
-    (Gate::ClusterTrustBundleProjection, ("VolumeProjection", "clusterTrustBundle")),
-    (Gate::PodCertificateRequest, ("VolumeProjection", "podCertificate")),
-    (Gate::GenericWorkload, ("PodSpec", "workloadRef")),
-    (Gate::GenericWorkload, ("PodSpec", "schedulingGroup")),
-    (Gate::EvictionRequestAPI, ("PodSpec", "evictionResponders")),
-    (Gate::EmptyDirVolumeMode, ("EmptyDirVolumeSource", "mode")),
-    (Gate::GRPCContainerProbeTLS, ("GRPCAction", "mode")),
-    (Gate::H2CContainerProbe, ("HTTPGetAction", "protocol")),
-    (Gate::VolumeBindMountOptions, ("VolumeMount", "bindMountOptions")),
-    (Gate::AtomicWriteVolumeUserFields, ("ConfigMapVolumeSource", "defaultUser")),
-    (Gate::AtomicWriteVolumeUserFields, ("DownwardAPIVolumeSource", "defaultUser")),
-    (Gate::AtomicWriteVolumeUserFields, ("ProjectedVolumeSource", "defaultUser")),
-    (Gate::AtomicWriteVolumeUserFields, ("SecretVolumeSource", "defaultUser")),
-    (Gate::AtomicWriteVolumeUserFields, ("ClusterTrustBundleProjection", "user")),
-    (Gate::AtomicWriteVolumeUserFields, ("DownwardAPIVolumeFile", "user")),
-    (Gate::AtomicWriteVolumeUserFields, ("KeyToPath", "user")),
-    (Gate::AtomicWriteVolumeUserFields, ("PodCertificateProjection", "user")),
-    (Gate::AtomicWriteVolumeUserFields, ("ServiceAccountTokenProjection", "user")),
-];
+use crate::server::strategy::GATED_POD_FIELDS;
 
 /// The first can change, and the second has defaults that need rules of their own.
 const COMPARED_APART: [(&str, &str); 2] = [("Container", "image"), ("ResourceRequirements", "requests")];
@@ -79,7 +43,7 @@ pub(super) fn check(scope: &Scope) {
 }
 
 pub(super) fn dropped_fields(scope: &Scope) -> Vec<(&'static str, &'static str)> {
-    let dropped = GATED_FIELDS.iter().filter(|(gate, _)| !scope.spec.enabled(*gate));
+    let dropped = GATED_POD_FIELDS.iter().filter(|(gate, _)| !scope.spec.enabled(*gate));
     let mut fields: Vec<_> = dropped.map(|(_, field)| *field).collect();
     if has_dropped_volumes(scope) {
         fields.extend([("PodSpec", "volumes"), ("Container", "volumeMounts")]);
