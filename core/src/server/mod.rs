@@ -115,7 +115,7 @@ impl<'a> Pipeline<'a> {
             newer::overrule(&mut found, findings.take(), manifest.object(), root);
         }
         // The server warns only of what it accepts.
-        if !found.iter().any(Diagnostic::is_error) {
+        if !of_kind.iter().chain(&found).any(Diagnostic::is_error) {
             warnings::check(object, self);
             found.extend(findings.take());
         }

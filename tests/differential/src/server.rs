@@ -14,15 +14,15 @@ const OF_THE_REQUEST: [&str; 3] =
     ["failed to create typed", "failed to convert new object", "namespace sent on the request"];
 
 pub(crate) enum Verdict {
-    /// With no reply if the name was taken.
-    Accepted(Option<Reply>),
+    Accepted(Reply),
     Refused(Refusal),
     /// The answer depends on the cluster's state or settings.
     Undecided,
 }
 
 pub(crate) struct Reply {
-    pub(crate) object: Value,
+    /// `None` if the name was taken.
+    pub(crate) object: Option<Value>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -122,9 +122,10 @@ impl<'a> Server<'a> {
         let message = answer["message"].as_str().unwrap_or_default().to_owned();
         let mut phrases = self.undecided.iter().map(String::as_str).chain(OF_THE_REQUEST);
         match status {
-            200 | 201 => Verdict::Accepted(Some(Reply { object: answer, warnings })),
             // A name is found to be taken only after validation.
-            409 => Verdict::Accepted(None),
+            200 | 201 | 409 => {
+                Verdict::Accepted(Reply { object: (status != 409).then_some(answer), warnings })
+            }
             // Admission comes before validation.
             403 | 404 => Verdict::Undecided,
             _ if phrases.any(|phrase| message.contains(phrase)) => Verdict::Undecided,

@@ -99,7 +99,7 @@ impl Tally {
             (Verdict::Undecided, _) => self.undecided += 1,
             (Verdict::Accepted(reply), None) => {
                 self.accepted += 1;
-                reply.iter().for_each(|reply| self.compare_reply(case, reply, &answers.ours, schemas));
+                self.compare_reply(case, reply, &answers.ours, schemas);
             }
             (Verdict::Accepted(_), Some(error)) => {
                 self.accepted += 1;
@@ -128,12 +128,10 @@ impl Tally {
         let (missed, extra) = unpaired_warnings(&reply.warnings, ours);
         missed.into_iter().for_each(|text| add(&mut self.missed_warnings, text, case, text));
         extra.into_iter().for_each(|it| add(&mut self.false_warnings, &it.message, case, &it.to_string()));
-        if case.is_update {
-            return;
-        }
+        let Some(object) = reply.object.as_ref().filter(|_| !case.is_update) else { return };
         self.stored += 1;
         let difference = match case.stored(schemas) {
-            Ok(ours) => stored_difference(&case.object(), reply.object.clone(), ours),
+            Ok(ours) => stored_difference(&case.object(), object.clone(), ours),
             Err(errors) => errors.first().map(ToString::to_string),
         };
         difference.iter().for_each(|text| add(&mut self.stored_otherwise, text, case, text));

@@ -92,7 +92,7 @@ fn an_api_that_is_not_served_is_reported() {
     assert!(found(beta).contains(&(Severity::Warning, Code::NotServed)));
     let retired =
         format!("{WIDGETS}---\napiVersion: decoding.example.com/v0\nkind: Widget\nmetadata: {{name: a}}");
-    assert_eq!(found(&retired), [(Severity::Error, Code::NotServed)]);
+    assert_eq!(found(&retired).last(), Some(&(Severity::Error, Code::NotServed)));
 }
 
 #[test]

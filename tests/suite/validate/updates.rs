@@ -112,3 +112,47 @@ fn a_claim_may_take_back_a_growth_that_it_did_not_get() {
     assert_eq!(shrink("1.32", "1Gi"), ["immutable"]);
     assert_eq!(shrink("1.31", "2Gi"), ["immutable"]);
 }
+
+#[test]
+fn a_default_that_is_written_out_or_left_out_is_no_change() {
+    let job = |container: Value| {
+        let spec = json!({"template": {"spec": {"restartPolicy": "Never", "containers": [container]}}});
+        json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "a"}, "spec": spec})
+    };
+    let probed = |grpc| job(json!({"name": "a", "image": "a:1", "livenessProbe": {"grpc": grpc}}));
+    let limited = |cpu| job(json!({"name": "a", "image": "a:1", "resources": {"limits": {"cpu": cpu}}}));
+    let claimed = |mut claim: Value, mode| {
+        claim["metadata"] = json!({"name": "data"});
+        claim["spec"] =
+            json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
+        claim["spec"]["volumeMode"] = mode;
+        let (labels, containers) = (json!({"app": "a"}), json!([{"name": "a", "image": "a:1"}]));
+        let template = json!({"metadata": {"labels": labels}, "spec": {"containers": containers}});
+        let spec = json!({"selector": {"matchLabels": labels}, "template": template, "volumeClaimTemplates": [claim]});
+        json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "a"}, "spec": spec})
+    };
+    let typed = json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "status": {"phase": "Pending"}});
+    let cases = [
+        (
+            probed(json!({"port": 1})),
+            probed(json!({"port": 1, "service": ""})),
+            probed(json!({"port": 1, "service": "a"})),
+        ),
+        (limited("1m"), limited("0.5m"), limited("2m")),
+        (
+            claimed(json!({}), json!(null)),
+            claimed(typed, json!("Filesystem")),
+            claimed(json!({}), json!("Block")),
+        ),
+    ];
+    let is_refused = |old: &Value, new: &Value| {
+        let mut validator = Validator::new(&Schemas::default(), &ValidateOptions::default());
+        validator.add_old(old.clone());
+        let outcome = validator.check(&kmanifest::manifest::Entry::Object(new.clone().into()));
+        outcome.diagnostics().iter().any(|finding| finding.is_error())
+    };
+    for (short, same, other) in &cases {
+        assert!(!is_refused(short, same) && !is_refused(same, short), "{same}");
+        assert!(is_refused(short, other) && is_refused(other, short), "{other}");
+    }
+}

@@ -30,6 +30,10 @@ pub(super) fn service_range(field: Field) {
     let Some(((address, length), (start, written_length))) =
         parse_cidr(field.text()).zip(field.text().split_once('/'))
     else {
+        // The rules allow spaces around a source range.
+        if !field.warns_of(Since::AddressFormWarned) {
+            unusual(field);
+        }
         return;
     };
     let (bits, width) = match address {

@@ -60,9 +60,9 @@ fn faults<'a>(crd: Field, schema: &'a Value) -> impl Iterator<Item = Fault<'a>> 
     let format = schema.key("format").text();
     let is_known = match schema.key("type").text() {
         _ if format.is_empty() => true,
-        "string" => format_named(format).is_some(),
+        "string" => is_string_format(crd, format),
         _ if !crd.warns_of(Since::CrdFormatOfAnyTypeWarned) => true,
-        "" => format_named(format).is_some(),
+        "" => is_string_format(crd, format),
         "integer" => matches!(format, "int32" | "int64"),
         "number" => matches!(format, "double" | "float"),
         _ => false,
@@ -71,6 +71,13 @@ fn faults<'a>(crd: Field, schema: &'a Value) -> impl Iterator<Item = Fault<'a>> 
     let item_type =
         is_set.then(|| schema.at("items.type").text()).filter(|it| matches!(*it, "array" | "object"));
     (!is_known).then_some(("format", format)).into_iter().chain(item_type.map(|it| (LIST_TYPE, it)))
+}
+
+fn is_string_format(crd: Field, name: &str) -> bool {
+    match name.replace('-', "").as_str() {
+        "k8slongname" | "k8sshortname" => crd.warns_of(Since::CrdNameFormatsKnown),
+        _ => format_named(name).is_some(),
+    }
 }
 
 /// As `SchemaHas`, for the keywords that the rules allow.

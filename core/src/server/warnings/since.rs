@@ -24,10 +24,13 @@ since! {
     CrdFormatWarned = 34,
     /// Before, only the format of a string was looked at.
     CrdFormatOfAnyTypeWarned = 36,
+    /// `k8s-short-name` and `k8s-long-name` are no longer warned of.
+    CrdNameFormatsKnown = 35,
     CrdSetOfCompoundsWarned = 37,
     ExternalIpsDeprecated = 36,
     HeadlessServiceFieldsWarned = 34,
     MountableSecretsDeprecated = 32,
+    MountOptionsAnnotationWarned = 31,
     NegativeHistoryLimitWarned = 33,
     /// `node-role.kubernetes.io/master` and two more.
     MoreNodeLabelsDeprecated = 31,

@@ -38,7 +38,9 @@ fn retired_driver(owner: Field, name: &str) {
 /// As `warningsForPersistentVolumeSpecAndMeta`.
 pub(super) fn volume(volume: Field) {
     replaced(volume, CLASS_ANNOTATION, "storageClassName");
-    replaced(volume, MOUNT_OPTIONS_ANNOTATION, "mountOptions");
+    if volume.warns_of(Since::MountOptionsAnnotationWarned) {
+        replaced(volume, MOUNT_OPTIONS_ANNOTATION, "mountOptions");
+    }
     let spec = volume.at("spec");
     if spec.value.key("persistentVolumeReclaimPolicy") == "Recycle" {
         spec.at("persistentVolumeReclaimPolicy")
