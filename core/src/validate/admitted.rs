@@ -218,6 +218,7 @@ fn without_allocated(mut stored: Value, manifest: &Value) -> Value {
         stored.set("spec.selector", manifest.at("spec.selector").clone());
     }
     stored.set("metadata.creationTimestamp", Value::Null);
+    stored.set("metadata.managedFields", Value::Null);
     if stored.at("status.lastPhaseTransitionTime") == CREATED {
         stored.remove("status", "lastPhaseTransitionTime");
     }

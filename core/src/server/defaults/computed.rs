@@ -14,6 +14,7 @@ pub(super) fn fill(type_name: &str, node: &Node, value: &mut Value) {
         "Container" | "EphemeralContainer" => {
             value.fill("imagePullPolicy", pull_policy(value.at("image").text()))
         }
+        "CustomResourceConversion" if value["webhook"] == json!({}) => value.remove("", "webhook"),
         "CustomResourceDefinitionNames" if !value.kind().is_empty() => {
             let kind = value.kind().to_owned();
             value.fill("singular", kind.to_lowercase());

@@ -61,6 +61,7 @@ const KINDS_UPDATED_WITH_ANY_NAME: &[&str] = &[
     "Deployment",
     "HorizontalPodAutoscaler",
     "Lease",
+    "PodTemplate",
     "PriorityClass",
     "ResourceQuota",
     "StatefulSet",

@@ -91,7 +91,7 @@ impl<'a> Ports<'a> {
         let (number, address, name) =
             (integer("containerPort"), fields.key("hostIP").text(), fields.key("name").text());
         let protocol = Some(fields.key("protocol").text()).filter(|it| !it.is_empty()).unwrap_or("TCP");
-        let on_host = if self.are_on_host { number } else { integer("hostPort") };
+        let on_host = if self.are_on_host && integer("hostPort") == 0 { number } else { integer("hostPort") };
         if !address.is_empty() && on_host == 0 {
             port.warn("`hostIP` has no effect without `hostPort`");
         }

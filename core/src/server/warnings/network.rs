@@ -65,14 +65,10 @@ pub(super) fn endpoints(endpoints: Field) {
 /// As `warnOnDeprecatedAddressType` and `warnOnBadIPs`, which trusts the controllers.
 pub(super) fn endpoint_slice(slice: Field) {
     let manager = slice.value.at("metadata.labels").key("endpointslice.kubernetes.io/managed-by").text();
-    if slice.value.key("addressType") == "FQDN" {
-        if slice.old().is_none() {
-            slice.at("addressType").warn("`FQDN` is deprecated").help("use `IPv4` or `IPv6`");
-        }
-    } else if !matches!(
-        manager,
-        "endpointslice-controller.k8s.io" | "endpointslicemirroring-controller.k8s.io"
-    ) {
+    if slice.value.key("addressType") == "FQDN" && slice.old().is_none() {
+        slice.at("addressType").warn("`FQDN` is deprecated").help("use `IPv4` or `IPv6`");
+    }
+    if !matches!(manager, "endpointslice-controller.k8s.io" | "endpointslicemirroring-controller.k8s.io") {
         slice.each("endpoints").flat_map(|endpoint| endpoint.each("addresses")).for_each(addresses::address);
     }
 }

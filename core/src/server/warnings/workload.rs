@@ -83,5 +83,9 @@ fn job_spec(spec: Field) {
 }
 
 fn is_new(field: Field) -> bool {
-    field.old().is_none() || field.changed()
+    let Some(old) = field.old() else { return true };
+    // Beside an earlier manifest, a default that depends on other fields may have changed too.
+    let differs_once_decoded =
+        || !field.old_is_live() && field.decoded_pair().is_some_and(|[new, old]| new != old);
+    field.value != old.value && (field.changed() || differs_once_decoded())
 }

@@ -17,6 +17,9 @@ const RENAMED_LABELS: [(&str, &str); 5] = [
     ("beta.kubernetes.io/os", "kubernetes.io/os"),
 ];
 
+const SOURCES_WITH_MOUNT_OPTIONS: &str = "awsElasticBlockStore azureDisk azureFile cephfs cinder gcePersistentDisk \
+    glusterfs iscsi nfs photonPersistentDisk quobyte rbd vsphereVolume";
+
 pub(super) fn check(volume: Field) {
     let spec = volume.at("spec");
     access_modes(spec.at("accessModes"));
@@ -27,12 +30,23 @@ pub(super) fn check(volume: Field) {
     }
     reclaim_policy(spec);
     node_affinity(spec);
+    mount_options_annotation(volume);
     spec.at("storageClassName").filled().format(DNS_SUBDOMAIN);
     spec.at("volumeMode").one_of(VOLUME_MODES).immutable();
     if spec.enabled(Gate::VolumeAttributesClass) {
         attributes_class(spec);
     } else if !spec.enabled(Gate::DisabledAttributesClassDropped) {
         spec.at("volumeAttributesClassName").immutable();
+    }
+}
+
+/// As `checkMountOption`.
+fn mount_options_annotation(volume: Field) {
+    let annotation = volume.at("metadata.annotations").key("volume.beta.kubernetes.io/mount-options");
+    if annotation.is_set()
+        && !SOURCES_WITH_MOUNT_OPTIONS.split(' ').any(|name| volume.at("spec").at(name).is_set())
+    {
+        annotation.forbidden("for this type of volume");
     }
 }
 
