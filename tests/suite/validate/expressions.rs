@@ -179,6 +179,17 @@ fn a_sensitive_expression_gives_away_no_name() {
 }
 
 #[test]
+fn the_deepest_and_the_longest_rules_compile() {
+    for rule in [
+        format!("{}1{} == 1", "int(".repeat(50), ")".repeat(50)),
+        format!("1{} > 0", " + 1".repeat(110)),
+        format!("true{}", " && [] == []".repeat(5000)),
+    ] {
+        assert_eq!(codes(&check_in("1.34", definition(json!({}), &[&rule]))), [""; 0], "{rule:.80}");
+    }
+}
+
+#[test]
 fn a_type_of_exponential_size_gets_a_note() {
     let rule = format!("[1]{}.size() > 0", ".map(a, {a: a})".repeat(35));
     assert_eq!(codes(&check_in("1.34", definition(json!({}), &[&rule]))), ["not-checked"]);
