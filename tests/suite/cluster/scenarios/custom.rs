@@ -84,9 +84,10 @@ pub(super) async fn definitions_take_their_objects(stage: Stage) {
 pub(super) async fn a_null_that_only_a_create_drops(stage: Stage) {
     let motor = json!({"type": "object", "properties": {"watts": {"type": "integer"}}});
     let fields = json!({"motor": motor, "speed": {"type": "integer"}});
-    stage
-        .applied(&[&stage.definition("Wheel", &[("v1", json!({"properties": fields}))])], &Default::default())
-        .await;
+    let crd = stage.definition("Wheel", &[("v1", json!({"properties": fields}))]);
+    let mut first = stage.custom("Wheel", "v1", json!({"speed": 1}));
+    first["metadata"]["name"] = "first".into();
+    stage.applied(&[&crd, &first], &ApplyOptions::default()).await;
     let wheel = stage.custom("Wheel", "v1", json!({"speed": 3, "motor": null}));
     let refusal = stage.apply_server_side(&wheel, &by("potter")).await.unwrap_err();
     assert_eq!(refusal.code(), Code::Rejected, "{refusal}");
