@@ -125,11 +125,6 @@ impl<'a> Field<'a> {
         self.findings.subject.gates.cel_library()
     }
 
-    /// The 34 of 1.34, in the release that the object is checked for.
-    pub(super) fn minor_version(self) -> u32 {
-        self.findings.subject.minor
-    }
-
     /// The new and the old value with their defaults, if both are what the two manifests have at this place.
     pub(super) fn decoded_pair(self) -> Option<[&'a Value; 2]> {
         let (subject, path) = (&self.findings.subject, self.path());

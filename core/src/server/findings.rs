@@ -25,8 +25,6 @@ pub(super) struct Subject<'a> {
     /// Whether `old` came from a cluster, and the manifest is applied to it.
     pub(super) old_is_live: bool,
     pub(super) gates: Gates,
-    /// The 34 of 1.34.
-    pub(super) minor: u32,
     /// `None` if nothing is to be hidden.
     pub(super) redactor: Option<&'a Redactor>,
 }

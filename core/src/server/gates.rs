@@ -110,6 +110,31 @@ gates! {
     UserNamespacesRefuseVolumeDevices = 34,
     /// The metadata of a template is no longer written with `creationTimestamp: null`.
     ZeroCreationTimeOmitted = 34,
+
+    // Warnings that not every release has.
+    /// Of a Service's addresses, older releases warn too.
+    AddressFormWarned = 33,
+    CrdFormatWarned = 34,
+    /// Before, only the format of a string was looked at.
+    CrdFormatOfAnyTypeWarned = 36,
+    /// `k8s-short-name` and `k8s-long-name` are no longer warned of.
+    CrdNameFormatsKnown = 35,
+    CrdSetOfCompoundsWarned = 37,
+    ExternalIpsDeprecated = 36,
+    HeadlessServiceFieldsWarned = 34,
+    MountableSecretsDeprecated = 32,
+    MountOptionsAnnotationWarned = 31,
+    NegativeHistoryLimitWarned = 33,
+    /// `node-role.kubernetes.io/master` and two more.
+    MoreNodeLabelsDeprecated = 31,
+    NodeAffinityValuesWarned = 33,
+    OverlappingFilesWarned = 32,
+    EmptyProjectionWarned = 32,
+    PortNamesWarned = 33,
+    PreferCloseDeprecated = 35,
+    TokensInVolumeContextWarned = 35,
+    /// Before, a template was spared if the pod had any profile.
+    TemplateAppArmorCompared = 34,
 }
 
 /// The gates of one release, as a server has them by default.

@@ -81,9 +81,8 @@ impl<'a> Pipeline<'a> {
     /// The findings of a check that is no rule of the object's kind, such as one of admission.
     pub(crate) fn inspect(self, manifest: &Manifest, check: impl FnOnce(Field)) -> Vec<Diagnostic> {
         let (root, gates, redactor) = (Some(self.root), Gates::of(self.schemas), Some(&Redactor::default()));
-        let minor = self.schemas.minor_version();
         let findings =
-            Findings::new(Subject { manifest, root, old: None, old_is_live: false, gates, minor, redactor });
+            Findings::new(Subject { manifest, root, old: None, old_is_live: false, gates, redactor });
         check(Field::of(&findings));
         findings.take()
     }
@@ -95,8 +94,7 @@ impl<'a> Pipeline<'a> {
         redactor: Option<&Redactor>,
     ) -> Vec<Diagnostic> {
         let (root, old, gates) = (Some(self.root), self.old, Gates::of(self.schemas));
-        let minor = self.schemas.minor_version();
-        let findings = Findings::new(Subject { manifest, root, old, old_is_live, gates, minor, redactor });
+        let findings = Findings::new(Subject { manifest, root, old, old_is_live, gates, redactor });
         let object = Field::of(&findings);
         kind::check(object, self);
         let of_kind = findings.take();
@@ -135,9 +133,8 @@ pub(crate) fn is_live(object: &Value) -> bool {
 
 /// Why there is no [`Pipeline`] for a manifest. It is an error if no cluster can have the kind, or if `is_required`.
 pub(crate) fn unknown_kind(manifest: &Manifest, schemas: &Schemas, is_required: bool) -> Vec<Diagnostic> {
-    let (gates, minor) = (Gates::of(schemas), schemas.minor_version());
-    let subject =
-        Subject { manifest, root: None, old: None, old_is_live: false, gates, minor, redactor: None };
+    let gates = Gates::of(schemas);
+    let subject = Subject { manifest, root: None, old: None, old_is_live: false, gates, redactor: None };
     let findings = Findings::new(subject);
     if !lifecycle::report_removal(Field::of(&findings), schemas) {
         kind::report_unknown(Field::of(&findings), schemas, is_required);

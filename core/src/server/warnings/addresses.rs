@@ -2,20 +2,20 @@
 
 use std::net::IpAddr;
 
-use super::Since;
 use crate::format::{parse_cidr, parse_ip};
+use crate::server::Gate;
 use crate::server::field::Field;
 
 /// In a field that older releases did not look at.
 pub(super) fn address(field: Field) {
-    if field.warns_of(Since::AddressFormWarned) {
+    if field.enabled(Gate::AddressFormWarned) {
         service_address(field);
     }
 }
 
 /// In a field that older releases did not look at.
 pub(super) fn range(field: Field) {
-    if field.warns_of(Since::AddressFormWarned) {
+    if field.enabled(Gate::AddressFormWarned) {
         service_range(field);
     }
 }
@@ -31,7 +31,7 @@ pub(super) fn service_range(field: Field) {
         parse_cidr(field.text()).zip(field.text().split_once('/'))
     else {
         // The rules allow spaces around a source range.
-        if !field.warns_of(Since::AddressFormWarned) {
+        if !field.enabled(Gate::AddressFormWarned) {
             unusual(field);
         }
         return;
@@ -43,7 +43,7 @@ pub(super) fn service_range(field: Field) {
     };
     if bits != 0
         && bits.trailing_zeros() + u32::from(length) < width
-        && field.warns_of(Since::AddressFormWarned)
+        && field.enabled(Gate::AddressFormWarned)
     {
         field
             .warn(format!(
@@ -58,7 +58,7 @@ pub(super) fn service_range(field: Field) {
 
 fn is_usual(field: Field, text: &str, address: IpAddr) -> bool {
     match address {
-        IpAddr::V4(address) if text.contains(':') && !field.warns_of(Since::AddressFormWarned) => {
+        IpAddr::V4(address) if text.contains(':') && !field.enabled(Gate::AddressFormWarned) => {
             address.to_ipv6_mapped().to_string() == text
         }
         _ => address.to_string() == text,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Since;
 use crate::object::{Quantity, Read};
+use crate::server::Gate;
 use crate::server::field::Field;
 
 /// In the order in which the server visits them.
@@ -112,7 +112,7 @@ impl<'a> Ports<'a> {
             port.warn("an earlier port takes the same `hostPort`, and only one of the two names a `hostIP`");
         }
         self.seen.insert((number, protocol, on_host, address));
-        if !name.is_empty() && !self.names.insert(name) && port.warns_of(Since::PortNamesWarned) {
+        if !name.is_empty() && !self.names.insert(name) && port.enabled(Gate::PortNamesWarned) {
             port.warn(format!("a port of an earlier container is named {} too", port.at("name").named()))
                 .help("Services and probes that use the name get the earlier port");
         }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::Since;
 use crate::format::openapi::format_named;
 use crate::object::Read;
 use crate::path::{Segment, Trail};
+use crate::server::Gate;
 use crate::server::field::Field;
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
@@ -16,7 +16,7 @@ const LIST_TYPE: &str = "x-kubernetes-list-type";
 type Fault<'a> = (&'static str, &'a str);
 
 pub(super) fn check(crd: Field) {
-    if !crd.warns_of(Since::CrdFormatWarned) {
+    if !crd.enabled(Gate::CrdFormatWarned) {
         return;
     }
     let mut told = HashSet::new();
@@ -61,13 +61,13 @@ fn faults<'a>(crd: Field, schema: &'a Value) -> impl Iterator<Item = Fault<'a>> 
     let is_known = match schema.key("type").text() {
         _ if format.is_empty() => true,
         "string" => is_string_format(crd, format),
-        _ if !crd.warns_of(Since::CrdFormatOfAnyTypeWarned) => true,
+        _ if !crd.enabled(Gate::CrdFormatOfAnyTypeWarned) => true,
         "" => is_string_format(crd, format),
         "integer" => matches!(format, "int32" | "int64"),
         "number" => matches!(format, "double" | "float"),
         _ => false,
     };
-    let is_set = crd.warns_of(Since::CrdSetOfCompoundsWarned) && schema.key(LIST_TYPE) == "set";
+    let is_set = crd.enabled(Gate::CrdSetOfCompoundsWarned) && schema.key(LIST_TYPE) == "set";
     let item_type =
         is_set.then(|| schema.at("items.type").text()).filter(|it| matches!(*it, "array" | "object"));
     (!is_known).then_some(("format", format)).into_iter().chain(item_type.map(|it| (LIST_TYPE, it)))
@@ -75,7 +75,7 @@ fn faults<'a>(crd: Field, schema: &'a Value) -> impl Iterator<Item = Fault<'a>> 
 
 fn is_string_format(crd: Field, name: &str) -> bool {
     match name.replace('-', "").as_str() {
-        "k8slongname" | "k8sshortname" => crd.warns_of(Since::CrdNameFormatsKnown),
+        "k8slongname" | "k8sshortname" => crd.enabled(Gate::CrdNameFormatsKnown),
         _ => format_named(name).is_some(),
     }
 }

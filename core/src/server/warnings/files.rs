@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::Since;
 use crate::object::Read;
 use crate::server::Gate;
 use crate::server::field::Field;
@@ -24,12 +23,12 @@ pub(super) fn check(volume: Field) {
         let certificates = CERTIFICATE_PATHS.into_iter().filter(|_| is_kept("podCertificate"));
         paths.extend(certificates.filter_map(|path| source.given(path)));
         if !source.value.entries().any(|(name, it)| !it.is_null() && is_kept(name))
-            && source.warns_of(Since::EmptyProjectionWarned)
+            && source.enabled(Gate::EmptyProjectionWarned)
         {
             source.warn("this source projects nothing");
         }
     }
-    if paths.len() > 1 && volume.warns_of(Since::OverlappingFilesWarned) {
+    if paths.len() > 1 && volume.enabled(Gate::OverlappingFilesWarned) {
         overlaps(&paths);
     }
 }

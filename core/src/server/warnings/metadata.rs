@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Since;
 use crate::format::is_dns_label;
 use crate::object::Read;
+use crate::server::Gate;
 use crate::server::field::Field;
 use crate::server::metadata::{is_standard_finalizer, name_of};
 
@@ -47,7 +47,7 @@ pub(super) fn host_name(object: Field) {
 /// As `warnIfHasEnforceMountableSecretsAnnotation`.
 pub(super) fn mountable_secrets(account: Field) {
     if let Some(annotation) = account.annotation("kubernetes.io/enforce-mountable-secrets")
-        && account.warns_of(Since::MountableSecretsDeprecated)
+        && account.enabled(Gate::MountableSecretsDeprecated)
         && annotation.old().is_none_or(Field::is_null)
     {
         annotation

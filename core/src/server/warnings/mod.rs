@@ -12,7 +12,6 @@ mod metadata;
 mod network;
 mod node_labels;
 mod pod;
-mod since;
 mod storage;
 mod workload;
 
@@ -21,7 +20,6 @@ use super::field::Field;
 use super::findings::Reported;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::Read;
-use since::Since;
 
 pub(super) fn check(object: Field, pipeline: Pipeline) {
     if pipeline.writes_status {
@@ -67,11 +65,6 @@ impl<'a> Field<'a> {
 
     fn warn_at_key(self, message: impl Into<String>) -> Reported<'a> {
         self.report_at_key(Diagnostic::warning(Code::ServerWarning, message))
-    }
-
-    /// Whether the release that the object is checked for has the warning.
-    fn warns_of(self, warning: Since) -> bool {
-        self.minor_version() >= warning.first_minor()
     }
 
     /// A field further in, if it has a value.

@@ -1,7 +1,8 @@
 //! Services, endpoints, Ingresses, NetworkPolicies, and the address ranges of Nodes.
 
-use super::{Since, addresses};
+use super::addresses;
 use crate::object::{Read, is_zero};
+use crate::server::Gate;
 use crate::server::field::Field;
 
 /// As `GetWarningsForService`.
@@ -19,12 +20,12 @@ pub(super) fn service(service: Field) {
     spec.each("externalIPs").chain(spec.given("loadBalancerIP")).for_each(addresses::service_address);
     spec.each("loadBalancerSourceRanges").for_each(addresses::service_range);
     ignored_fields(spec);
-    if !is_zero(spec.value.key("externalIPs")) && spec.warns_of(Since::ExternalIpsDeprecated) {
+    if !is_zero(spec.value.key("externalIPs")) && spec.enabled(Gate::ExternalIpsDeprecated) {
         spec.at("externalIPs")
             .warn_at_key("this field is deprecated, and some clusters ignore it")
             .help("use a Service of the type `LoadBalancer` or `NodePort`, or a Gateway");
     }
-    if spec.value.key("trafficDistribution") == "PreferClose" && spec.warns_of(Since::PreferCloseDeprecated) {
+    if spec.value.key("trafficDistribution") == "PreferClose" && spec.enabled(Gate::PreferCloseDeprecated) {
         spec.at("trafficDistribution").warn("`PreferClose` is deprecated").help("use `PreferSameZone`");
     }
 }
@@ -36,8 +37,7 @@ fn ignored_fields(spec: Field) {
         }
     };
     let is_alias = spec.value.key("type") == "ExternalName";
-    if spec.value.key("clusterIP") == "None" && !is_alias && spec.warns_of(Since::HeadlessServiceFieldsWarned)
-    {
+    if spec.value.key("clusterIP") == "None" && !is_alias && spec.enabled(Gate::HeadlessServiceFieldsWarned) {
         ignored("loadBalancerIP", "on a headless Service");
         ignored("externalIPs", "on a headless Service");
         if spec.value.key("sessionAffinity") != "None" {

@@ -1,7 +1,7 @@
 //! Deprecated labels of Nodes. As `GetNodeLabelDeprecatedMessage` and `GetWarningsForNodeSelectorTerm`.
 
-use super::Since;
 use crate::format::LABEL_VALUE;
+use crate::server::Gate;
 use crate::server::field::Field;
 
 /// The keys of a map of labels.
@@ -32,7 +32,7 @@ pub(super) fn term(term: Field) {
 /// The rules let a preference have any values.
 pub(super) fn preference(preference: Field) {
     term(preference);
-    if preference.warns_of(Since::NodeAffinityValuesWarned) {
+    if preference.enabled(Gate::NodeAffinityValuesWarned) {
         let values = preference.each("matchExpressions").flat_map(|expression| expression.each("values"));
         for value in values.filter(|value| !(LABEL_VALUE.accepts)(value.text())) {
             value.warn(format!("no label can have {} as its value", value.named())).help(LABEL_VALUE.rule);
@@ -47,7 +47,7 @@ fn advice(place: Field, key: &str) -> Option<&'static str> {
         "beta.kubernetes.io/os" => "use `kubernetes.io/os`",
         "failure-domain.beta.kubernetes.io/region" => "use `topology.kubernetes.io/region`",
         "failure-domain.beta.kubernetes.io/zone" => "use `topology.kubernetes.io/zone`",
-        _ if !place.warns_of(Since::MoreNodeLabelsDeprecated) => return None,
+        _ if !place.enabled(Gate::MoreNodeLabelsDeprecated) => return None,
         "app.kubernetes.io/created-by" => "select by another label",
         "node-role.kubernetes.io/master" => "use `node-role.kubernetes.io/control-plane`",
         "scheduler.alpha.kubernetes.io/preferAvoidPods" => "use taints and tolerations",

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Since, addresses, containers, files, node_labels, storage};
+use super::{addresses, containers, files, node_labels, storage};
 use crate::object::Read;
 use crate::server::Gate;
 use crate::server::field::Field;
@@ -120,7 +120,7 @@ fn annotations(pod: Field, spec: Field) {
                 app_armor::differs_from_pod(value.text(), container, spec.value)
                     && (pod.is_root()
                         || spec.given("securityContext.appArmorProfile").is_none()
-                        || spec.warns_of(Since::TemplateAppArmorCompared))
+                        || spec.enabled(Gate::TemplateAppArmorCompared))
             }) =>
             {
                 ("is deprecated", "securityContext.appArmorProfile")

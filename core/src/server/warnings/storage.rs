@@ -1,7 +1,8 @@
 //! Volumes, claims, classes and drivers.
 
-use super::{Since, containers, node_labels};
+use super::{containers, node_labels};
 use crate::object::Read;
+use crate::server::Gate;
 use crate::server::field::Field;
 
 const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
@@ -38,7 +39,7 @@ fn retired_driver(owner: Field, name: &str) {
 /// As `warningsForPersistentVolumeSpecAndMeta`.
 pub(super) fn volume(volume: Field) {
     replaced(volume, CLASS_ANNOTATION, "storageClassName");
-    if volume.warns_of(Since::MountOptionsAnnotationWarned) {
+    if volume.enabled(Gate::MountOptionsAnnotationWarned) {
         replaced(volume, MOUNT_OPTIONS_ANNOTATION, "mountOptions");
     }
     let spec = volume.at("spec");
@@ -73,7 +74,7 @@ pub(super) fn class(class: Field) {
 pub(super) fn driver(driver: Field) {
     let (requests, choice) =
         (driver.at("spec.tokenRequests"), driver.at("spec.serviceAccountTokenInSecrets"));
-    if driver.warns_of(Since::TokensInVolumeContextWarned)
+    if driver.enabled(Gate::TokensInVolumeContextWarned)
         && !requests.is_zero()
         && choice.is_null()
         && (driver.old().is_none() || driver.at("spec").changed())

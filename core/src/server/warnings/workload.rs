@@ -1,7 +1,8 @@
 //! The kinds that make Pods. On an update, most warn only if it starts a new generation.
 
-use super::{Since, metadata, pod, storage};
+use super::{metadata, pod, storage};
 use crate::object::Read;
+use crate::server::Gate;
 use crate::server::field::Field;
 
 /// Above both, the list of completed indexes may outgrow a Job's status.
@@ -41,7 +42,7 @@ pub(super) fn stateful_set(object: Field) {
     object.each("spec.volumeClaimTemplates").for_each(|claim| storage::claim_spec(claim.at("spec")));
     if let Some(limit) = object.given("spec.revisionHistoryLimit")
         && limit.integer().is_some_and(i64::is_negative)
-        && limit.warns_of(Since::NegativeHistoryLimitWarned)
+        && limit.enabled(Gate::NegativeHistoryLimitWarned)
     {
         limit.warn("a negative limit keeps every revision").help("use 0 or more");
     }
