@@ -125,6 +125,15 @@ impl<'a> Field<'a> {
         self.findings.subject.gates.cel_library()
     }
 
+    /// A copy of a value of this place, without the fields that the release drops.
+    pub(super) fn without_disabled(self, value: &Value) -> Value {
+        let mut copy = value.clone();
+        if let Some(node) = self.schema() {
+            super::strategy::drop_fields(&mut copy, None, node, self.findings.subject.gates);
+        }
+        copy
+    }
+
     /// The new and the old value with their defaults, if both are what the two manifests have at this place.
     pub(super) fn decoded_pair(self) -> Option<[&'a Value; 2]> {
         let (subject, path) = (&self.findings.subject, self.path());

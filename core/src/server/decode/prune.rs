@@ -8,7 +8,7 @@ use crate::gostd::scan::split_digits;
 use crate::gostd::time::Time;
 use crate::object::canonical_quantity;
 use crate::path::{Path, Trail};
-use crate::schema::{Node, Shape};
+use crate::schema::{Alternative, Node, Shape};
 
 /// Gives the places of the unknown fields.
 pub(crate) fn prune(object: &mut Value, root: &Node) -> Vec<Path> {
@@ -106,6 +106,8 @@ fn time(text: &str, has_microseconds: bool) -> Option<String> {
 fn is_dropped(value: &Value, field: &Node) -> bool {
     match (field.shape, value) {
         (_, Value::Null) => !field.is_nullable,
+        // The `items` of a CRD's schema take a scalar for none.
+        _ if field.alternative == Some(Alternative::Schemas) => !value.is_object() && !value.is_array(),
         _ if !field.drops_zero => false,
         (Shape::Map, Value::Object(entries)) => entries.is_empty(),
         (Shape::List, Value::Array(items)) => items.is_empty(),

@@ -82,7 +82,7 @@ const ALWAYS_DROPPED: &[Member] = &[
 ];
 
 /// A field that the old object uses stays.
-pub(super) fn drop_fields(object: &mut Value, old: Option<&Value>, root: &Node, gates: Gates) {
+pub(in crate::server) fn drop_fields(object: &mut Value, old: Option<&Value>, root: &Node, gates: Gates) {
     let off = |table: &'static [(Gate, Member)]| {
         table.iter().filter(move |row| !gates.enabled(row.0)).map(|row| row.1)
     };

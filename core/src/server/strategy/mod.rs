@@ -10,7 +10,7 @@ pub(crate) mod service;
 use super::Gate;
 use crate::schema::Resource;
 
-pub(super) use {disabled::GATED_POD_FIELDS, prepare::as_authored};
+pub(super) use {disabled::GATED_POD_FIELDS, disabled::drop_fields, prepare::as_authored};
 
 /// The labels that the server gives a Job's Pods, unless `manualSelector` is true.
 pub(super) const UID_LABELS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller-uid"];

@@ -85,8 +85,12 @@ fn job_spec(spec: Field) {
 
 fn is_new(field: Field) -> bool {
     let Some(old) = field.old() else { return true };
-    // Beside an earlier manifest, a default that depends on other fields may have changed too.
-    let differs_once_decoded =
-        || !field.old_is_live() && field.decoded_pair().is_some_and(|[new, old]| new != old);
-    field.value != old.value && (field.changed() || differs_once_decoded())
+    if field.value == old.value {
+        return false;
+    }
+    // Beside an earlier manifest, both stored forms are known.
+    match (!field.old_is_live()).then(|| field.decoded_pair()).flatten() {
+        Some([new, old]) => field.without_disabled(new) != field.without_disabled(old),
+        None => field.changed(),
+    }
 }
