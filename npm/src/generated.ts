@@ -544,7 +544,7 @@ export interface ValidateOptions {
   silence?: ReadonlyArray<Code> | undefined;
   /** Accepts an input that holds no objects. Otherwise the report has an error among its notes. */
   allowEmpty?: boolean | undefined;
-  /** The level of Pod Security to enforce in the namespaces whose Namespace is not given. */
+  /** The level of Pod Security to enforce where no label of a Namespace sets one. */
   podSecurity?: PodSecurityLevel | null | undefined;
 }
 

@@ -395,7 +395,7 @@ class ValidateOptions(TypedDict, total=False):
     allow_empty: bool
     """Accepts an input that holds no objects. Otherwise the report has an error among its notes."""
     pod_security: PodSecurityLevel | None
-    """The level of Pod Security to enforce in the namespaces whose Namespace is not given."""
+    """The level of Pod Security to enforce where no label of a Namespace sets one."""
 
 
 class RenderOptions(TypedDict, total=False):

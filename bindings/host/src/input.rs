@@ -71,7 +71,7 @@ impl<'a> Input<'a> {
         Self { name, content: Content::Bytes(bytes) }
     }
 
-    /// Lets a pipe or a URL be opened a second time, as a file can be.
+    /// Lets a pipe or a URL be opened again, as a file can be.
     pub(crate) fn allow_rereading(&mut self) {
         if let Content::Source { source, spool, .. } = &mut self.content {
             let is_file = matches!(source, Source::Path(path) if path.is_file() && !path.starts_with("/dev"));

@@ -1,8 +1,8 @@
-//! Keeps what a stream gives, so that it can be read twice in little memory.
+//! Keeps what a stream gives, so that it can be read again in little memory.
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
 const IN_MEMORY_BYTES: usize = 4 << 20;
 /// The stream may be endless, and the disk is not.
@@ -22,16 +22,14 @@ struct Kept {
 }
 
 impl Spool {
-    /// The first time gives the stream, and the second time what was read of it.
+    /// The first time gives the stream, and every later time what was read of it.
     pub(crate) fn open(&self, stream: impl FnOnce() -> io::Result<Box<dyn Read>>) -> Box<dyn Read + '_> {
-        match self.0.take() {
-            Some(kept) => kept.replay(),
-            None => {
-                self.0.replace(Some(Kept::default()));
-                let stream = stream().unwrap_or_else(|error| Box::new(Ending(Some(error))));
-                Box::new(Recording { stream, spool: self })
-            }
+        if self.0.borrow().is_some() {
+            return Box::new(Replay { spool: self, position: 0 });
         }
+        self.0.replace(Some(Kept::default()));
+        let stream = stream().unwrap_or_else(|error| Box::new(Ending(Some(error))));
+        Box::new(Recording { stream, spool: self })
     }
 }
 
@@ -56,13 +54,31 @@ impl Kept {
         Ok(())
     }
 
-    fn replay(self) -> Box<dyn Read> {
-        let head = Cursor::new(self.head);
-        match self.tail.map(|mut file| file.rewind().map(|()| file)) {
-            Some(Ok(tail)) => Box::new(head.chain(tail).chain(Ending(self.failure))),
-            Some(Err(error)) => Box::new(Ending(Some(error))),
-            None => Box::new(head.chain(Ending(self.failure))),
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match (position.checked_sub(self.head.len() as u64), &mut self.tail) {
+            (None, _) => (&self.head[position as usize..]).read(buffer)?,
+            (Some(offset), Some(file)) => {
+                file.seek(SeekFrom::Start(offset)).and_then(|_| file.read(buffer))?
+            }
+            (Some(_), None) => 0,
+        };
+        match &self.failure {
+            Some(error) if count == 0 => Err(io::Error::new(error.kind(), error.to_string())),
+            _ => Ok(count),
         }
+    }
+}
+
+struct Replay<'a> {
+    spool: &'a Spool,
+    position: u64,
+}
+
+impl Read for Replay<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.spool.0.borrow_mut().get_or_insert_default().read_at(self.position, buffer)?;
+        self.position += count as u64;
+        Ok(count)
     }
 }
 

@@ -23,7 +23,7 @@ pub fn validate(
 
 /// [`validate`] in its two steps.
 ///
-/// Each source is read twice, since a CRD, a policy and a Secret count wherever they stand, and so does a manifest for the
+/// Each source is read twice, or three times where there are policies, since a CRD, a policy and a Secret count wherever they stand, and so does a manifest for the
 /// pairing with old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
 pub struct Validation<'a> {
     inputs: Vec<Input<'a>>,

@@ -195,13 +195,10 @@ fn a_type_of_exponential_size_gets_a_note() {
     assert_eq!(codes(&check_in("1.34", definition(json!({}), &[&rule]))), ["not-checked"]);
 }
 
-/// `KMANIFEST_EXPRESSIONS=SEED,COUNT` asks for another run.
 #[test]
 fn random_expressions_get_a_real_servers_answers() {
     let Some(server) = tools::or_skip(ControlPlane::start()) else { return };
-    let asked = std::env::var("KMANIFEST_EXPRESSIONS").unwrap_or_else(|_| "1,40".to_owned());
-    let (seed, count) = asked.split_once(',').unwrap();
-    let tally = compare_expressions(&server, seed.parse().unwrap(), count.parse().unwrap()).unwrap();
+    let tally = compare_expressions(&server, 1, 40).unwrap();
     println!("{tally}");
     let all = [tally.definitions, tally.estimates, tally.policies, tally.objects, tally.actual_costs];
     assert!(tally.agrees() && all.iter().all(|it| it.accepted > 0 && it.refused > 0));

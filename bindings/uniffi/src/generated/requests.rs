@@ -288,7 +288,7 @@ pub(crate) struct ValidateOptions {
     /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
     #[uniffi(default = None)]
     pub(crate) allow_empty: Option<bool>,
-    /// The level of Pod Security to enforce in the namespaces whose Namespace is not given.
+    /// The level of Pod Security to enforce where no label of a Namespace sets one.
     #[uniffi(default = None)]
     pub(crate) pod_security: Option<PodSecurityLevel>,
 }

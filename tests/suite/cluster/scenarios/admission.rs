@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kmanifest::Code;
 use kmanifest::cluster::Status::{Created, Failed};
-use kmanifest::cluster::{ApplyOptions, Until};
+use kmanifest::cluster::{ApplyOptions, Client, ClientOptions, MemoryCluster};
 use serde_json::{Value, json};
 
 use super::stage::*;
@@ -43,8 +43,11 @@ pub(super) async fn a_policy_denies(stage: Stage) {
     panic!("the policy denies nothing");
 }
 
-pub(super) async fn a_claim_is_protected_until_it_is_deleted(stage: Stage) {
+/// In memory only: the real server of the tests runs no controller that would take the finalizer off.
+#[tokio::test]
+async fn a_claim_is_protected_until_it_is_deleted() {
+    let stage = Stage(Client::new(MemoryCluster::default(), ClientOptions::default()));
     assert_eq!(stage.make(&claim()).await["metadata"]["finalizers"], json!(["kubernetes.io/pvc-protection"]));
-    stage.0.delete(&target(&claim()), &Default::default()).await.unwrap();
-    stage.until(&claim(), Until::Deleted).await;
+    stage.delete(&target(&claim()), &Default::default()).await.unwrap();
+    assert_eq!(stage.live(&claim()).await, Value::Null);
 }

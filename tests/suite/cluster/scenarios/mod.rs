@@ -65,7 +65,7 @@ scenarios! {
     masking: a_rotated_secret_in_a_preview a_mask_is_never_sent;
     patching: default_patch_types a_patch_for_another_object;
     records: a_secret_with_no_record_key;
-    admission: a_new_namespace_admits_by_its_labels a_policy_denies a_claim_is_protected_until_it_is_deleted;
+    admission: a_new_namespace_admits_by_its_labels a_policy_denies;
     previews: taking_over_from_kubectl taking_over_from_two_appliers taking_over_with_no_managers
         a_third_manager_after_kubectl stored_nulls aggregated_roles
         a_definition_that_changes_too a_field_of_another_type a_new_version_with_a_default

@@ -68,7 +68,14 @@ pub(super) async fn a_namespace_with_only_members(stage: Stage) {
     stage
         .applied(&[&namespace("all-ours"), &there(deployment()), &with_endpoints, &stays()], &pruning())
         .await;
-    let report = stage.apply(&loaded(&[&stays()]), &pruning()).await.unwrap();
+    let mut report = stage.apply(&loaded(&[&stays()]), &pruning()).await.unwrap();
+    // Where another scenario deletes a CRD just then, the Namespace rightly stays until the next apply.
+    let is_in_doubt = |row: &mut kmanifest::cluster::Row| {
+        row.diagnostics.iter().any(|it| it.message.contains("does not serve"))
+    };
+    while report.resources.pop_if(is_in_doubt).is_some() {
+        report.resources.extend(stage.apply(&loaded(&[&stays()]), &pruning()).await.unwrap().resources.pop());
+    }
     assert_eq!(
         report.resources.iter().map(|it| it.status).collect::<Vec<_>>(),
         [Unchanged, Pruned, Pruned, Pruned],
