@@ -28,7 +28,8 @@ pub(crate) type Kind<'a> = (&'a str, &'a str);
 pub(crate) const NAMESPACE: Kind = ("", "Namespace");
 
 /// The kinds that can refuse an object by themselves.
-pub(crate) const RULING_KINDS: [Kind; 4] = [NAMESPACE, limit_range::KIND, POLICY, BINDING];
+pub(crate) const RULING_KINDS: [Kind; 6] =
+    [NAMESPACE, limit_range::KIND, POLICY, BINDING, plugins::PRIORITY_CLASS, plugins::RUNTIME_CLASS];
 
 /// The stored objects that admission looks up.
 pub(crate) trait Objects {
@@ -63,6 +64,7 @@ impl Admission<'_> {
         (has_pods && pod_security::applies(self))
             || ((has_pods || object.kind() == "PersistentVolumeClaim")
                 && !self.objects.list(limit_range::KIND, self.namespace).is_empty())
+            || plugins::may_contradict_a_class(object)
             || policy::may_match(self)
     }
 

@@ -10,14 +10,13 @@ use crate::object::{Edit, Read};
 use crate::path::Path;
 
 const INGRESS_CLASS: Kind = ("networking.k8s.io", "IngressClass");
-const PRIORITY_CLASS: Kind = ("scheduling.k8s.io", "PriorityClass");
-const RUNTIME_CLASS: Kind = ("node.k8s.io", "RuntimeClass");
+pub(super) const PRIORITY_CLASS: Kind = ("scheduling.k8s.io", "PriorityClass");
+pub(super) const RUNTIME_CLASS: Kind = ("node.k8s.io", "RuntimeClass");
 const SERVICE_ACCOUNT: Kind = ("", "ServiceAccount");
 const STORAGE_CLASS: Kind = ("storage.k8s.io", "StorageClass");
 
-/// The kinds from which the plugins take values, besides LimitRanges.
-pub(crate) const DEFAULTING_KINDS: [Kind; 5] =
-    [INGRESS_CLASS, PRIORITY_CLASS, RUNTIME_CLASS, SERVICE_ACCOUNT, STORAGE_CLASS];
+/// The kinds from which the plugins take values, and by which they refuse nothing.
+pub(crate) const DEFAULTING_KINDS: [Kind; 3] = [INGRESS_CLASS, SERVICE_ACCOUNT, STORAGE_CLASS];
 
 const NOT_READY: &str = "node.kubernetes.io/not-ready";
 const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
@@ -48,6 +47,12 @@ pub(super) fn run(admission: Admission, object: &mut Value) -> Vec<Diagnostic> {
         append_unless(object, "metadata.finalizers", finalizer.into(), |given| given == finalizer);
     }
     Vec::new()
+}
+
+/// Whether it is a Pod that sets a field which one of its classes decides.
+pub(super) fn may_contradict_a_class(object: &Value) -> bool {
+    let sets = |field| !object.key("spec").key(field).is_null();
+    object.kind() == "Pod" && ["priority", "preemptionPolicy", "runtimeClassName"].into_iter().any(sets)
 }
 
 /// `ServiceAccount`, without the volume of the token, whose name is random.

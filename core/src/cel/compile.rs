@@ -109,6 +109,12 @@ impl<'s> Environment<'s> {
 }
 
 impl Refusal {
+    /// A mutation builds values of types that we lack, so only its syntax is checked.
+    pub(crate) fn of_mutation(source: &str) -> Self {
+        parse::parse(source)
+            .map_or_else(Self::from, |_| Self::unchecked("the types of a mutation are not known"))
+    }
+
     pub(super) fn invalid(message: impl Into<String>) -> Self {
         Self::Finding(Box::new(Diagnostic::error(Code::InvalidExpression, message)))
     }

@@ -33,7 +33,7 @@ use syntax::{Expr, Unreadable};
 use value::{Failure, Outcome, Val};
 
 pub(crate) use budget::Budget;
-pub(crate) use compile::{Compiled, Environment};
+pub(crate) use compile::{Compiled, Environment, Refusal};
 pub(crate) use declared::Declared;
 pub(crate) use functions::Library;
 pub(crate) use syntax::is_keyword;

@@ -12,9 +12,9 @@ pub(crate) use edit::Edit;
 pub(crate) use quantity::Quantity;
 #[cfg(feature = "validate")]
 pub(crate) use quantity::canonical as canonical_quantity;
-#[cfg(feature = "validate")]
-pub(crate) use read::member;
 pub(crate) use read::{Read, group};
+#[cfg(feature = "validate")]
+pub(crate) use read::{keys_of, member};
 
 /// Whether a value is what Go has in a field that was never set.
 pub(crate) fn is_zero(value: &Value) -> bool {

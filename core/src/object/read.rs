@@ -10,7 +10,7 @@ pub(crate) trait Read {
 
     /// What is under keys with dots between them, such as `spec.template`, or else null.
     fn at(&self, keys: &str) -> &Value {
-        keys.split('.').fold(self.as_value(), Read::key)
+        keys_of(keys).fold(self.as_value(), Read::key)
     }
 
     /// The entry of one key, which may have dots, or else null.
@@ -75,6 +75,11 @@ impl Read for Value {
     fn as_value(&self) -> &Value {
         self
     }
+}
+
+/// The keys between dots. They are so short that comparing each character beats the search of `split('.')`.
+pub(crate) fn keys_of(dotted: &str) -> impl Iterator<Item = &str> {
+    dotted.split(['.'])
 }
 
 /// One entry of a map, be it a null.

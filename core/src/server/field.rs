@@ -7,7 +7,7 @@ use super::findings::{Findings, Reported};
 use super::trail::{Spot, Step};
 use crate::cel::Library;
 use crate::diagnostic::{Code, Diagnostic, quote, type_name};
-use crate::object::{Quantity, Read, is_zero};
+use crate::object::{Quantity, Read, is_zero, keys_of};
 use crate::path::{Path, Segment};
 use crate::schema::Node;
 use crate::server::Gate;
@@ -40,7 +40,7 @@ impl<'a> Field<'a> {
 
     /// A field further in, such as `template.spec`.
     pub(crate) fn at(self, dotted: &'static str) -> Self {
-        dotted.split('.').fold(self, |field, name| {
+        keys_of(dotted).fold(self, |field, name| {
             let old = field.old.map(|old| old.key(name));
             field.child(Step::Key(name.into()), field.value.key(name), old, false)
         })

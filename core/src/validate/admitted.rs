@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use super::Validator;
 use crate::admission::{Admission, DEFAULTING_KINDS, POLICY, RULING_KINDS};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::merge::{PatchType, apply_unguarded};
 use crate::object::{Edit, Read};
-use crate::server::{Pipeline, generated_name, is_live};
+use crate::path::Path;
+use crate::server::{Pipeline, generated_name, is_live, unknown_kind};
 
 /// Stand in for what the server allocates, which a policy may look for.
 const UID: &str = "00000000-0000-4000-8000-000000000000";
@@ -18,10 +19,22 @@ const NAME_SUFFIX: &str = "xxxxx";
 impl Validator {
     /// From now on, takes the cluster to have this object: a policy, a binding, a parameter, a Namespace, a CRD,
     /// a LimitRange, a Service, a class or a service account. One in the input takes its place.
-    pub fn add_existing(&mut self, object: Value) {
-        let _ = self.schemas.add(&object);
-        self.redactor.learn(&object);
-        self.keep(object);
+    ///
+    /// # Errors
+    /// No cluster can have its kind. Left out in silence, a misspelt policy would let everything pass.
+    pub fn add_existing(&mut self, existing: impl Into<Manifest>) -> Result<(), Error> {
+        let manifest = existing.into();
+        let object = manifest.object();
+        if self.schemas.resource(object.api_version(), object.kind()).is_none() {
+            let mut found = unknown_kind(&manifest, &self.schemas, false).into_iter();
+            if let Some(error) = found.find(|it| it.is_error() && it.code == Code::UnknownKind) {
+                return Err(error.into());
+            }
+        }
+        let _ = self.schemas.add(object);
+        self.redactor.learn(object);
+        self.keep(manifest.into_object());
+        Ok(())
     }
 
     /// The object that a create would store, less what the server allocates, such as the uid and addresses.
@@ -58,7 +71,7 @@ impl Validator {
             let (id, object) = (manifest.id(), manifest.object());
             let kind = [object.api_version(), object.kind()].map(str::to_owned);
             if self.schemas.resource(&kind[0], &kind[1]).is_none() {
-                let mut found = crate::server::unknown_kind(&manifest, &self.schemas, false);
+                let mut found = unknown_kind(&manifest, &self.schemas, false);
                 if found.iter().any(Diagnostic::is_error) {
                     result.entries.extend(
                         found.into_iter().map(|it| Entry::Broken { id: id.clone(), diagnostic: it.into() }),
@@ -190,7 +203,11 @@ fn admit(admission: Admission, object: &Value, is_valid: bool) -> (Value, Vec<Di
     stored.fill("metadata.creationTimestamp", CREATED);
     stored.fill("metadata.name", generated_name(stored.at("metadata.generateName").text(), NAME_SUFFIX));
     let mut found = admission.mutate(&mut stored);
-    let of_rules = pipeline.store(&mut stored).into_iter().filter(Diagnostic::is_error);
+    // The rules have judged `generateName`, and the stand-in for its suffix is not the author's fault.
+    let is_of_made_up_name =
+        |it: &Diagnostic| object.name().is_empty() && it.path == Some(Path::of_keys(&["metadata", "name"]));
+    let of_rules =
+        pipeline.store(&mut stored).into_iter().filter(|it| it.is_error() && !is_of_made_up_name(it));
     // The rules took the manifest, so a plugin's default is at fault. They judge an update by the manifest alone.
     let advice = "this comes from a value that admission fills in, as from a LimitRange";
     found.extend(of_rules.filter(|_| is_valid && pipeline.old.is_none()).map(|it| it.with_help(advice)));

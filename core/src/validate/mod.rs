@@ -112,8 +112,8 @@ impl Validator {
         validator
     }
 
-    /// If the entry is a CRD, an XRD, a Namespace, a LimitRange, a policy or a binding, uses it for the objects that
-    /// are checked from now on. If it has secrets, no finding on another object shows them.
+    /// If the entry is a CRD, an XRD, a Namespace, a LimitRange, a class of Pods, a policy or a binding, uses it for
+    /// the objects that are checked from now on. If it has secrets, no finding on another object shows them.
     ///
     /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {

@@ -90,6 +90,9 @@ impl Splitter {
         }
         let (mut rest, mut chunks) = (&*block, Vec::new());
         while !rest.is_empty() && !self.gave_up {
+            if !self.inside_line {
+                rest = self.take_indented_lines(rest);
+            }
             let (mut text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
             let head_is_cut = after.is_empty() && !self.inside_line && text.len() < LINE_HEAD;
             if !last && (head_is_cut || after == b"\r") {
@@ -110,6 +113,20 @@ impl Splitter {
             rest = after.strip_prefix(b"\r\n").or(after.get(1..)).unwrap_or_default();
         }
         chunks
+    }
+
+    /// Most lines are indented, and so cannot start a document. Gives what follows them, which is never empty.
+    fn take_indented_lines<'b>(&mut self, block: &'b [u8]) -> &'b [u8] {
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', block) {
+            if block[start] != b' ' || block[end] == b'\r' || end + 1 == block.len() {
+                break;
+            }
+            start = end + 1;
+            self.line += 1;
+        }
+        self.append(&block[..start]);
+        &block[start..]
     }
 
     /// Ends the current document if this line starts another.

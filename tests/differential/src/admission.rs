@@ -164,7 +164,7 @@ fn install(
         if api.post(&path, &object)?.0 == 201 {
             let name = object["metadata"]["name"].as_str().filter(|_| object["kind"] == "Namespace");
             namespaces.extend(name.map(str::to_owned));
-            validator.add_existing(object);
+            validator.add_existing(object)?;
         }
     }
     wait_for_policies(api, schemas)?;

@@ -22,7 +22,7 @@ fn objects(text: &str) -> Vec<Value> {
 
 fn validator(existing: &str) -> Validator {
     let mut validator = Validator::new(&Schemas::default(), &ValidateOptions::default());
-    objects(existing).into_iter().for_each(|object| validator.add_existing(object));
+    objects(existing).into_iter().for_each(|object| validator.add_existing(object).unwrap());
     validator
 }
 
@@ -222,7 +222,7 @@ fn the_recorded_answers_are_ours() {
         let mut options = ValidateOptions::default();
         options.pod_security = level;
         let mut validator = Validator::new(&Schemas::for_version("1.34").unwrap(), &options);
-        objects(existing).into_iter().for_each(|object| validator.add_existing(object));
+        objects(existing).into_iter().for_each(|object| validator.add_existing(object).unwrap());
         validator
     };
     let levels = [
@@ -259,4 +259,26 @@ fn a_real_server_admits_alike() {
             && ["accepted", "limit range", "pod security", "policy"].map(is_common) == [true; 4],
         "{tally}"
     );
+}
+
+#[test]
+fn a_pod_that_contradicts_a_class_of_the_input_is_an_error() {
+    let class =
+        "---\napiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata: {name: high}\nvalue: 9\n";
+    let with = |priority| {
+        let text = format!("{}  priorityClassName: high\n  priority: {priority}\n{class}", pod("a", PLAIN));
+        report(validator(""), &text)
+    };
+    assert_eq!(messages(&with(9)), []);
+    assert_eq!(messages(&with(1)), [(Severity::Error, "the Pod's PriorityClass has another value for this")]);
+}
+
+#[test]
+fn an_existing_object_of_a_kind_that_no_cluster_has_is_refused() {
+    let add = |api_version, kind| {
+        let object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}});
+        validator("").add_existing(object).map_err(|error| error.diagnostic().code)
+    };
+    assert_eq!(add("v1", "namespace"), Err(Code::UnknownKind));
+    assert_eq!(add("example.com/v1", "Parameters"), Ok(()));
 }

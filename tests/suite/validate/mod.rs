@@ -8,6 +8,7 @@ mod expressions;
 mod groups;
 mod lifecycle;
 mod messages;
+mod mutating_policies;
 mod output;
 mod random_fields;
 mod recorded;

@@ -85,7 +85,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         let (mut validator, plain) =
             (Validator::new(&schemas, &ValidateOptions::default()), arguments.reading.load_options());
         for existing in live::load_with(&arguments.existing, &read, &plain, &schemas, console)? {
-            validator.add_existing(existing.into_object());
+            validator.add_existing(existing)?;
         }
         loaded = validator.as_stored(loaded);
     }

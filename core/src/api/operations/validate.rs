@@ -67,7 +67,7 @@ pub(super) fn validator(
 ) -> Result<Validator, Failure> {
     let mut validator = Validator::new(context.schemas, options);
     for existing in context.load_whole(existing, Shape::Manifests, reading)? {
-        validator.add_existing(existing.into_object());
+        validator.add_existing(existing)?;
     }
     Ok(validator)
 }

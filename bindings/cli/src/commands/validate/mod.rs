@@ -92,7 +92,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         validator.add_old_manifest(old);
     }
     for existing in live::load_with(&arguments.existing, &read, &loading, &schemas, console)? {
-        validator.add_existing(existing.into_object());
+        validator.add_existing(existing)?;
     }
     let sources = sources(&arguments.paths);
     let validation = Validation::new(&sources, &read, loading.limits, validator)?;

@@ -22,12 +22,19 @@ pub(super) const KINDS: &[Rules] = &[
         check: webhook::check,
     },
     Rules { group: GROUP, kind: "MutatingWebhookConfiguration", name: DNS_SUBDOMAIN, check: webhook::check },
-    Rules { group: GROUP, kind: "ValidatingAdmissionPolicy", name: DNS_SUBDOMAIN, check: policy::check },
+    Rules { group: GROUP, kind: "ValidatingAdmissionPolicy", name: DNS_SUBDOMAIN, check: policy::validating },
     Rules {
         group: GROUP,
         kind: "ValidatingAdmissionPolicyBinding",
         name: DNS_SUBDOMAIN,
-        check: policy::binding,
+        check: policy::validating_binding,
+    },
+    Rules { group: GROUP, kind: "MutatingAdmissionPolicy", name: DNS_SUBDOMAIN, check: policy::mutating },
+    Rules {
+        group: GROUP,
+        kind: "MutatingAdmissionPolicyBinding",
+        name: DNS_SUBDOMAIN,
+        check: policy::mutating_binding,
     },
     Rules {
         group: "apiregistration.k8s.io",

@@ -1,8 +1,8 @@
-//! ValidatingAdmissionPolicies and their bindings.
-//! As `validateValidatingAdmissionPolicySpec` and `validateValidatingAdmissionPolicyBindingSpec`.
+//! Admission policies and their bindings.
+//! As `validateValidatingAdmissionPolicySpec`, `validateMutatingAdmissionPolicySpec` and those of their bindings.
 
 use super::{expression, matching};
-use crate::cel::{Environment, Type};
+use crate::cel::{Environment, Refusal, Type};
 use crate::diagnostic::Code;
 use crate::format::{
     DNS_1035_LABEL, DNS_SUBDOMAIN, Format, KIND_NAME, LABEL_VALUE, PATH_SEGMENT, is_dns_subdomain,
@@ -25,8 +25,8 @@ const API_VERSION: Format = Format {
 /// The server puts the policy's name and a slash before it.
 const AUDIT_KEY: Format = Format { name: "a qualified name with no prefix", ..LABEL_VALUE };
 
-pub(super) fn check(policy: Field) {
-    let spec = policy.at("spec");
+/// What both kinds of policy have. Gives what their further expressions can refer to.
+fn shared_fields(spec: Field<'_>) -> Environment<'_> {
     spec.at("failurePolicy").one_of(&["Fail", "Ignore"]);
     let has_params = spec.at("paramKind").is_set();
     if has_params {
@@ -38,14 +38,47 @@ pub(super) fn check(policy: Field) {
         matching::resources(spec.at("matchConstraints"));
     }
     matching::conditions(spec.at("matchConditions"), has_params);
+    with_variables(spec.at("variables"), has_params)
+}
 
-    let mut environment = with_variables(spec.at("variables"), has_params);
+pub(super) fn validating(policy: Field) {
+    let spec = policy.at("spec");
+    let mut environment = shared_fields(spec);
     let mut of_messages = environment.clone().without_authorizer();
     if spec.at("validations").is_zero() && spec.at("auditAnnotations").is_zero() {
         spec.at("validations").missing().help("a policy needs `validations`, `auditAnnotations` or both");
     }
     spec.at("validations").items().for_each(|item| validation(item, &mut environment, &mut of_messages));
     audit_annotations(spec.at("auditAnnotations"), &mut environment);
+}
+
+pub(super) fn mutating(policy: Field) {
+    let spec = policy.at("spec");
+    shared_fields(spec);
+    refuse_deletes(spec.at("matchConstraints"));
+    spec.at("reinvocationPolicy").required().one_of(&["IfNeeded", "Never"]);
+    spec.at("mutations").required().items().for_each(mutation);
+}
+
+fn mutation(mutation: Field) {
+    mutation.at("patchType").required().one_of(&["ApplyConfiguration", "JSONPatch"]);
+    let (wanted, other) = match mutation.at("patchType").text() {
+        "ApplyConfiguration" => ("applyConfiguration", "jsonPatch"),
+        "JSONPatch" => ("jsonPatch", "applyConfiguration"),
+        _ => return,
+    };
+    mutation.at(other).forbidden("with this `patchType`");
+    let expression = mutation.at(wanted).at("expression");
+    if mutation.at(wanted).required().is_set() && !expression.required().is_zero() {
+        expression.report(Refusal::of_mutation(expression.text()).finding(expression.shown().is_some()));
+    }
+}
+
+fn refuse_deletes(matching: Field) {
+    let operations = matching.at("resourceRules").items().flat_map(|rule| rule.at("operations").items());
+    for operation in operations.filter(|operation| operation.text() == "DELETE") {
+        operation.one_of(&["*", "CREATE", "UPDATE", "CONNECT"]);
+    }
 }
 
 /// Each variable sees only those before it.
@@ -83,14 +116,22 @@ fn audit_annotations(annotations: Field, environment: &mut Environment) {
     }
 }
 
-pub(super) fn binding(binding: Field) {
-    let spec = binding.at("spec");
+fn shared_binding_fields(spec: Field) {
     spec.at("policyName").required().format(DNS_SUBDOMAIN);
     matching::resources(spec.at("matchResources"));
     if spec.at("paramRef").is_set() {
         param_ref(spec.at("paramRef"));
     }
+}
 
+pub(super) fn mutating_binding(binding: Field) {
+    shared_binding_fields(binding.at("spec"));
+    refuse_deletes(binding.at("spec.matchResources"));
+}
+
+pub(super) fn validating_binding(binding: Field) {
+    let spec = binding.at("spec");
+    shared_binding_fields(spec);
     let actions = spec.at("validationActions").required();
     for action in actions.items() {
         action.one_of(&["Audit", "Deny", "Warn"]);
