@@ -100,3 +100,19 @@ pub(crate) fn each_document(
     reader.finish().into_iter().for_each(take);
     Ok(())
 }
+
+/// Parses only the documents that matter.
+pub(crate) fn each_entry(
+    inputs: &[Input],
+    options: &LoadOptions,
+    matters: impl Fn(&RawDocument) -> bool,
+    mut take: impl FnMut(&Entry),
+) {
+    for input in inputs {
+        let _ = each_document(input, options, |document| {
+            if matters(&document) {
+                document.load(options).iter().for_each(&mut take);
+            }
+        });
+    }
+}

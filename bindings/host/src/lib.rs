@@ -13,6 +13,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod catalog;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod crypto;
@@ -24,9 +25,11 @@ mod files;
 #[cfg(feature = "render")]
 mod grpc;
 mod input;
+mod learn;
 mod load;
 mod other_files;
 mod parallel;
+pub mod revision;
 mod schemas;
 mod source;
 mod spool;
@@ -48,7 +51,7 @@ pub use files::NativeFiles;
 pub use grpc::GrpcFunction;
 pub use load::{load, load_data, load_with_values};
 pub use schemas::add_schemas;
-pub use source::{ReadOptions, Source};
+pub use source::{Building, ReadOptions, Source};
 #[cfg(feature = "template")]
 pub use templates::load_templates;
 pub use validate::{Validation, validate};

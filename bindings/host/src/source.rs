@@ -1,5 +1,6 @@
 //! Where input comes from.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
@@ -7,6 +8,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::catalog::Catalogs;
 use crate::url;
 
 /// A file, a folder, standard input or a URL.
@@ -35,6 +37,25 @@ pub struct ReadOptions {
     pub url_timeout: Duration,
     /// The size of a URL's content: 256 MiB.
     pub max_url_bytes: u64,
+    /// Where validation looks for the schema of a kind that has none.
+    pub catalogs: Catalogs,
+    /// What is done with the kustomizations and charts in a folder.
+    pub building: Building,
+    /// Values for Flux's `${NAME}`. They take the place of those that a Flux Kustomization sets.
+    pub variables: BTreeMap<String, String>,
+}
+
+/// What is done with the kustomizations and charts in a folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Building {
+    /// Their files are read as they are.
+    #[default]
+    Nothing,
+    /// Every chart is built, and every kustomization that no other one includes. For checking a repository.
+    Everything,
+    /// A folder that is a kustomization gives its build, and one with others in it is refused. For one cluster.
+    Named,
 }
 
 impl Default for ReadOptions {
@@ -45,6 +66,9 @@ impl Default for ReadOptions {
             skip_other_files: false,
             url_timeout: Duration::from_secs(30),
             max_url_bytes: 256 << 20,
+            catalogs: Catalogs::default(),
+            building: Building::default(),
+            variables: BTreeMap::new(),
         }
     }
 }

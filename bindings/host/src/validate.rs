@@ -2,12 +2,13 @@
 
 use kmanifest::Error;
 use kmanifest::manifest::{Entry, LoadOptions, RawDocument};
-use kmanifest::redact::{Redactor, may_hold_a_secret};
-use kmanifest::validate::{Outcome, Sequence, Validator};
+use kmanifest::redact::Redactor;
+use kmanifest::validate::{Outcome, Run, Validator};
 use kmanifest::yaml::Limits;
 
-use crate::documents::{Work, each_document};
+use crate::documents::Work;
 use crate::input::Input;
+use crate::learn::learn;
 use crate::{ReadOptions, Source};
 
 /// Gives `take` the outcomes of [`Validator::report`] one by one, in input order.
@@ -29,6 +30,7 @@ pub struct Validation<'a> {
     inputs: Vec<Input<'a>>,
     options: LoadOptions,
     validator: Validator,
+    notes: Vec<Entry>,
 }
 
 impl<'a> Validation<'a> {
@@ -43,8 +45,8 @@ impl<'a> Validation<'a> {
         options.limits = limits;
         let mut inputs = Input::of_sources(sources, read)?;
         inputs.iter_mut().for_each(Input::allow_rereading);
-        learn(&inputs, &options, &mut validator);
-        Ok(Self { inputs, options, validator })
+        let notes = learn(&inputs, read, &options, &mut validator)?;
+        Ok(Self { inputs, options, validator, notes })
     }
 
     /// Knows the secrets of the sources.
@@ -54,43 +56,12 @@ impl<'a> Validation<'a> {
 
     /// Reads them again, and checks each entry.
     pub fn run(&self, mut take: impl FnMut(Outcome)) {
-        let Self { inputs, options, validator } = self;
-        let mut sequence = Sequence::new(validator);
+        let Self { inputs, options, validator, notes } = self;
+        let mut run = Run::new(validator);
+        let mut add = |checked| run.add(checked).into_iter().for_each(&mut take);
         let work = Work { options, parse: RawDocument::load, finish: &|entry| validator.check_alone(&entry) };
-        work.run(inputs, |checked| sequence.add(checked).into_iter().for_each(&mut take));
-        sequence.finish().into_iter().for_each(take);
-    }
-}
-
-/// The second reading meets the same errors, and reports them.
-fn learn(inputs: &[Input], options: &LoadOptions, validator: &mut Validator) {
-    if validator.has_old_objects() {
-        let work = Work { options, parse: RawDocument::load, finish: &|entry| entry };
-        work.run(inputs, |entry| validator.learn(&entry));
-    } else {
-        let kinds = Validator::ruling_kinds();
-        let matters = |it: &RawDocument| it.may_have_kind(&kinds) || it.text().is_some_and(may_hold_a_secret);
-        each_entry(inputs, options, matters, |entry| validator.learn(entry));
-    }
-    // Only the policies tell which other objects matter.
-    let kinds = validator.kinds_for_policies();
-    if !kinds.is_empty() {
-        each_entry(inputs, options, |it| it.may_have_kind(&kinds), |entry| validator.learn_again(entry));
-    }
-}
-
-/// Parses only the documents that matter.
-fn each_entry(
-    inputs: &[Input],
-    options: &LoadOptions,
-    matters: impl Fn(&RawDocument) -> bool,
-    mut take: impl FnMut(&Entry),
-) {
-    for input in inputs {
-        let _ = each_document(input, options, |document| {
-            if matters(&document) {
-                document.load(options).iter().for_each(&mut take);
-            }
-        });
+        work.run(inputs, &mut add);
+        notes.iter().for_each(|note| add(validator.check_alone(note)));
+        run.finish().into_iter().for_each(take);
     }
 }

@@ -55,6 +55,15 @@ codes! {
     NoObjects "no-objects" "The input holds no objects, as when the program that was to print them has failed.",
     SkippedFile "skipped-file" "A file in a folder holds no manifests and was left out.",
 
+    // Repositories
+    BuildFailed "build-failed" "Kustomize or Helm cannot build a folder.",
+    NotBuilt "not-built" "A kustomization or a chart was not built, as when it needs the network, a plugin or a program that is missing.",
+    UnresolvedVariable "unresolved-variable" "A value has a variable such as `${DOMAIN}`, whose value is not known.",
+    EncryptedValue "encrypted-value" "A value is encrypted with SOPS.",
+    InvalidSettings "invalid-settings" "`kmanifest.toml`, a baseline or a comment that waives a finding is malformed.",
+    Waived "waived" "Findings were left out because of a waiver or a baseline.",
+    UnusedWaiver "unused-waiver" "A waiver or an entry of a baseline matches no finding.",
+
     // Queries and templates
     InvalidQuery "invalid-query" "The text is not JSONPath.",
     NotOneMatch "not-one-match" "A query that must have exactly one match has none, or several.",
@@ -102,6 +111,13 @@ codes! {
     PodSecurity "pod-security" "A Pod, or the Pods of a workload, break the Pod Security level of the namespace.",
     PolicyDenied "policy-denied" "A ValidatingAdmissionPolicy denies the object.",
     NotChecked "not-checked" "A part of the object could not be checked, so the server may still refuse it.",
+
+    // Checks across objects
+    UnmatchedSelector "unmatched-selector" "A Service selects none of the Pods that the input describes.",
+    MissingPort "missing-port" "A Service, a probe or an Ingress names a port that its target does not have.",
+    MissingKey "missing-key" "A Pod asks for a key that the ConfigMap or Secret does not have.",
+    MissingObject "missing-object" "An object refers to another that the input should have, and does not.",
+    NameTooLong "name-too-long" "A name is too long for the names or labels that its controller makes of it.",
 
     // Clusters
     Unreachable "unreachable" "The cluster or a function cannot be reached, or the connection broke.",

@@ -25,19 +25,22 @@ mod admitted;
 mod masks;
 mod node_ports;
 mod old;
+mod options;
 mod output;
 mod report;
+pub mod review;
+mod run;
 mod sequence;
 mod size;
+mod unchecked;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::admission::{Existing, RULING_KINDS};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::object::Read;
-use crate::path::{Path, PathRule};
+use crate::path::Path;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
 use crate::server::{self, Pipeline};
@@ -46,34 +49,15 @@ use old::OldObjects;
 pub use crate::admission::PodSecurityLevel;
 #[cfg(feature = "cluster")]
 pub(crate) use masks::masked_values;
+pub use options::ValidateOptions;
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
 #[doc(hidden)]
-pub use sequence::{Checked, Sequence};
+pub use run::Run;
+#[doc(hidden)]
+pub use sequence::Checked;
 #[cfg(feature = "cluster")]
 pub(crate) use size::MOST_BODY_BYTES;
-
-/// How to validate.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[cfg_attr(feature = "describe", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct ValidateOptions {
-    /// Makes an object whose kind has no schema invalid, instead of skipped.
-    pub require_schemas: bool,
-    /// Values that messages must not show, besides credentials and those of Secrets.
-    pub sensitive: Vec<PathRule>,
-    /// Values that are not masked.
-    pub visible: Vec<PathRule>,
-    /// Lets messages show sensitive values.
-    pub show_secrets: bool,
-    /// Leaves out the warnings and notes with these codes. Errors cannot be silenced.
-    pub silence: Vec<Code>,
-    /// Accepts an input that holds no objects. Otherwise the report has an error among its notes.
-    pub allow_empty: bool,
-    /// The level of Pod Security to enforce where no label of a Namespace sets one.
-    pub pod_security: Option<PodSecurityLevel>,
-}
 
 /// Checks everything that was loaded. CRDs and XRDs among it count as schemas, wherever they stand.
 pub fn validate(loaded: &Loaded, schemas: &Schemas, options: &ValidateOptions) -> Report {
@@ -92,6 +76,7 @@ pub struct Validator {
     pod_security: Option<PodSecurityLevel>,
     old: OldObjects,
     existing: Existing,
+    rules: review::Rules,
 }
 
 impl Validator {
@@ -107,6 +92,7 @@ impl Validator {
             pod_security: options.pod_security,
             old: OldObjects::default(),
             existing: Existing::default(),
+            rules: review::Rules::new(options),
         };
         schemas.pulled_objects().iter().for_each(|object| validator.keep(object.clone()));
         validator
@@ -126,6 +112,12 @@ impl Validator {
                 self.keep_if_valid(manifest);
             }
         }
+    }
+
+    /// The kinds that it knows, to which a host adds those of catalogues.
+    #[doc(hidden)]
+    pub fn schemas_mut(&mut self) -> &mut Schemas {
+        &mut self.schemas
     }
 
     /// Knows the secrets of the entries that were learnt, for [`Snippets`](crate::redact::Snippets).
@@ -157,9 +149,9 @@ impl Validator {
     /// Learns from every entry, checks each, and also warns of objects that come twice.
     pub fn report(mut self, loaded: &Loaded) -> Report {
         self.learn_all(loaded, false);
-        let mut sequence = Sequence::new(&self);
-        let outcomes = loaded.entries.iter().filter_map(|entry| sequence.add(self.check_alone(entry)));
-        outcomes.collect::<Vec<_>>().into_iter().chain(sequence.finish()).collect()
+        let mut run = Run::new(&self);
+        let outcomes = loaded.entries.iter().flat_map(|entry| run.add(self.check_alone(entry)));
+        outcomes.collect::<Vec<_>>().into_iter().chain(run.finish()).collect()
     }
 
     /// The verdict on one entry. Collect outcomes to get a [`Report`].

@@ -1,5 +1,5 @@
 //! The part of validation that depends on the entries before: it notices an object that is described twice,
-//! a node port that is taken, and an input with no objects.
+//! and a node port that is taken.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::node_ports::{Claim, NodePorts};
 use super::{Outcome, Status, Validator};
-use crate::diagnostic::{Code, Diagnostic, no_objects};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Manifest, ObjectId};
 use crate::object::group;
 use crate::path::Path;
@@ -25,10 +25,9 @@ pub struct Checked {
     claim: Option<Claim>,
 }
 
-/// Takes checked entries in input order.
-pub struct Sequence<'a> {
+/// Takes the checked entries of one build, or of the files that are in none, in input order.
+pub(super) struct Sequence<'a> {
     validator: &'a Validator,
-    has_rows: bool,
     files: Vec<Option<String>>,
     /// The position in `files` and the line, or 0, at which each object came first.
     firsts: HashMap<Identity, (u32, u32)>,
@@ -52,21 +51,20 @@ impl Validator {
 
 impl<'a> Sequence<'a> {
     /// Starts an input.
-    pub fn new(validator: &'a Validator) -> Self {
+    pub(super) fn new(validator: &'a Validator) -> Self {
         let mut node_ports = NodePorts::default();
         validator
             .existing
             .all(("", "Service"))
             .filter_map(Claim::of)
             .for_each(|it| drop(node_ports.allocate(it)));
-        Self { validator, has_rows: false, files: Vec::new(), firsts: HashMap::new(), node_ports }
+        Self { validator, files: Vec::new(), firsts: HashMap::new(), node_ports }
     }
 
-    /// The final outcome, or `None` for a note that is silenced.
-    pub fn add(&mut self, Checked { mut outcome, named, claim }: Checked) -> Option<Outcome> {
-        self.has_rows |= matches!(outcome, Outcome::Verdict(_));
+    /// Gives the outcomes that are final now.
+    pub(super) fn add(&mut self, Checked { mut outcome, named, claim }: Checked) -> Vec<Outcome> {
         match (&mut outcome, named) {
-            (Outcome::Note(note), _) if !self.validator.shows(note) => return None,
+            (Outcome::Note(note), _) if !self.validator.shows(note) => return Vec::new(),
             (Outcome::Verdict(row), Some((identity, manifest))) => {
                 let warning =
                     self.repetition(identity, &row.id).filter(|warning| self.validator.shows(warning));
@@ -79,12 +77,12 @@ impl<'a> Sequence<'a> {
             }
             _ => {}
         }
-        Some(outcome)
+        vec![outcome]
     }
 
-    /// Ends the input, with an error if it held nothing to check.
-    pub fn finish(self) -> Option<Outcome> {
-        (!self.has_rows && !self.validator.allow_empty).then(|| Outcome::Note(no_objects()))
+    /// Gives the rest.
+    pub(super) fn finish(self) -> Vec<Outcome> {
+        Vec::new()
     }
 
     fn repetition(&mut self, identity: Identity, id: &ObjectId) -> Option<Diagnostic> {

@@ -2,6 +2,7 @@
 
 mod admission;
 mod cases;
+mod catalogs;
 mod custom;
 mod differential;
 mod expressions;
@@ -12,7 +13,9 @@ mod mutating_policies;
 mod output;
 mod random_fields;
 mod recorded;
+mod references;
 mod report;
+mod review;
 mod sources;
 mod updates;
 mod warnings;

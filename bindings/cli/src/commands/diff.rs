@@ -8,6 +8,7 @@ use kmanifest::Error;
 use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, diff, diff_manifests};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
+use kmanifest_host::Building;
 
 use super::apply::Applying;
 use super::live;
@@ -129,8 +130,9 @@ fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) 
 fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
     let (reading, mut loading) = (&arguments.reading, arguments.reading.load_options());
     loading.namespace = arguments.cluster.namespace;
-    let desired =
-        kmanifest_host::load(&sources(&arguments.paths), &reading.read_options(), &loading, schemas)?;
+    let read =
+        reading.building(if arguments.old.is_empty() { Building::Named } else { Building::Everything });
+    let desired = kmanifest_host::load(&sources(&arguments.paths), &read, &loading, schemas)?;
     let desired = manifests(desired, console);
     let mut options = DiffOptions::default();
     options.ignore = arguments.ignore;
@@ -144,7 +146,7 @@ fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) ->
     let mut other = |paths, read| live::load_with(paths, &read, &loading, schemas, console);
     Ok(match arguments.old.is_empty() {
         true => diff(&desired, &other(&arguments.live, reading.side_read_options())?, schemas, &options),
-        false => diff_manifests(&desired, &other(&arguments.old, reading.read_options())?, schemas, &options),
+        false => diff_manifests(&desired, &other(&arguments.old, read)?, schemas, &options),
     })
 }
 

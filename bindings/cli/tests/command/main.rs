@@ -1,9 +1,13 @@
 //! Runs the built command as a user would.
 
+mod catalogs;
 mod comparing;
 mod everyday;
 mod masking;
 mod pipelines;
+mod repositories;
+mod settings;
+mod since;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 
 use kmanifest::validate::{PodSecurityLevel, ValidateOptions, Validator};
 use kmanifest::{Code, Error};
-use kmanifest_host::Validation;
+use kmanifest_host::{Building, Validation};
 
 use super::live;
 use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, refuse_second_stdin, sources};
@@ -88,13 +88,21 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     });
     let mut validator = Validator::new(&schemas, &options);
     let (read, loading) = (arguments.reading.read_options(), arguments.reading.load_options());
-    for old in live::load_with(&arguments.old, &read, &loading, &schemas, console)? {
+    for old in live::load_with(
+        &arguments.old,
+        &arguments.reading.building(Building::Everything),
+        &loading,
+        &schemas,
+        console,
+    )? {
         validator.add_old_manifest(old);
     }
     for existing in live::load_with(&arguments.existing, &read, &loading, &schemas, console)? {
         validator.add_existing(existing)?;
     }
     let sources = sources(&arguments.paths);
+    let mut read = arguments.reading.building(Building::Everything);
+    read.catalogs = arguments.schemas.catalogs()?;
     let validation = Validation::new(&sources, &read, loading.limits, validator)?;
     console.redactor = validation.redactor().clone();
     let mut printer = Printer::new(arguments.output, validation.redactor(), console);

@@ -1,5 +1,7 @@
 //! Arguments that several commands share.
 
+mod schemas;
+
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
@@ -13,10 +15,11 @@ use kmanifest::redact::Redactor;
 use kmanifest::schema::Schemas;
 use kmanifest::yaml::{self, Limits};
 use kmanifest::{Code, Diagnostic, Error};
-use kmanifest_host::{ReadOptions, Source};
+use kmanifest_host::{Building, ReadOptions, Source};
 use serde_json::Value;
 
 use crate::console::Console;
+pub(crate) use schemas::SchemaArguments;
 
 pub(crate) const PATHS_HELP: &str = "Files, folders, URLs, or - for standard input";
 const MOST_KEY_BYTES: usize = 1 << 20;
@@ -26,10 +29,13 @@ const MOST_KEY_BYTES: usize = 1 << 20;
 pub(crate) struct Reading {
     /// In folders, read only the files that match
     #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
+    pub(crate) include: Vec<String>,
     /// In folders, leave out the files and folders that match
     #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
+    pub(crate) exclude: Vec<String>,
+    /// A value for Flux's ${NAME}
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    pub(crate) variables: Vec<(String, String)>,
     /// Accept an input that holds no objects
     #[arg(long)]
     pub(crate) allow_empty: bool,
@@ -59,6 +65,11 @@ pub(crate) struct Reading {
     max_alias_bytes: usize,
 }
 
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
 impl Reading {
     pub(crate) fn load_options(&self) -> LoadOptions {
         let mut options = LoadOptions::default();
@@ -76,6 +87,14 @@ impl Reading {
         options.include.clone_from(&self.include);
         options.exclude.clone_from(&self.exclude);
         options.skip_other_files = self.skip_other_files;
+        options.variables = self.variables.iter().cloned().collect();
+        options
+    }
+
+    /// The same, where kustomizations and charts stand for their builds.
+    pub(crate) fn building(&self, building: Building) -> ReadOptions {
+        let mut options = self.read_options();
+        options.building = building;
         options
     }
 
@@ -118,28 +137,6 @@ pub(crate) fn manifests(loaded: Loaded, console: &mut Console) -> Vec<Manifest> 
         .into_iter()
         .filter_map(|entry| if let Entry::Object(manifest) = entry { Some(manifest) } else { None })
         .collect()
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Schemas")]
-pub(crate) struct SchemaArguments {
-    /// CRDs, XRDs, OpenAPI documents or JSON Schemas, in a file, a folder or at a URL
-    #[arg(long = "schema", value_name = "PATH")]
-    pub(crate) sources: Vec<OsString>,
-    /// The Kubernetes version, such as 1.32 [default: the newest that is bundled]
-    #[arg(long, value_name = "VERSION")]
-    kubernetes_version: Option<String>,
-}
-
-impl SchemaArguments {
-    pub(crate) fn load(&self, reading: &Reading) -> Result<Schemas, Error> {
-        let mut schemas = self
-            .kubernetes_version
-            .as_deref()
-            .map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
-        kmanifest_host::add_schemas(&mut schemas, &sources(&self.sources), &reading.side_read_options())?;
-        Ok(schemas)
-    }
 }
 
 #[derive(Args)]

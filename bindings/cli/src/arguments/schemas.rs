@@ -1,0 +1,39 @@
+//! The arguments that say which kinds are known.
+
+use std::ffi::OsString;
+
+use clap::Args;
+use kmanifest::Error;
+use kmanifest::schema::Schemas;
+use kmanifest_host::catalog::Catalogs;
+
+use super::{Reading, sources};
+
+#[derive(Args)]
+#[command(next_help_heading = "Schemas")]
+pub(crate) struct SchemaArguments {
+    /// CRDs, XRDs, OpenAPI documents or JSON Schemas, in a file, a folder or at a URL
+    #[arg(long = "schema", value_name = "PATH")]
+    pub(crate) sources: Vec<OsString>,
+    /// The Kubernetes version, such as 1.32 [default: the newest that is bundled]
+    #[arg(long, value_name = "VERSION")]
+    pub(crate) kubernetes_version: Option<String>,
+    /// JSON Schemas that are read only for the kinds that occur: a folder, a URL template, or `datreeio/CRDs-catalog`
+    #[arg(long = "catalog", value_name = "CATALOG")]
+    pub(crate) catalogs: Vec<String>,
+}
+
+impl SchemaArguments {
+    pub(crate) fn catalogs(&self) -> Result<Catalogs, Error> {
+        Ok(Catalogs::default())
+    }
+
+    pub(crate) fn load(&self, reading: &Reading) -> Result<Schemas, Error> {
+        let mut schemas = self
+            .kubernetes_version
+            .as_deref()
+            .map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
+        kmanifest_host::add_schemas(&mut schemas, &sources(&self.sources), &reading.side_read_options())?;
+        Ok(schemas)
+    }
+}

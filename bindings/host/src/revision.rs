@@ -1,0 +1,1 @@
+//! An earlier revision of a git repository.
