@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ._call import call
 from ._inputs import as_inputs, as_list, as_reading
 from ._results import ValidationReport
@@ -9,17 +11,22 @@ from ._schemas import prepared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from typing_extensions import Unpack
 
     from ._inputs import Inputs, Strings
     from ._schemas import Schemas
     from .types import PodSecurityLevel, Reading, ReportFormat
 
+    Catalogs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
 
 def validate(
     inputs: Inputs,
     *,
     schemas: Schemas | Inputs | None = None,
+    catalogs: Catalogs = (),
     kubernetes_version: str | None = None,
     old: Inputs = (),
     existing: Inputs = (),
@@ -41,6 +48,9 @@ def validate(
     Findings hide Secrets, credentials and `sensitive` paths, unless `show_secrets` is set.
     The `visible` paths are never hidden.
 
+    Schemas that are lacking are looked for in `catalogs`: folders, URL templates, or
+    `"datreeio/CRDs-catalog"`. A catalogue that cannot be read raises an error.
+
     Namespaces, LimitRanges and policies among the inputs and the `existing` objects admit the others.
     `pod_security` is the level to enforce where no label of a Namespace sets one.
 
@@ -60,8 +70,17 @@ def validate(
         "inputs": as_inputs(inputs),
         "old": as_inputs(old, "old"),
         "existing": as_inputs(existing, "existing"),
+        "catalogs": _as_catalogs(catalogs),
         "output": output,
         "options": options,
         "reading": as_reading(reading),
     }
     return ValidationReport(call("validate", request, prepared(schemas, kubernetes_version)))
+
+
+def _as_catalogs(catalogs: object) -> object:
+    """What is neither text nor a path is left for the core to refuse."""
+    listed = [catalogs] if isinstance(catalogs, os.PathLike) else as_list(catalogs)
+    if not isinstance(listed, list):
+        return listed
+    return [os.fsdecode(item) if isinstance(item, os.PathLike) else item for item in listed]

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use kmanifest::api::{Address, Files, Parse, Reading};
-use kmanifest::manifest::{Entry, LoadOptions};
-use kmanifest::{Code, Error};
+use kmanifest::manifest::{Entry, LoadOptions, Manifest, RawDocument};
+use kmanifest::schema::Schemas;
+use kmanifest::{Code, Diagnostic, Error};
 
+use crate::catalog::Catalogs;
 use crate::input::Input;
 use crate::load::collect;
 use crate::{ReadOptions, Source};
@@ -30,6 +32,28 @@ impl Files for NativeFiles {
         collect(&[Input::of_bytes(name, bytes)], options, parse).entries
     }
 
+    fn read_schemas(
+        &self,
+        address: Address,
+        reading: &Reading,
+        options: &LoadOptions,
+    ) -> Result<Vec<Entry>, Error> {
+        let (source, read) = resolve(address, reading)?;
+        let inputs = Input::of_sources(std::slice::from_ref(&source), &read)?;
+        let entries = collect(&inputs, options, RawDocument::load_schema).entries;
+        Ok(entries.into_iter().filter_map(|entry| crate::schemas::judged(entry, &source)).collect())
+    }
+
+    fn find_schemas(
+        &self,
+        catalogs: &[String],
+        reading: &Reading,
+        manifests: &[&Manifest],
+        schemas: &mut Schemas,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        Ok(Catalogs::new(catalogs)?.add_schemas(manifests.iter().copied(), schemas, &read_options(reading)?))
+    }
+
     #[cfg(feature = "template")]
     fn templates(
         &self,
@@ -41,8 +65,11 @@ impl Files for NativeFiles {
     }
 }
 
+fn invalid(message: &str) -> Error {
+    Error::new(Code::InvalidArgument, message)
+}
+
 fn resolve(address: Address, reading: &Reading) -> Result<(Source, ReadOptions), Error> {
-    let invalid = |message| Error::new(Code::InvalidArgument, message);
     let source = match address {
         Address::Path(path) => Source::Path(path.into()),
         Address::Url(url) => match Source::parse(url) {
@@ -50,6 +77,10 @@ fn resolve(address: Address, reading: &Reading) -> Result<(Source, ReadOptions),
             _ => return Err(invalid("a URL must start with `http://` or `https://`")),
         },
     };
+    Ok((source, read_options(reading)?))
+}
+
+fn read_options(reading: &Reading) -> Result<ReadOptions, Error> {
     let mut read = ReadOptions {
         include: reading.include.clone(),
         exclude: reading.exclude.clone(),
@@ -60,5 +91,5 @@ fn resolve(address: Address, reading: &Reading) -> Result<(Source, ReadOptions),
             .map_err(|_| invalid("the URL timeout is no length of time"))?;
     }
     read.max_url_bytes = reading.max_url_bytes.unwrap_or(read.max_url_bytes);
-    Ok((source, read))
+    Ok(read)
 }

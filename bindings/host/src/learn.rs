@@ -6,13 +6,14 @@ use kmanifest::redact::may_hold_a_secret;
 use kmanifest::validate::Validator;
 
 use crate::ReadOptions;
+use crate::catalog::{Mention, Wanted};
 use crate::documents::{Work, each_entry};
 use crate::input::Input;
 
 /// Gives notes for the report. The second reading meets the same errors, and reports them.
 pub(crate) fn learn(
     inputs: &[Input],
-    _read: &ReadOptions,
+    read: &ReadOptions,
     options: &LoadOptions,
     validator: &mut Validator,
 ) -> Result<Vec<Entry>, Error> {
@@ -29,5 +30,14 @@ pub(crate) fn learn(
     if !kinds.is_empty() {
         each_entry(inputs, options, |it| it.may_have_kind(&kinds), |entry| validator.learn_again(entry));
     }
-    Ok(Vec::new())
+    if read.catalogs.is_empty() {
+        return Ok(Vec::new());
+    }
+    // The input's own CRDs are known by now, and need no catalogue.
+    let (schemas, mut wanted) = (validator.schemas_mut(), Wanted::default());
+    let mention = |entry: Entry| entry.manifest().map(|manifest| Mention::of(manifest, schemas));
+    let work = Work { options, parse: RawDocument::load, finish: &mention };
+    work.run(inputs, |mention| mention.into_iter().for_each(|mention| wanted.add(mention)));
+    let findings = read.catalogs.add_wanted(&wanted, schemas, read);
+    Ok(findings.into_iter().map(|finding| Entry::Note(finding.into())).collect())
 }

@@ -4,9 +4,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Context, Failure};
+#[cfg(feature = "validate")]
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Code, Error};
 use crate::gostd::base64::Bytes;
 use crate::manifest::{self, Entry, LoadOptions, Loaded, Manifest, RawDocument};
+#[cfg(feature = "validate")]
+use crate::schema::Schemas;
 #[cfg(feature = "template")]
 use crate::template::Template;
 use crate::yaml::Limits;
@@ -99,6 +103,28 @@ pub trait Files: Sync {
     /// Gives the entries of a large text, which the host can spread over its cores.
     fn parse(&self, name: Option<String>, bytes: &[u8], options: &LoadOptions, parse: Parse) -> Vec<Entry>;
 
+    /// As [`Files::read`], for schemas. A host may leave out the stray files of a folder.
+    fn read_schemas(
+        &self,
+        address: Address,
+        reading: &Reading,
+        options: &LoadOptions,
+    ) -> Result<Vec<Entry>, Error> {
+        self.read(address, reading, options, Shape::Schemas.parse())
+    }
+
+    /// Adds the schemas that `catalogs` have for the kinds of `manifests`, and gives findings on the search.
+    #[cfg(feature = "validate")]
+    fn find_schemas(
+        &self,
+        _catalogs: &[String],
+        _reading: &Reading,
+        _manifests: &[&Manifest],
+        _schemas: &mut Schemas,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        Err(no_files())
+    }
+
     /// Gives the templates at `address`.
     #[cfg(feature = "template")]
     fn templates(&self, _address: Address, _reading: &Reading) -> Result<Vec<Template>, Error> {
@@ -181,7 +207,11 @@ impl Context<'_> {
             },
             Content::Object(object) => object.into(),
             Content::At(address) => {
-                return self.files.ok_or_else(no_files)?.read(address, reading, options, shape.parse());
+                let files = self.files.ok_or_else(no_files)?;
+                return match shape {
+                    Shape::Schemas => files.read_schemas(address, reading, options),
+                    _ => files.read(address, reading, options, shape.parse()),
+                };
             }
         };
         let content = name.into_iter().fold(content, manifest::Input::named);
@@ -228,7 +258,7 @@ impl Context<'_> {
     }
 }
 
-fn no_files() -> Error {
+pub(super) fn no_files() -> Error {
     Error::new(Code::Unsupported, "this build cannot read files or URLs")
         .with_help("read it yourself, and pass the text")
 }

@@ -17,7 +17,7 @@ use crate::diagnostic::no_objects;
 use crate::manifest::Manifest;
 use crate::path::PathRule;
 use crate::redact::Redactor;
-use crate::schema::Schemas;
+use crate::schema::{LackingSchemas, Schemas};
 use crate::stored::{stored_form, without_server_fields};
 
 /// What a diff leaves out, adds and hides.
@@ -50,7 +50,7 @@ pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options:
     let differ = Differ::new(schemas, options).knowing(desired.iter().chain(live).map(Manifest::object));
     let rows = desired.iter().zip(pair(desired, live, schemas));
     let report = rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect();
-    noting_emptiness(report, desired, options)
+    with_notes(report, desired, options)
 }
 
 /// Compares one manifest with a live object that the caller has already found.
@@ -88,14 +88,15 @@ pub fn diff_manifests(
         new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
     let rows =
         rows.chain(removed.into_iter().map(|manifest| differ.unmatched(manifest, DiffStatus::Removed)));
-    noting_emptiness(
-        rows.map(|row| ResourceDiff { is_between_manifests: true, ..row }).collect(),
-        new,
-        options,
-    )
+    with_notes(rows.map(|row| ResourceDiff { is_between_manifests: true, ..row }).collect(), new, options)
 }
 
-fn noting_emptiness(mut report: DiffReport, manifests: &[Manifest], options: &DiffOptions) -> DiffReport {
+fn with_notes(mut report: DiffReport, manifests: &[Manifest], options: &DiffOptions) -> DiffReport {
+    let mut lacking = LackingSchemas::default();
+    for ResourceDiff { id, diagnostics, .. } in &mut report.resources {
+        lacking.take_from(diagnostics, id.api_version.as_deref(), id.kind.as_deref());
+    }
+    report.notes.extend(lacking.compared_by_position());
     if manifests.is_empty() && !options.allow_empty {
         report.notes.push(no_objects());
     }

@@ -17,7 +17,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::gostd::hex::hex;
 use crate::manifest::{Manifest, ObjectId};
 use crate::path::PathRule;
-use crate::schema::Schemas;
+use crate::schema::{LackingSchemas, Schemas};
 
 /// A way to compute fingerprints. Each one stays as it is in later releases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -80,6 +80,9 @@ impl fmt::Debug for FingerprintOptions {
 pub struct FingerprintReport {
     /// One row for each manifest, in input order.
     pub resources: Vec<ResourceFingerprint>,
+    /// Findings that belong to no object.
+    #[serde(default)]
+    pub notes: Vec<Diagnostic>,
 }
 
 /// The fingerprint of one object.
@@ -145,7 +148,7 @@ pub fn fingerprints(
         let fingerprint = live.map(|live| hasher.hash(manifest.object(), live.object()));
         ResourceFingerprint { id: manifest.id(), fingerprint, diagnostics }
     };
-    let resources = match live {
+    let mut resources: Vec<_> = match live {
         None => desired.iter().map(|manifest| row(manifest, Some(manifest), Vec::new())).collect(),
         Some(live) => (desired.iter().zip(pair(desired, live, schemas)))
             .map(|(manifest, found)| {
@@ -153,7 +156,11 @@ pub fn fingerprints(
             })
             .collect(),
     };
-    Ok(FingerprintReport { resources })
+    let mut lacking = LackingSchemas::default();
+    for ResourceFingerprint { id, diagnostics, .. } in &mut resources {
+        lacking.take_from(diagnostics, id.api_version.as_deref(), id.kind.as_deref());
+    }
+    Ok(FingerprintReport { resources, notes: lacking.compared_by_position().into_iter().collect() })
 }
 
 struct Hasher<'a> {

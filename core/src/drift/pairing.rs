@@ -120,7 +120,7 @@ pub(super) fn caveats(desired: &Manifest, live: &Value, schemas: &Schemas) -> Ve
     }
     if schemas.root(version, kind).is_none() {
         let message = format!("no schema for {}, so its lists were compared by position", quote(kind));
-        let note = Diagnostic::note(Code::UnknownKind, message).with_help("give its CRD as a schema");
+        let note = Diagnostic::note(Code::UnknownKind, message).with_help(schemas.how_to_get_more());
         caveats.push(remark(note, desired, &["kind"]));
     }
     caveats

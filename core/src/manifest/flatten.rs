@@ -22,6 +22,8 @@ pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<E
     let has = |key| !document.object[key].is_null();
     let is_pulled = cfg!(feature = "validate") && has("kmanifestSchemas");
     let is_bare = !has("kind") && (has("openapi") || has("swagger") || has("properties") || is_pulled);
+    #[cfg(feature = "validate")]
+    let is_bare = is_bare || (!has("apiVersion") && crate::schema::is_json_schema(&document.object));
     if is_bare { data_entries(document, options) } else { entries(document, options) }
 }
 

@@ -18,7 +18,7 @@ impl Run<'_> {
     pub(super) async fn validate(&self, xr: &Manifest, resources: &[Composed]) -> Result<Report, Error> {
         let manifests =
             [xr.clone()].into_iter().chain(resources.iter().map(|it| with_owner_uid(&it.object).into()));
-        let loaded = Loaded { entries: manifests.map(Entry::Object).collect() };
+        let mut loaded = Loaded { entries: manifests.map(Entry::Object).collect() };
 
         let inputs = self.store.inputs;
         let mut given = self.renderer.schemas.with_definitions(&inputs.required_schemas);
@@ -33,7 +33,11 @@ impl Run<'_> {
         for api_version in lacking {
             live.extend(self.store.openapi(api_version).await?);
         }
-        let schemas = given.with_definitions(live.iter().chain(xrds()));
+        let mut schemas = given.with_definitions(live.iter().chain(xrds()));
+        if let Some(find) = &self.renderer.finder {
+            let notes = find(&Vec::from_iter(loaded.manifests()), &mut schemas);
+            loaded.entries.extend(notes.into_iter().map(|note| Entry::Note(note.into())));
+        }
 
         let super::RenderOptions { sensitive, visible, show_secrets, .. } = self.options.clone();
         let mut report = validate::validate(

@@ -9,7 +9,8 @@ use futures_util::FutureExt;
 use super::run::Run;
 use super::{Function, RenderInputs, RenderOptions, Rendered, StepTrace};
 use crate::cluster::{Client, MaybeSend, MaybeSync};
-use crate::diagnostic::{Code, Error};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::manifest::Manifest;
 use crate::schema::Schemas;
 
 pub(super) trait Dial: Fn(&str) -> Result<Arc<dyn Function>, Error> + MaybeSend + MaybeSync {}
@@ -18,12 +19,19 @@ impl<T: Fn(&str) -> Result<Arc<dyn Function>, Error> + MaybeSend + MaybeSync> Di
 pub(super) trait Observer: Fn(&StepTrace) + MaybeSend + MaybeSync {}
 impl<T: Fn(&StepTrace) + MaybeSend + MaybeSync> Observer for T {}
 
+pub(super) trait Finder:
+    Fn(&[&Manifest], &mut Schemas) -> Vec<Diagnostic> + MaybeSend + MaybeSync
+{
+}
+impl<T: Fn(&[&Manifest], &mut Schemas) -> Vec<Diagnostic> + MaybeSend + MaybeSync> Finder for T {}
+
 /// Renders XRs with the built-in functions, and with whatever else it is given. Clones are cheap.
 #[derive(Clone, Default)]
 pub struct Renderer {
     pub(super) functions: BTreeMap<String, Arc<dyn Function>>,
     pub(super) dial: Option<Arc<dyn Dial>>,
     pub(super) schemas: Schemas,
+    pub(super) finder: Option<Arc<dyn Finder>>,
     pub(super) client: Option<Client>,
     pub(super) observer: Option<Arc<dyn Observer>>,
 }
@@ -55,6 +63,15 @@ impl Renderer {
     #[must_use]
     pub fn with_schemas(self, schemas: Schemas) -> Self {
         Self { schemas, ..self }
+    }
+
+    /// Before validation, lets `find` add the schemas that the rendered objects lack. Its findings are the report's notes.
+    #[must_use]
+    pub fn finding_schemas_with(
+        self,
+        find: impl Fn(&[&Manifest], &mut Schemas) -> Vec<Diagnostic> + MaybeSend + MaybeSync + 'static,
+    ) -> Self {
+        Self { finder: Some(Arc::new(find)), ..self }
     }
 
     /// Tells `observer` of each traced step as it ends, and so also of those before a failure.

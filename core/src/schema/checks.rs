@@ -17,6 +17,9 @@ pub(crate) struct Checks {
     validations: Vec<Value>,
     compiled: OnceLock<Box<dyn Any + Send + Sync>>,
     pub(crate) scalar_type: ScalarType,
+    /// At the root of a plain JSON Schema, it takes the place of the keywords of every node.
+    #[cfg(feature = "json-schema")]
+    pub(crate) full: Option<std::sync::Arc<super::FullSchema>>,
 
     /// These four hold for this schema or for any inside it.
     pub(crate) has_rules: bool,
@@ -55,6 +58,8 @@ impl Checks {
         Self {
             keywords,
             compiled: OnceLock::new(),
+            #[cfg(feature = "json-schema")]
+            full: None,
             scalar_type: match (schema["type"].text(), schema["format"].text()) {
                 ("number", _) => ScalarType::Double,
                 ("string", "byte") => ScalarType::Bytes,

@@ -62,6 +62,10 @@ pub(super) struct AddedKind {
     /// A CRD's `spec.names.singular`.
     #[cfg(feature = "cluster")]
     singular: Option<String>,
+    #[cfg(feature = "validate")]
+    pub(super) of_documents: super::catalog::SchemasOfDocuments,
+    #[cfg(feature = "json-schema")]
+    full: Option<std::sync::Arc<super::FullSchema>>,
 }
 
 impl AddedKind {
@@ -77,7 +81,16 @@ impl AddedKind {
             deprecation: None,
             #[cfg(feature = "cluster")]
             singular: None,
+            #[cfg(feature = "validate")]
+            of_documents: Default::default(),
+            #[cfg(feature = "json-schema")]
+            full: None,
         }
+    }
+
+    #[cfg(feature = "json-schema")]
+    pub(super) fn checked_by(self, full: super::FullSchema) -> Self {
+        Self { full: Some(full.into()), ..self }
     }
 
     /// Takes the `subresources` of a CRD's version.
@@ -111,7 +124,13 @@ impl AddedKind {
     }
 
     pub(super) fn root(&self) -> &Node {
-        self.root.get_or_init(|| self.converter.node(&self.schema, true))
+        self.root.get_or_init(|| {
+            #[cfg_attr(not(feature = "json-schema"), expect(unused_mut))]
+            let mut root = self.converter.node(&self.schema, true);
+            #[cfg(feature = "json-schema")]
+            root.checks.full.clone_from(&self.full);
+            root
+        })
     }
 }
 

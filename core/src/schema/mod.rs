@@ -2,6 +2,9 @@
 
 mod bundle;
 #[cfg(feature = "validate")]
+#[doc(hidden)]
+pub mod catalog;
+#[cfg(feature = "validate")]
 mod checks;
 mod crd;
 #[cfg(feature = "validate")]
@@ -9,6 +12,7 @@ mod foreign;
 #[cfg(feature = "validate")]
 mod keyword;
 mod kind;
+mod lacking;
 mod node;
 mod openapi;
 
@@ -25,11 +29,15 @@ use kind::AddedKind;
 
 #[cfg(feature = "cluster")]
 pub(crate) use foreign::Pulling;
+#[cfg(feature = "json-schema")]
+pub(crate) use foreign::{FullSchema, GO_PATTERN};
 pub use kind::Resource;
+pub(crate) use lacking::LackingSchemas;
 pub(crate) use node::{ListType, Node, Shape};
 #[cfg(feature = "validate")]
 pub(crate) use {
     checks::ScalarType,
+    foreign::is_json_schema,
     keyword::{Keyword, Unit},
     node::Alternative,
 };
@@ -62,6 +70,7 @@ pub struct Schemas {
     release: &'static Release,
     /// By kind. Each entry holds every group and version with a kind of that name.
     added: Arc<BTreeMap<String, Vec<Arc<AddedKind>>>>,
+    has_tried_catalogs: bool,
     /// Whether the caller named the version, so that a cluster's pulled schemas leave it as it is.
     #[cfg(feature = "validate")]
     is_chosen: bool,
@@ -120,7 +129,8 @@ impl Schemas {
 
     /// The name of a file can say which kind a JSON Schema is for.
     #[cfg_attr(not(feature = "validate"), expect(unused_variables))]
-    pub(crate) fn add_named(&mut self, document: &Value, file: Option<&str>) -> Result<bool, Error> {
+    #[doc(hidden)]
+    pub fn add_named(&mut self, document: &Value, file: Option<&str>) -> Result<bool, Error> {
         #[cfg(feature = "validate")]
         if foreign::is_pulled(document) {
             return self.add_pulled(document).map(|()| true);
@@ -220,6 +230,7 @@ impl Default for Schemas {
         Self {
             release: Release::newest(),
             added: Arc::default(),
+            has_tried_catalogs: false,
             #[cfg(feature = "validate")]
             is_chosen: false,
             #[cfg(feature = "validate")]

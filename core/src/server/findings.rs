@@ -112,11 +112,13 @@ impl<'a> Findings<'a> {
 pub(super) fn drop_echoes(of_rules: &mut Vec<Diagnostic>, of_decoding: &[Diagnostic]) {
     let (mut undecoded, mut around_undecoded, mut beside_unknown) =
         (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut unknown = HashSet::new();
     for finding in of_decoding.iter().filter(|finding| finding.is_error()) {
         let steps = finding.path.as_ref().map_or(&[][..], Path::segments);
         let parent = &steps[..steps.len().saturating_sub(1)];
         if finding.code == Code::UnknownField {
             beside_unknown.insert(parent);
+            unknown.insert(steps);
         } else {
             undecoded.insert(steps);
             around_undecoded.extend((0..steps.len()).map(|length| &steps[..length]));
@@ -128,6 +130,7 @@ pub(super) fn drop_echoes(of_rules: &mut Vec<Diagnostic>, of_decoding: &[Diagnos
             |places: &HashSet<_>| (0..=steps.len()).any(|length| places.contains(&steps[..length]));
         let is_echo = is_under(&undecoded)
             || (finding.code != Code::LimitExceeded && around_undecoded.contains(steps))
+            || (finding.code == Code::UnknownField && unknown.contains(steps))
             || (finding.code == Code::Required && is_under(&beside_unknown));
         !is_echo
     });

@@ -52,7 +52,7 @@ pub(super) fn report_unknown(object: Field, schemas: &Schemas, required: bool) {
     let finding = if is_builtin || required { Diagnostic::error } else { Diagnostic::note };
     let fallback = match is_builtin {
         true => "check `apiVersion` and `kind`, or choose another Kubernetes version",
-        false => "give its CustomResourceDefinition as a schema, or as part of the input",
+        false => schemas.how_to_get_more(),
     };
     let help = hint(api_version, kind.text(), schemas).unwrap_or_else(|| fallback.to_owned());
     kind.report(finding(Code::UnknownKind, message)).help(help);

@@ -4,6 +4,7 @@ mod checks;
 mod custom;
 mod decode;
 pub(crate) mod defaults;
+mod document;
 mod field;
 mod field_path;
 mod findings;
@@ -75,7 +76,9 @@ impl<'a> Pipeline<'a> {
 
     /// What the server would say to an apply of a manifest. Messages show no value that `redactor` hides.
     pub(crate) fn check(self, manifest: &Manifest, redactor: Option<&Redactor>) -> Vec<Diagnostic> {
-        self.findings(manifest, self.old.is_some_and(is_live), redactor)
+        let own = self.schemas.of_document(self.resource, || Some(manifest.document()?.0));
+        let (root, resource) = own.unwrap_or((self.root, self.resource));
+        Self { root, resource, ..self }.findings(manifest, self.old.is_some_and(is_live), redactor)
     }
 
     /// The findings of a check that is no rule of the object's kind, such as one of admission.

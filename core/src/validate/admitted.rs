@@ -9,6 +9,7 @@ use crate::manifest::{Entry, Loaded, Manifest};
 use crate::merge::{PatchType, apply_unguarded};
 use crate::object::{Edit, Read};
 use crate::path::Path;
+use crate::schema::LackingSchemas;
 use crate::server::{Pipeline, generated_name, is_live, unknown_kind};
 
 /// Stand in for what the server allocates, which a policy may look for.
@@ -62,15 +63,14 @@ impl Validator {
     /// refuse becomes a broken entry for each reason.
     pub fn as_stored(mut self, loaded: Loaded) -> Loaded {
         self.learn_all(&loaded, true);
-        let (mut result, mut unknown) = (Loaded::default(), Vec::new());
+        let (mut result, mut lacking) = (Loaded::default(), LackingSchemas::default());
         for entry in loaded.entries {
             let Entry::Object(manifest) = entry else {
                 result.entries.push(entry);
                 continue;
             };
             let (id, object) = (manifest.id(), manifest.object());
-            let kind = [object.api_version(), object.kind()].map(str::to_owned);
-            if self.schemas.resource(&kind[0], &kind[1]).is_none() {
+            if self.schemas.resource(object.api_version(), object.kind()).is_none() {
                 let mut found = unknown_kind(&manifest, &self.schemas, false);
                 if found.iter().any(Diagnostic::is_error) {
                     result.entries.extend(
@@ -78,9 +78,8 @@ impl Validator {
                     );
                     continue;
                 }
-                found.retain(|_| !unknown.contains(&kind));
+                lacking.take_from(&mut found, id.api_version.as_deref(), id.kind.as_deref());
                 result.entries.extend(found.into_iter().map(|note| Entry::Note(note.into())));
-                unknown.push(kind);
             }
             match self.stored(&manifest) {
                 Ok(stored) => result.entries.push(Entry::Object(manifest.with_object(stored))),
@@ -89,6 +88,7 @@ impl Validator {
                 ),
             }
         }
+        result.entries.extend(lacking.not_checked().map(|note| Entry::Note(note.into())));
         result
     }
 

@@ -2,14 +2,17 @@
 
 use super::Verdict;
 use crate::diagnostic::Diagnostic;
+use crate::schema::LackingSchemas;
 
 #[derive(Default)]
-pub(super) struct Unchecked {}
+pub(super) struct Unchecked(LackingSchemas);
 
 impl Unchecked {
-    pub(super) fn take_from(&mut self, _row: &mut Verdict) {}
+    pub(super) fn take_from(&mut self, Verdict { id, diagnostics, .. }: &mut Verdict) {
+        self.0.take_from(diagnostics, id.api_version.as_deref(), id.kind.as_deref());
+    }
 
     pub(super) fn finish(self) -> Vec<Diagnostic> {
-        Vec::new()
+        self.0.not_checked().into_iter().collect()
     }
 }

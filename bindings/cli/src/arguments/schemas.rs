@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 
 use clap::Args;
-use kmanifest::Error;
+use kmanifest::manifest::Manifest;
 use kmanifest::schema::Schemas;
+use kmanifest::{Diagnostic, Error};
 use kmanifest_host::catalog::Catalogs;
 
 use super::{Reading, sources};
+use crate::console::Console;
 
 #[derive(Args)]
 #[command(next_help_heading = "Schemas")]
@@ -25,7 +27,21 @@ pub(crate) struct SchemaArguments {
 
 impl SchemaArguments {
     pub(crate) fn catalogs(&self) -> Result<Catalogs, Error> {
-        Ok(Catalogs::default())
+        Catalogs::new(&self.catalogs)
+    }
+
+    /// Adds what the catalogues have for the kinds of these manifests. One that cannot be read ends the command.
+    pub(crate) fn add_from_catalogs<'a>(
+        &self,
+        manifests: impl IntoIterator<Item = &'a Manifest>,
+        schemas: &mut Schemas,
+        reading: &Reading,
+        console: &mut Console,
+    ) -> Result<(), Error> {
+        let mut findings = self.catalogs()?.add_schemas(manifests, schemas, &reading.side_read_options());
+        let last_error = findings.iter().rposition(Diagnostic::is_error).map(|index| findings.remove(index));
+        console.report(&findings);
+        last_error.map_or(Ok(()), |error| Err(error.into()))
     }
 
     pub(crate) fn load(&self, reading: &Reading) -> Result<Schemas, Error> {

@@ -61,14 +61,15 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     if arguments.terraform {
         options.format = FingerprintFormat::Terraform;
     }
-    let schemas = arguments.schemas.load(&arguments.reading)?;
+    let mut schemas = arguments.schemas.load(&arguments.reading)?;
     let desired = manifests(arguments.reading.load(&arguments.paths, &schemas)?, console);
+    arguments.schemas.add_from_catalogs(&desired, &mut schemas, &arguments.reading, console)?;
     let live = match &*arguments.live {
         [] => None,
         paths => Some(live::load(paths, &arguments.reading, &schemas, console)?),
     };
     let report = fingerprints(&desired, live.as_deref(), &schemas, &options)?;
-    console.report(report.resources.iter().flat_map(|row| &row.diagnostics));
+    console.report(report.resources.iter().flat_map(|row| &row.diagnostics).chain(&report.notes));
     if report.resources.iter().any(|row| row.fingerprint.is_none()) {
         console.raise(Status::Rejected);
     }

@@ -48,12 +48,13 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let (base, patch, reading) =
         (slice::from_ref(&arguments.base), slice::from_ref(&arguments.patch), &arguments.reading);
     refuse_second_stdin(&[base, patch, &arguments.schemas.sources])?;
-    let schemas = arguments.schemas.load(reading)?;
+    let mut schemas = arguments.schemas.load(reading)?;
     let base = reading.load(base, &schemas)?;
     let patches =
         kmanifest_host::load_data(&sources(patch), &reading.side_read_options(), &reading.load_options())?;
     let all_loaded = !base.diagnostics().chain(patches.diagnostics()).any(|finding| finding.is_error());
     let (base, patches) = (manifests(base, console), manifests(patches, console));
+    arguments.schemas.add_from_catalogs(&base, &mut schemas, reading, console)?;
     let patch_type = match arguments.patch_type {
         Type::Strategic => PatchType::Strategic,
         Type::Merge => PatchType::Merge,

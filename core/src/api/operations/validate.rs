@@ -1,9 +1,9 @@
 //! Validation.
 
-use crate::api::input::{Input, Shape};
+use crate::api::input::{Input, Shape, fail_on, no_files};
 use crate::api::{Context, Failure, Reading};
-use crate::diagnostic::Diagnostic;
-use crate::manifest::LoadOptions;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::manifest::{Entry, LoadOptions};
 use crate::validate::{Report, ReportFormat, Summary, ValidateOptions, Validator, Verdict};
 
 requests! {
@@ -26,6 +26,9 @@ requests! {
         /// Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs.
         #[serde(default)]
         existing: Vec<Input>,
+        /// Where to look for the schemas that are lacking: folders, URL templates, or `datreeio/CRDs-catalog`.
+        #[serde(default)]
+        catalogs: Vec<String>,
     }
 }
 
@@ -51,10 +54,19 @@ pub(in crate::api) fn validate(
     request: ValidateRequest,
     context: &Context,
 ) -> Result<ValidationReport, Failure> {
-    let loaded = context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
+    let mut loaded =
+        context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
     let mut validator = validator(&request.options, request.existing, &request.reading, context)?;
     for old in context.load_whole(request.old, Shape::Manifests, &request.reading)? {
         validator.add_old_manifest(old);
+    }
+    if !request.catalogs.is_empty() {
+        let (files, manifests) = (context.files.ok_or_else(no_files)?, Vec::from_iter(loaded.manifests()));
+        let schemas = validator.schemas_mut();
+        *schemas = schemas.with_definitions(manifests.iter().map(|manifest| manifest.object()));
+        let found = files.find_schemas(&request.catalogs, &request.reading, &manifests, schemas)?;
+        loaded.entries.extend(found.into_iter().map(|note| Entry::Note(note.into())));
+        fail_on(&loaded, |code| code == Code::Unreadable)?;
     }
     Ok(ValidationReport::of(validator.report(&loaded), request.output))
 }

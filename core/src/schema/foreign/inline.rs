@@ -2,12 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
+use super::subschemas::Role;
 use crate::diagnostic::quote;
 use crate::schema::openapi::DEEPEST;
 
 /// References can double a schema at each level. This many parts may come through them in one document.
 const MOST_PARTS: usize = 200_000;
-const PRESERVES_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
+pub(super) const PRESERVES_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 const LEFT_OUT: [&str; 9] =
     ["$defs", "$id", "$ref", "$schema", "definitions", "description", "example", "id", "title"];
 
@@ -17,6 +18,8 @@ pub(super) enum Dialect {
     OpenApi,
     /// A map has any fields unless `additionalProperties` says otherwise.
     JsonSchema,
+    /// A map has only the fields that it lists.
+    Crd,
 }
 
 pub(super) struct Inliner<'a> {
@@ -24,24 +27,34 @@ pub(super) struct Inliner<'a> {
     dialect: Dialect,
     /// The references that are being followed.
     following: Vec<&'a str>,
+    /// In a JSON Schema, the first reference that is no pointer into the document.
+    unresolved: Option<&'a str>,
     depth: usize,
     parts: usize,
 }
 
-/// Whether a schema describes a field, or is a branch of `oneOf` and the like, which only adds demands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Field,
-    Branch,
+pub(super) fn dangling(reference: &str) -> String {
+    // What is left out of another document's address may be a credential.
+    let shown = match reference.split_once("://") {
+        Some((_, rest)) => {
+            rest.split('?').next().and_then(|rest| rest.rsplit('@').next()).unwrap_or_default()
+        }
+        None => reference,
+    };
+    format!("the schema refers to {}, which it does not hold", quote(shown))
 }
 
 impl<'a> Inliner<'a> {
     pub(super) fn new(document: &'a Value, dialect: Dialect) -> Self {
-        Self { document, dialect, following: Vec::new(), depth: 0, parts: 0 }
+        Self { document, dialect, following: Vec::new(), unresolved: None, depth: 0, parts: 0 }
     }
 
     pub(super) fn root(&mut self, schema: &'a Value) -> Result<Value, String> {
         self.schema(schema, Role::Field)
+    }
+
+    pub(super) fn unresolved(&self) -> Option<&'a str> {
+        self.unresolved
     }
 
     fn schema(&mut self, schema: &'a Value, role: Role) -> Result<Value, String> {
@@ -60,9 +73,16 @@ impl<'a> Inliner<'a> {
             // Go's zero values, which no server validates, are published as defaults.
             let is_of_go =
                 self.dialect == Dialect::OpenApi && (reference.is_some() || !self.following.is_empty());
-            let is_skipped = (keyword == "allOf" && wrapped.is_some()) || (keyword == "default" && is_of_go);
+            let is_skipped = (keyword == "allOf" && wrapped.is_some())
+                || (keyword == "default" && is_of_go)
+                || (keyword == "items" && keywords.contains_key("prefixItems"));
             if !is_skipped && !LEFT_OUT.contains(&keyword.as_str()) {
-                inlined.insert(keyword.clone(), self.keyword(keyword, value, role)?);
+                match (inlined.get_mut(keyword), self.keyword(keyword, value, role)?) {
+                    (Some(Value::Object(known)), Value::Object(more)) if keyword == "properties" => {
+                        known.extend(more)
+                    }
+                    (_, value) => drop(inlined.insert(keyword.clone(), value)),
+                }
             }
         }
         if role == Role::Field && reference.is_none() {
@@ -99,12 +119,21 @@ impl<'a> Inliner<'a> {
 
     fn follow(&mut self, reference: &'a str, role: Role) -> Result<Map<String, Value>, String> {
         let takes_numbers = reference.ends_with(".Quantity") || reference.ends_with(".IntOrString");
-        if takes_numbers || self.following.contains(&reference) {
-            return Ok(Map::from_iter([(PRESERVES_UNKNOWN.to_owned(), true.into())]));
+        let is_loop = self.following.contains(&reference);
+        let mut anything = Map::from_iter([(PRESERVES_UNKNOWN.to_owned(), true.into())]);
+        if takes_numbers || (is_loop && self.dialect == Dialect::OpenApi) {
+            return Ok(anything);
         }
         let target = reference.strip_prefix('#').and_then(|pointer| self.document.pointer(pointer));
-        let target = target
-            .ok_or_else(|| format!("the schema refers to {}, which it does not hold", quote(reference)))?;
+        let Some(target) = target.filter(|_| !is_loop) else {
+            if self.dialect == Dialect::OpenApi {
+                return Err(dangling(reference));
+            }
+            self.unresolved = self.unresolved.or(Some(reference).filter(|_| !is_loop));
+            // The structural checks report a reference as not checked.
+            anything.insert("$ref".to_owned(), reference.into());
+            return Ok(anything);
+        };
         self.following.push(reference);
         let inlined = self.schema(target, role)?;
         self.following.pop();
@@ -126,6 +155,10 @@ impl<'a> Inliner<'a> {
         let is_open = match schema.get("additionalProperties") {
             Some(Value::Bool(is_open)) => *is_open || has_patterns,
             Some(_) => schema.contains_key("properties"),
+            // The script's int-or-string has no type.
+            None if self.dialect == Dialect::Crd => {
+                !schema.contains_key("type") && !schema.contains_key("properties")
+            }
             None => self.dialect == Dialect::JsonSchema || !schema.contains_key("properties"),
         };
         if schema.get("additionalProperties").is_some_and(Value::is_boolean) && !has_patterns {

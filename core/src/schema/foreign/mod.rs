@@ -1,11 +1,15 @@
 //! Reads schemas that are no CRDs, and gives them the form of a CRD's.
 
+mod converted;
 mod document;
+#[cfg(feature = "json-schema")]
+mod full;
 mod inline;
 mod json_schema;
 mod pulled;
 #[cfg(feature = "cluster")]
 mod pulling;
+mod subschemas;
 mod xrd;
 
 use serde_json::Value;
@@ -14,7 +18,10 @@ use super::bundle::Release;
 use super::kind::AddedKind;
 use crate::diagnostic::{Code, Error};
 
-pub(super) use json_schema::covers;
+#[cfg(feature = "json-schema")]
+pub(crate) use full::{FullSchema, GO_PATTERN};
+pub(crate) use json_schema::is_json_schema;
+pub(super) use json_schema::{covers, describes, read_for, type_in_name};
 pub(super) use pulled::is_pulled;
 #[cfg(feature = "cluster")]
 pub(crate) use pulling::Pulling;

@@ -41,6 +41,10 @@ fn problem<'a>(field: Field<'a>, problem: Problem) -> Finding<'a> {
     let not_checked = |message: String| field.report(Diagnostic::note(Code::NotChecked, message));
     let finding = match problem {
         Problem::Unmet(keyword) => return unmet(field, keyword),
+        #[cfg(feature = "json-schema")]
+        Problem::UnmetInFull(keyword) => return unmet(field, &keyword),
+        #[cfg(feature = "json-schema")]
+        Problem::Other(code, message) => field.fail(code, message),
         Problem::Missing => field.missing(),
         Problem::MissingChoice(names) => {
             field.fail(Code::Required, format!("{} is required here", listed(&names)))

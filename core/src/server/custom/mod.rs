@@ -2,6 +2,8 @@
 
 mod correlated;
 mod embedded;
+#[cfg(feature = "json-schema")]
+mod full;
 mod message;
 mod rules;
 mod scale;
@@ -97,7 +99,13 @@ impl<'s> Stages<'s> {
 
     fn violations(&self, value: &Value, old: Option<&Value>) -> Violations<'s> {
         let node = Correlated { old, is_whole_object: true, ..Correlated::new(value, self.schema) };
-        let mut violations = Violations::of(|violations| values::check(node, violations));
+        let mut violations = Violations::of(|violations| {
+            #[cfg(feature = "json-schema")]
+            if let Some(validator) = self.schema.checks.full.as_ref().and_then(|full| full.validator()) {
+                return full::check(validator, value, violations);
+            }
+            values::check(node, violations)
+        });
         let duplicates = |value| {
             Violations::of(|violations| values::check_lists(Correlated::new(value, self.schema), violations))
         };

@@ -11,7 +11,7 @@ use crate::gostd::regexp::Pattern;
 use crate::object::member;
 use crate::schema::{Keyword, ListType, Node};
 
-const UNUSABLE_PATTERN: Problem = Problem::Unsupported("a pattern that is faulty or too large");
+pub(super) const UNUSABLE_PATTERN: Problem = Problem::Unsupported("a pattern that is faulty or too large");
 
 pub(super) fn check<'s>(node: Correlated<'_, 's>, violations: &mut Violations<'s>) {
     let start = violations.len();

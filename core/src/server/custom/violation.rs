@@ -10,6 +10,12 @@ use crate::schema::Keyword;
 
 pub(super) enum Problem<'s> {
     Unmet(&'s Keyword),
+    /// The same, for a keyword that the schema's nodes do not hold.
+    #[cfg(feature = "json-schema")]
+    UnmetInFull(Box<Keyword>),
+    /// A demand that no [`Keyword`] stands for. The message holds no value of the object.
+    #[cfg(feature = "json-schema")]
+    Other(crate::diagnostic::Code, String),
     Missing,
     /// This field or any of the others would do.
     MissingChoice(Vec<String>),
@@ -41,6 +47,15 @@ pub(super) struct Violation<'s> {
 pub(super) struct Violations<'s>(pub(super) Vec<Violation<'s>>);
 
 impl Violation<'_> {
+    fn keyword(&self) -> Option<&Keyword> {
+        match &self.problem {
+            Problem::Unmet(keyword) => Some(keyword),
+            #[cfg(feature = "json-schema")]
+            Problem::UnmetInFull(keyword) => Some(keyword),
+            _ => None,
+        }
+    }
+
     fn is_error(&self) -> bool {
         !matches!(self.problem, Problem::RuleUnknown(..) | Problem::Unsupported(_))
     }
@@ -57,7 +72,7 @@ impl<'s> Violations<'s> {
     pub(super) fn nearest(branches: Vec<Self>) -> Self {
         let missing: Option<Vec<_>> = branches.iter().map(Self::only_missing_field).collect();
         let is_of_other_type =
-            |violation: &Violation| matches!(violation.problem, Problem::Unmet(Keyword::Type { .. }));
+            |violation: &Violation| matches!(violation.keyword(), Some(Keyword::Type { .. }));
         let has_alternatives = branches.len() > 1 && missing.is_none();
         let distance = |branch: &Self| (branch.0.iter().any(is_of_other_type), branch.len());
         let mut nearest = branches.into_iter().min_by_key(distance).unwrap_or_default();
@@ -97,11 +112,10 @@ impl<'s> Violations<'s> {
 
     /// The server runs no rule on an object with such a violation, since rules rely on types, sizes and required fields.
     pub(super) fn blocks_rules(&self) -> bool {
-        self.0.iter().any(|violation| match violation.problem {
-            Problem::Unmet(Keyword::Size { is_upper, .. }) => *is_upper,
-            Problem::Unmet(Keyword::Type { .. } | Keyword::Allowed(_) | Keyword::Format { .. }) => true,
-            Problem::Missing | Problem::MissingChoice(_) => true,
-            _ => false,
+        self.0.iter().any(|violation| match violation.keyword() {
+            Some(Keyword::Size { is_upper, .. }) => *is_upper,
+            Some(Keyword::Type { .. } | Keyword::Allowed(_) | Keyword::Format { .. }) => true,
+            _ => matches!(violation.problem, Problem::Missing | Problem::MissingChoice(_)),
         })
     }
 

@@ -42,7 +42,12 @@ pub(super) fn run(arguments: &Arguments, extensions: Extensions, console: &mut C
         return Ok(());
     }
     let schemas = arguments.schemas.load(&arguments.reading)?;
-    let renderer = functions.renderer.clone().with_schemas(schemas).observed_by(|step| {
+    let (catalogs, read) = (arguments.schemas.catalogs()?, arguments.reading.side_read_options());
+    let renderer =
+        functions.renderer.clone().with_schemas(schemas).finding_schemas_with(move |objects, schemas| {
+            catalogs.add_schemas(objects.iter().copied(), schemas, &read)
+        });
+    let renderer = renderer.observed_by(|step| {
         let _ = writeln!(io::stderr(), "{step}");
     });
     let outcome = match functions.may_wait || arguments.cluster.is_wanted() {

@@ -1,0 +1,129 @@
+//! What a host needs to look a kind up in a catalogue of JSON Schemas.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::kind::AddedKind;
+use super::{Node, Resource, Schemas, foreign};
+use crate::diagnostic::{Code, Error};
+use crate::format::{DNS_1035_LABEL, DNS_SUBDOMAIN};
+
+/// A kind that has no schema. Its names are such as a CRD can have, so they are safe in a path and in a URL.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WantedKind {
+    group: String,
+    version: String,
+    kind: String,
+}
+
+/// A JSON Schema that was read for a [`WantedKind`].
+pub struct FoundSchema(AddedKind);
+
+/// The document that an object was written in.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct DocumentPlace {
+    /// The name of its input.
+    pub file: Option<Arc<str>>,
+    /// The line at which it starts.
+    pub line: usize,
+}
+
+pub(super) type SchemasOfDocuments = BTreeMap<DocumentPlace, Arc<AddedKind>>;
+
+impl WantedKind {
+    /// Such as `cert-manager.io`.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// Such as `v1`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Such as `Certificate`.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// Whether a schema that a comment names is one of this kind. `fields` are the object's own top-level ones.
+    pub fn is_described_by(&self, schema: &Value, file: &str, fields: &[String]) -> bool {
+        foreign::describes(schema, file, &self.api_version(), &self.kind, fields)
+    }
+
+    /// Takes a JSON Schema to be this kind's, for use with `schemas`.
+    pub fn read(&self, schema: &Value, schemas: &Schemas) -> Result<FoundSchema, Error> {
+        let read = foreign::read_for(schema, &self.api_version(), &self.kind, schemas.release);
+        read.map(FoundSchema).map_err(|problem| Error::new(Code::InvalidSchema, problem))
+    }
+
+    fn api_version(&self) -> String {
+        format!("{}/{}", self.group, self.version)
+    }
+}
+
+#[doc(hidden)]
+impl Schemas {
+    /// `None` if the kind has a schema, or if no CRD can define it.
+    pub fn wanted(&self, api_version: &str, kind: &str) -> Option<WantedKind> {
+        let (group, version) = api_version.split_once('/')?;
+        let is_wanted = self.resource(api_version, kind).is_none()
+            && group.contains('.')
+            && (DNS_SUBDOMAIN.accepts)(group)
+            && (DNS_1035_LABEL.accepts)(version)
+            && (DNS_1035_LABEL.accepts)(&kind.to_ascii_lowercase())
+            && self.builtin_resources().all(|known| known.group() != group);
+        is_wanted.then(|| WantedKind { group: group.into(), version: version.into(), kind: kind.into() })
+    }
+
+    /// Adds a kind. Its objects in the documents of `exceptions` are validated by schemas of their own.
+    pub fn add_found(&mut self, mut found: FoundSchema, exceptions: Vec<(FoundSchema, Vec<DocumentPlace>)>) {
+        for (schema, places) in exceptions {
+            let schema = Arc::new(schema.0);
+            found.0.of_documents.extend(places.into_iter().map(|place| (place, Arc::clone(&schema))));
+        }
+        self.insert(vec![found.0], false);
+    }
+
+    /// From now on, findings do not suggest a catalogue.
+    pub fn mark_catalogs_tried(&mut self) {
+        self.has_tried_catalogs = true;
+    }
+
+    /// The schema of a kind in one document, if that differs from the kind's own.
+    pub(crate) fn of_document(
+        &self,
+        resource: &Resource,
+        place: impl FnOnce() -> Option<DocumentPlace>,
+    ) -> Option<(&Node, &Resource)> {
+        let kind = self.added_named(&resource.kind).find(|kind| std::ptr::eq(&kind.resource, resource))?;
+        let own = Some(&kind.of_documents).filter(|all| !all.is_empty())?.get(&place()?)?;
+        Some((own.root(), &own.resource))
+    }
+}
+
+/// Whether a file is named as catalogues name a kind's schema.
+pub fn is_named_for_a_kind(file: &str) -> bool {
+    foreign::type_in_name(file).is_some()
+}
+
+/// The address in the last `# yaml-language-server: $schema=` line among the comments at the top of a text.
+pub fn modeline(text: &str) -> Option<&str> {
+    let top = text.lines().map(str::trim).take_while(|line| is_above_content(line));
+    let addresses = top.filter_map(|line| {
+        let comment = line.trim_start_matches("---").trim_start().strip_prefix('#')?;
+        let settings =
+            comment.trim_start().strip_prefix("yaml-language-server")?.trim_start().strip_prefix(':')?;
+        settings.split_whitespace().find_map(|setting| setting.strip_prefix("$schema="))
+    });
+    addresses.last().filter(|address| !address.is_empty())
+}
+
+/// Whether a line is blank, a comment or a separator.
+pub fn is_above_content(line: &str) -> bool {
+    let rest = line.trim_start_matches("---").trim();
+    rest.is_empty() || rest.starts_with('#')
+}
