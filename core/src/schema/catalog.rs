@@ -31,7 +31,12 @@ pub struct DocumentPlace {
     pub line: usize,
 }
 
-pub(super) type SchemasOfDocuments = BTreeMap<DocumentPlace, Arc<AddedKind>>;
+/// What else is known of a kind that was looked up.
+#[derive(Default)]
+pub(crate) struct Catalogued {
+    pub(crate) likelier_spelling: Option<String>,
+    of_documents: BTreeMap<DocumentPlace, Arc<AddedKind>>,
+}
 
 impl WantedKind {
     /// Such as `cert-manager.io`.
@@ -57,7 +62,9 @@ impl WantedKind {
     /// Takes a JSON Schema to be this kind's, for use with `schemas`.
     pub fn read(&self, schema: &Value, schemas: &Schemas) -> Result<FoundSchema, Error> {
         let read = foreign::read_for(schema, &self.api_version(), &self.kind, schemas.release);
-        read.map(FoundSchema).map_err(|problem| Error::new(Code::InvalidSchema, problem))
+        let mut kind = read.map_err(|problem| Error::new(Code::InvalidSchema, problem))?;
+        kind.catalogued.get_or_insert_default().likelier_spelling = likelier_spelling(&self.kind, schema);
+        Ok(FoundSchema(kind))
     }
 
     fn api_version(&self) -> String {
@@ -81,9 +88,10 @@ impl Schemas {
 
     /// Adds a kind. Its objects in the documents of `exceptions` are validated by schemas of their own.
     pub fn add_found(&mut self, mut found: FoundSchema, exceptions: Vec<(FoundSchema, Vec<DocumentPlace>)>) {
+        let of_documents = &mut found.0.catalogued.get_or_insert_default().of_documents;
         for (schema, places) in exceptions {
             let schema = Arc::new(schema.0);
-            found.0.of_documents.extend(places.into_iter().map(|place| (place, Arc::clone(&schema))));
+            of_documents.extend(places.into_iter().map(|place| (place, Arc::clone(&schema))));
         }
         self.insert(vec![found.0], false);
     }
@@ -93,16 +101,31 @@ impl Schemas {
         self.has_tried_catalogs = true;
     }
 
-    /// The schema of a kind in one document, if that differs from the kind's own.
-    pub(crate) fn of_document(
+    /// `None` unless a catalogue or a comment gave the kind.
+    pub(crate) fn catalogued(&self, resource: &Resource) -> Option<&Catalogued> {
+        self.added_named(&resource.kind)
+            .find(|kind| std::ptr::eq(&kind.resource, resource))?
+            .catalogued
+            .as_ref()
+    }
+}
+
+impl Catalogued {
+    /// The kind's schema in one document, if that differs from its usual one.
+    pub(crate) fn in_document(
         &self,
-        resource: &Resource,
         place: impl FnOnce() -> Option<DocumentPlace>,
     ) -> Option<(&Node, &Resource)> {
-        let kind = self.added_named(&resource.kind).find(|kind| std::ptr::eq(&kind.resource, resource))?;
-        let own = Some(&kind.of_documents).filter(|all| !all.is_empty())?.get(&place()?)?;
+        let own = Some(&self.of_documents).filter(|all| !all.is_empty())?.get(&place()?)?;
         Some((own.root(), &own.resource))
     }
+}
+
+/// File names are in lower case, but most descriptions start with the kind. Prose drops capitals and adds none.
+fn likelier_spelling(kind: &str, schema: &Value) -> Option<String> {
+    let capitals = |word: &str| word.bytes().filter(u8::is_ascii_uppercase).count();
+    let word = schema["description"].as_str()?.split_whitespace().next()?;
+    (word.eq_ignore_ascii_case(kind) && capitals(word) > capitals(kind)).then(|| word.to_owned())
 }
 
 /// Whether a file is named as catalogues name a kind's schema.

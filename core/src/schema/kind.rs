@@ -63,7 +63,7 @@ pub(super) struct AddedKind {
     #[cfg(feature = "cluster")]
     singular: Option<String>,
     #[cfg(feature = "validate")]
-    pub(super) of_documents: super::catalog::SchemasOfDocuments,
+    pub(super) catalogued: Option<super::catalog::Catalogued>,
     #[cfg(feature = "json-schema")]
     full: Option<std::sync::Arc<super::FullSchema>>,
 }
@@ -82,7 +82,7 @@ impl AddedKind {
             #[cfg(feature = "cluster")]
             singular: None,
             #[cfg(feature = "validate")]
-            of_documents: Default::default(),
+            catalogued: None,
             #[cfg(feature = "json-schema")]
             full: None,
         }

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use super::Schemas;
 use crate::diagnostic::{Code, Diagnostic, Severity, quote};
 
-const MOST_NAMED: usize = 5;
+const MOST_NAMED: usize = 10;
+/// Before a catalogue was tried, the names matter less than the advice.
+const MOST_NAMED_AT_FIRST: usize = 3;
 const TRY_A_CATALOG: &str =
     "fetch schemas with `--catalog datreeio/CRDs-catalog`, or give CRDs with `--schema`";
 const ASK_A_CLUSTER: &str = "save a cluster's schemas with `kmanifest schemas pull --out cluster.json`, and add `--schema cluster.json`";
@@ -62,6 +64,9 @@ impl LackingSchemas {
 
     fn note(mut self, fate_of_one: &str, fate_of_many: &str) -> Option<Diagnostic> {
         let advice = self.advice?;
+        if advice == TRY_A_CATALOG {
+            self.first_kinds.truncate(MOST_NAMED_AT_FIRST);
+        }
         let last = match self.kinds.len() - self.first_kinds.len() {
             0 => self.first_kinds.pop()?,
             1 => "1 more kind".to_owned(),

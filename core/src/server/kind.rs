@@ -15,6 +15,11 @@ pub(super) fn check(object: Field, Pipeline { root, resource, schemas, .. }: Pip
         let fallback = "use another version that its CRD serves";
         object.at("apiVersion").report(warning).help(if advice.is_empty() { fallback } else { advice });
     }
+    if let Some(spelling) = schemas.catalogued(resource).and_then(|kind| kind.likelier_spelling.as_deref()) {
+        let warning =
+            Diagnostic::warning(Code::UnknownKind, "the schema spells this kind with other capitals");
+        object.at("kind").report(warning).help(format!("did you mean {}?", quote(spelling)));
+    }
     if !resource.served {
         let name = name(object);
         object.at("apiVersion").report(match root.is_builtin {

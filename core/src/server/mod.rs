@@ -76,7 +76,10 @@ impl<'a> Pipeline<'a> {
 
     /// What the server would say to an apply of a manifest. Messages show no value that `redactor` hides.
     pub(crate) fn check(self, manifest: &Manifest, redactor: Option<&Redactor>) -> Vec<Diagnostic> {
-        let own = self.schemas.of_document(self.resource, || Some(manifest.document()?.0));
+        let own = self
+            .schemas
+            .catalogued(self.resource)
+            .and_then(|it| it.in_document(|| Some(manifest.document()?.0)));
         let (root, resource) = own.unwrap_or((self.root, self.resource));
         Self { root, resource, ..self }.findings(manifest, self.old.is_some_and(is_live), redactor)
     }

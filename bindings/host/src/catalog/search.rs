@@ -12,7 +12,7 @@ use kmanifest::{Code, Diagnostic};
 use super::download::Downloads;
 use super::location::Catalog;
 use super::modeline::Target;
-use super::reach::Reach;
+use super::reach::{Reach, origin};
 use super::schema_file::{Fault, SchemaFile};
 use super::wanted::Document;
 use super::{Catalogs, Wanted};
@@ -74,7 +74,7 @@ impl<'a, 's> Search<'a, 's> {
         findings.extend(self.downloads.into_remarks());
         // A server that is down fails for every kind.
         let mut said = HashSet::new();
-        findings.retain(|finding| said.insert((finding.file.clone(), finding.message.clone())));
+        findings.retain(|it| said.insert((it.file.clone().filter(|_| it.is_error()), it.message.clone())));
         (hits, findings)
     }
 
@@ -113,9 +113,13 @@ impl<'a, 's> Search<'a, 's> {
             Target::Refused(name, reason) => return Err((name.clone(), (*reason).to_owned())),
             Target::File(path) => (path.display().to_string(), SchemaFile::at(path)),
             Target::Url(address) => {
+                let name = url::without_secrets(address);
                 let reach = Reach::of_comment(address, self.catalogs.all.iter().filter_map(Catalog::url));
-                let reach = reach.map_err(|reason| Fault::Unreadable(reason.to_owned()));
-                (url::without_secrets(address), reach.and_then(|reach| self.downloads.get(address, reach)))
+                let file =
+                    self.downloads.get(address, reach.map_err(|reason| (name.clone(), reason.to_owned()))?);
+                // Such a failure is the server's, and is said once for all its schemas.
+                let server = origin(&name).filter(|_| matches!(file, Err(Fault::Unreadable(_))));
+                (server.map_or(name, |(server, _)| server), file)
             }
         };
         match file {
@@ -176,7 +180,7 @@ fn failure(fault: Fault, catalog: &Catalog, place: &Source) -> Box<Diagnostic> {
 /// It is no error, since the line was written for an editor.
 fn not_followed(name: &str, reason: &str, document: &Document) -> Diagnostic {
     let name: String = name.chars().filter(|c| !c.is_control()).take(200).collect();
-    let message = format!("the schema `{name}` of a `yaml-language-server` comment was not used: {reason}");
+    let message = format!("a `yaml-language-server` comment was not followed to `{name}`: {reason}");
     let mut warning = Diagnostic::warning(Code::NotChecked, message);
     (warning.file, warning.line) =
         (document.place.file.as_deref().map(str::to_owned), Some(document.place.line));

@@ -17,6 +17,8 @@ use fit::Misfit;
 
 pub(crate) use prune::prune;
 
+const MAY_BE_OLD: &str = "if the field is newer than the catalogue's schema, give the CRD with `--schema`";
+
 /// An object with its defaults, and the unknown fields that it had. `None` if the defaults are too large.
 pub(super) fn decoded(mut object: Value, root: &Node) -> Option<(Value, Vec<Path>)> {
     crate::stored::fold_string_data(&mut object);
@@ -27,12 +29,14 @@ pub(super) fn decoded(mut object: Value, root: &Node) -> Option<(Value, Vec<Path
 /// Checks the field names and value types of a whole object. The loader has bounded its depth.
 pub(super) fn check(object: Field, pipeline: Pipeline) {
     let drops_status = !pipeline.root.is_builtin && pipeline.drops_status();
-    Decoder { drops_status }.value(object, pipeline.root, Context::default());
+    let is_catalogued = pipeline.schemas.catalogued(pipeline.resource).is_some();
+    Decoder { drops_status, is_catalogued }.value(object, pipeline.root, Context::default());
 }
 
 struct Decoder {
     /// The server discards the `status` of such a custom resource before it looks at types.
     drops_status: bool,
+    is_catalogued: bool,
 }
 
 /// What a value's surroundings change. Whatever the server lets pass is a warning.
@@ -76,7 +80,10 @@ impl Decoder {
                 }
                 None if node.preserves_unknown_fields => {}
                 None if node.takes_any_key => self.forbid_fields(entry),
-                None => self.unknown_field(entry, key, hint(key, node, context.outer), context),
+                None => {
+                    let doubt = || (self.is_catalogued && !node.is_builtin).then(|| MAY_BE_OLD.to_owned());
+                    self.unknown_field(entry, key, hint(key, node, context.outer).or_else(doubt), context)
+                }
             }
         }
     }
