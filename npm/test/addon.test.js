@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
 import * as k from "kmanifest";
@@ -15,6 +18,15 @@ test("a folder is walked", () => {
     objects.map(({ kind }) => kind),
     ["Namespace", "ConfigMap", "Secret"],
   );
+});
+
+test("a catalogue gives the schemas that are lacking", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "catalog-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "oven_v1.json"), JSON.stringify({ required: ["spec"] }));
+  const oven = { apiVersion: "example.org/v1", kind: "Oven", metadata: { name: "a" } };
+  assert.equal(k.validate(oven, { catalogs: [folder] }).diagnostics[0].code, "required");
+  assert.throws(() => k.validate(oven, { catalogs: [join(folder, "absent")] }), /no such folder/);
 });
 
 // The call blocks this thread, so the server needs another.

@@ -72,9 +72,9 @@ impl WantedKind {
     }
 }
 
-#[doc(hidden)]
 impl Schemas {
     /// `None` if the kind has a schema, or if no CRD can define it.
+    #[doc(hidden)]
     pub fn wanted(&self, api_version: &str, kind: &str) -> Option<WantedKind> {
         let (group, version) = api_version.split_once('/')?;
         let is_wanted = self.resource(api_version, kind).is_none()
@@ -87,6 +87,7 @@ impl Schemas {
     }
 
     /// Adds a kind. Its objects in the documents of `exceptions` are validated by schemas of their own.
+    #[doc(hidden)]
     pub fn add_found(&mut self, mut found: FoundSchema, exceptions: Vec<(FoundSchema, Vec<DocumentPlace>)>) {
         let of_documents = &mut found.0.catalogued.get_or_insert_default().of_documents;
         for (schema, places) in exceptions {
@@ -97,6 +98,7 @@ impl Schemas {
     }
 
     /// From now on, findings do not suggest a catalogue.
+    #[doc(hidden)]
     pub fn mark_catalogs_tried(&mut self) {
         self.has_tried_catalogs = true;
     }

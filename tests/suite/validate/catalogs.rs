@@ -200,6 +200,7 @@ fn a_folder_of_schemas_may_hold_stray_files_but_no_broken_schema() {
         ("kustomization.yaml", "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}"),
         ("package.json", r#"{"type": "module"}"#),
         ("values.schema.json", ANYTHING),
+        ("example.org/sink_v1.json", "{}"),
         ("half.yaml", "{kind: Oven, spec: {}}"),
     ] {
         assert_eq!(add(name, text), Ok(true), "{name}");

@@ -62,7 +62,7 @@ fn an_unknown_kind_gets_the_likely_name_or_version() {
         |api_version, kind| only_finding(&format!("apiVersion: {api_version}\nkind: {kind}")).help.unwrap();
     assert_eq!(help("apps/v1", "deployment"), "did you mean `Deployment`?");
     assert_eq!(help("v1", "Deployment"), "this kind is served in `apps/v1`");
-    assert!(help("serving.example.com/v1", "Service").contains("CustomResourceDefinition"));
+    assert!(help("serving.example.com/v1", "Service").contains("--catalog"));
 }
 
 #[test]

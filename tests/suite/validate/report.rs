@@ -35,7 +35,7 @@ fn every_entry_has_a_row_in_input_order() {
     let codes: Vec<Code> = report.diagnostics().map(|finding| finding.code).collect();
     assert_eq!(
         codes,
-        [Code::DuplicateKey, Code::Syntax, Code::UnknownKind, Code::WrongType, Code::WrongType]
+        [Code::DuplicateKey, Code::Syntax, Code::WrongType, Code::WrongType, Code::UnknownKind]
     );
     let summary = json!({"valid": 1, "invalid": 2, "skipped": 1, "errors": 3, "warnings": 1});
     assert_eq!(json!(report.summary), summary);
@@ -112,12 +112,15 @@ fn threads_that_share_a_validator_give_the_same_report() {
     let (schemas, options) = (Schemas::default(), ValidateOptions::default());
     let loaded = load(MIXED, &LoadOptions::default(), &schemas);
     let validator = Validator::new(&schemas, &options);
-    let threaded: Report = std::thread::scope(|scope| {
+    let mut threaded: Report = std::thread::scope(|scope| {
         let threads: Vec<_> =
             loaded.entries.iter().map(|entry| scope.spawn(|| validator.check(entry))).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
-    assert_eq!(threaded, validate(&loaded, &schemas, &options));
+    let whole = validate(&loaded, &schemas, &options);
+    // Only a whole run can gather the kinds that have no schema into one note.
+    threaded.resources.iter_mut().for_each(|row| row.diagnostics.retain(|it| it.code != Code::UnknownKind));
+    assert_eq!((threaded.resources, threaded.summary), (whole.resources, whole.summary));
 }
 
 #[test]

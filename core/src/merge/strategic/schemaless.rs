@@ -6,7 +6,7 @@ use crate::merge::Object;
 use crate::merge::directive::{self, Marker};
 use crate::merge::error::{MergeError, Outcome};
 
-const HELP: &str = "give the kind's CRD with `--schema`, or replace whole lists with `--type merge`; \
+const HELP: &str = "give the kind's schema with `--schema` or `--catalog`, or replace whole lists with `--type merge`; \
                     the libraries take `schemas`, and `patch_type` or `patchType`";
 
 pub(in crate::merge) fn forbid_replaced_lists(original: &Value, patch: &Value) -> Outcome<()> {

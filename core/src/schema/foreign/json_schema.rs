@@ -12,11 +12,12 @@ use crate::schema::openapi::Converter;
 
 const STANDARD_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
-/// Whether a document has a keyword that the schema of a whole object would have.
+/// Whether a document is empty, or has a keyword that the schema of a whole object would have.
 pub(crate) fn is_json_schema(document: &Value) -> bool {
     let is_typed = document["type"] == "object" || document["type"].strings().any(|name| name == "object");
     let is_composed = ["allOf", "anyOf", "oneOf", "required"].iter().any(|it| document[it].is_array());
-    let is_open = document["x-kubernetes-preserve-unknown-fields"] == true;
+    let is_open = document["x-kubernetes-preserve-unknown-fields"] == true
+        || document.as_object().is_some_and(|keywords| keywords.is_empty());
     let has_keywords = is_typed || is_composed || is_open || document["$ref"].is_string();
     !document["kind"].is_string() && (has_keywords || document["properties"].is_object())
 }

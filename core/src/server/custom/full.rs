@@ -1,5 +1,6 @@
 //! Turns what the crate `jsonschema` finds into violations. Its own messages quote values, so none is used.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
@@ -16,7 +17,11 @@ use crate::schema::{GO_PATTERN, Keyword, Unit};
 
 pub(super) fn check(validator: &Validator, object: &Value, violations: &mut Violations) {
     if !validator.is_valid(object) {
-        validator.iter_errors(object).for_each(|error| violations.append(of(&error, object)));
+        // Several branches can make the same demand.
+        let mut seen = HashSet::new();
+        let is_new =
+            |error: &ValidationError| seen.insert(format!("{} {:?}", error.instance_path(), error.kind()));
+        validator.iter_errors(object).filter(is_new).for_each(|error| violations.append(of(&error, object)));
     }
 }
 

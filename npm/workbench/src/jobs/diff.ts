@@ -12,7 +12,7 @@ interface DiffRequest {
 
 export function diffJob({ ignore, key, showSecrets, ...texts }: DiffRequest) {
   const [desired, live] = [named("Desired", texts.desired), named("Live", texts.live)];
-  const { resources, summary, unified } = diff(desired, live, { ignore, showSecrets, allowEmpty: true });
+  const { resources, notes, summary, unified } = diff(desired, live, { ignore, showSecrets, allowEmpty: true });
   const hashing = { ignore, key: key || undefined };
   const ofDesired = fingerprints(desired, hashing).resources;
   const ofLive = fingerprints(desired, { ...hashing, live }).resources;
@@ -35,7 +35,7 @@ export function diffJob({ ignore, key, showSecrets, ...texts }: DiffRequest) {
       },
     };
   });
-  const findings: Diagnostic[] = resources.flatMap(({ diagnostics }) => diagnostics);
+  const findings: Diagnostic[] = [...resources.flatMap(({ diagnostics }) => diagnostics), ...notes];
   return {
     summary,
     unified,

@@ -67,6 +67,7 @@ export async function renderJob({ profile, showSecrets, ...texts }: RenderReques
     findings: capFindings([
       ...rendered.warnings,
       ...(rendered.validation?.resources ?? []).flatMap(findingsOf),
+      ...(rendered.validation?.notes ?? []),
     ]),
   };
 }
