@@ -21,6 +21,13 @@ export type Code =
   | "invalid-list"
   | "no-objects"
   | "skipped-file"
+  | "build-failed"
+  | "not-built"
+  | "unresolved-variable"
+  | "encrypted-value"
+  | "invalid-settings"
+  | "waived"
+  | "unused-waiver"
   | "invalid-query"
   | "not-one-match"
   | "invalid-template"
@@ -59,6 +66,11 @@ export type Code =
   | "pod-security"
   | "policy-denied"
   | "not-checked"
+  | "unmatched-selector"
+  | "missing-port"
+  | "missing-key"
+  | "missing-object"
+  | "name-too-long"
   | "unreachable"
   | "invalid-credentials"
   | "unauthorized"
@@ -528,6 +540,8 @@ export interface ValidateRequest {
   reading?: Reading | undefined;
   /** Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs. */
   existing?: ReadonlyArray<Input> | undefined;
+  /** Where to look for the schemas that are lacking: folders, URL templates, or `datreeio/CRDs-catalog`. */
+  catalogs?: ReadonlyArray<string> | undefined;
 }
 
 /** How to validate. */
@@ -859,6 +873,8 @@ export interface FlatField {
 export interface FingerprintReport {
   /** One row for each manifest, in input order. */
   resources: ResourceFingerprint[];
+  /** Findings that belong to no object. */
+  notes: Diagnostic[];
 }
 
 /** The fingerprint of one object. */

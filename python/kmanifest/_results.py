@@ -248,6 +248,8 @@ class FingerprintReport(_behaviour.FingerprintReport):
 
     resources: list[ResourceFingerprint] = field("resources", lambda value: [ResourceFingerprint(item) for item in value])
     """One row for each manifest, in input order."""
+    notes: list[Diagnostic] = field("notes", lambda value: [Diagnostic(item) for item in value])
+    """Findings that belong to no object."""
 
 
 class Imported(Record):

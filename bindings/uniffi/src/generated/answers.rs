@@ -322,6 +322,8 @@ impl fmt::Debug for FlatField {
 pub(crate) struct FingerprintReport {
     /// One row for each manifest, in input order.
     pub(crate) resources: Vec<ResourceFingerprint>,
+    /// Findings that belong to no object.
+    pub(crate) notes: Vec<Diagnostic>,
 }
 
 /// The fingerprint of one object.

@@ -423,7 +423,8 @@ fn fingerprints(
 /// - `options`: How strict to be, and what to hide.
 /// - `reading`: How inputs are read.
 /// - `existing`: Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs.
-#[uniffi::export(default(old = None, output = None, options = None, reading = None, existing = None))]
+/// - `catalogs`: Where to look for the schemas that are lacking: folders, URL templates, or `datreeio/CRDs-catalog`.
+#[uniffi::export(default(old = None, output = None, options = None, reading = None, existing = None, catalogs = None))]
 fn validate(
     inputs: Vec<Input>,
     old: Option<Vec<Input>>,
@@ -431,6 +432,7 @@ fn validate(
     options: Option<ValidateOptions>,
     reading: Option<Reading>,
     existing: Option<Vec<Input>>,
+    catalogs: Option<Vec<String>>,
 ) -> Result<ValidationReport, KmanifestError> {
     call("validate", &BUNDLED, || {
         Fields::default()
@@ -440,6 +442,7 @@ fn validate(
             .with_optional("options", options)?
             .with_optional("reading", reading)?
             .with_optional("existing", existing)?
+            .with_optional("catalogs", catalogs)?
             .encode()
     })
 }

@@ -481,7 +481,8 @@ impl Schemas {
     /// - `options`: How strict to be, and what to hide.
     /// - `reading`: How inputs are read.
     /// - `existing`: Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs.
-    #[uniffi::method(default(old = None, output = None, options = None, reading = None, existing = None))]
+    /// - `catalogs`: Where to look for the schemas that are lacking: folders, URL templates, or `datreeio/CRDs-catalog`.
+    #[uniffi::method(default(old = None, output = None, options = None, reading = None, existing = None, catalogs = None))]
     fn validate(
         &self,
         inputs: Vec<Input>,
@@ -490,6 +491,7 @@ impl Schemas {
         options: Option<ValidateOptions>,
         reading: Option<Reading>,
         existing: Option<Vec<Input>>,
+        catalogs: Option<Vec<String>>,
     ) -> Result<ValidationReport, KmanifestError> {
         call("validate", &self.0, || {
             Fields::default()
@@ -499,6 +501,7 @@ impl Schemas {
                 .with_optional("options", options)?
                 .with_optional("reading", reading)?
                 .with_optional("existing", existing)?
+                .with_optional("catalogs", catalogs)?
                 .encode()
         })
     }
