@@ -136,6 +136,15 @@ impl Console {
     }
 }
 
+/// A comment on a pull request is read by more people than a terminal, and is kept.
+pub(crate) fn refuse_secrets_in_markdown(is_markdown: bool, show_secrets: bool) -> Result<(), Error> {
+    if is_markdown && show_secrets {
+        let message = "`--show-secrets` cannot be used with `-o markdown`, which is made to be published";
+        return Err(Error::new(Code::InvalidArgument, message));
+    }
+    Ok(())
+}
+
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -9,10 +9,12 @@ mod commands;
 mod console;
 mod extensions;
 mod finding;
+mod folders;
 mod outcome;
 mod progress;
 #[cfg(test)]
 mod public_api;
+mod settings;
 mod targets;
 
 use std::ffi::OsString;

@@ -29,6 +29,7 @@ mod hunks;
 mod ignore;
 mod lines;
 mod lists;
+mod markdown;
 mod ownership;
 mod pairing;
 mod prepare;

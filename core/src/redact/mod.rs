@@ -17,6 +17,7 @@
 mod fields;
 mod known;
 mod literal;
+pub(crate) mod markdown;
 mod names;
 mod needles;
 mod objects;

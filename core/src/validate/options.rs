@@ -1,8 +1,11 @@
 //! The settings of a validation.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::PodSecurityLevel;
+use super::review::{SeverityLevel, Waiver};
 use crate::diagnostic::Code;
 use crate::path::PathRule;
 
@@ -26,4 +29,13 @@ pub struct ValidateOptions {
     pub allow_empty: bool,
     /// The level of Pod Security to enforce where no label of a Namespace sets one.
     pub pod_security: Option<PodSecurityLevel>,
+    /// The severity that the findings with a code get, in place of their own.
+    #[cfg_attr(feature = "describe", schemars(with = "BTreeMap<String, SeverityLevel>"))]
+    pub severities: BTreeMap<Code, SeverityLevel>,
+    /// Makes an error of every warning that is not waived.
+    pub warnings_as_errors: bool,
+    /// Findings to leave out, each for a reason.
+    pub waivers: Vec<Waiver>,
+    /// Says that the input is only some of the files, so that a waiver which matches nothing is not reported.
+    pub partial: bool,
 }

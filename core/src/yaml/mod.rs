@@ -49,7 +49,7 @@ pub(crate) use scalar::is_text_when_plain;
 pub(crate) use scalar::number_from_float;
 pub(crate) use spans::{Children, Spans};
 pub(crate) use split::Splitter;
-#[cfg(feature = "template")]
+#[cfg(any(feature = "template", feature = "validate"))]
 pub(crate) use transcode::decode_text;
 #[cfg(feature = "template")]
 pub(crate) use write::{LONGEST_SIMPLE_KEY, is_printable, write_inline, write_node};

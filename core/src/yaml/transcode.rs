@@ -58,7 +58,7 @@ impl Transcoder {
 }
 
 /// A whole file as text, with no byte order mark and line feeds as its line ends, and where it first is no text.
-#[cfg(feature = "template")]
+#[cfg(any(feature = "template", feature = "validate"))]
 pub(crate) fn decode_text(bytes: &[u8]) -> (String, Option<usize>) {
     let bytes = Transcoder::default().push(bytes, true);
     let text = String::from_utf8_lossy(&bytes);

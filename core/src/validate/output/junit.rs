@@ -1,5 +1,7 @@
 //! JUnit XML: a suite for each file, and a test for each object and for each error of the input as a whole.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::diagnostic::Diagnostic;
 use crate::manifest::ObjectId;
 use crate::validate::{Report, Status, Verdict};
@@ -14,39 +16,79 @@ pub(super) fn write(report: &Report) -> String {
     let rows: Vec<_> = report.resources.iter().chain(&of_input).collect();
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     xml += &format!("<testsuites name=\"kmanifest\" {}>\n", counts(&rows));
-    for rows in rows.chunk_by(|one, next| one.id.file == next.id.file) {
-        let file = escape(rows.first().and_then(|row| row.id.file.as_deref()).unwrap_or("input"));
-        xml += &format!("  <testsuite name=\"{file}\" {}>\n", counts(rows));
-        xml.extend(rows.iter().map(|row| test(row, &file)));
+    for (file, rows) in by_file(&rows) {
+        // Jenkins' schema allows this count only here.
+        let skipped = rows.iter().filter(|row| row.status == Status::Skipped).count();
+        xml += &format!("  <testsuite name=\"{file}\" {} skipped=\"{skipped}\">\n", counts(&rows));
+        for (row, name) in rows.iter().zip(unique_names(&rows)) {
+            xml +=
+                &format!("    <testcase classname=\"{file}\" name=\"{name}\">{}</testcase>\n", result(row));
+        }
         xml += "  </testsuite>\n";
     }
     xml + "</testsuites>\n"
 }
 
-fn counts(rows: &[&Verdict]) -> String {
-    let count = |status| rows.iter().filter(|row| row.status == status).count();
-    let (failures, skipped) = (count(Status::Invalid), count(Status::Skipped));
-    format!(r#"tests="{}" failures="{failures}" errors="0" skipped="{skipped}""#, rows.len())
+/// The file of a base comes up again with each overlay.
+fn by_file<'a>(rows: &[&'a Verdict]) -> Vec<(String, Vec<&'a Verdict>)> {
+    let (mut suites, mut positions) = (Vec::<(String, Vec<_>)>::new(), HashMap::new());
+    for &row in rows {
+        let file = escape(row.id.file.as_deref().unwrap_or("input"));
+        let position = *positions.entry(file.clone()).or_insert(suites.len());
+        match suites.get_mut(position) {
+            Some((_, rows)) => rows.push(row),
+            None => suites.push((file, vec![row])),
+        }
+    }
+    suites
 }
 
-fn test(row: &Verdict, file: &str) -> String {
+/// Of tests with one name, GitLab shows only one. A line number would make a new test of an object that has moved.
+fn unique_names(rows: &[&Verdict]) -> Vec<String> {
+    let (mut taken, mut repeats) = (HashSet::new(), HashMap::new());
+    let unique = |row: &&Verdict| {
+        let plain = escape(&row.id.to_string());
+        let (mut name, count) = (plain.clone(), repeats.entry(plain.clone()).or_insert(1));
+        while !taken.insert(name.clone()) {
+            *count += 1;
+            name = format!("{plain} ({count})");
+        }
+        name
+    };
+    rows.iter().map(unique).collect()
+}
+
+fn counts(rows: &[&Verdict]) -> String {
+    let failures = rows.iter().filter(|row| row.status == Status::Invalid).count();
+    format!(r#"tests="{}" failures="{failures}" errors="0""#, rows.len())
+}
+
+fn result(row: &Verdict) -> String {
     let line = |finding: &Diagnostic| {
         let help = finding.help.as_ref().map(|help| format!("  help: {help}\n"));
         format!("{finding} [{}]\n{}", finding.code, help.unwrap_or_default())
     };
-    let details = escape(&row.diagnostics.iter().map(line).collect::<String>());
-    let main = row.diagnostics.iter().find(|finding| finding.is_error()).or(row.diagnostics.first());
-    let (code, message) = main.map(|main| (main.code.as_str(), escape(&main.message))).unwrap_or_default();
-    let result = match row.status {
-        Status::Invalid => format!(r#"<failure type="{code}" message="{message}">{details}</failure>"#),
-        Status::Skipped => format!(r#"<skipped message="{message}"/>"#),
-        Status::Valid if details.is_empty() => String::new(),
-        Status::Valid => format!("<system-out>{details}</system-out>"),
-    };
-    format!(
-        "    <testcase classname=\"{file}\" name=\"{}\">{result}</testcase>\n",
-        escape(&row.id.to_string())
-    )
+    // Jenkins and GitLab would attach the file that such a mark names.
+    let details =
+        escape(&row.diagnostics.iter().map(line).collect::<String>()).replace("[[ATTACH", "[ [ATTACH");
+    let output =
+        if details.is_empty() { String::new() } else { format!("<system-out>{details}</system-out>") };
+    match (row.status, row.diagnostics.iter().find(|finding| finding.is_error())) {
+        (Status::Invalid, Some(error)) => {
+            format!(
+                r#"<failure type="{}" message="{}">{details}</failure>"#,
+                error.code,
+                escape(&error.message)
+            )
+        }
+        // GitLab shows the text, and Jenkins the attribute.
+        (Status::Invalid, None) => {
+            let message = "it has a fault that is reported for an earlier object, which has the same source";
+            format!(r#"<failure message="{message}">{message}</failure>{output}"#)
+        }
+        (Status::Skipped, _) => format!(r#"<skipped message="its kind has no schema"/>{output}"#),
+        (Status::Valid, _) => output,
+    }
 }
 
 /// XML has no way at all to write most control characters.

@@ -1,17 +1,22 @@
 //! `kmanifest validate`
 
 mod printer;
+mod review;
 
 use std::ffi::OsString;
+use std::path::Path;
 
-use kmanifest::validate::{PodSecurityLevel, ValidateOptions, Validator};
+use kmanifest::validate::{Outcome, PodSecurityLevel, ValidateOptions};
 use kmanifest::{Code, Error};
 use kmanifest_host::{Building, Validation};
 
 use super::live;
-use crate::arguments::{Masking, PATHS_HELP, Reading, SchemaArguments, refuse_second_stdin, sources};
-use crate::console::Console;
+use crate::arguments::{Masking, Reading, SchemaArguments, refuse_second_stdin, sources};
+use crate::console::{Console, refuse_secrets_in_markdown};
+use crate::folders;
+use crate::settings::SettingsArguments;
 use printer::{Format, Printer};
+use review::ReviewArguments;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,12 +24,14 @@ Examples:
   kmanifest validate deploy/ --schema crds/ --kubernetes-version 1.32
   kmanifest validate deploy/ --old live.yaml --silence deprecated-api
   kmanifest validate deploy/ --existing policies/ --pod-security restricted
+  kmanifest validate deploy/ --baseline kmanifest-baseline.json --write-baseline
   helm template shop ./chart | kmanifest validate - -o sarif";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    #[arg(value_name = "PATH", help = PATHS_HELP, required = true)]
+    /// Files, folders, URLs, or - for standard input [default: the paths in kmanifest.toml]
+    #[arg(value_name = "PATH")]
     paths: Vec<OsString>,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
@@ -44,6 +51,10 @@ pub(crate) struct Arguments {
     /// Leave out the warnings and notes with this code, such as deprecated-api
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
     silence: Vec<Code>,
+    #[command(flatten)]
+    review: ReviewArguments,
+    #[command(flatten)]
+    settings: SettingsArguments,
     #[command(flatten)]
     schemas: SchemaArguments,
     #[command(flatten)]
@@ -66,47 +77,64 @@ fn code(name: &str) -> Result<Code, &'static str> {
         .ok_or("no finding has this code; see docs/codes.md")
 }
 
-pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
+pub(super) fn run(mut arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     refuse_second_stdin(&[
         &arguments.paths,
         &arguments.old,
         &arguments.existing,
         &arguments.schemas.sources,
     ])?;
+    refuse_secrets_in_markdown(arguments.output == Format::Markdown, arguments.masking.show_secrets)?;
     arguments.masking.apply_to(console);
+    let settings = arguments.settings.load(&arguments.paths)?;
+    let paths = settings.paths_or(&arguments.paths)?;
+    settings.add_schemas(&mut arguments.schemas);
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let mut options = ValidateOptions::default();
-    options.require_schemas = arguments.require_schemas;
+    options.require_schemas = arguments.require_schemas || settings.require_schemas;
     options.sensitive = arguments.masking.sensitive;
     options.visible = arguments.masking.visible;
     options.show_secrets = arguments.masking.show_secrets;
     options.silence = arguments.silence;
     options.allow_empty = arguments.reading.allow_empty;
-    options.pod_security = arguments.pod_security.map(|level| match level {
-        Level::Baseline => PodSecurityLevel::Baseline,
-        Level::Restricted => PodSecurityLevel::Restricted,
+    options.pod_security = arguments.pod_security.map_or(settings.pod_security, |level| match level {
+        Level::Baseline => Some(PodSecurityLevel::Baseline),
+        Level::Restricted => Some(PodSecurityLevel::Restricted),
     });
-    let mut validator = Validator::new(&schemas, &options);
-    let (read, loading) = (arguments.reading.read_options(), arguments.reading.load_options());
-    for old in live::load_with(
-        &arguments.old,
-        &arguments.reading.building(Building::Everything),
-        &loading,
-        &schemas,
-        console,
-    )? {
+    let (mut validator, new_baseline) =
+        arguments.review.validator(&settings, &paths, &arguments.reading, options, &schemas)?;
+
+    // The globs of the settings are about the main input, and may well leave out the existing objects.
+    let mut read_existing = arguments.reading.read_options();
+    settings.add_variables_and_excludes(&paths, &mut arguments.reading)?;
+    settings.add_includes(&paths, &mut arguments.reading)?;
+    let (mut read, loading) =
+        (arguments.reading.building(Building::Everything), arguments.reading.load_options());
+    read_existing.variables.clone_from(&read.variables);
+    for old in live::load_with(&arguments.old, &read, &loading, &schemas, console)? {
         validator.add_old_manifest(old);
     }
-    for existing in live::load_with(&arguments.existing, &read, &loading, &schemas, console)? {
+    let existing = [&settings.existing[..], &arguments.existing].concat();
+    for existing in live::load_with(&existing, &read_existing, &loading, &schemas, console)? {
         validator.add_existing(existing)?;
     }
-    let sources = sources(&arguments.paths);
-    let mut read = arguments.reading.building(Building::Everything);
+    let sources = sources(&paths);
     read.catalogs = arguments.schemas.catalogs()?;
     let validation = Validation::new(&sources, &read, loading.limits, validator)?;
     console.redactor = validation.redactor().clone();
     let mut printer = Printer::new(arguments.output, validation.redactor(), console);
-    validation.run(|outcome| printer.add(outcome));
+    let baseline = arguments.review.baseline(&settings).map(folders::real);
+    validation.run(|outcome| {
+        if !baseline.as_deref().is_some_and(|baseline| is_note_on_skipping(&outcome, baseline)) {
+            printer.add(outcome);
+        }
+    });
     printer.finish();
-    Ok(())
+    new_baseline.map_or(Ok(()), |baseline| baseline.write(console))
+}
+
+/// The baseline is a JSON file, which a walk comes across.
+fn is_note_on_skipping(outcome: &Outcome, file: &Path) -> bool {
+    matches!(outcome, Outcome::Note(note) if note.code == Code::SkippedFile
+        && note.file.as_ref().is_some_and(|skipped| folders::real(Path::new(skipped)) == file))
 }

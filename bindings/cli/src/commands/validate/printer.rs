@@ -1,5 +1,8 @@
 //! Prints outcomes as they come, and keeps only what a format needs at its end.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use anstyle::AnsiColor;
 use clap::ValueEnum;
 use kmanifest::redact::{Redactor, Snippets};
@@ -7,9 +10,9 @@ use kmanifest::validate::{Outcome, Report, ReportFormat, Summary, Verdict};
 use serde::Serialize;
 
 use crate::console::{Console, counted};
-use crate::finding;
+use crate::{finding, folders};
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
     Text,
     Json,
@@ -19,6 +22,8 @@ pub(super) enum Format {
     Junit,
     /// Annotations for GitHub Actions
     Github,
+    /// A comment for a pull request
+    Markdown,
 }
 
 pub(super) struct Printer<'a> {
@@ -62,7 +67,7 @@ impl<'a> Printer<'a> {
                 let before = if self.rows == 1 { "{\n  \"resources\": [" } else { "," };
                 self.console.print(format_args!("{before}\n    {}", indented(row, "\n    ")));
             }
-            Format::Sarif | Format::Github => return !row.diagnostics.is_empty(),
+            Format::Sarif | Format::Github | Format::Markdown => return !row.diagnostics.is_empty(),
             Format::Junit => return true,
         }
         false
@@ -87,11 +92,34 @@ impl<'a> Printer<'a> {
                     "{end_of_rows},\n  \"notes\": {notes},\n  \"summary\": {summary},\n  \"ok\": {ok}\n}}\n"
                 ));
             }
-            Format::Sarif => console.print(kept.write(ReportFormat::Sarif)),
-            Format::Junit => console.print(kept.write(ReportFormat::Junit)),
-            Format::Github => console.print(kept.write(ReportFormat::Github)),
+            Format::Sarif => console.print(for_ci(kept, summary).write(ReportFormat::Sarif)),
+            Format::Junit => console.print(for_ci(kept, summary).write(ReportFormat::Junit)),
+            Format::Github => console.print(for_ci(kept, summary).write(ReportFormat::Github)),
+            Format::Markdown => console.print(for_ci(kept, summary).write(ReportFormat::Markdown)),
         }
     }
+}
+
+/// CI systems find a file by its path from the root of the repository, and follow no links.
+fn for_ci(mut report: Report, summary: Summary) -> Report {
+    (report.summary, report.ok) = (summary, summary.is_ok());
+    let working = folders::real(Path::new("."));
+    let root = working.ancestors().find(|folder| folders::is_repository(folder)).unwrap_or(&working);
+    let mut names = HashMap::new();
+    let mut rename = |file: &mut Option<String>| {
+        let Some(name) = file else { return };
+        let from_root = names.entry(name.clone()).or_insert_with(|| {
+            let real = Some(Path::new(name)).filter(|path| path.exists()).map(folders::real)?;
+            Some(folders::with_slashes(&folders::or_dot(real.strip_prefix(root).ok()?.to_owned())))
+        });
+        from_root.iter().for_each(|from_root| name.clone_from(from_root));
+    };
+    for row in &mut report.resources {
+        rename(&mut row.id.file);
+        row.diagnostics.iter_mut().for_each(|found| rename(&mut found.file));
+    }
+    report.notes.iter_mut().for_each(|note| rename(&mut note.file));
+    report
 }
 
 fn indented(value: &impl Serialize, line_break: &str) -> String {

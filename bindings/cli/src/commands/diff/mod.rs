@@ -1,23 +1,26 @@
 //! `kmanifest diff`
 
+mod since;
+
 use std::ffi::OsString;
 
 use anstyle::Style;
 use clap::ValueEnum;
-use kmanifest::Error;
 use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, diff, diff_manifests};
+use kmanifest::manifest::{Loaded, Manifest};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
-use kmanifest_host::Building;
+use kmanifest::{Code, Diagnostic, Error};
+use kmanifest_host::{Building, Source};
 
 use super::apply::Applying;
-use super::live;
 use crate::arguments::{
     Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
 };
 use crate::changes::{DETAIL, NEW, OLD, Sides, print_changes, style_of_line};
 use crate::cluster::ClusterArguments;
-use crate::console::{Console, Status, counted, printable};
+use crate::console::{Console, Status, counted, printable, refuse_secrets_in_markdown};
+use crate::settings::SettingsArguments;
 use crate::targets;
 
 const EXAMPLES: &str = "\
@@ -25,7 +28,8 @@ Examples:
   kmanifest diff deploy/ --context production --prune --set shop
   kubectl get -f deploy/ -o yaml --show-managed-fields | kmanifest diff deploy/ --live -
   kmanifest diff deploy/ --live dump.yaml --ignore Deployment:spec.replicas
-  kmanifest diff deploy/ --old release-1/ -o unified";
+  kmanifest diff deploy/ --old release-1/ -o unified
+  kmanifest diff . --since origin/main -o markdown";
 
 const CLUSTER_FLAGS: [&str; 16] = [
     "kubeconfig",
@@ -51,7 +55,7 @@ const HEADING: Style = Style::new().bold();
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    #[arg(value_name = "PATH", help = PATHS_HELP, required = true)]
+    #[arg(value_name = "PATH", help = PATHS_HELP, required_unless_present = "since")]
     paths: Vec<OsString>,
     /// Compare with these live objects, as `kubectl get -o yaml` prints them, and not with a cluster
     #[arg(long, value_name = "PATH", conflicts_with_all = CLUSTER_FLAGS)]
@@ -59,11 +63,14 @@ pub(crate) struct Arguments {
     /// Compare with older manifests instead, and report removed fields and objects too
     #[arg(long, value_name = "PATH", conflicts_with = "live", conflicts_with_all = CLUSTER_FLAGS)]
     old: Vec<OsString>,
+    /// The same, with the older manifests from this git revision; PATH defaults to the paths in kmanifest.toml
+    #[arg(long, value_name = "REV", conflicts_with_all = ["live", "old"], conflicts_with_all = CLUSTER_FLAGS)]
+    since: Option<String>,
     /// A field that is not compared, such as Deployment:spec.replicas
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
     /// Also report what other field managers added
-    #[arg(long, conflicts_with = "old")]
+    #[arg(long, conflicts_with_all = ["old", "since"])]
     additions: bool,
     /// The manager that applies these manifests [default: kmanifest; with --live, the one that owns most of their fields]
     #[arg(long, value_name = "NAME")]
@@ -76,6 +83,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     cluster: ClusterArguments,
     #[command(flatten)]
+    settings: SettingsArguments,
+    #[command(flatten)]
     schemas: SchemaArguments,
     #[command(flatten)]
     masking: Masking,
@@ -83,22 +92,34 @@ pub(crate) struct Arguments {
     reading: Reading,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Text,
     Unified,
     Json,
+    /// A comment for a pull request
+    Markdown,
 }
 
-pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
+pub(super) fn run(mut arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     refuse_second_stdin(&[&arguments.paths, &arguments.live, &arguments.old, &arguments.schemas.sources])?;
+    refuse_secrets_in_markdown(arguments.output == Format::Markdown, arguments.masking.show_secrets)?;
     arguments.masking.apply_to(console);
+    let is_between_manifests = !arguments.old.is_empty() || arguments.since.is_some();
+    let settings = arguments.settings.load(&arguments.paths)?;
+    arguments.paths = settings.paths_or(&arguments.paths)?;
+    settings.add_schemas(&mut arguments.schemas);
+    settings.add_variables_and_excludes(&arguments.paths, &mut arguments.reading)?;
+    // A preview of an apply reads what the apply reads.
+    if is_between_manifests {
+        settings.add_includes(&arguments.paths, &mut arguments.reading)?;
+    }
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let output = arguments.output;
-    let sides = if arguments.old.is_empty() { Sides::LiveAndDesired } else { Sides::OldAndNew };
-    let report = match arguments.live.is_empty() && arguments.old.is_empty() {
-        true => with_cluster(arguments, &schemas, console)?,
-        false => with_files(arguments, &schemas, console)?,
+    let sides = if is_between_manifests { Sides::OldAndNew } else { Sides::LiveAndDesired };
+    let (mut report, gaps) = match is_between_manifests || !arguments.live.is_empty() {
+        true => with_files(arguments, &schemas, console)?,
+        false => (with_cluster(arguments, &schemas, console)?, Vec::new()),
     };
     // So far, only a document that did not load can have gone wrong.
     let is_incomplete = !console.is_clean();
@@ -113,6 +134,11 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         Format::Text => print_text(&report, sides, console),
         Format::Unified => print_unified(&report.unified(), console),
         Format::Json => console.print_json(&report),
+        Format::Markdown => {
+            // Its readers do not see standard error, and would take an object that did not load for removed.
+            report.notes.splice(..0, gaps);
+            console.print(report.markdown());
+        }
     }
     Ok(())
 }
@@ -127,13 +153,36 @@ fn with_cluster(arguments: Arguments, schemas: &Schemas, console: &mut Console) 
     arguments.cluster.run(settings, console, async |client| client.diff(&loaded, &options).await)
 }
 
-fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) -> Result<DiffReport, Error> {
+/// Also gives the findings on what could not be loaded or built, which have been shown.
+fn with_files(
+    arguments: Arguments,
+    schemas: &Schemas,
+    console: &mut Console,
+) -> Result<(DiffReport, Vec<Diagnostic>), Error> {
     let (reading, mut loading) = (&arguments.reading, arguments.reading.load_options());
     loading.namespace = arguments.cluster.namespace;
-    let read =
-        reading.building(if arguments.old.is_empty() { Building::Named } else { Building::Everything });
-    let desired = kmanifest_host::load(&sources(&arguments.paths), &read, &loading, schemas)?;
-    let desired = manifests(desired, console);
+    let is_live = !arguments.live.is_empty();
+    let read = reading.building(if is_live { Building::Named } else { Building::Everything });
+    let load = |sources: &[Source], read| kmanifest_host::load(sources, read, &loading, schemas);
+    let since::Sides { new, old, is_all_gone } = match &arguments.since {
+        Some(revision) => since::load(revision, &arguments.paths, |sources| load(sources, &read))?,
+        None => {
+            let new = load(&sources(&arguments.paths), &read)?;
+            let old = match is_live {
+                true => kmanifest_host::load(
+                    &sources(&arguments.live),
+                    &reading.side_read_options(),
+                    &loading,
+                    schemas,
+                )?,
+                false => load(&sources(&arguments.old), &read)?,
+            };
+            since::Sides { new, old, is_all_gone: false }
+        }
+    };
+    let is_gap = |found: &&Diagnostic| found.is_error() || found.code == Code::NotBuilt;
+    let gaps = new.diagnostics().chain(old.diagnostics()).filter(is_gap).cloned().collect();
+    let desired = manifests(new, console);
     let mut options = DiffOptions::default();
     options.ignore = arguments.ignore;
     options.additions = arguments.additions;
@@ -142,12 +191,15 @@ fn with_files(arguments: Arguments, schemas: &Schemas, console: &mut Console) ->
     options.visible = arguments.masking.visible;
     options.show_secrets = arguments.masking.show_secrets;
     // An input whose documents are all broken has its errors already.
-    options.allow_empty = reading.allow_empty || !console.is_clean();
-    let mut other = |paths, read| live::load_with(paths, &read, &loading, schemas, console);
-    Ok(match arguments.old.is_empty() {
-        true => diff(&desired, &other(&arguments.live, reading.side_read_options())?, schemas, &options),
-        false => diff_manifests(&desired, &other(&arguments.old, read)?, schemas, &options),
-    })
+    options.allow_empty = reading.allow_empty || is_all_gone || !console.is_clean();
+    let compare = if is_live { diff } else { diff_manifests };
+    Ok((compare(&desired, &counterparts(old, console)?, schemas, &options), gaps))
+}
+
+/// Without its counterpart, an object would be reported as new.
+fn counterparts(loaded: Loaded, console: &mut Console) -> Result<Vec<Manifest>, Error> {
+    let unreadable = loaded.diagnostics().find(|finding| finding.code == Code::Unreadable).cloned();
+    unreadable.map_or_else(|| Ok(manifests(loaded, console)), |finding| Err(finding.into()))
 }
 
 fn print_text(report: &DiffReport, sides: Sides, console: &mut Console) {
