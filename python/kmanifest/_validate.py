@@ -11,13 +11,13 @@ from ._schemas import prepared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping, Sequence
 
     from typing_extensions import Unpack
 
     from ._inputs import Inputs, Strings
     from ._schemas import Schemas
-    from .types import PodSecurityLevel, Reading, ReportFormat
+    from .types import PodSecurityLevel, Reading, ReportFormat, SeverityLevel, Waiver
 
     Catalogs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -34,6 +34,10 @@ def validate(
     require_schemas: bool = False,
     allow_empty: bool = False,
     silence: Strings = (),
+    severities: Mapping[str, SeverityLevel] | None = None,
+    warnings_as_errors: bool = False,
+    waivers: Sequence[Waiver] = (),
+    partial: bool = False,
     output: ReportFormat | None = None,
     sensitive: Strings = (),
     visible: Strings = (),
@@ -56,6 +60,10 @@ def validate(
 
     A manifest of one of the `old` objects, live or earlier manifests, is checked as its update. Warnings
     and notes with a code in `silence` are left out. With `output`, `report.output` has the report as text.
+
+    `severities` gives the findings with a code another severity, and `warnings_as_errors` fails on warnings.
+    Each of the `waivers`, and a comment `# kmanifest: waive CODE: REASON`, leaves findings out. One that
+    matches nothing gets a warning, unless `partial` says that the inputs are only some of the files.
     """
     options = {
         "requireSchemas": require_schemas,
@@ -65,6 +73,10 @@ def validate(
         "showSecrets": show_secrets,
         "silence": as_list(silence),
         "podSecurity": pod_security,
+        "severities": {} if severities is None else severities,
+        "warningsAsErrors": warnings_as_errors,
+        "waivers": waivers,
+        "partial": partial,
     }
     request = {
         "inputs": as_inputs(inputs),

@@ -115,7 +115,7 @@ fn schemas_and_existing_objects_come_from_the_settings() {
         format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: a, {labels}}}}}"),
     );
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: a}, spec: {containers: [{name: a, image: a}]}}";
-    let widget = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, colour: red}";
+    let widget = "{apiVersion: decoding.example.com/v1, kind: Widget, metadata: {name: a}, colour: red}";
     tree.write(
         "infra/a.yaml",
         format!("{pod}\n---\n{widget}\n---\n{{apiVersion: other.example/v1, kind: Gadget}}\n"),
