@@ -10,6 +10,7 @@ export type {
   ReportFormat,
   RequirementTrace,
   Runner,
+  SeverityLevel,
   StepChange,
   StepChangeKind,
   StepResult,
@@ -18,6 +19,7 @@ export type {
   ValidationStatus,
   ValidationSummary,
   Verdict,
+  Waiver,
 } from "./generated.js";
 export * from "./operations/query.js";
 export * from "./operations/template.js";

@@ -236,3 +236,16 @@ fn reports_for_ci_name_files_from_the_root_of_the_repository() {
     assert!(tree.run(".", "validate . -o markdown").out.contains("failed on 3 objects: 2 valid, 1 invalid"));
     assert_eq!(tree.run(".", "validate . -o markdown --show-secrets").status, 2);
 }
+
+#[test]
+fn a_catalogue_in_the_settings_is_found_from_any_folder() {
+    let tree = shop("catalogs = ['catalogue']\n");
+    let schema = json!({"type": "object", "properties": {"spec": {"type": "object"}}});
+    tree.write("catalogue/example.com/gadget_v1.json", schema.to_string());
+    tree.write("infra/a.yaml", "{apiVersion: example.com/v1, kind: Gadget, metadata: {name: a}, spec: 1}");
+    let run = tree.run("infra", "validate .");
+    assert!(run.out.contains("error[wrong-type]"), "{}{}", run.out, run.err);
+    assert!(tree.run("infra", "diff . --old . --no-config").err.contains("no schema"));
+    let run = tree.run("infra", "diff . --old .");
+    assert_eq!((run.status, &*run.err), (0, ""));
+}

@@ -78,7 +78,9 @@ impl Baseline {
             ),
             _ => Some(invalid("this is no baseline, since it has no number of a known `format`")),
         };
-        refusal.map_or(Ok(()), |refusal| Err(text.place(refusal, 0..0)))?;
+        if let Some(refusal) = refusal {
+            return Err(text.place(refusal, 0..0).into());
+        }
         let mut counts = BTreeMap::<_, usize>::new();
         for entry in serde_json::from_str::<Stored>(text.as_str()).map_err(fault)?.findings {
             let Entry { file, kind, namespace, name, path, code, policy, count } = entry;

@@ -30,8 +30,10 @@ struct Step {
 /// Remembers its study of the last document, since findings come in the order of the text.
 #[derive(Default)]
 pub(super) struct Sites {
-    last: Option<(Arc<Source>, Vec<(Value, Spans)>)>,
+    last: Option<(Arc<Source>, Vec<Document>)>,
 }
+
+type Document = (Value, Spans);
 
 /// What lies on the way from a document's root to a position.
 #[derive(Default)]

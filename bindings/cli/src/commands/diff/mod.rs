@@ -193,7 +193,9 @@ fn with_files(
     // An input whose documents are all broken has its errors already.
     options.allow_empty = reading.allow_empty || is_all_gone || !console.is_clean();
     let compare = if is_live { diff } else { diff_manifests };
-    Ok((compare(&desired, &counterparts(old, console)?, schemas, &options), gaps))
+    let (old, mut schemas) = (counterparts(old, console)?, schemas.clone());
+    arguments.schemas.add_from_catalogs(&desired, &mut schemas, reading, console)?;
+    Ok((compare(&desired, &old, &schemas, &options), gaps))
 }
 
 /// Without its counterpart, an object would be reported as new.
