@@ -120,12 +120,20 @@ export type FingerprintFormat =
 export type ReportFormat =
   | "sarif"
   | "junit"
-  | "github";
+  | "github"
+  | "markdown";
 
 /** A level of the Pod Security Standards that refuses some Pods. */
 export type PodSecurityLevel =
   | "baseline"
   | "restricted";
+
+/** What becomes of the findings with a code. */
+export type SeverityLevel =
+  | "error"
+  | "warning"
+  | "note"
+  | "off";
 
 /** Which releases of `crossplane render` to agree with. */
 export type Profile =
@@ -560,6 +568,30 @@ export interface ValidateOptions {
   allowEmpty?: boolean | undefined;
   /** The level of Pod Security to enforce where no label of a Namespace sets one. */
   podSecurity?: PodSecurityLevel | null | undefined;
+  /** The severity that the findings with a code get, in place of their own. */
+  severities?: Record<string, SeverityLevel> | undefined;
+  /** Makes an error of every warning that is not waived. */
+  warningsAsErrors?: boolean | undefined;
+  /** Findings to leave out, each for a reason. */
+  waivers?: ReadonlyArray<Waiver> | undefined;
+  /** Says that the input is only some of the files, so that a waiver which matches nothing is not reported. */
+  partial?: boolean | undefined;
+}
+
+/** Leaves out the findings that agree with all that it sets. */
+export interface Waiver {
+  /** The code of the findings. */
+  code: Code;
+  /** Why they are acceptable. It must not be empty. */
+  reason: string;
+  /** A glob for the file of a finding or a folder above it, as in `.gitignore`. */
+  file?: string | null | undefined;
+  /** The kind of the object. */
+  kind?: string | null | undefined;
+  /** A glob for the name of the object. */
+  name?: string | null | undefined;
+  /** The field of a finding, or one that holds it. */
+  path?: string | null | undefined;
 }
 
 /** What to render. */

@@ -25,6 +25,7 @@ ReportFormat = Literal[
     "sarif",
     "junit",
     "github",
+    "markdown",
 ]
 """A form of a `Report` for other programs."""
 
@@ -138,6 +139,14 @@ PodSecurityLevel = Literal[
     "restricted",
 ]
 """A level of the Pod Security Standards that refuses some Pods."""
+
+SeverityLevel = Literal[
+    "error",
+    "warning",
+    "note",
+    "off",
+]
+"""What becomes of the findings with a code."""
 
 Profile = Literal[
     "current",
@@ -408,6 +417,31 @@ class ValidateOptions(TypedDict, total=False):
     """Accepts an input that holds no objects. Otherwise the report has an error among its notes."""
     pod_security: PodSecurityLevel | None
     """The level of Pod Security to enforce where no label of a Namespace sets one."""
+    severities: Mapping[str, SeverityLevel]
+    """The severity that the findings with a code get, in place of their own."""
+    warnings_as_errors: bool
+    """Makes an error of every warning that is not waived."""
+    waivers: Sequence[Waiver]
+    """Findings to leave out, each for a reason."""
+    partial: bool
+    """Says that the input is only some of the files, so that a waiver which matches nothing is not reported."""
+
+
+class Waiver(TypedDict, total=False):
+    """Leaves out the findings that agree with all that it sets."""
+
+    code: Code
+    """The code of the findings."""
+    reason: str
+    """Why they are acceptable. It must not be empty."""
+    file: str | None
+    """A glob for the file of a finding or a folder above it, as in `.gitignore`."""
+    kind: str | None
+    """The kind of the object."""
+    name: str | None
+    """A glob for the name of the object."""
+    path: str | None
+    """The field of a finding, or one that holds it."""
 
 
 class RenderOptions(TypedDict, total=False):

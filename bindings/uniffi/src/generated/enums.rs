@@ -51,6 +51,9 @@ pub(crate) enum ReportFormat {
     /// The workflow commands from which GitHub Actions makes annotations.
     #[serde(rename = "github")]
     Github,
+    /// A comment for a pull request, within GitHub's size limit.
+    #[serde(rename = "markdown")]
+    Markdown,
 }
 
 impl Encode for ReportFormat {
@@ -71,6 +74,29 @@ pub(crate) enum PodSecurityLevel {
 }
 
 impl Encode for PodSecurityLevel {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
+/// What becomes of the findings with a code.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum SeverityLevel {
+    /// They make their object invalid.
+    #[serde(rename = "error")]
+    Error,
+    /// They are warnings.
+    #[serde(rename = "warning")]
+    Warning,
+    /// They are notes.
+    #[serde(rename = "note")]
+    Note,
+    /// They are left out.
+    #[serde(rename = "off")]
+    Off,
+}
+
+impl Encode for SeverityLevel {
     fn encode(self) -> Encoded {
         Ok(serde_json::json!(self))
     }

@@ -291,6 +291,18 @@ pub(crate) struct ValidateOptions {
     /// The level of Pod Security to enforce where no label of a Namespace sets one.
     #[uniffi(default = None)]
     pub(crate) pod_security: Option<PodSecurityLevel>,
+    /// The severity that the findings with a code get, in place of their own.
+    #[uniffi(default = None)]
+    pub(crate) severities: Option<std::collections::HashMap<String, SeverityLevel>>,
+    /// Makes an error of every warning that is not waived.
+    #[uniffi(default = None)]
+    pub(crate) warnings_as_errors: Option<bool>,
+    /// Findings to leave out, each for a reason.
+    #[uniffi(default = None)]
+    pub(crate) waivers: Option<Vec<Waiver>>,
+    /// Says that the input is only some of the files, so that a waiver which matches nothing is not reported.
+    #[uniffi(default = None)]
+    pub(crate) partial: Option<bool>,
 }
 
 impl Encode for ValidateOptions {
@@ -303,6 +315,44 @@ impl Encode for ValidateOptions {
             .with_optional("silence", self.silence)?
             .with_optional("allowEmpty", self.allow_empty)?
             .with_optional("podSecurity", self.pod_security)?
+            .with_optional("severities", self.severities)?
+            .with_optional("warningsAsErrors", self.warnings_as_errors)?
+            .with_optional("waivers", self.waivers)?
+            .with_optional("partial", self.partial)?
+            .encode()
+    }
+}
+
+/// Leaves out the findings that agree with all that it sets.
+#[derive(uniffi::Record)]
+pub(crate) struct Waiver {
+    /// The code of the findings.
+    pub(crate) code: String,
+    /// Why they are acceptable. It must not be empty.
+    pub(crate) reason: String,
+    /// A glob for the file of a finding or a folder above it, as in `.gitignore`.
+    #[uniffi(default = None)]
+    pub(crate) file: Option<String>,
+    /// The kind of the object.
+    #[uniffi(default = None)]
+    pub(crate) kind: Option<String>,
+    /// A glob for the name of the object.
+    #[uniffi(default = None)]
+    pub(crate) name: Option<String>,
+    /// The field of a finding, or one that holds it.
+    #[uniffi(default = None)]
+    pub(crate) path: Option<String>,
+}
+
+impl Encode for Waiver {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with("code", self.code)?
+            .with("reason", self.reason)?
+            .with_optional("file", self.file)?
+            .with_optional("kind", self.kind)?
+            .with_optional("name", self.name)?
+            .with_optional("path", self.path)?
             .encode()
     }
 }
