@@ -35,6 +35,12 @@ impl Existing {
         self.of_kind(kind).into_iter().flat_map(HashMap::values).flat_map(BTreeMap::values).map(Arc::as_ref)
     }
 
+    /// Of every kind, in no order.
+    pub(crate) fn everything(&self) -> impl Iterator<Item = &Value> {
+        let namespaces = self.objects.values().flat_map(HashMap::values).flat_map(HashMap::values);
+        namespaces.flat_map(BTreeMap::values).map(Arc::as_ref)
+    }
+
     /// The kinds that the policies take their parameters from.
     pub(crate) fn parameter_kinds(&self) -> impl Iterator<Item = Kind<'_>> {
         let kinds = self.all(POLICY).map(|policy| policy.at("spec.paramKind")).filter(|kind| !kind.is_null());

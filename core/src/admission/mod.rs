@@ -5,7 +5,7 @@ mod limit_range;
 mod plugins;
 mod pod_security;
 mod policy;
-mod workload;
+pub(crate) mod workload;
 
 use serde_json::Value;
 

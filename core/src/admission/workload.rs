@@ -5,8 +5,10 @@ use serde_json::Value;
 use crate::object::Read;
 use crate::server::Field;
 
+pub(crate) const CONTAINER_LISTS: [&str; 3] = ["initContainers", "containers", "ephemeralContainers"];
+
 /// The place of the map that has the Pods' `metadata` and `spec`. It is empty for a Pod itself.
-pub(super) fn template_path(object: &Value) -> Option<&'static str> {
+pub(crate) fn template_path(object: &Value) -> Option<&'static str> {
     Some(match object.group_kind() {
         ("", "Pod") => "",
         ("", "PodTemplate") => "template",
@@ -29,7 +31,5 @@ pub(super) fn makes_pods(object: &Value) -> bool {
 }
 
 pub(super) fn containers(spec: Field) -> impl Iterator<Item = Field> + Clone {
-    ["initContainers", "containers", "ephemeralContainers"]
-        .into_iter()
-        .flat_map(move |list| spec.at(list).items())
+    CONTAINER_LISTS.into_iter().flat_map(move |list| spec.at(list).items())
 }

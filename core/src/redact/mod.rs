@@ -119,8 +119,13 @@ impl Redactor {
     /// Whether objects of this one's kind may have sensitive values, be there none in this one.
     #[cfg(feature = "validate")]
     pub(crate) fn concerns(&self, object: &Value) -> bool {
-        let has_rule = self.rules.iter().any(|rule| rule.path_for(object).is_some());
-        object["kind"] == "Secret" || has_rule || !self.sensitive(object).is_empty()
+        object["kind"] == "Secret" || self.has_path_for(object) || !self.sensitive(object).is_empty()
+    }
+
+    /// Whether one of the caller's paths to mask applies to this object.
+    #[cfg(feature = "validate")]
+    pub(crate) fn has_path_for(&self, object: &Value) -> bool {
+        self.rules.iter().any(|rule| rule.path_for(object).is_some())
     }
 
     pub(crate) fn sensitive(&self, object: &Value) -> Sensitive<'_> {

@@ -1,28 +1,38 @@
-//! The part of validation that depends on the entries before: it notices an object that is described twice,
-//! and a node port that is taken.
+//! The part of validation that looks past the server's verdict on one object: it notices an object that is described
+//! twice, a node port that is taken, and what will fail once controllers act, such as a reference to nothing.
 
-use std::collections::HashMap;
+mod long_names;
+mod names;
+mod probes;
+mod references;
+
 use std::collections::hash_map::Entry as Slot;
+use std::collections::{HashMap, HashSet};
 
 use sha2::{Digest, Sha256};
 
 use super::node_ports::{Claim, NodePorts};
-use super::{Outcome, Status, Validator};
+use super::{Outcome, Status, Validator, Verdict};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Manifest, ObjectId};
 use crate::object::group;
 use crate::path::Path;
 use crate::schema::Schemas;
+use references::{Facts, References};
 
 /// A hash of an object's group, kind, namespace and name, since one is kept for each object of a stream.
 type Identity = [u8; 16];
 
+/// More warnings than this on one object help nobody.
+const MOST_WARNINGS: usize = 1000;
+
 /// An entry that has had every check which needs no other entry.
 pub struct Checked {
     outcome: Outcome,
-    /// The manifest keeps only its positions.
-    named: Option<(Identity, Manifest)>,
+    positions: Option<Manifest>,
+    identity: Option<Identity>,
     claim: Option<Claim>,
+    facts: Facts,
 }
 
 /// Takes the checked entries of one build, or of the files that are in none, in input order.
@@ -32,20 +42,51 @@ pub(super) struct Sequence<'a> {
     /// The position in `files` and the line, or 0, at which each object came first.
     firsts: HashMap<Identity, (u32, u32)>,
     node_ports: NodePorts,
+    references: References<'a>,
 }
 
 impl Validator {
     /// The first half of what [`Validator::report`] does with an entry, which any thread can do.
     #[doc(hidden)]
     pub fn check_alone(&self, entry: &Entry) -> Checked {
-        let outcome = self.check(entry);
-        let named = match (&outcome, entry.manifest()) {
-            (Outcome::Verdict(row), Some(manifest)) => {
-                identity(&row.id, &self.schemas).map(|identity| (identity, manifest.positions_only()))
-            }
-            _ => None,
+        let mut outcome = self.check(entry);
+        let (Outcome::Verdict(row), Some(manifest)) = (&mut outcome, entry.manifest()) else {
+            let is_gap = outcome.diagnostics().iter().any(|it| it.is_error() || it.code == Code::NotChecked);
+            let facts = if is_gap { Facts::of_gap() } else { Facts::default() };
+            return Checked { outcome, positions: None, identity: None, claim: None, facts };
         };
-        Checked { outcome, named, claim: entry.manifest().and_then(|manifest| Claim::of(manifest.object())) }
+        let object = manifest.object();
+        let is_garbled = row
+            .diagnostics
+            .iter()
+            .any(|it| it.is_error() && matches!(it.code, Code::UnknownField | Code::WrongType));
+        if !is_garbled {
+            self.warn(
+                row,
+                probes::check(object, self.masking()).into_iter().chain(long_names::check(object)),
+                manifest,
+            );
+        }
+        Checked {
+            positions: Some(manifest.positions_only()),
+            identity: identity(&row.id, &self.schemas),
+            claim: Claim::of(object),
+            facts: Facts::of(object, is_garbled, self),
+            outcome,
+        }
+    }
+
+    /// Adds warnings to a row, but not at a field that has an error.
+    fn warn(&self, row: &mut Verdict, warnings: impl Iterator<Item = Diagnostic>, manifest: &Manifest) {
+        let mut warnings = warnings.filter(|warning| self.shows(warning)).peekable();
+        if warnings.peek().is_none() {
+            return;
+        }
+        let faulty: HashSet<_> =
+            row.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.path.clone()).collect();
+        let warnings = warnings.filter(|warning| !faulty.contains(&warning.path)).take(MOST_WARNINGS);
+        row.diagnostics.extend(warnings.map(|warning| manifest.place(warning)));
+        row.diagnostics.sort_by_key(|finding| (finding.line, finding.column));
     }
 }
 
@@ -58,13 +99,23 @@ impl<'a> Sequence<'a> {
             .all(("", "Service"))
             .filter_map(Claim::of)
             .for_each(|it| drop(node_ports.allocate(it)));
-        Self { validator, files: Vec::new(), firsts: HashMap::new(), node_ports }
+        Self {
+            validator,
+            files: Vec::new(),
+            firsts: HashMap::new(),
+            node_ports,
+            references: References::new(validator),
+        }
     }
 
     /// Gives the outcomes that are final now.
-    pub(super) fn add(&mut self, Checked { mut outcome, named, claim }: Checked) -> Vec<Outcome> {
-        match (&mut outcome, named) {
-            (Outcome::Note(note), _) if !self.validator.shows(note) => return Vec::new(),
+    pub(super) fn add(&mut self, checked: Checked) -> Vec<Outcome> {
+        let Checked { mut outcome, positions, identity, claim, facts } = checked;
+        match (&mut outcome, identity.zip(positions.as_ref())) {
+            (Outcome::Note(note), _) if !self.validator.shows(note) => {
+                self.references.learn(facts);
+                return Vec::new();
+            }
             (Outcome::Verdict(row), Some((identity, manifest))) => {
                 let warning =
                     self.repetition(identity, &row.id).filter(|warning| self.validator.shows(warning));
@@ -77,12 +128,12 @@ impl<'a> Sequence<'a> {
             }
             _ => {}
         }
-        vec![outcome]
+        self.references.add(outcome, facts, positions)
     }
 
     /// Gives the rest.
     pub(super) fn finish(self) -> Vec<Outcome> {
-        Vec::new()
+        self.references.finish()
     }
 
     fn repetition(&mut self, identity: Identity, id: &ObjectId) -> Option<Diagnostic> {
