@@ -76,15 +76,20 @@ impl Validator {
         }
     }
 
-    /// Adds warnings to a row, but not at a field that has an error.
+    /// Adds warnings to a row, but not within a field that has an error.
     fn warn(&self, row: &mut Verdict, warnings: impl Iterator<Item = Diagnostic>, manifest: &Manifest) {
         let mut warnings = warnings.filter(|warning| self.shows(warning)).peekable();
         if warnings.peek().is_none() {
             return;
         }
+        let errors = row.diagnostics.iter().filter(|it| it.is_error());
         let faulty: HashSet<_> =
-            row.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.path.clone()).collect();
-        let warnings = warnings.filter(|warning| !faulty.contains(&warning.path)).take(MOST_WARNINGS);
+            errors.filter_map(|it| Some(it.path.as_ref()?.segments().to_vec())).collect();
+        let is_echo = |warning: &Diagnostic| {
+            let steps = warning.path.as_ref().map_or(&[][..], Path::segments);
+            (1..=steps.len()).any(|length| faulty.contains(&steps[..length]))
+        };
+        let warnings = warnings.filter(|warning| !is_echo(warning)).take(MOST_WARNINGS);
         row.diagnostics.extend(warnings.map(|warning| manifest.place(warning)));
         row.diagnostics.sort_by_key(|finding| (finding.line, finding.column));
     }

@@ -18,7 +18,9 @@ fn binding(namespace: Option<&str>, role: &str) -> Value {
 
 fn update(new: Value, old: &[Value]) -> Vec<&'static str> {
     let schemas = Schemas::default();
-    let mut validator = Validator::new(&schemas, &ValidateOptions::default());
+    let mut options = ValidateOptions::default();
+    options.silence = vec![kmanifest::Code::MissingObject];
+    let mut validator = Validator::new(&schemas, &options);
     old.iter().for_each(|old| validator.add_old(old.clone()));
     codes(&validator.report(&load(new, &LoadOptions::default(), &schemas)))
 }
@@ -48,7 +50,7 @@ fn an_old_object_in_another_version_is_not_used() {
     assert_eq!(update(binding(None, "writer"), &[old]), ["version-mismatch"]);
 }
 
-/// The codes of each new manifest, but for the warning that an object comes twice. A file is its name and its role.
+/// The codes of each new manifest, but for those across objects. A file is its name and its role.
 fn update_files(new: &[(&str, &str)], old: &[(&str, &str)]) -> Vec<Vec<&'static str>> {
     let schemas = Schemas::default();
     let [new, old] = [new, old].map(|files| {
@@ -56,7 +58,7 @@ fn update_files(new: &[(&str, &str)], old: &[(&str, &str)]) -> Vec<Vec<&'static 
         load_all(inputs, &LoadOptions::default(), &schemas)
     });
     let mut options = ValidateOptions::default();
-    options.silence = vec![kmanifest::Code::DuplicateObject];
+    options.silence = vec![kmanifest::Code::DuplicateObject, kmanifest::Code::MissingObject];
     let mut validator = Validator::new(&schemas, &options);
     old.into_manifests().unwrap().into_iter().for_each(|old| validator.add_old_manifest(old));
     let rows = validator.report(&new).resources;

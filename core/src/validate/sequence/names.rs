@@ -8,13 +8,18 @@ use crate::diagnostic::quote;
 use crate::diagnostic::suggest::nearest;
 use crate::redact::Redactor;
 
-/// Shorter words are too often one letter apart on purpose, as `api` and `app`.
+/// In shorter words, another letter is too often meant, as `api` and `app`.
 const SHORTEST_MISSPELT_WORD: usize = 4;
+/// That of a label's key with its prefix. The server refuses any longer name.
+const LONGEST: usize = 317;
 const MOST_LISTED: usize = 5;
 
 /// A name, key or label as the cluster will see it. Other characters mean a variable, a template or an encrypted value.
 pub(super) fn is_known(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'/' | b':'))
+    text.len() <= LONGEST
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'/' | b':'))
 }
 
 /// The text of a value, if it has one that [`is_known`].
@@ -32,11 +37,12 @@ pub(super) fn is_slip(written: &str, meant: &str) -> bool {
     let mut changed = words(written).zip(words(meant)).filter(|(one, other)| one != other);
     let (Some((one, other)), None) = (changed.next(), changed.next()) else { return false };
     let without_digits = |word| str::bytes(word).filter(|byte| !byte.is_ascii_digit());
-    let is_swap = || one.len() == other.len() && other.chars().all(|letter| one.contains(letter));
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    let is_swap_or_drop = || short.chars().all(|letter| long.contains(letter));
     words(written).count() == words(meant).count()
         && !without_digits(one).eq(without_digits(other))
-        && (one.len().max(other.len()) >= SHORTEST_MISSPELT_WORD || is_swap())
-        && nearest(one, [other].into_iter()).is_some()
+        && (long.len() >= SHORTEST_MISSPELT_WORD || is_swap_or_drop())
+        && nearest(long, [short].into_iter()).is_some()
 }
 
 /// Keeps secrets out of messages, should one stand where a name belongs.
@@ -81,8 +87,12 @@ mod tests {
 
     #[test]
     fn a_typing_error_is_a_slip_and_a_sibling_is_not() {
-        for (written, meant) in [("shop-confg", "shop-config"), ("wbe", "web"), ("shopconfig", "shop-config")]
-        {
+        for (written, meant) in [
+            ("shop-confg", "shop-config"),
+            ("wbe", "web"),
+            ("pg-keys", "gpg-keys"),
+            ("shopconfig", "shop-config"),
+        ] {
             assert!(is_slip(written, meant), "{written}");
         }
         for (written, meant) in [

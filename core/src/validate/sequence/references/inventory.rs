@@ -10,7 +10,7 @@ use super::pods::{Label, PodIndex, Pods};
 use super::wants::Want;
 
 /// A suggestion is sought among this many names on each side in the alphabet, so that the work stays linear.
-const MOST_NEIGHBOURS: usize = 25;
+const MOST_NEIGHBOURS: usize = 50;
 
 /// Keys or ports. `None` if they may be any.
 type Parts = Option<BTreeSet<Arc<str>>>;

@@ -179,7 +179,7 @@ fn misspelt_label<'a>(selector: &'a [Label], pods: &'a Pods) -> Option<(&'a str,
     let (key, value) = only_mismatch(selector, pods)?;
     let meant = match pods.label(key) {
         Some(own) => Some(own).filter(|own| is_slip(value, own)),
-        None => pods.labels().iter().find(|own| own.1 == *value && is_slip(key, &own.0)).map(|own| &*own.0),
+        None => pods.keys_with(value).find(|own| is_slip(key, own)),
     };
     Some((key, meant?))
 }

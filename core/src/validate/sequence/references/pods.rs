@@ -51,8 +51,9 @@ impl Pods {
         Some(Self { labels, vague: has_known_keys.then_some(vague), ports })
     }
 
-    pub(super) fn labels(&self) -> &[Label] {
-        &self.labels
+    /// The keys that have this value, of the first few labels.
+    pub(super) fn keys_with<'a>(&'a self, value: &'a str) -> impl Iterator<Item = &'a str> {
+        self.labels.iter().take(MOST_CANDIDATES).filter(move |it| it.1 == value).map(|it| it.0.as_str())
     }
 
     pub(super) fn label(&self, key: &str) -> Option<&str> {
