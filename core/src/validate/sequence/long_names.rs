@@ -22,7 +22,7 @@ pub(super) fn check(object: &Value) -> Option<Diagnostic> {
         }
         // As `snapshot` in the DaemonSet controller.
         ("apps", "DaemonSet") => (LONGEST_NAME - REVISION_SUFFIX, "the names of its ControllerRevisions"),
-        // As `getJobName`, and `validateIndexedJobPodName` for the Job.
+        // As `getJobName`. The server refuses an indexed Job whose Pods would have too long a host name.
         ("batch", "CronJob") => {
             let job =
                 Some(object.at("spec.jobTemplate.spec")).filter(|it| it["completionMode"] == "Indexed")?;

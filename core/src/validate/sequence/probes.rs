@@ -9,8 +9,13 @@ use crate::object::Read;
 use crate::path::Path;
 use crate::redact::Redactor;
 
-const HANDLERS: [&str; 5] =
-    ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle.postStart", "lifecycle.preStop"];
+const HANDLERS: [&[&str]; 5] = [
+    &["livenessProbe"],
+    &["readinessProbe"],
+    &["startupProbe"],
+    &["lifecycle", "postStart"],
+    &["lifecycle", "preStop"],
+];
 
 pub(super) fn check(object: &Value, redactor: Option<&Redactor>) -> Vec<Diagnostic> {
     let Some(template) = template_path(object) else { return Vec::new() };
@@ -20,6 +25,7 @@ pub(super) fn check(object: &Value, redactor: Option<&Redactor>) -> Vec<Diagnost
         for (index, container) in spec.key(list).items().iter().enumerate() {
             for (handler, action, name) in named_ports(container) {
                 if let Some(choices) = port_names(container).filter(|names| !names.contains(&name)) {
+                    let handler = handler.join(".");
                     let place = format!("{template}.spec.{list}[{index}].{handler}.{action}.port");
                     unmatched.push((place, name, choices));
                 }
@@ -39,12 +45,15 @@ pub(super) fn check(object: &Value, redactor: Option<&Redactor>) -> Vec<Diagnost
     unmatched.into_iter().map(warning).collect()
 }
 
-fn named_ports(container: &Value) -> impl Iterator<Item = (&'static str, &'static str, &str)> {
-    let handlers = HANDLERS.into_iter().map(|name| (name, container.at(name))).filter(|it| !it.1.is_null());
-    handlers.flat_map(|(name, handler)| {
+fn named_ports(container: &Value) -> impl Iterator<Item = (&'static [&'static str], &'static str, &str)> {
+    let handlers = HANDLERS
+        .into_iter()
+        .map(move |keys| (keys, keys.iter().fold(container, |map, key| map.key(key))))
+        .filter(|it| !it.1.is_null());
+    handlers.flat_map(|(keys, handler)| {
         ["httpGet", "tcpSocket"]
             .into_iter()
-            .filter_map(move |action| Some((name, action, known(handler.key(action).key("port"))?)))
+            .filter_map(move |action| Some((keys, action, known(handler.key(action).key("port"))?)))
     })
 }
 

@@ -48,14 +48,13 @@ impl Inventory {
         let is_cluster_scoped = named.as_ref().is_some_and(|named| named.target == Target::ClusterRole);
         let own =
             self.namespaces.entry(if is_cluster_scoped { "" } else { namespace }.to_owned()).or_default();
-        let mut spaces = [&mut **own, &mut self.everywhere];
-        if let Some(pods) = pods.map(Arc::new) {
-            spaces.iter_mut().for_each(|space| space.pods.add(&pods));
+        if let Some(pods) = pods.map(Arc::new).filter(|pods| own.pods.add(pods)) {
+            self.everywhere.pods.add(&pods);
         }
         if let Some(Named { target, name, parts }) = named {
-            spaces
-                .iter_mut()
-                .for_each(|space| space.kinds[target as usize].add(name.as_ref(), parts.as_deref()));
+            for space in [&mut **own, &mut self.everywhere] {
+                space.kinds[target as usize].add(name.as_ref(), parts.as_deref());
+            }
         }
     }
 

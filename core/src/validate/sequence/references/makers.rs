@@ -69,10 +69,10 @@ impl Makers {
             },
             ("monitoring.coreos.com", kind) if PASSIVE_MONITORING_KINDS.contains(&kind) => Self::default(),
             ("gateway.networking.k8s.io", kind) if kind != "Gateway" => Self::default(),
-            (group, _) if PASSIVE_GROUPS.contains(&group) => Self::default(),
             (_, kind) if schemas.root(object.api_version(), kind).is_some_and(|root| root.is_builtin) => {
                 Self::default()
             }
+            (group, _) if PASSIVE_GROUPS.contains(&group) => Self::default(),
             _ => Self::ANYTHING,
         }
     }

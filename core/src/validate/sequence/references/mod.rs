@@ -51,7 +51,7 @@ impl Facts {
     }
 
     fn offered_by(object: &Value, is_garbled: bool, validator: &Validator) -> Self {
-        let namespace = known(object.at("metadata.namespace")).unwrap_or_default().to_owned();
+        let namespace = known(object.key("metadata").key("namespace")).unwrap_or_default().to_owned();
         Self { namespace, offers: Offers::of(object, is_garbled, validator), references: Vec::new() }
     }
 }

@@ -97,7 +97,7 @@ impl Offers {
 
 fn named(object: &Value, is_garbled: bool) -> Option<Named> {
     let target = Target::of(object.group_kind())?;
-    let name = Some(object.at("metadata.name")).filter(|name| !name.is_null())?;
+    let name = Some(object.key("metadata").key("name")).filter(|name| !name.is_null())?;
     let parts = match target {
         _ if is_garbled => None,
         Target::ConfigMap | Target::Secret => keys(object),

@@ -31,7 +31,7 @@ impl Pods {
     pub(super) fn of(object: &Value, is_garbled: bool) -> Option<Self> {
         let path = template_path(object).filter(|_| object.kind() != "PodTemplate")?;
         let template = if path.is_empty() { object } else { object.at(path) };
-        let written = match template.at("metadata.labels") {
+        let written = match template.key("metadata").key("labels") {
             // The misspelt field may be the one that has the labels.
             Value::Null if is_garbled => return Some(Self { labels: Vec::new(), vague: None, ports: None }),
             written => written,
@@ -86,13 +86,15 @@ pub(super) struct PodIndex {
 }
 
 impl PodIndex {
-    pub(super) fn add(&mut self, pods: &Arc<Pods>) {
+    /// Says whether they are unlike all earlier ones.
+    pub(super) fn add(&mut self, pods: &Arc<Pods>) -> bool {
         if !self.seen.insert(Arc::clone(pods)) {
-            return;
+            return false;
         }
         self.all.push(Arc::clone(pods));
         if pods.vague.as_ref().is_none_or(|keys| !keys.is_empty()) {
-            return self.vague.push(Arc::clone(pods));
+            self.vague.push(Arc::clone(pods));
+            return true;
         }
         for label in &pods.labels {
             self.by_label
@@ -100,6 +102,7 @@ impl PodIndex {
                 .or_insert_with(|| Vec::with_capacity(1))
                 .push(Arc::clone(pods));
         }
+        true
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -158,7 +158,7 @@ impl Found {
         }
         for (index, volume) in spec.key("volumes").items().iter().enumerate() {
             self.files(volume, "secretName", format_args!("{place}.volumes[{index}]"));
-            for (inner, source) in volume.at("projected.sources").items().iter().enumerate() {
+            for (inner, source) in volume.key("projected").key("sources").items().iter().enumerate() {
                 self.files(
                     source,
                     "name",
