@@ -372,8 +372,8 @@ fn a_name_is_too_long_from_where_its_controller_can_fail() {
             "n".repeat(length)
         )
     };
-    let kinds: [(&str, usize, &dyn Fn(usize) -> String); 3] = [
-        ("StatefulSet", 52, &stateful_set),
+    let kinds = [
+        ("StatefulSet", 52, &stateful_set as &dyn Fn(usize) -> String),
         ("DaemonSet", 242, &|length| workload("DaemonSet", length)),
         ("CronJob", 51, &cron_job),
     ];
