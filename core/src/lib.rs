@@ -38,6 +38,10 @@ pub mod redact;
 #[cfg(feature = "template")]
 pub mod template;
 
+#[cfg(feature = "validate")]
+#[doc(hidden)]
+pub mod repository;
+
 pub mod merge;
 
 mod stored;

@@ -7,10 +7,10 @@ use kmanifest::cluster::Client;
 use kmanifest::manifest::{Entry, Loaded};
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Error};
-use kmanifest_host::Source;
+use kmanifest_host::{Building, Source};
 use serde_json::json;
 
-use crate::arguments::{Reading, refuse_second_stdin};
+use crate::arguments::{Reading, refuse_second_stdin, sources};
 
 /// Whether a word is meant as a file, a folder, a URL or standard input.
 pub(crate) fn is_source(word: &OsStr) -> bool {
@@ -24,7 +24,12 @@ pub(crate) fn is_source(word: &OsStr) -> bool {
 /// Nothing is done to a cluster on the strength of an input of which a part cannot be read.
 pub(crate) fn load(paths: &[OsString], reading: &Reading, schemas: &Schemas) -> Result<Loaded, Error> {
     refuse_second_stdin(&[paths])?;
-    let loaded = reading.load(paths, schemas)?;
+    let loaded = kmanifest_host::load(
+        &sources(paths),
+        &reading.building(Building::Named),
+        &reading.load_options(),
+        schemas,
+    )?;
     let unreadable = loaded.diagnostics().find(|finding| finding.code == Code::Unreadable).cloned();
     unreadable.map_or(Ok(loaded), |finding| Err(finding.into()))
 }

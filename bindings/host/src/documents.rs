@@ -7,12 +7,13 @@ use kmanifest::manifest::{Entry, LoadOptions, RawDocument, Reader};
 
 use crate::input::{Input, unreadable};
 use crate::other_files::{Mark, OtherFiles};
-use crate::parallel;
+use crate::{Variables, parallel};
 
 const BLOCK_BYTES: usize = 64 << 10;
 
-enum Piece {
-    Document(RawDocument),
+enum Piece<'a> {
+    Document(RawDocument, Option<&'a Variables>),
+    Built(&'a Entry),
     Unreadable(Box<Diagnostic>),
     /// The current input has no more documents.
     End,
@@ -46,7 +47,7 @@ impl<T: Send> Work<'_, T> {
     }
 
     /// Hands over the documents of about one block at a time, and gives the rest.
-    fn cut(&self, inputs: &[Input], submit: &mut dyn FnMut(Vec<Piece>)) -> Vec<Piece> {
+    fn cut<'i>(&self, inputs: &'i [Input], submit: &mut dyn FnMut(Vec<Piece<'i>>)) -> Vec<Piece<'i>> {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         for input in inputs {
             let outcome = each_document(input, self.options, |document| {
@@ -55,11 +56,12 @@ impl<T: Send> Work<'_, T> {
                     bytes = 0;
                 }
                 bytes += document.weight();
-                batch.push(Piece::Document(document));
+                batch.push(Piece::Document(document, input.variables()));
             });
             batch.extend(
                 outcome.err().map(|error| Piece::Unreadable(Box::new(input.named(unreadable(&error))))),
             );
+            batch.extend(input.built().iter().map(Piece::Built));
             batch.push(Piece::End);
         }
         batch
@@ -70,9 +72,11 @@ impl<T: Send> Work<'_, T> {
         let item = |entry: Entry| Step::Item(Mark::of(&entry), (self.finish)(entry));
         for piece in batch {
             match piece {
-                Piece::Document(document) => {
-                    steps.extend((self.parse)(document, self.options).into_iter().map(item))
+                Piece::Document(document, variables) => {
+                    let entries = (self.parse)(document, self.options).into_iter();
+                    steps.extend(entries.map(|entry| item(filled(entry, variables))))
                 }
+                Piece::Built(entry) => steps.push(item(entry.clone())),
                 Piece::Unreadable(diagnostic) => steps.push(item(Entry::broken(*diagnostic))),
                 Piece::End => steps.push(Step::End),
             }
@@ -111,8 +115,13 @@ pub(crate) fn each_entry(
     for input in inputs {
         let _ = each_document(input, options, |document| {
             if matters(&document) {
-                document.load(options).iter().for_each(&mut take);
+                document.load(options).into_iter().for_each(|entry| take(&filled(entry, input.variables())));
             }
         });
+        input.built().iter().for_each(&mut take);
     }
+}
+
+fn filled(entry: Entry, variables: Option<&Variables>) -> Entry {
+    variables.iter().fold(entry, |entry, variables| variables.fill_entry(entry))
 }

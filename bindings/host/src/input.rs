@@ -1,14 +1,17 @@
 //! One file, stream or text that is ready to be read.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use kmanifest::manifest::Entry;
+use kmanifest::manifest::{Entry, LoadOptions};
+use kmanifest::repository::{Contents, Repository};
+use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error};
 
 use crate::spool::Spool;
 use crate::walk::{self, Found};
-use crate::{ReadOptions, Source};
+use crate::workspace::Machine;
+use crate::{Building, ReadOptions, Source, Variables};
 
 const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 
@@ -28,11 +31,23 @@ enum Content<'a> {
     },
     /// There is nothing to read, for the reason that this note gives.
     Absent(Code, &'static str),
+    /// What the kustomizations and charts of a folder gave.
+    Built(Vec<Entry>),
 }
 
 impl<'a> Input<'a> {
     /// One for each source, and for each file of a folder.
     pub(crate) fn of_sources(sources: &[Source], read: &'a ReadOptions) -> Result<Vec<Self>, Error> {
+        Self::of_manifests(sources, read, &LoadOptions::default(), &Schemas::default())
+    }
+
+    /// The same, with what building needs: how to load the output, and the release that charts are rendered for.
+    pub(crate) fn of_manifests(
+        sources: &[Source],
+        read: &'a ReadOptions,
+        loading: &LoadOptions,
+        schemas: &Schemas,
+    ) -> Result<Vec<Self>, Error> {
         let input = |source: Source, may_skip| Self {
             name: Some(source.to_string()),
             content: Content::Source { source, read, may_skip, spool: None },
@@ -53,12 +68,21 @@ impl<'a> Input<'a> {
                             "no YAML or JSON file was found in this folder",
                         ));
                     }
-                    inputs.extend(files.into_iter().map(|found| match found {
-                        Found::File(file) => input(Source::Path(file), true),
-                        Found::DanglingLink(link) => {
-                            absent(&link, Code::SkippedFile, "skipped, since it is a link that leads nowhere")
-                        }
+                    let (files, links): (Vec<_>, Vec<_>) =
+                        files.into_iter().partition(|it| matches!(it, Found::File(_)));
+                    let files: Vec<_> = files.into_iter().filter_map(Found::into_file).collect();
+                    let Contents { loose_files, entries } = contents(folder, files, read, loading, schemas)?;
+                    inputs.extend(loose_files.into_iter().map(|file| input(Source::Path(file), true)));
+                    inputs.extend(links.iter().map(|link| {
+                        absent(
+                            link.path(),
+                            Code::SkippedFile,
+                            "skipped, since it is a link that leads nowhere",
+                        )
                     }));
+                    inputs.extend(
+                        (!entries.is_empty()).then(|| Self { name: None, content: Content::Built(entries) }),
+                    );
                 }
                 _ => inputs.push(input(source.clone(), read.skip_other_files)),
             }
@@ -83,10 +107,20 @@ impl<'a> Input<'a> {
         match &self.content {
             #[cfg(feature = "api")]
             Content::Bytes(bytes) => Ok(Box::new(*bytes)),
-            Content::Absent(..) => Ok(Box::new(io::empty())),
+            Content::Absent(..) | Content::Built(_) => Ok(Box::new(io::empty())),
             Content::Source { source, read, spool: Some(spool), .. } => Ok(spool.open(|| source.open(read))),
             Content::Source { source, read, .. } => Ok(source.open(read)?),
         }
+    }
+
+    /// The entries that need no reading.
+    pub(crate) fn built(&self) -> &[Entry] {
+        if let Content::Built(entries) = &self.content { entries } else { &[] }
+    }
+
+    /// What is filled into the documents that are read from it.
+    pub(crate) fn variables(&self) -> Option<&'a Variables> {
+        if let Content::Source { read, .. } = self.content { Some(&read.variables) } else { None }
     }
 
     pub(crate) fn name(&self) -> Option<&str> {
@@ -102,6 +136,7 @@ impl<'a> Input<'a> {
         match self.content {
             #[cfg(feature = "api")]
             Content::Bytes(_) => None,
+            Content::Built(_) => None,
             Content::Source { .. } => Some(Entry::no_objects(self.name())),
             Content::Absent(code, reason) => {
                 Some(Entry::Note(Box::new(self.named(Diagnostic::note(code, reason)))))
@@ -115,6 +150,29 @@ impl<'a> Input<'a> {
             Content::Source { source: Source::Path(path), may_skip: true, .. } => Some(path),
             _ => None,
         }
+    }
+}
+
+fn contents(
+    folder: &Path,
+    files: Vec<PathBuf>,
+    read: &ReadOptions,
+    loading: &LoadOptions,
+    schemas: &Schemas,
+) -> Result<Contents, Error> {
+    let repository = Repository {
+        folder,
+        files: &files,
+        variables: &read.variables,
+        kubernetes_version: schemas.version(),
+        allow_remote_bases: read.allow_remote_bases,
+        loading,
+        workspace: &Machine(read),
+    };
+    match read.building {
+        Building::Nothing => Ok(Contents { loose_files: files, entries: Vec::new() }),
+        Building::Everything => Ok(repository.build_everything()),
+        Building::Named => repository.build_named(),
     }
 }
 

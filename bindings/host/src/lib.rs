@@ -29,6 +29,7 @@ mod learn;
 mod load;
 mod other_files;
 mod parallel;
+mod progress;
 pub mod revision;
 mod schemas;
 mod source;
@@ -38,6 +39,7 @@ mod templates;
 mod url;
 mod validate;
 mod walk;
+mod workspace;
 
 #[cfg(feature = "api")]
 #[doc(hidden)]
@@ -49,7 +51,9 @@ pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
 pub use files::NativeFiles;
 #[cfg(feature = "render")]
 pub use grpc::GrpcFunction;
+pub use kmanifest::repository::Variables;
 pub use load::{load, load_data, load_with_values};
+pub use progress::{Progress, Step};
 pub use schemas::add_schemas;
 pub use source::{Building, ReadOptions, Source};
 #[cfg(feature = "template")]

@@ -20,7 +20,8 @@ pub fn load(
     if sources.is_empty() {
         return Ok(manifest::load_all([], options, schemas));
     }
-    let mut loaded = collect(&Input::of_sources(sources, read)?, options, RawDocument::load);
+    let mut loaded =
+        collect(&Input::of_manifests(sources, read, options, schemas)?, options, RawDocument::load);
     loaded.assign_namespaces(options, schemas);
     Ok(loaded)
 }

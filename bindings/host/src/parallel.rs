@@ -8,7 +8,7 @@ use std::thread::{self, Builder};
 /// Reading and printing are not shared, so more threads would gain little, and each reserves address space.
 const MOST_THREADS: usize = 4;
 /// What a main thread has, since every walk over a value recurses.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// Bounds the memory, and lets the other threads go on while one has a slow job.
 const JOBS_AHEAD: usize = 8;
 

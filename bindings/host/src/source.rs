@@ -1,6 +1,5 @@
 //! Where input comes from.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
@@ -9,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::catalog::Catalogs;
-use crate::url;
+use crate::{Progress, Variables, url};
 
 /// A file, a folder, standard input or a URL.
 #[derive(Clone, PartialEq, Eq)]
@@ -42,7 +41,13 @@ pub struct ReadOptions {
     /// What is done with the kustomizations and charts in a folder.
     pub building: Building,
     /// Values for Flux's `${NAME}`. They take the place of those that a Flux Kustomization sets.
-    pub variables: BTreeMap<String, String>,
+    pub variables: Variables,
+    /// Lets kustomize fetch the bases that a kustomization names by URL.
+    pub allow_remote_bases: bool,
+    /// The time that one run of kustomize or Helm may take: 2 minutes.
+    pub build_timeout: Duration,
+    /// Who is told how far the work has come.
+    pub progress: Progress,
 }
 
 /// What is done with the kustomizations and charts in a folder.
@@ -68,7 +73,10 @@ impl Default for ReadOptions {
             max_url_bytes: 256 << 20,
             catalogs: Catalogs::default(),
             building: Building::default(),
-            variables: BTreeMap::new(),
+            variables: Variables::default(),
+            allow_remote_bases: false,
+            build_timeout: Duration::from_secs(120),
+            progress: Progress::default(),
         }
     }
 }

@@ -3,13 +3,13 @@
 use kmanifest::Error;
 use kmanifest::manifest::{Entry, LoadOptions, RawDocument};
 use kmanifest::redact::Redactor;
-use kmanifest::validate::{Outcome, Run, Validator};
+use kmanifest::validate::{Outcome, Run, Validator, builds};
 use kmanifest::yaml::Limits;
 
 use crate::documents::Work;
 use crate::input::Input;
 use crate::learn::learn;
-use crate::{ReadOptions, Source};
+use crate::{ReadOptions, Source, Step, parallel};
 
 /// Gives `take` the outcomes of [`Validator::report`] one by one, in input order.
 pub fn validate(
@@ -28,6 +28,9 @@ pub fn validate(
 /// pairing with old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
 pub struct Validation<'a> {
     inputs: Vec<Input<'a>>,
+    /// What the kustomizations and charts of each folder gave.
+    built: Vec<Input<'a>>,
+    read: &'a ReadOptions,
     options: LoadOptions,
     validator: Validator,
     notes: Vec<Entry>,
@@ -43,10 +46,11 @@ impl<'a> Validation<'a> {
     ) -> Result<Self, Error> {
         let mut options = LoadOptions::default();
         options.limits = limits;
-        let mut inputs = Input::of_sources(sources, read)?;
+        let mut inputs = Input::of_manifests(sources, read, &options, validator.schemas_mut())?;
         inputs.iter_mut().for_each(Input::allow_rereading);
         let notes = learn(&inputs, read, &options, &mut validator)?;
-        Ok(Self { inputs, options, validator, notes })
+        let built = inputs.extract_if(.., |input| !input.built().is_empty()).collect();
+        Ok(Self { inputs, built, read, options, validator, notes })
     }
 
     /// Knows the secrets of the sources.
@@ -56,12 +60,32 @@ impl<'a> Validation<'a> {
 
     /// Reads them again, and checks each entry.
     pub fn run(&self, mut take: impl FnMut(Outcome)) {
-        let Self { inputs, options, validator, notes } = self;
-        let mut run = Run::new(validator);
+        let Self { inputs, built, read, options, validator, notes } = self;
+        let (mut run, mut count) = (Run::new(validator), 0);
+        let mut advance = |entries: usize| {
+            count += entries;
+            read.progress.tell(Step::Checked(count));
+        };
         let mut add = |checked| run.add(checked).into_iter().for_each(&mut take);
         let work = Work { options, parse: RawDocument::load, finish: &|entry| validator.check_alone(&entry) };
-        work.run(inputs, &mut add);
-        notes.iter().for_each(|note| add(validator.check_alone(note)));
-        run.finish().into_iter().for_each(take);
+        work.run(inputs, |checked| {
+            advance(1);
+            add(checked);
+        });
+        let of_no_object = built.iter().flat_map(Input::built).filter(|entry| !entry.is_built());
+        of_no_object.chain(notes).for_each(|entry| add(validator.check_alone(entry)));
+        let mut of_builds = Vec::new();
+        parallel::in_order(
+            |submit| {
+                built.iter().map(Input::built).for_each(|all| builds(all).for_each(|own| submit((own, all))));
+                Default::default()
+            },
+            |(own, all)| if own.is_empty() { Vec::new() } else { validator.check_build(own, all) },
+            |outcomes| {
+                advance(outcomes.len());
+                of_builds.extend(outcomes);
+            },
+        );
+        run.finish(of_builds).into_iter().for_each(take);
     }
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 use ignore::overrides::{Override, OverrideBuilder};
+use kmanifest::repository::KUSTOMIZATION_FILES;
 use kmanifest::{Code, Error};
 
-use crate::ReadOptions;
+use crate::{Building, ReadOptions};
 
 pub(crate) enum Found {
     /// A file to read. A file or folder that cannot be looked at is one too, so that reading it reports why.
@@ -16,7 +17,11 @@ pub(crate) enum Found {
 }
 
 impl Found {
-    #[cfg(feature = "template")]
+    pub(crate) fn path(&self) -> &Path {
+        let (Self::File(path) | Self::DanglingLink(path)) = self;
+        path
+    }
+
     pub(crate) fn into_file(self) -> Option<PathBuf> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
@@ -26,6 +31,8 @@ impl Found {
 pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -> Result<Vec<Found>, Error> {
     let is_wanted = |path: &Path| {
         path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+            || (options.building != Building::Nothing
+                && KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name)))
     };
     let globs = globs(folder, options)?;
     // As the walk's own overrides, the globs would hide a dangling link that may have been a folder.

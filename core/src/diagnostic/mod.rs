@@ -49,7 +49,7 @@ pub struct Diagnostic {
     pub path: Option<Path>,
     /// The name of the input.
     pub file: Option<String>,
-    /// The template that made the document, as the `# Source:` line of `helm template` names it.
+    /// The kustomizations or charts in whose build it was found, or the template that a `# Source:` line names.
     pub source: Option<String>,
     /// The first line, from 1.
     pub line: Option<usize>,
@@ -120,7 +120,7 @@ impl Diagnostic {
         let (start, end) = (location.start(), location.end());
         Self {
             file: location.file().map(str::to_owned),
-            source: location.source.template().map(str::to_owned),
+            source: location.build.as_deref().or(location.source.template()).map(str::to_owned),
             line: Some(start.line),
             column: Some(start.column),
             end_line: Some(end.line),

@@ -94,11 +94,15 @@ impl Source {
 pub(crate) struct Location {
     pub(crate) source: Arc<Source>,
     pub(crate) span: Range<usize>,
+    /// The kustomization or chart whose output led here.
+    pub(crate) build: Option<Arc<str>>,
+    /// Its line must not be shown. The text alone does not tell that it ends up in a Secret.
+    pub(crate) is_private: bool,
 }
 
 impl Location {
     pub(crate) fn new(source: &Arc<Source>, span: Range<usize>) -> Self {
-        Self { source: Arc::clone(source), span }
+        Self { source: Arc::clone(source), span, build: None, is_private: false }
     }
 
     pub(crate) fn file(&self) -> Option<&str> {

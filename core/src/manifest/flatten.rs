@@ -129,10 +129,7 @@ impl Flattener<'_> {
         for (index, object) in items.into_iter().enumerate() {
             let prefix = list.prefix.join(field).index(index);
             let warnings = item_warnings.remove(&index).unwrap_or_default();
-            self.object(
-                Manifest { object, file: list.file.clone(), origin: list.origin.clone(), prefix, warnings },
-                item_type,
-            );
+            self.object(Manifest { object, prefix, warnings, ..list.positions_only() }, item_type);
         }
     }
 

@@ -15,6 +15,9 @@ pub struct ObjectId {
     pub file: Option<String>,
     /// The line on which the object starts.
     pub line: Option<usize>,
+    /// The kustomization or chart that it was built by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
     /// Its `apiVersion`.
     pub api_version: Option<String>,
     /// Its `kind`.

@@ -57,6 +57,12 @@ impl Entry {
         }
     }
 
+    /// Whether it is an object that came out of kustomize or Helm.
+    #[doc(hidden)]
+    pub fn is_built(&self) -> bool {
+        self.manifest().is_some_and(|manifest| manifest.built().is_some())
+    }
+
     /// What loading found here.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         match self {
@@ -90,7 +96,11 @@ impl Loaded {
     pub(crate) fn unread_parts(&self) -> impl Iterator<Item = &Diagnostic> {
         let unread = self.entries.iter().filter_map(|entry| match entry {
             Entry::Broken { diagnostic, .. } => Some(&**diagnostic),
-            Entry::Note(note) if matches!(note.code, Code::NoObjects | Code::SkippedFile) => Some(&**note),
+            Entry::Note(note)
+                if matches!(note.code, Code::NoObjects | Code::NotBuilt | Code::SkippedFile) =>
+            {
+                Some(&**note)
+            }
             Entry::Note(_) | Entry::Object(_) => None,
         });
         let mut files = std::collections::HashSet::new();

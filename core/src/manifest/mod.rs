@@ -18,6 +18,8 @@
 //! # Ok::<(), kmanifest::Error>(())
 //! ```
 
+#[cfg_attr(not(feature = "validate"), allow(dead_code, reason = "only `validate` has builds"))]
+mod built;
 mod counterparts;
 mod flatten;
 mod id;
@@ -27,6 +29,8 @@ mod object;
 mod parameters;
 mod reader;
 
+#[cfg(feature = "validate")]
+pub(crate) use built::{Build, Built, Completeness, Trace};
 #[cfg(feature = "validate")]
 pub(crate) use counterparts::Counterpart;
 pub(crate) use counterparts::{Counterparts, Occurrence};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::ObjectId;
+use super::built::Built;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::path::Path;
 use crate::yaml::{Children, Document, Origin, Spans};
@@ -19,6 +20,8 @@ pub struct Manifest {
     /// The object's place in its document, which is the root unless it came out of a List.
     pub(super) prefix: Path,
     pub(super) warnings: Vec<Diagnostic>,
+    /// Takes the place of `origin` for what came out of kustomize or Helm.
+    pub(super) built: Option<Arc<Built>>,
 }
 
 impl Manifest {
@@ -38,7 +41,22 @@ impl Manifest {
             let start = if self.prefix.is_root() { origin.start } else { self.spans()?.value.start };
             Some(origin.source.position(start).line)
         });
-        ObjectId { file: self.file.as_deref().map(str::to_owned), line, ..ObjectId::of(&self.object) }
+        ObjectId {
+            file: self.file().map(str::to_owned),
+            line: self.built().map_or(line, |built| built.line),
+            build: self.built().map(|built| built.build.name.to_string()),
+            ..ObjectId::of(&self.object)
+        }
+    }
+
+    pub(crate) fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The file that a `# Source:` line of Helm names.
+    #[cfg(feature = "validate")]
+    pub(crate) fn template(&self) -> Option<&str> {
+        self.origin.as_ref()?.source.template()
     }
 
     /// What loading found doubtful, such as a duplicate key.
@@ -57,6 +75,12 @@ impl Manifest {
     #[cfg(feature = "validate")]
     pub(crate) fn with_object(self, object: Value) -> Self {
         Self { object, ..self }
+    }
+
+    #[cfg(feature = "validate")]
+    pub(crate) fn changed(mut self, change: impl FnOnce(&mut Value)) -> Self {
+        change(&mut self.object);
+        self
     }
 
     /// The items of a List that was loaded as plain data, each with its place. Anything else gives itself.
@@ -78,12 +102,16 @@ impl Manifest {
             file: self.file.clone(),
             origin: self.origin.clone(),
             prefix: self.prefix.clone(),
+            built: self.built.clone(),
             ..Value::Null.into()
         }
     }
 
     /// Where a scalar stands. A list, a map or an absent value is shown by the nearest key.
     pub(crate) fn locate(&self, path: &Path) -> Option<Location> {
+        if let Some(built) = self.built() {
+            return built.locate(path, false);
+        }
         self.location(path, |spans, found| {
             let is_written_scalar =
                 found && matches!(spans.children, Children::None) && !spans.value.is_empty();
@@ -92,7 +120,10 @@ impl Manifest {
     }
 
     pub(crate) fn locate_key(&self, path: &Path) -> Option<Location> {
-        self.location(path, |spans, _| spans.heading())
+        match self.built() {
+            Some(built) => built.locate(path, true),
+            None => self.location(path, |spans, _| spans.heading()),
+        }
     }
 
     fn location(&self, path: &Path, pick: fn(&Spans, bool) -> std::ops::Range<usize>) -> Option<Location> {
@@ -117,13 +148,14 @@ impl Manifest {
             origin: Some(origin),
             prefix: Path::root(),
             warnings,
+            built: None,
         }
     }
 }
 
 impl From<Value> for Manifest {
     fn from(object: Value) -> Self {
-        Self { object, file: None, origin: None, prefix: Path::root(), warnings: Vec::new() }
+        Self { object, file: None, origin: None, prefix: Path::root(), warnings: Vec::new(), built: None }
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> Snippets<'a> {
 
     /// The line on which a finding starts, if it was loaded from text.
     pub fn of(&mut self, diagnostic: &Diagnostic) -> Option<Snippet> {
-        let location = diagnostic.location.as_ref()?;
+        let location = diagnostic.location.as_ref().filter(|location| !location.is_private)?;
         let text = &location.source.text;
         let (_, exposure) = match &mut self.last {
             Some(last) if Arc::ptr_eq(&last.0, &location.source) => last,

@@ -27,7 +27,7 @@ pub(super) fn in_step(
 /// `None` unless the text is written line by line, as in a block after `|`.
 fn line_of_text(composition: &Manifest, path: &Path, line: usize) -> Option<Location> {
     let wanted = path.get(composition.object())?.as_str()?.lines().nth(line.checked_sub(1)?)?.trim();
-    let Location { source, span } = composition.locate(path)?;
+    let Location { source, span, .. } = composition.locate(path)?;
     let before = source.text.get(..span.start)?;
     // The text starts on the line after its key, wherever its span does.
     let has_header = source.text.get(span.clone())?.starts_with(['|', '>']);

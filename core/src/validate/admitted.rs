@@ -107,7 +107,12 @@ impl Validator {
 
     /// Once every entry was learnt, and so the policies are known, keeps the entry if they can depend on it.
     pub fn learn_again(&mut self, entry: &Entry) {
-        let Some(manifest) = entry.manifest() else { return };
+        if let Some(manifest) = entry.manifest().filter(|_| !entry.is_built()) {
+            self.learn_for_policies(manifest);
+        }
+    }
+
+    pub(super) fn learn_for_policies(&mut self, manifest: &Manifest) {
         let kind = manifest.object().group_kind();
         if DEFAULTING_KINDS.contains(&kind) || self.existing.parameter_kinds().any(|wanted| wanted == kind) {
             self.keep_if_valid(manifest);

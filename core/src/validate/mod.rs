@@ -22,6 +22,7 @@
 //! ```
 
 mod admitted;
+mod builds;
 mod masks;
 mod node_ports;
 mod old;
@@ -32,7 +33,9 @@ pub mod review;
 mod run;
 mod sequence;
 mod size;
+mod summaries;
 mod unchecked;
+mod unknown_values;
 
 use serde_json::Value;
 
@@ -47,8 +50,8 @@ use crate::server::{self, Pipeline};
 use old::OldObjects;
 
 pub use crate::admission::PodSecurityLevel;
-#[cfg(feature = "cluster")]
-pub(crate) use masks::masked_values;
+#[doc(hidden)]
+pub use builds::builds;
 pub use options::ValidateOptions;
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
@@ -58,6 +61,8 @@ pub use run::Run;
 pub use sequence::Checked;
 #[cfg(feature = "cluster")]
 pub(crate) use size::MOST_BODY_BYTES;
+#[cfg(feature = "cluster")]
+pub(crate) use unknown_values::unfit_values;
 
 /// Checks everything that was loaded. CRDs and XRDs among it count as schemas, wherever they stand.
 pub fn validate(loaded: &Loaded, schemas: &Schemas, options: &ValidateOptions) -> Report {
@@ -103,14 +108,25 @@ impl Validator {
     ///
     /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {
-        if let Some(manifest) = entry.manifest() {
-            // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
-            let _ = self.schemas.add(manifest.object());
-            self.old.expect(manifest);
-            self.redactor.learn(manifest.object());
-            if RULING_KINDS.contains(&manifest.object().group_kind()) {
-                self.keep_if_valid(manifest);
-            }
+        let Some(manifest) = entry.manifest() else { return };
+        self.old.expect(manifest);
+        self.redactor.learn(manifest.object());
+        match entry.is_built() {
+            // One overlay's policies are not another's, but a repository often keeps its CRDs in a build of their own.
+            true => self.learn_kinds(manifest),
+            false => self.learn_of_cluster(manifest),
+        }
+    }
+
+    fn learn_kinds(&mut self, manifest: &Manifest) {
+        // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
+        let _ = self.schemas.add(manifest.object());
+    }
+
+    fn learn_of_cluster(&mut self, manifest: &Manifest) {
+        self.learn_kinds(manifest);
+        if RULING_KINDS.contains(&manifest.object().group_kind()) {
+            self.keep_if_valid(manifest);
         }
     }
 
@@ -150,15 +166,17 @@ impl Validator {
     pub fn report(mut self, loaded: &Loaded) -> Report {
         self.learn_all(loaded, false);
         let mut run = Run::new(&self);
-        let outcomes = loaded.entries.iter().flat_map(|entry| run.add(self.check_alone(entry)));
-        outcomes.collect::<Vec<_>>().into_iter().chain(run.finish()).collect()
+        let loose = loaded.entries.iter().filter(|entry| !entry.is_built());
+        let outcomes: Vec<_> = loose.flat_map(|entry| run.add(self.check_alone(entry))).collect();
+        let of_builds = builds(&loaded.entries).flat_map(|own| self.check_build(own, &loaded.entries));
+        outcomes.into_iter().chain(run.finish(of_builds.collect())).collect()
     }
 
     /// The verdict on one entry. Collect outcomes to get a [`Report`].
     pub fn check(&self, entry: &Entry) -> Outcome {
         match entry {
             Entry::Object(manifest) => {
-                Outcome::Verdict(refusing_masks(self.check_object(manifest), manifest))
+                Outcome::Verdict(refusing_masks(self.check_known_values(manifest), manifest))
             }
             Entry::Broken { id, diagnostic } => Outcome::Verdict(Verdict {
                 id: id.clone(),

@@ -1,16 +1,24 @@
 //! The way of an input's outcomes into a report.
 
+use super::builds::merge_repeats;
 use super::review::Review;
 use super::sequence::{Checked, Sequence};
+use super::summaries::Summaries;
 use super::unchecked::Unchecked;
 use super::{Outcome, Validator};
 use crate::diagnostic::no_objects;
 
-/// Takes checked entries in input order.
+/// Takes the checked entries that are in no build, in input order.
 pub struct Run<'a> {
-    validator: &'a Validator,
     sequence: Sequence<'a>,
+    steps: Steps<'a>,
+}
+
+/// What the outcomes of loose files and of builds all pass through.
+struct Steps<'a> {
+    validator: &'a Validator,
     unchecked: Unchecked,
+    summaries: Summaries,
     review: Review<'a>,
     has_rows: bool,
 }
@@ -18,36 +26,43 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Starts an input.
     pub fn new(validator: &'a Validator) -> Self {
-        let (sequence, review) = (Sequence::new(validator), Review::new(&validator.rules));
-        Self { validator, sequence, unchecked: Unchecked::default(), review, has_rows: false }
+        let (unchecked, summaries) = Default::default();
+        let steps =
+            Steps { validator, unchecked, summaries, review: Review::new(&validator.rules), has_rows: false };
+        Self { sequence: Sequence::new(validator), steps }
     }
 
     /// Gives the outcomes that are final now.
     pub fn add(&mut self, checked: Checked) -> Vec<Outcome> {
-        let outcomes = self.sequence.add(checked);
-        self.reviewed(outcomes)
+        self.steps.pass(self.sequence.add(checked))
     }
 
-    /// Gives the rest, and an error if the input held nothing to check.
-    pub fn finish(mut self) -> Vec<Outcome> {
-        let last = std::mem::replace(&mut self.sequence, Sequence::new(self.validator)).finish();
-        let mut outcomes = self.reviewed(last);
-        let summaries = self.unchecked.finish().into_iter().filter(|note| self.validator.shows(note));
-        outcomes.extend(summaries.filter_map(|note| self.review.apply(Outcome::Note(note))));
-        outcomes.extend(
-            self.review.finish().into_iter().filter(|it| self.validator.shows(it)).map(Outcome::Note),
-        );
-        outcomes.extend((!self.has_rows && !self.validator.allow_empty).then(|| Outcome::Note(no_objects())));
+    /// Takes the outcomes of all builds. Gives the rest, and an error if the input held nothing to check.
+    pub fn finish(self, of_builds: Vec<Outcome>) -> Vec<Outcome> {
+        let Self { sequence, mut steps } = self;
+        let mut outcomes = steps.pass(sequence.finish());
+        let mut of_builds = steps.pass(of_builds);
+        merge_repeats(&mut of_builds);
+        outcomes.extend(of_builds);
+        let Steps { validator, unchecked, summaries, mut review, has_rows } = steps;
+        let notes =
+            summaries.finish().into_iter().chain(unchecked.finish()).filter(|note| validator.shows(note));
+        outcomes.extend(notes.filter_map(|note| review.apply(Outcome::Note(note))));
+        outcomes.extend(review.finish().into_iter().filter(|note| validator.shows(note)).map(Outcome::Note));
+        outcomes.extend((!has_rows && !validator.allow_empty).then(|| Outcome::Note(no_objects())));
         outcomes
     }
+}
 
-    fn reviewed(&mut self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
+impl Steps<'_> {
+    fn pass(&mut self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
         for outcome in &mut outcomes {
             if let Outcome::Verdict(row) = outcome {
                 self.has_rows = true;
                 self.unchecked.take_from(row);
             }
         }
-        outcomes.into_iter().filter_map(|outcome| self.review.apply(outcome)).collect()
+        let rest = outcomes.into_iter().filter_map(|outcome| self.summaries.take_from(outcome));
+        rest.filter_map(|outcome| self.review.apply(outcome)).collect()
     }
 }

@@ -36,6 +36,12 @@ pub(crate) struct Reading {
     /// A value for Flux's ${NAME}
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
     pub(crate) variables: Vec<(String, String)>,
+    /// Let kustomize fetch the bases that a kustomization names by URL
+    #[arg(long)]
+    allow_remote_bases: bool,
+    /// The time that one run of kustomize or Helm may take
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = humantime::parse_duration, hide_short_help = true)]
+    build_timeout: Duration,
     /// Accept an input that holds no objects
     #[arg(long)]
     pub(crate) allow_empty: bool,
@@ -95,6 +101,8 @@ impl Reading {
     pub(crate) fn building(&self, building: Building) -> ReadOptions {
         let mut options = self.read_options();
         options.building = building;
+        options.allow_remote_bases = self.allow_remote_bases;
+        options.build_timeout = self.build_timeout;
         options
     }
 

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use kmanifest::Error;
 use kmanifest::manifest::Manifest;
 use kmanifest::validate::{ValidateOptions, Validator};
+use kmanifest_host::Building;
 
 use super::live;
 use crate::arguments::{
@@ -53,6 +54,9 @@ pub(crate) struct Arguments {
     /// Give each object as a create would store it, less what the server allocates
     #[arg(long)]
     as_stored: bool,
+    /// Print the builds of kustomizations and charts in place of their files, as `validate` sees them
+    #[arg(long)]
+    build: bool,
     /// Objects that the cluster already has, such as LimitRanges and default classes
     #[arg(long, value_name = "PATH", requires = "as_stored")]
     existing: Vec<OsString>,
@@ -79,7 +83,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     options.generate_name = arguments.generate_name;
     options.labels = arguments.label.into_iter().collect();
     options.annotations = arguments.annotation.into_iter().collect();
-    let read = arguments.reading.read_options();
+    let read =
+        arguments.reading.building(if arguments.build { Building::Everything } else { Building::Nothing });
     let mut loaded = kmanifest_host::load(&sources(&arguments.paths), &read, &options, &schemas)?;
     if arguments.as_stored {
         let (mut validator, plain) =

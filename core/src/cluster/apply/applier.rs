@@ -13,7 +13,7 @@ use crate::object::Read;
 use crate::path::{Path, PathRule};
 use crate::schema::{Node, Schemas};
 use crate::stored;
-use crate::validate::{ValidateOptions, Validator, masked_values};
+use crate::validate::{ValidateOptions, Validator, unfit_values};
 
 /// What all the objects of one pass share.
 #[derive(Clone)]
@@ -80,9 +80,9 @@ impl<'a> Applier<'a> {
     }
 
     async fn try_apply(&self, item: &Item<'_>, read: Result<Option<Value>, Error>) -> Result<Outcome, Error> {
-        let masks = masked_values(item.manifest.object());
-        if !masks.is_empty() {
-            return Ok(failure(item, masks.into_iter().map(|error| item.place(error)).collect()));
+        let unfit = unfit_values(item.manifest.object());
+        if !unfit.is_empty() {
+            return Ok(failure(item, unfit.into_iter().map(|error| item.place(error)).collect()));
         }
         let Extracted { clean, instructions } = extract_instructions(item.manifest.object(), &self.schemas)?;
         let mut faults = self.faults(item, (!instructions.is_empty()).then_some(&clean));

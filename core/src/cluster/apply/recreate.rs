@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::drift::Versions;
 use crate::merge::PatchType;
 use crate::object::{Edit, Quantity, Read};
-use crate::validate::{Validator, masked_values};
+use crate::validate::{Validator, unfit_values};
 
 impl Applier<'_> {
     pub(super) async fn write_or_recreate(
@@ -88,7 +88,7 @@ impl Applier<'_> {
         for item in self.batch.items.iter().filter(is_inside) {
             let is_sound = match () {
                 () if item.fault.is_some() || is_kept(item.manifest.object()) => false,
-                () if !masked_values(item.manifest.object()).is_empty() => false,
+                () if !unfit_values(item.manifest.object()).is_empty() => false,
                 // The server would judge it by the old CRD.
                 () if container.key.is_definition() => trial.faults(item, None).is_empty(),
                 () => {

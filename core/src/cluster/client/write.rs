@@ -14,7 +14,7 @@ use crate::manifest::ObjectId;
 use crate::merge::{self, PatchType};
 use crate::object::{Read, group};
 use crate::schema::Schemas;
-use crate::validate::masked_values;
+use crate::validate::unfit_values;
 
 /// How to write an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ pub enum Propagation {
 impl Client {
     /// Creates an object, which may have a `generateName` in place of a name.
     pub async fn create(&self, object: &Value, options: &WriteOptions) -> Result<Written, Error> {
-        masked_values(object).into_iter().next().map_or(Ok(()), Err)?;
+        unfit_values(object).into_iter().next().map_or(Ok(()), Err)?;
         let (resource, target) = self.resolve(&ObjectRef::of(object)?).await?;
         let url = match options.subresource {
             Some(_) => Url::object(&resource, &target)?,

@@ -1,0 +1,61 @@
+//! Objects that came out of kustomize or Helm, whose positions are those of the sources that wrote them.
+
+use std::sync::Arc;
+
+use super::Manifest;
+use crate::diagnostic::Location;
+use crate::path::Path;
+
+/// One run of kustomize or Helm. Its objects go to one cluster together.
+pub(crate) struct Build {
+    /// As findings show it, such as `overlays/production`.
+    pub(crate) name: Arc<str>,
+    /// The build whose Flux Kustomization asks for this one.
+    pub(crate) parent: Option<Arc<Build>>,
+}
+
+/// Finds the source of the fields of one built object.
+pub(crate) trait Trace: Send + Sync {
+    /// With `wants_key`, the place of the field's name, and not of its value.
+    fn locate(&self, path: &Path, wants_key: bool) -> Option<Location>;
+}
+
+/// How much of what would be deployed is known.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Completeness {
+    /// The object is as its file has it, and a patch may add to it.
+    Unpatched,
+    /// The object is whole, but others of its build are absent.
+    LacksOthers,
+    Whole,
+}
+
+pub(crate) struct Built {
+    pub(crate) build: Arc<Build>,
+    pub(crate) completeness: Completeness,
+    /// Where the object starts in its main source.
+    pub(crate) line: Option<usize>,
+    pub(crate) trace: Box<dyn Trace>,
+}
+
+impl Built {
+    pub(super) fn locate(&self, path: &Path, wants_key: bool) -> Option<Location> {
+        let build = Some(Arc::clone(&self.build.name));
+        self.trace.locate(path, wants_key).map(|location| Location { build, ..location })
+    }
+}
+
+impl Manifest {
+    /// The same object, as the output of a build. `file` is its main source.
+    #[cfg(feature = "validate")]
+    pub(crate) fn into_built(self, file: &str, built: Built) -> Self {
+        let mut manifest =
+            Self { file: Some(file.into()), built: Some(Arc::new(built)), ..self.object.into() };
+        manifest.warnings = self.warnings.into_iter().map(|warning| manifest.place(warning)).collect();
+        manifest
+    }
+
+    pub(crate) fn built(&self) -> Option<&Built> {
+        self.built.as_deref()
+    }
+}
