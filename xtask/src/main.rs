@@ -3,6 +3,7 @@
 mod bench;
 mod cluster;
 mod differential;
+mod ecosystem;
 mod features;
 mod fuzz;
 mod generate;
@@ -35,6 +36,8 @@ enum Task {
     Fuzz(fuzz::Arguments),
     /// Compares validation with a real API server, on the cases of tests/validation and on random changes
     Differential(differential::Arguments),
+    /// Validates checkouts of other repositories, plants typos in copies of them, and prints a table
+    Ecosystem(ecosystem::Arguments),
     /// Runs a control plane on loopback until Enter is pressed, and prints its kubeconfig's path
     Cluster(cluster::Arguments),
     /// Regenerates the bindings' types from the table of operations
@@ -67,6 +70,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
+        Task::Ecosystem(arguments) => ecosystem::run(&arguments),
         Task::Cluster(arguments) => cluster::run(arguments),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Npm(task) => npm::run(&task),

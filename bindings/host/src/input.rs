@@ -1,10 +1,10 @@
 //! One file, stream or text that is ready to be read.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kmanifest::manifest::{Entry, LoadOptions};
-use kmanifest::repository::{Contents, Repository};
+use kmanifest::repository::Contents;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error};
 
@@ -56,7 +56,7 @@ impl<'a> Input<'a> {
             name: Some(path.display().to_string()),
             content: Content::Absent(code, reason),
         };
-        let mut inputs = Vec::new();
+        let (mut inputs, machine) = (Vec::new(), Machine { read, loading, schemas });
         for source in sources {
             match source {
                 Source::Path(folder) if folder.is_dir() => {
@@ -71,7 +71,11 @@ impl<'a> Input<'a> {
                     let (files, links): (Vec<_>, Vec<_>) =
                         files.into_iter().partition(|it| matches!(it, Found::File(_)));
                     let files: Vec<_> = files.into_iter().filter_map(Found::into_file).collect();
-                    let Contents { loose_files, entries } = contents(folder, files, read, loading, schemas)?;
+                    let Contents { loose_files, entries } = match read.building {
+                        Building::Nothing => Contents { loose_files: files, entries: Vec::new() },
+                        Building::Everything => machine.repository(folder, &files).build_everything(),
+                        Building::Named => machine.repository(folder, &files).build_named()?,
+                    };
                     inputs.extend(loose_files.into_iter().map(|file| input(Source::Path(file), true)));
                     inputs.extend(links.iter().map(|link| {
                         absent(
@@ -80,14 +84,25 @@ impl<'a> Input<'a> {
                             "skipped, since it is a link that leads nowhere",
                         )
                     }));
+                    inputs.extend(Self::of_builds(entries));
+                }
+                Source::Path(file) if read.building == Building::Everything && file.is_file() => {
+                    let (folder, files) = (file.parent().unwrap_or(file), [file.clone()]);
+                    let Contents { loose_files, entries } =
+                        machine.repository(folder, &files).without_building();
                     inputs.extend(
-                        (!entries.is_empty()).then(|| Self { name: None, content: Content::Built(entries) }),
+                        loose_files.into_iter().map(|file| input(Source::Path(file), read.skip_other_files)),
                     );
+                    inputs.extend(Self::of_builds(entries));
                 }
                 _ => inputs.push(input(source.clone(), read.skip_other_files)),
             }
         }
         Ok(inputs)
+    }
+
+    fn of_builds(entries: Vec<Entry>) -> Option<Self> {
+        (!entries.is_empty()).then_some(Self { name: None, content: Content::Built(entries) })
     }
 
     #[cfg(feature = "api")]
@@ -144,35 +159,17 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Whether it is read to check all that is there, and not to deploy it.
+    pub(crate) fn is_in_repository(&self) -> bool {
+        matches!(self.content, Content::Source { read, .. } if read.building == Building::Everything)
+    }
+
     /// Its path, if it is left out should it hold no manifests.
     pub(crate) fn skippable_file(&self) -> Option<&Path> {
         match &self.content {
             Content::Source { source: Source::Path(path), may_skip: true, .. } => Some(path),
             _ => None,
         }
-    }
-}
-
-fn contents(
-    folder: &Path,
-    files: Vec<PathBuf>,
-    read: &ReadOptions,
-    loading: &LoadOptions,
-    schemas: &Schemas,
-) -> Result<Contents, Error> {
-    let repository = Repository {
-        folder,
-        files: &files,
-        variables: &read.variables,
-        kubernetes_version: schemas.version(),
-        allow_remote_bases: read.allow_remote_bases,
-        loading,
-        workspace: &Machine(read),
-    };
-    match read.building {
-        Building::Nothing => Ok(Contents { loose_files: files, entries: Vec::new() }),
-        Building::Everything => Ok(repository.build_everything()),
-        Building::Named => repository.build_named(),
     }
 }
 

@@ -15,6 +15,9 @@ const MOST_REFUSALS: usize = 1000;
 pub(crate) enum Mark {
     NoManifest,
     NoSyntax,
+    Template,
+    /// It has a `kind`, and is no object for a cluster.
+    Settings,
     Limit,
     Note,
     Ours,
@@ -26,6 +29,8 @@ impl Mark {
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::NotAManifest => Self::NoManifest,
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::Syntax => Self::NoSyntax,
             Entry::Broken { diagnostic, .. } if diagnostic.code == Code::LimitExceeded => Self::Limit,
+            Entry::Broken { diagnostic, .. } if diagnostic.code == Code::UnrenderedTemplate => Self::Template,
+            Entry::Object(manifest) if manifest.is_for_another_tool() => Self::Settings,
             Entry::Note(_) => Self::Note,
             _ => Self::Ours,
         }
@@ -50,9 +55,12 @@ impl<'a, T> OtherFiles<'a, T> {
 
     pub(crate) fn add(&mut self, mark: Mark, item: T, take: impl FnMut(T)) {
         self.has_documents |= mark != Mark::Note;
+        let is_in_repository = self.inputs.first().is_some_and(Input::is_in_repository);
         let mark = match mark {
+            Mark::Settings if is_in_repository => Mark::NoManifest,
+            Mark::Template if is_in_repository => Mark::Template,
             Mark::Limit if self.held.len() == MOST_REFUSALS => Mark::NoManifest,
-            Mark::Limit | Mark::Note => Mark::Ours,
+            Mark::Limit | Mark::Note | Mark::Settings | Mark::Template => Mark::Ours,
             other => other,
         };
         let is_in_doubt = self.inputs.first().is_some_and(|input| input.skippable_file().is_some());
@@ -69,7 +77,8 @@ impl<'a, T> OtherFiles<'a, T> {
         let is_skipped = match self.mark.take() {
             Some(Mark::NoManifest) => true,
             Some(Mark::NoSyntax) => input.skippable_file().is_some_and(is_commented_settings),
-            Some(Mark::Limit | Mark::Note | Mark::Ours) | None => false,
+            Some(Mark::Template) => input.skippable_file().is_some_and(|file| !mentions_a_type(file)),
+            Some(Mark::Limit | Mark::Note | Mark::Ours | Mark::Settings) | None => false,
         };
         if is_skipped {
             let note = Diagnostic::note(Code::SkippedFile, "skipped, since it holds no Kubernetes objects");
@@ -88,4 +97,8 @@ fn is_commented_settings(file: &Path) -> bool {
         |text: &str| text.contains("/*") || text.lines().any(|line| line.trim_start().starts_with("//"));
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
         && std::fs::read_to_string(file).is_ok_and(|text| has_comment(&text) && !text.contains("\"kind\""))
+}
+
+fn mentions_a_type(file: &Path) -> bool {
+    std::fs::read_to_string(file).map_or(true, |text| text.contains("apiVersion") || text.contains("kind"))
 }

@@ -26,6 +26,8 @@ mod id;
 mod input;
 mod loaded;
 mod object;
+#[cfg(feature = "validate")]
+mod other_tools;
 mod parameters;
 mod reader;
 

@@ -86,6 +86,10 @@ impl<'a> Files<'a> {
         if name.as_os_str().is_empty() { ".".to_owned() } else { name.display().to_string() }
     }
 
+    pub(super) fn build_name(&self, folder: &Path) -> String {
+        without_dot(&self.name(folder)).to_owned()
+    }
+
     /// Differs from where `..` leads if the last step of `path` is a link.
     fn parent_of(&self, path: &Path) -> Option<PathBuf> {
         self.real(&path.parent()?.join("."))
@@ -135,6 +139,10 @@ impl<'a> Files<'a> {
         let LoadOptions { limits, columns, .. } = *self.repository.loading;
         LoadOptions { limits, columns, ..LoadOptions::default() }
     }
+}
+
+pub(super) fn without_dot(name: &str) -> &str {
+    name.strip_prefix("./").unwrap_or(name)
 }
 
 /// The way from one absolute path to another. It is `to` itself if they are on different drives.

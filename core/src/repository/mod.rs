@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, LoadOptions};
+use crate::schema::Schemas;
 use files::Files;
 use outcome::Entries;
 
@@ -40,7 +41,7 @@ pub trait Workspace {
     /// Whether git is told to leave this file out.
     fn is_ignored(&self, file: &Path) -> bool;
     /// Runs the jobs side by side, and loads what each prints.
-    fn run(&self, jobs: &[&Job], options: &LoadOptions) -> Vec<Result<Vec<Entry>, Failure>>;
+    fn run(&self, jobs: &[&Job]) -> Vec<Result<Vec<Entry>, Failure>>;
 }
 
 /// One run of a program.
@@ -60,8 +61,8 @@ pub enum Job {
     Helm {
         /// The chart.
         folder: PathBuf,
-        /// Build a copy of the chart that has this as its `Chart.yaml`.
-        description: Option<Value>,
+        /// Build a copy of the chart, in which the file of this name has this content.
+        replacement: Option<(&'static str, Value)>,
         /// Further arguments.
         arguments: Vec<String>,
         /// Values besides the chart's own.
@@ -87,8 +88,8 @@ pub struct Repository<'a> {
     pub files: &'a [PathBuf],
     /// Values for Flux's variables.
     pub variables: &'a Variables,
-    /// The release that charts are rendered for, such as `1.34`.
-    pub kubernetes_version: &'a str,
+    /// The release that charts are rendered for.
+    pub schemas: &'a Schemas,
     /// Lets kustomize fetch remote bases.
     pub allow_remote_bases: bool,
     /// How sources and builds are parsed.
@@ -120,6 +121,18 @@ impl Repository<'_> {
             loose_files: loose.map(|(named, _)| named.to_owned()).collect(),
             entries: entries.finish(&files),
         }
+    }
+
+    /// For files that were named one by one. Each that a kustomization nearby has as a patch is no whole object.
+    pub fn without_building(&self) -> Contents {
+        let (files, mut entries, mut loose_files) = (Files::new(self), Entries::default(), Vec::new());
+        for (named, real) in files.wanted() {
+            match kustomize::as_patch(&files, real) {
+                Some(objects) => entries.add(objects),
+                None => loose_files.push(named.to_owned()),
+            }
+        }
+        Contents { loose_files, entries: entries.finish(&files) }
     }
 
     /// What goes to one cluster: the build of the folder if it is a kustomization, and otherwise its files.

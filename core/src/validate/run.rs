@@ -6,7 +6,7 @@ use super::sequence::{Checked, Sequence};
 use super::summaries::Summaries;
 use super::unchecked::Unchecked;
 use super::{Outcome, Validator};
-use crate::diagnostic::no_objects;
+use crate::diagnostic::{Code, no_objects};
 
 /// Takes the checked entries that are in no build, in input order.
 pub struct Run<'a> {
@@ -20,15 +20,20 @@ struct Steps<'a> {
     unchecked: Unchecked,
     summaries: Summaries,
     review: Review<'a>,
-    has_rows: bool,
+    has_content: bool,
 }
 
 impl<'a> Run<'a> {
     /// Starts an input.
     pub fn new(validator: &'a Validator) -> Self {
         let (unchecked, summaries) = Default::default();
-        let steps =
-            Steps { validator, unchecked, summaries, review: Review::new(&validator.rules), has_rows: false };
+        let steps = Steps {
+            validator,
+            unchecked,
+            summaries,
+            review: Review::new(&validator.rules),
+            has_content: false,
+        };
         Self { sequence: Sequence::new(validator), steps }
     }
 
@@ -44,12 +49,12 @@ impl<'a> Run<'a> {
         let mut of_builds = steps.pass(of_builds);
         merge_repeats(&mut of_builds);
         outcomes.extend(of_builds);
-        let Steps { validator, unchecked, summaries, mut review, has_rows } = steps;
+        let Steps { validator, unchecked, summaries, mut review, has_content } = steps;
         let notes =
             summaries.finish().into_iter().chain(unchecked.finish()).filter(|note| validator.shows(note));
         outcomes.extend(notes.filter_map(|note| review.apply(Outcome::Note(note))));
         outcomes.extend(review.finish().into_iter().filter(|note| validator.shows(note)).map(Outcome::Note));
-        outcomes.extend((!has_rows && !validator.allow_empty).then(|| Outcome::Note(no_objects())));
+        outcomes.extend((!has_content && !validator.allow_empty).then(|| Outcome::Note(no_objects())));
         outcomes
     }
 }
@@ -57,9 +62,15 @@ impl<'a> Run<'a> {
 impl Steps<'_> {
     fn pass(&mut self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
         for outcome in &mut outcomes {
-            if let Outcome::Verdict(row) = outcome {
-                self.has_rows = true;
-                self.unchecked.take_from(row);
+            match outcome {
+                Outcome::Verdict(row) => {
+                    self.has_content = true;
+                    self.unchecked.take_from(row);
+                }
+                // A chart that was not built is no empty input.
+                Outcome::Note(note) => {
+                    self.has_content |= matches!(note.code, Code::NotBuilt | Code::BuildFailed)
+                }
             }
         }
         let rest = outcomes.into_iter().filter_map(|outcome| self.summaries.take_from(outcome));

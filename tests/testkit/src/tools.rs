@@ -65,6 +65,16 @@ pub fn kubernetes(program: &str) -> Result<PathBuf> {
     }
 }
 
+/// The folder with `kustomize`.
+pub fn kustomize() -> Result<PathBuf> {
+    Ok(conda("kustomize", &["kustomize=5.8.1"])?.join("bin"))
+}
+
+/// The folder with `helm`.
+pub fn helm() -> Result<PathBuf> {
+    Ok(conda("helm", &["kubernetes-helm=4.2.0"])?.join("bin"))
+}
+
 /// The folder with `function-pythonic` and the `python` that it runs in.
 ///
 /// `KMANIFEST_PYTHONIC` may name a prefix that has it already.

@@ -291,7 +291,8 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn console_examples_in_the_docs_print_what_they_show() {
     let program_folder = std::path::Path::new(env!("CARGO_BIN_EXE_kmanifest")).parent().unwrap();
-    let path = format!("{}:{}", program_folder.display(), std::env::var("PATH").unwrap());
+    let Some(builders) = repositories::builders() else { return };
+    let path = format!("{}:{builders}:{}", program_folder.display(), std::env::var("PATH").unwrap());
     let blocks = kmanifest_testkit::docs::blocks("console");
     assert!(!blocks.is_empty());
     for (page, block) in blocks {

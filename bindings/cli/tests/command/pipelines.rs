@@ -37,7 +37,9 @@ fn write(folder: &TempDir, name: &str, text: &str) {
 
 #[test]
 fn findings_on_a_chart_name_its_template() {
-    let (Some(helm), folder) = (installed("helm", "kubernetes-helm=4.2.0"), TempDir::new().unwrap()) else {
+    let (Some(helm), folder) =
+        (tools::or_skip(tools::helm()).map(|it| it.join("helm")), TempDir::new().unwrap())
+    else {
         return;
     };
     assert_eq!(call(&helm, "create shop", &folder).status, 0);
@@ -90,7 +92,8 @@ fn findings_on_a_charts_crds_name_their_file() {
 
 #[test]
 fn what_kustomize_builds_is_checked() {
-    let (Some(kustomize), folder) = (installed("kustomize", "kustomize=5.8.1"), TempDir::new().unwrap())
+    let (Some(kustomize), folder) =
+        (tools::or_skip(tools::kustomize()).map(|it| it.join("kustomize")), TempDir::new().unwrap())
     else {
         return;
     };

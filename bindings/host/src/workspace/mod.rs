@@ -9,14 +9,26 @@ use std::thread;
 
 use ignore::gitignore::Gitignore;
 use kmanifest::manifest::{self, Entry, LoadOptions};
-use kmanifest::repository::{Failure, Job, Workspace};
+use kmanifest::repository::{Failure, Job, Repository, Workspace};
 use kmanifest::schema::Schemas;
 
 use crate::ReadOptions;
 use crate::parallel::STACK_BYTES;
 use crate::progress::Step;
 
-pub(crate) struct Machine<'a>(pub(crate) &'a ReadOptions);
+pub(crate) struct Machine<'a> {
+    pub(crate) read: &'a ReadOptions,
+    pub(crate) loading: &'a LoadOptions,
+    pub(crate) schemas: &'a Schemas,
+}
+
+impl Machine<'_> {
+    pub(crate) fn repository<'a>(&'a self, folder: &'a Path, files: &'a [PathBuf]) -> Repository<'a> {
+        let Self { read, loading, schemas } = *self;
+        let (variables, allow_remote_bases) = (&read.variables, read.allow_remote_bases);
+        Repository { folder, files, variables, schemas, allow_remote_bases, loading, workspace: self }
+    }
+}
 
 impl Workspace for Machine<'_> {
     fn read(&self, file: &Path, most_bytes: u64) -> Option<Vec<u8>> {
@@ -25,7 +37,8 @@ impl Workspace for Machine<'_> {
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        dunce::canonicalize(path).ok()
+        // The parent of a bare name is empty.
+        dunce::canonicalize(if path.as_os_str().is_empty() { Path::new(".") } else { path }).ok()
     }
 
     fn is_folder(&self, path: &Path) -> bool {
@@ -53,15 +66,17 @@ impl Workspace for Machine<'_> {
         false
     }
 
-    fn run(&self, jobs: &[&Job], options: &LoadOptions) -> Vec<Result<Vec<Entry>, Failure>> {
+    fn run(&self, jobs: &[&Job]) -> Vec<Result<Vec<Entry>, Failure>> {
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let serve = || {
             let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let run = |position: usize| {
-                self.0.progress.tell(Step::Building { done: done.load(Ordering::Relaxed), of: jobs.len() });
-                let printed = programs::run(jobs[position], self.0);
+                self.read
+                    .progress
+                    .tell(Step::Building { done: done.load(Ordering::Relaxed), of: jobs.len() });
+                let printed = programs::run(jobs[position], self.read);
                 done.fetch_add(1, Ordering::Relaxed);
-                (position, printed.map(|bytes| manifest::load(bytes, options, &Schemas::default()).entries))
+                (position, printed.map(|bytes| manifest::load(bytes, self.loading, self.schemas).entries))
             };
             taken.take_while(|position| *position < jobs.len()).map(run).collect::<Vec<_>>()
         };
@@ -74,7 +89,7 @@ impl Workspace for Machine<'_> {
             results
         });
         results.sort_by_key(|(position, _)| *position);
-        self.0.progress.tell(Step::Built);
+        self.read.progress.tell(Step::Built);
         results.into_iter().map(|(_, result)| result).collect()
     }
 }

@@ -42,9 +42,9 @@ fn command(job: &Job, scratch: &Path) -> io::Result<Option<Command>> {
             command.envs((!fetches).then_some(("GIT_ALLOW_PROTOCOL", "none")));
             Ok(Some(command))
         }
-        Job::Helm { folder, description, arguments, values } => {
+        Job::Helm { folder, replacement, arguments, values } => {
             let Some(mut command) = program("helm") else { return Ok(None) };
-            let copy = description.as_ref().map(|it| copy_chart(folder, it, scratch)).transpose()?;
+            let copy = replacement.as_ref().map(|it| copy_chart(folder, it, scratch)).transpose()?;
             command
                 .args(["template", RELEASE])
                 .arg(copy.as_ref().unwrap_or(folder))
@@ -90,7 +90,7 @@ fn write_wrapper(wrapper: &Value, scratch: &Path) -> io::Result<PathBuf> {
     Ok(scratch.to_owned())
 }
 
-fn copy_chart(chart: &Path, description: &Value, scratch: &Path) -> io::Result<PathBuf> {
+fn copy_chart(chart: &Path, (name, content): &(&str, Value), scratch: &Path) -> io::Result<PathBuf> {
     let copy = scratch.join("chart");
     let mut walk = ignore::WalkBuilder::new(chart);
     walk.standard_filters(false).follow_links(true).filter_entry(|entry| entry.file_name() != ".git");
@@ -98,13 +98,13 @@ fn copy_chart(chart: &Path, description: &Value, scratch: &Path) -> io::Result<P
         let target = copy.join(entry.path().strip_prefix(chart).map_err(io::Error::other)?);
         match entry.file_type() {
             Some(kind) if kind.is_dir() => fs::create_dir_all(target)?,
-            Some(kind) if kind.is_file() && target != copy.join("Chart.yaml") => {
+            Some(kind) if kind.is_file() && target != copy.join(name) => {
                 fs::copy(entry.path(), target)?;
             }
             _ => {}
         }
     }
-    fs::write(copy.join("Chart.yaml"), description.to_string())?;
+    fs::write(copy.join(name), content.to_string())?;
     Ok(copy)
 }
 

@@ -114,10 +114,10 @@ fn take_ready(waiting: &mut Vec<Wanted>) -> Vec<Wanted> {
 fn build(files: &Files, round: &[Wanted], entries: &mut Entries) {
     let repository = files.repository;
     let jobs: Vec<_> = round.iter().filter_map(|wanted| wanted.plan.job()).collect();
-    let mut results = repository.workspace.run(&jobs, repository.loading).into_iter();
+    let mut results = repository.workspace.run(&jobs).into_iter();
     let mut outputs = Vec::new();
     for Wanted { plan, flux, .. } in round {
-        let folder = files.name(&plan.folder);
+        let folder = files.build_name(&plan.folder);
         let name = flux.as_ref().map_or_else(|| folder.clone(), |flux| flux.build_name(&folder));
         let build = Arc::new(Build {
             name: name.into(),

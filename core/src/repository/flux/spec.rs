@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::gostd::base64;
 use crate::manifest::{Build, Manifest};
 use crate::object::{Edit, Read};
-use crate::repository::files::{Content, Files};
+use crate::repository::files::{Content, Files, without_dot};
 use crate::repository::kustomize::Plan;
 use crate::repository::{CHART_FILE, Variables, has_encrypted_part};
 
@@ -70,7 +70,7 @@ impl FluxKustomization {
     }
 
     pub(super) fn build_name(&self, folder: &str) -> String {
-        format!("{folder} via {}", self.manifest.file().unwrap_or_default())
+        format!("{folder} via {}", without_dot(self.manifest.file().unwrap_or_default()))
     }
 
     /// The build that it came out of.
@@ -83,7 +83,7 @@ impl FluxKustomization {
         let own = self.manifest.built().map(|built| &*built.build);
         let outermost = std::iter::successors(own, |build| build.parent.as_deref()).last();
         let name = outermost.map(|build| &*build.name).or(self.manifest.file())?;
-        name.rsplit(" via ").next()
+        Some(cluster_file(name))
     }
 
     pub(super) fn plan(&self, files: &Files) -> Plan {
@@ -126,7 +126,7 @@ impl FluxKustomization {
                 let is_in_chart = folders.iter().any(|folder| files.real(&folder.join(CHART_FILE)).is_some());
                 file.extension().is_some_and(|it| it != "json")
                     && !is_in_chart
-                    && (!documents.parsed.is_empty()
+                    && (documents.parsed.iter().any(|it| !it.is_for_another_tool())
                         || documents.faults.iter().any(|it| it.code != Code::NotAManifest))
             };
             let part = match folders.iter().rfind(|folder| files.kustomization_in(folder).is_some()) {
@@ -180,7 +180,7 @@ impl FluxKustomization {
             let is_related =
                 builds.into_iter().any(|build| own_builds.iter().any(|own| Arc::ptr_eq(own, build)));
             let name = other.built().map(|it| &*it.build.name).or(other.file()).unwrap_or_default();
-            let file = Path::new(name.rsplit(" via ").next().unwrap_or(name));
+            let file = Path::new(cluster_file(name));
             let shared = file.components().zip(own_file.components()).take_while(|(one, other)| one == other);
             (is_related, shared.count(), other.built().is_some())
         };
@@ -195,4 +195,9 @@ impl FluxKustomization {
             .all(|other| ["data", "stringData"].iter().all(|it| other.key(it) == first.key(it)))
             .then_some(first)
     }
+}
+
+/// Of a build's name, the file that asks for it.
+fn cluster_file(name: &str) -> &str {
+    without_dot(name.rsplit(" via ").next().unwrap_or(name))
 }

@@ -3,7 +3,7 @@
 mod refusal;
 mod trace;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path as FilePath, PathBuf};
 use std::sync::Arc;
 
@@ -18,8 +18,11 @@ use crate::object::{Edit, Read};
 use crate::path::Path;
 use trace::Sources;
 
-/// What is in these folders of a chart means nothing without Helm.
-const OWN_FOLDERS: [&str; 5] = ["charts", "ci", "crds", "files", "templates"];
+/// Where a chart of `apiVersion: v1` lists its dependencies.
+const REQUIREMENTS: &str = "requirements.yaml";
+/// These parts of a chart mean nothing without Helm.
+const OWN_PARTS: [&str; 7] =
+    ["charts", "ci", "crds", "files", "templates", "values.schema.json", REQUIREMENTS];
 
 pub(super) struct Charts<'a> {
     files: &'a Files<'a>,
@@ -28,7 +31,8 @@ pub(super) struct Charts<'a> {
 
 struct Chart {
     folder: PathBuf,
-    description: Arc<Manifest>,
+    /// The document that has the list `dependencies`.
+    dependencies: Arc<Manifest>,
     /// `None` stands for the chart's own values alone.
     values: Vec<Option<PathBuf>>,
     /// The positions in `dependencies` of those that are not in the folder `charts`.
@@ -47,7 +51,7 @@ impl<'a> Charts<'a> {
             }
             let own = files.wanted().filter_map(|(_, real)| real.strip_prefix(&folder).ok());
             let own: Vec<_> = own
-                .filter(|it| is_values_file(it) || OWN_FOLDERS.iter().any(|name| it.starts_with(name)))
+                .filter(|it| is_values_file(it) || OWN_PARTS.iter().any(|name| it.starts_with(name)))
                 .collect();
             used.extend(own.iter().map(|inner| folder.join(inner)));
             // One that does not parse stays a loose file, and is reported as such.
@@ -59,8 +63,10 @@ impl<'a> Charts<'a> {
                 let further =
                     own.iter().filter(|it| is_values_file(it) && **it != FilePath::new("values.yaml"));
                 let values = [None].into_iter().chain(further.map(|it| Some(folder.join(it)))).collect();
-                let missing = missing_dependencies(files, &folder, description.object());
-                charts.push(Chart { folder, description, values, missing });
+                let requirements = files.documents(&folder.join(REQUIREMENTS), Content::Data);
+                let dependencies = requirements.parsed.first().cloned().unwrap_or(description);
+                let missing = missing_dependencies(files, &folder, dependencies.object());
+                charts.push(Chart { folder, dependencies, values, missing });
             }
         }
         Self { files, charts }
@@ -69,8 +75,7 @@ impl<'a> Charts<'a> {
     pub(super) fn build(self, entries: &mut Entries) {
         let (files, repository) = (self.files, self.files.repository);
         let jobs: Vec<_> = self.charts.iter().flat_map(|chart| chart.jobs(files)).collect();
-        let mut results =
-            repository.workspace.run(&jobs.iter().collect::<Vec<_>>(), repository.loading).into_iter();
+        let mut results = repository.workspace.run(&jobs.iter().collect::<Vec<_>>()).into_iter();
         for chart in &self.charts {
             chart.report_missing(entries);
             let results: Vec<_> = results.by_ref().take(chart.values.len()).collect();
@@ -79,7 +84,7 @@ impl<'a> Charts<'a> {
                 let with = values.as_ref().and_then(|it| it.strip_prefix(&chart.folder).ok());
                 let with = with.map(|file| format!(" with {}", file.display())).unwrap_or_default();
                 let build =
-                    Arc::new(Build { name: (files.name(&chart.folder) + &with).into(), parent: None });
+                    Arc::new(Build { name: (files.build_name(&chart.folder) + &with).into(), parent: None });
                 match result {
                     Ok(printed) => chart.take(files, printed, values.as_deref(), &build, entries),
                     Err(failure) => {
@@ -96,23 +101,37 @@ impl<'a> Charts<'a> {
 
 impl Chart {
     fn jobs(&self, files: &Files) -> Vec<Job> {
+        let schemas = files.repository.schemas;
+        // Charts choose their API versions by these, of which Helm alone knows only some.
+        let served = schemas.builtin_resources().filter(|resource| resource.served);
+        let apis: BTreeSet<_> = served
+            .flat_map(|it| [it.api_version.clone(), format!("{}/{}", it.api_version, it.kind)])
+            .collect();
         let mut arguments = vec![
             "--include-crds".to_owned(),
-            format!("--kube-version={}.0", files.repository.kubernetes_version),
+            format!("--kube-version={}.0", schemas.version()),
+            format!("--api-versions={}", Vec::from_iter(apis).join(",")),
         ];
         arguments
             .extend(may_fetch_schemas(files, &self.folder).then(|| "--skip-schema-validation".to_owned()));
-        let description = (!self.missing.is_empty()).then(|| {
-            let mut description = self.description.object().clone();
-            let listed = description.key("dependencies").items().iter().enumerate();
-            let present =
-                listed.filter(|(at, _)| !self.missing.contains(at)).map(|(_, it)| it.clone()).collect();
-            description.set_list("dependencies", present);
-            description
+        // With a dependency switched off, the chart has no need of its helpers.
+        let listed = self.dependencies.object().key("dependencies");
+        let conditions =
+            self.missing.iter().filter_map(|at| listed[at].key("condition").text().split(',').next());
+        let is_plain = |path: &&str| {
+            !path.is_empty() && path.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+        };
+        arguments.extend(conditions.filter(is_plain).map(|path| format!("--set={path}=false")));
+        let replacement = (!self.missing.is_empty()).then(|| {
+            let mut content = self.dependencies.object().clone();
+            let present = (0..).zip(listed.items()).filter(|(at, _)| !self.missing.contains(at));
+            content.set_list("dependencies", present.map(|(_, it)| it.clone()).collect());
+            let is_old = self.dependencies.file().is_some_and(|file| file.ends_with(REQUIREMENTS));
+            (if is_old { REQUIREMENTS } else { CHART_FILE }, content)
         });
         let job = |values: &Option<PathBuf>| Job::Helm {
             folder: self.folder.clone(),
-            description: description.clone(),
+            replacement: replacement.clone(),
             arguments: arguments.clone(),
             values: values.clone(),
         };
@@ -121,13 +140,13 @@ impl Chart {
 
     fn report_missing(&self, entries: &mut Entries) {
         let Some(first) = self.missing.first() else { return };
-        let listed = self.description.object().key("dependencies");
+        let listed = self.dependencies.object().key("dependencies");
         let names: Vec<_> = self.missing.iter().map(|at| quote(listed[at].key("name").text())).collect();
         let message = format!("not built, since they are not in the chart's folder: {}", names.join(", "));
         let note = Diagnostic::note(Code::NotBuilt, format!("dependencies were {message}"))
             .with_help("`helm dependency build` fetches them")
             .with_path(Path::of_keys(&["dependencies"]).index(*first).key("name"));
-        entries.report(self.description.place(note));
+        entries.report(self.dependencies.place(note));
     }
 
     fn report_failure(

@@ -169,13 +169,26 @@ fn traced(
     manifest.into_built(resource.document.file().unwrap_or_default(), built)
 }
 
+/// The parts of objects that a file has, if a kustomization in its folder or just above uses it as a patch.
+pub(super) fn as_patch(files: &Files, file: &FilePath) -> Option<Vec<Manifest>> {
+    let name = files.name(file);
+    let mut folders =
+        file.ancestors().skip(1).take(3).filter(|folder| files.kustomization_in(folder).is_some());
+    let owner = folders.find(|folder| {
+        let kustomizations = Plan::of_folder(files, folder).survey.kustomizations;
+        kustomizations.iter().flat_map(|it| &it.patches).any(|patch| patch.document.file() == Some(&name))
+    })?;
+    let build = Arc::new(Build { name: files.build_name(owner).into(), parent: None });
+    Some(Plan::of_spare_patch(files, file).sources(&build)).filter(|objects| !objects.is_empty())
+}
+
 /// The build of the repository's own folder, with nothing in its place if it cannot be had.
 pub(super) fn build_alone(files: &Files) -> Result<Entries, Error> {
     let repository = files.repository;
     let mut plan = Plan::of_folder(files, &files.root);
     plan.job.get_or_insert_with(|| job(files, &files.root, None, false));
-    let result = repository.workspace.run(plan.job().as_slice(), repository.loading).pop();
-    let build = Arc::new(Build { name: files.name(&files.root).into(), parent: None });
+    let result = repository.workspace.run(plan.job().as_slice()).pop();
+    let build = Arc::new(Build { name: files.build_name(&files.root).into(), parent: None });
     let objects = plan.output(files, result, &build).map_err(|findings| {
         let first = findings.into_iter().next();
         let first = first.unwrap_or_else(|| Diagnostic::error(Code::BuildFailed, "it cannot be built"));

@@ -1,0 +1,5 @@
+namespace: canary
+resources:
+- ../repository/base
+patches:
+- path: probe.yaml

@@ -1,0 +1,6 @@
+resources:
+- storefront.yaml
+configMapGenerator:
+- name: storefront
+  literals:
+  - CURRENCY=EUR

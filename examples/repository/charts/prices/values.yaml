@@ -1,0 +1,2 @@
+prices:
+  pear: "0.40"
