@@ -20,7 +20,7 @@ pub(crate) enum Sides {
 /// `file` is the manifest's, to which the changes' lines refer.
 pub(crate) fn print_changes(changes: &[Change], file: Option<&str>, sides: Sides, console: &mut Console) {
     for change in changes {
-        print_heading(change, file.unwrap_or_default(), console);
+        print_heading(change, change.file.as_deref().or(file).unwrap_or_default(), console);
         print_values(change, sides, console);
     }
 }

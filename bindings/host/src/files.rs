@@ -10,7 +10,7 @@ use kmanifest::{Code, Diagnostic, Error};
 use crate::catalog::Catalogs;
 use crate::input::Input;
 use crate::load::collect;
-use crate::{ReadOptions, Source};
+use crate::{Building, ReadOptions, Source};
 
 /// Reads from this machine and the network.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +26,20 @@ impl Files for NativeFiles {
     ) -> Result<Vec<Entry>, Error> {
         let (source, read) = resolve(address, reading)?;
         Ok(collect(&Input::of_sources(&[source], &read)?, options, parse).entries)
+    }
+
+    fn build(
+        &self,
+        address: Address,
+        reading: &Reading,
+        options: &LoadOptions,
+        building: Building,
+        schemas: &Schemas,
+    ) -> Result<Vec<Entry>, Error> {
+        let (source, read) = resolve(address, reading)?;
+        let read = ReadOptions { building, ..read };
+        Ok(collect(&Input::of_manifests(&[source], &read, options, schemas)?, options, RawDocument::load)
+            .entries)
     }
 
     fn parse(&self, name: Option<String>, bytes: &[u8], options: &LoadOptions, parse: Parse) -> Vec<Entry> {
@@ -84,6 +98,8 @@ fn read_options(reading: &Reading) -> Result<ReadOptions, Error> {
     let mut read = ReadOptions {
         include: reading.include.clone(),
         exclude: reading.exclude.clone(),
+        variables: reading.variables.iter().collect(),
+        allow_remote_bases: reading.allow_remote_bases,
         ..ReadOptions::default()
     };
     if let Some(seconds) = reading.url_timeout_seconds {

@@ -71,11 +71,8 @@ impl<'a> Input<'a> {
                     let (files, links): (Vec<_>, Vec<_>) =
                         files.into_iter().partition(|it| matches!(it, Found::File(_)));
                     let files: Vec<_> = files.into_iter().filter_map(Found::into_file).collect();
-                    let Contents { loose_files, entries } = match read.building {
-                        Building::Nothing => Contents { loose_files: files, entries: Vec::new() },
-                        Building::Everything => machine.repository(folder, &files).build_everything(),
-                        Building::Named => machine.repository(folder, &files).build_named()?,
-                    };
+                    let Contents { loose_files, entries } =
+                        machine.repository(folder, &files).contents(read.building)?;
                     inputs.extend(loose_files.into_iter().map(|file| input(Source::Path(file), true)));
                     inputs.extend(links.iter().map(|link| {
                         absent(
@@ -161,7 +158,7 @@ impl<'a> Input<'a> {
 
     /// Whether it is read to check all that is there, and not to deploy it.
     pub(crate) fn is_in_repository(&self) -> bool {
-        matches!(self.content, Content::Source { read, .. } if read.building == Building::Everything)
+        matches!(self.content, Content::Source { read, .. } if matches!(read.building, Building::Everything | Building::EverythingOrFail))
     }
 
     /// Its path, if it is left out should it hold no manifests.

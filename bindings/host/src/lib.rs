@@ -51,11 +51,12 @@ pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
 pub use files::NativeFiles;
 #[cfg(feature = "render")]
 pub use grpc::GrpcFunction;
+pub use kmanifest::manifest::Building;
 pub use kmanifest::repository::Variables;
 pub use load::{load, load_data, load_with_values};
 pub use progress::{Progress, Step};
 pub use schemas::add_schemas;
-pub use source::{Building, ReadOptions, Source};
+pub use source::{ReadOptions, Source};
 #[cfg(feature = "template")]
 pub use templates::load_templates;
 pub use validate::{Validation, validate};

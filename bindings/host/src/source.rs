@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::catalog::Catalogs;
-use crate::{Progress, Variables, url};
+use crate::{Building, Progress, Variables, url};
 
 /// A file, a folder, standard input or a URL.
 #[derive(Clone, PartialEq, Eq)]
@@ -48,19 +48,6 @@ pub struct ReadOptions {
     pub build_timeout: Duration,
     /// Who is told how far the work has come.
     pub progress: Progress,
-}
-
-/// What is done with the kustomizations and charts in a folder.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Building {
-    /// Their files are read as they are.
-    #[default]
-    Nothing,
-    /// Every chart is built, and every kustomization that no other one includes. For checking a repository.
-    Everything,
-    /// A folder that is a kustomization gives its build, and one with others in it is refused. For one cluster.
-    Named,
 }
 
 impl Default for ReadOptions {

@@ -1,5 +1,8 @@
 //! The inputs of a request, and how they become manifests.
 
+#[cfg(feature = "validate")]
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,8 +11,9 @@ use super::{Context, Failure};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Code, Error};
 use crate::gostd::base64::Bytes;
-use crate::manifest::{self, Entry, LoadOptions, Loaded, Manifest, RawDocument};
+use crate::manifest::{self, Building, Entry, LoadOptions, Loaded, Manifest, RawDocument};
 #[cfg(feature = "validate")]
+use crate::repository::Variables;
 use crate::schema::Schemas;
 #[cfg(feature = "template")]
 use crate::template::Template;
@@ -76,6 +80,12 @@ pub struct Reading {
     pub url_timeout_seconds: Option<f64>,
     /// The size of a URL's content: 256 MiB.
     pub max_url_bytes: Option<u64>,
+    /// Values for Flux's `${NAME}`.
+    #[cfg(feature = "validate")]
+    pub variables: BTreeMap<String, String>,
+    /// Lets kustomize fetch the bases that a kustomization names by URL.
+    #[cfg(feature = "validate")]
+    pub allow_remote_bases: bool,
 }
 
 /// An input that the host has to fetch.
@@ -98,6 +108,16 @@ pub trait Files: Sync {
         reading: &Reading,
         options: &LoadOptions,
         parse: Parse,
+    ) -> Result<Vec<Entry>, Error>;
+
+    /// As [`Files::read`], for manifests among which kustomizations and charts stand for their builds.
+    fn build(
+        &self,
+        address: Address,
+        reading: &Reading,
+        options: &LoadOptions,
+        building: Building,
+        schemas: &Schemas,
     ) -> Result<Vec<Entry>, Error>;
 
     /// Gives the entries of a large text, which the host can spread over its cores.
@@ -136,6 +156,8 @@ pub trait Files: Sync {
 #[derive(Clone, Copy)]
 pub(super) enum Shape {
     Manifests,
+    /// Manifests, where the kustomizations and charts of a folder are built.
+    Built(Building),
     Data,
     Schemas,
 }
@@ -143,7 +165,7 @@ pub(super) enum Shape {
 impl Shape {
     fn parse(self) -> Parse {
         match self {
-            Self::Manifests => RawDocument::load,
+            Self::Manifests | Self::Built(_) => RawDocument::load,
             Self::Data => RawDocument::load_data,
             Self::Schemas => RawDocument::load_schema,
         }
@@ -167,7 +189,14 @@ impl Context<'_> {
         for input in inputs {
             let (name, content) = input.open()?;
             let is_text = matches!(content, Content::Bytes(_));
+            #[cfg(feature = "validate")]
+            let is_filled_by_host = matches!(content, Content::At(_));
             let mut entries = self.entries(name.as_deref(), content, shape, reading, &options)?;
+            #[cfg(feature = "validate")]
+            if !is_filled_by_host && !reading.variables.is_empty() {
+                let variables = Variables::from_iter(&reading.variables);
+                entries = entries.into_iter().map(|entry| variables.fill_entry(entry)).collect();
+            }
             if is_text && !is_alone {
                 Entry::note_if_empty(&mut entries, name.as_deref());
             }
@@ -210,13 +239,14 @@ impl Context<'_> {
                 let files = self.files.ok_or_else(no_files)?;
                 return match shape {
                     Shape::Schemas => files.read_schemas(address, reading, options),
+                    Shape::Built(building) => files.build(address, reading, options, building, self.schemas),
                     _ => files.read(address, reading, options, shape.parse()),
                 };
             }
         };
         let content = name.into_iter().fold(content, manifest::Input::named);
         Ok(match shape {
-            Shape::Manifests => content.entries(options),
+            Shape::Manifests | Shape::Built(_) => content.entries(options),
             Shape::Data => content.data(options),
             Shape::Schemas => content.schemas(options),
         })

@@ -36,7 +36,9 @@ impl<'a> Presenter<'a> {
         let string_data = self.string_data_path(&finding.shown);
         let [desired, live] = if string_data.is_some() && !masked { shown.map(decoded) } else { shown };
         let place = string_data.as_ref().unwrap_or(&finding.in_desired);
-        let start = self.manifest.locate(place).map(|location| location.start());
+        let location = self.manifest.locate(place);
+        let start = location.as_ref().map(|location| location.start());
+        let file = location.as_ref().and_then(|it| it.file()).filter(|it| Some(*it) != self.manifest.file());
         Change {
             path: self.sensitive.iter().flatten().fold(
                 string_data.unwrap_or_else(|| self.without_sensitive_keys(finding)),
@@ -48,6 +50,7 @@ impl<'a> Presenter<'a> {
             masked,
             stays: false,
             manager: manager.map(str::to_owned),
+            file: file.map(str::to_owned),
             line: start.map(|start| start.line),
             column: start.map(|start| start.column),
         }

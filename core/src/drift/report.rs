@@ -105,6 +105,9 @@ pub struct Change {
     pub stays: bool,
     /// The field manager that last wrote the live value.
     pub manager: Option<String>,
+    /// The source that wrote the field, where a build took it from another file than the object's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent.
     pub line: Option<usize>,
     /// The column in the manifest, from 1.

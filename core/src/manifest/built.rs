@@ -6,6 +6,21 @@ use super::Manifest;
 use crate::diagnostic::Location;
 use crate::path::Path;
 
+/// What is done with the kustomizations and charts in a folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Building {
+    /// Their files are read as they are.
+    #[default]
+    Nothing,
+    /// Every chart is built, and every kustomization that no other one includes. For checking a repository.
+    Everything,
+    /// The same, but one that cannot be built is an error. For comparing two repositories.
+    EverythingOrFail,
+    /// A folder that is a kustomization gives its build, and one with others in it is refused. For one cluster.
+    Named,
+}
+
 /// One run of kustomize or Helm. Its objects go to one cluster together.
 pub(crate) struct Build {
     /// As findings show it, such as `overlays/production`.

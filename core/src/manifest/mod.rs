@@ -31,6 +31,7 @@ mod other_tools;
 mod parameters;
 mod reader;
 
+pub use built::Building;
 #[cfg(feature = "validate")]
 pub(crate) use built::{Build, Built, Completeness, Trace};
 #[cfg(feature = "validate")]

@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::manifest::{Entry, LoadOptions};
+use crate::diagnostic::{Code, Diagnostic, Error, Severity};
+use crate::manifest::{Building, Entry, LoadOptions};
 use crate::schema::Schemas;
 use files::Files;
 use outcome::Entries;
@@ -107,9 +107,30 @@ pub struct Contents {
 }
 
 impl Repository<'_> {
+    /// # Errors
+    /// With [`Building::Named`], the build cannot be had, or the folder has kustomizations or charts whose files
+    /// mean nothing by themselves.
+    pub fn contents(&self, building: Building) -> Result<Contents, Error> {
+        let as_error = |entry| match entry {
+            Entry::Note(note) if matches!(note.code, Code::NotBuilt | Code::BuildFailed) => {
+                Entry::broken(Diagnostic { severity: Severity::Error, ..*note })
+            }
+            other => other,
+        };
+        match building {
+            Building::Nothing => Ok(Contents { loose_files: self.files.to_vec(), entries: Vec::new() }),
+            Building::Everything => Ok(self.build_everything()),
+            Building::EverythingOrFail => {
+                let Contents { loose_files, entries } = self.build_everything();
+                Ok(Contents { loose_files, entries: entries.into_iter().map(as_error).collect() })
+            }
+            Building::Named => self.build_named(),
+        }
+    }
+
     /// Builds every chart, and every kustomization that no other one includes. Of one that cannot be built, it gives
     /// the objects as their files have them.
-    pub fn build_everything(&self) -> Contents {
+    fn build_everything(&self) -> Contents {
         let files = Files::new(self);
         let mut entries = Entries::default();
         let mut used = HashSet::new();
@@ -136,10 +157,7 @@ impl Repository<'_> {
     }
 
     /// What goes to one cluster: the build of the folder if it is a kustomization, and otherwise its files.
-    ///
-    /// # Errors
-    /// The build cannot be had, or the folder has kustomizations or charts whose files mean nothing by themselves.
-    pub fn build_named(&self) -> Result<Contents, Error> {
+    fn build_named(&self) -> Result<Contents, Error> {
         let mut markers =
             self.files.iter().filter(|file| is_kustomization(file) || file.ends_with(CHART_FILE));
         if markers.clone().any(|file| is_kustomization(file) && file.parent() == Some(self.folder)) {
@@ -148,7 +166,7 @@ impl Repository<'_> {
             return Ok(Contents { loose_files: Vec::new(), entries });
         }
         let Some(marker) = markers.next() else {
-            return Ok(Contents { loose_files: self.files.to_vec(), entries: Vec::new() });
+            return self.contents(Building::Nothing);
         };
         let (what, help) = match is_kustomization(marker) {
             true => ("kustomization", "name the folder of the kustomization that is meant for this cluster"),

@@ -11,7 +11,7 @@ use crate::api::input::{Input, Shape};
 use crate::api::{Failure, Reading};
 use crate::cluster::{Client, ClientOptions};
 use crate::diagnostic::{Code, Error};
-use crate::manifest::{LoadOptions, Loaded};
+use crate::manifest::{Building, LoadOptions, Loaded};
 use crate::redact::Redactor;
 
 pub(super) struct Scope {
@@ -42,7 +42,7 @@ impl Scope {
         if inputs.is_empty() {
             return Ok(Loaded::default());
         }
-        self.host.context().load(inputs, Shape::Manifests, reading, LoadOptions::default())
+        self.host.context().load(inputs, Shape::Built(Building::Named), reading, LoadOptions::default())
     }
 
     pub(super) fn log(&self, level: LogLevel, message: String) {

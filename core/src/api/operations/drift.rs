@@ -7,6 +7,7 @@ use crate::api::input::{Input, Shape};
 use crate::api::{Context, Failure, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::drift::{self, DiffOptions, DiffSummary, FingerprintOptions, FingerprintReport, ResourceDiff};
+use crate::manifest::Building;
 use crate::path::Path;
 
 requests! {
@@ -109,15 +110,17 @@ impl From<drift::DiffReport> for DiffReport {
 }
 
 pub(in crate::api) fn diff(request: DiffRequest, context: &Context) -> Result<DiffReport, Failure> {
-    let load = |inputs| context.load_whole(inputs, Shape::Manifests, &request.reading);
-    Ok(drift::diff(&load(request.desired)?, &load(request.live)?, context.schemas, &request.options).into())
+    let desired = context.load_whole(request.desired, Shape::Built(Building::Named), &request.reading)?;
+    let live = context.load_whole(request.live, Shape::Manifests, &request.reading)?;
+    Ok(drift::diff(&desired, &live, context.schemas, &request.options).into())
 }
 
 pub(in crate::api) fn diff_manifests(
     request: DiffManifestsRequest,
     context: &Context,
 ) -> Result<DiffReport, Failure> {
-    let load = |inputs| context.load_whole(inputs, Shape::Manifests, &request.reading);
+    let load =
+        |inputs| context.load_whole(inputs, Shape::Built(Building::EverythingOrFail), &request.reading);
     Ok(drift::diff_manifests(&load(request.desired)?, &load(request.old)?, context.schemas, &request.options)
         .into())
 }

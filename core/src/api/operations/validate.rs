@@ -3,7 +3,7 @@
 use crate::api::input::{Input, Shape, fail_on, no_files};
 use crate::api::{Context, Failure, Reading};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::manifest::{Entry, LoadOptions};
+use crate::manifest::{Building, Entry, LoadOptions};
 use crate::validate::{Report, ReportFormat, Summary, ValidateOptions, Validator, Verdict};
 
 requests! {
@@ -54,10 +54,14 @@ pub(in crate::api) fn validate(
     request: ValidateRequest,
     context: &Context,
 ) -> Result<ValidationReport, Failure> {
-    let mut loaded =
-        context.load(request.inputs, Shape::Manifests, &request.reading, LoadOptions::default())?;
+    let mut loaded = context.load(
+        request.inputs,
+        Shape::Built(Building::Everything),
+        &request.reading,
+        LoadOptions::default(),
+    )?;
     let mut validator = validator(&request.options, request.existing, &request.reading, context)?;
-    for old in context.load_whole(request.old, Shape::Manifests, &request.reading)? {
+    for old in context.load_whole(request.old, Shape::Built(Building::Everything), &request.reading)? {
         validator.add_old_manifest(old);
     }
     if !request.catalogs.is_empty() {
@@ -78,7 +82,7 @@ pub(super) fn validator(
     context: &Context,
 ) -> Result<Validator, Failure> {
     let mut validator = Validator::new(context.schemas, options);
-    for existing in context.load_whole(existing, Shape::Manifests, reading)? {
+    for existing in context.load_whole(existing, Shape::Built(Building::Everything), reading)? {
         validator.add_existing(existing)?;
     }
     Ok(validator)

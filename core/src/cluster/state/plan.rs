@@ -181,6 +181,7 @@ impl Client {
             masked: false,
             stays: false,
             manager: None,
+            file: None,
             line: None,
             column: None,
         };

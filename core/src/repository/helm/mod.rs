@@ -143,7 +143,7 @@ impl Chart {
         let listed = self.dependencies.object().key("dependencies");
         let names: Vec<_> = self.missing.iter().map(|at| quote(listed[at].key("name").text())).collect();
         let message = format!("not built, since they are not in the chart's folder: {}", names.join(", "));
-        let note = Diagnostic::note(Code::NotBuilt, format!("dependencies were {message}"))
+        let note = Diagnostic::note(Code::NotChecked, format!("dependencies were {message}"))
             .with_help("`helm dependency build` fetches them")
             .with_path(Path::of_keys(&["dependencies"]).index(*first).key("name"));
         entries.report(self.dependencies.place(note));
@@ -165,7 +165,8 @@ impl Chart {
         // A template may use a helper or a value of a dependency.
         let may_need_dependency = !self.missing.is_empty() && said.contains("executing \"");
         if may_need_dependency || (is_built && finding.severity == Severity::Warning) {
-            (finding.severity, finding.code) = (Severity::Note, Code::NotBuilt);
+            (finding.severity, finding.code) =
+                (Severity::Note, if is_built { Code::NotChecked } else { Code::NotBuilt });
         }
         entries.report(finding);
     }

@@ -116,7 +116,7 @@ fn a_missing_dependency_is_a_note_and_the_chart_itself_is_still_checked() {
     let wanted = [
         "error invalid-value c/charts/near/templates/a.yaml:4",
         "error unknown-field c/values.yaml:4",
-        "note not-built c/Chart.yaml:6",
+        "note not-checked c/Chart.yaml:6",
     ];
     assert_eq!(tree.findings("."), wanted);
 }
