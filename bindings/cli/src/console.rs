@@ -9,7 +9,7 @@ use kmanifest::redact::{Redactor, Snippets};
 use kmanifest::{Code, Diagnostic, Error};
 use serde::Serialize;
 
-use crate::finding;
+use crate::{activity, finding};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
@@ -72,6 +72,7 @@ impl Console {
 
     /// Prints a remark that is no part of the result.
     pub(crate) fn remark(&mut self, line: impl Display) {
+        activity::clear();
         let _ = writeln!(self.err, "{line}");
     }
 
@@ -130,6 +131,7 @@ impl Console {
     }
 
     fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) {
+        activity::clear();
         if self.write_error.is_none() {
             self.write_error = write(&mut self.out).err();
         }

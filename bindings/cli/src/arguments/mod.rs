@@ -101,6 +101,7 @@ impl Reading {
     pub(crate) fn building(&self, building: Building) -> ReadOptions {
         let mut options = self.read_options();
         options.building = building;
+        options.progress = crate::activity::watch();
         options.allow_remote_bases = self.allow_remote_bases;
         options.build_timeout = self.build_timeout;
         options

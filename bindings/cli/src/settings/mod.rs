@@ -105,20 +105,12 @@ impl Settings {
         Ok(paths.to_vec())
     }
 
-    /// For every command that reads `paths`.
-    pub(crate) fn add_variables_and_excludes(
-        &self,
-        paths: &[OsString],
-        reading: &mut Reading,
-    ) -> Result<(), Error> {
+    /// The variables and the globs.
+    pub(crate) fn add_reading(&self, paths: &[OsString], reading: &mut Reading) -> Result<(), Error> {
         // Of two values of a variable, the later counts.
         reading.variables.splice(..0, self.variables.iter().cloned());
         reading.exclude.splice(..0, globs::rebased(&self.exclude, &self.folder, paths)?);
-        Ok(())
-    }
-
-    /// A second list would widen the input, where whoever passes `--include` wants to narrow it.
-    pub(crate) fn add_includes(&self, paths: &[OsString], reading: &mut Reading) -> Result<(), Error> {
+        // A second list would widen the input, where whoever passes `--include` wants to narrow it.
         if reading.include.is_empty() && !self.include.is_empty() {
             reading.include = globs::rebased(&self.include, &self.folder, paths)?;
             // An empty list would include everything.

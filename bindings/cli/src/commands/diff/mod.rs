@@ -109,10 +109,10 @@ pub(super) fn run(mut arguments: Arguments, console: &mut Console) -> Result<(),
     let settings = arguments.settings.load(&arguments.paths)?;
     arguments.paths = settings.paths_or(&arguments.paths)?;
     settings.add_schemas(&mut arguments.schemas);
-    settings.add_variables_and_excludes(&arguments.paths, &mut arguments.reading)?;
-    // A preview of an apply reads what the apply reads.
+    // A preview reads what the apply reads. That must neither deploy a value that was meant for checks, nor prune
+    // what is only left out of them.
     if is_between_manifests {
-        settings.add_includes(&arguments.paths, &mut arguments.reading)?;
+        settings.add_reading(&arguments.paths, &mut arguments.reading)?;
     }
     let schemas = arguments.schemas.load(&arguments.reading)?;
     let output = arguments.output;
@@ -162,7 +162,7 @@ fn with_files(
     let (reading, mut loading) = (&arguments.reading, arguments.reading.load_options());
     loading.namespace = arguments.cluster.namespace;
     let is_live = !arguments.live.is_empty();
-    let read = reading.building(if is_live { Building::Named } else { Building::Everything });
+    let read = reading.building(if is_live { Building::Named } else { Building::EverythingOrFail });
     let load = |sources: &[Source], read| kmanifest_host::load(sources, read, &loading, schemas);
     let since::Sides { new, old, is_all_gone } = match &arguments.since {
         Some(revision) => since::load(revision, &arguments.paths, |sources| load(sources, &read))?,
@@ -180,7 +180,7 @@ fn with_files(
             since::Sides { new, old, is_all_gone: false }
         }
     };
-    let is_gap = |found: &&Diagnostic| found.is_error() || found.code == Code::NotBuilt;
+    let is_gap = |found: &&Diagnostic| found.is_error() || found.code == Code::NotChecked;
     let gaps = new.diagnostics().chain(old.diagnostics()).filter(is_gap).cloned().collect();
     let desired = manifests(new, console);
     let mut options = DiffOptions::default();

@@ -105,9 +105,8 @@ pub(super) fn run(mut arguments: Arguments, console: &mut Console) -> Result<(),
         arguments.review.validator(&settings, &paths, &arguments.reading, options, &schemas)?;
 
     // The globs of the settings are about the main input, and may well leave out the existing objects.
-    let mut read_existing = arguments.reading.read_options();
-    settings.add_variables_and_excludes(&paths, &mut arguments.reading)?;
-    settings.add_includes(&paths, &mut arguments.reading)?;
+    let mut read_existing = arguments.reading.building(Building::Everything);
+    settings.add_reading(&paths, &mut arguments.reading)?;
     let (mut read, loading) =
         (arguments.reading.building(Building::Everything), arguments.reading.load_options());
     read_existing.variables.clone_from(&read.variables);
