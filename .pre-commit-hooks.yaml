@@ -2,7 +2,7 @@
   name: kmanifest validate
   description: Checks Kubernetes manifests as the API server would. Builds kmanifest, which needs Rust.
   language: python
-  entry: kmanifest validate --skip-other-files --allow-empty
+  entry: kmanifest validate --skip-other-files --allow-empty --silence missing-object
   types_or: [yaml, json]
   exclude: (^|/)templates/
   # A CRD must be in the same run as the objects that it defines.
@@ -12,7 +12,7 @@
   name: kmanifest validate
   description: Checks Kubernetes manifests as the API server would, with the kmanifest that is on PATH.
   language: system
-  entry: kmanifest validate --skip-other-files --allow-empty
+  entry: kmanifest validate --skip-other-files --allow-empty --silence missing-object
   types_or: [yaml, json]
   exclude: (^|/)templates/
   require_serial: true

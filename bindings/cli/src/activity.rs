@@ -28,14 +28,18 @@ pub(crate) fn watch() -> Progress {
         let mut due = due.lock().unwrap_or_else(PoisonError::into_inner);
         if Instant::now() >= *due {
             *due = Instant::now() + TICK;
-            LINE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(spinner).set_message(message);
+            LINE.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert_with(spinner)
+                .set_message(message);
         }
     })
 }
 
 fn spinner() -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {wide_msg}");
-    let line = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    let line =
+        ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     line.enable_steady_tick(TICK);
     line
 }

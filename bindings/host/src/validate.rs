@@ -74,6 +74,7 @@ impl<'a> Validation<'a> {
         });
         let of_no_object = built.iter().flat_map(Input::built).filter(|entry| !entry.is_built());
         of_no_object.chain(notes).for_each(|entry| add(validator.check_alone(entry)));
+        built.iter().for_each(|input| run.read_comments(input.built()));
         let mut of_builds = Vec::new();
         parallel::in_order(
             |submit| {

@@ -46,5 +46,6 @@ fn section(row: &ResourceDiff, word: &str, noun: &'static str) -> Section {
     // The first two lines name the object, as the title does.
     let block = row.unified().splitn(3, '\n').nth(2).unwrap_or_default().to_owned();
     let (object, place) = (span(&row.id.to_string()), place(row.id.file.as_deref(), row.id.line));
-    Section { noun, title: format!("**{word}** {object}{place}"), language: "diff", block }
+    let build = row.id.build.as_ref().map(|build| format!(" of {}", span(build))).unwrap_or_default();
+    Section { noun, title: format!("**{word}** {object}{build}{place}"), language: "diff", block }
 }

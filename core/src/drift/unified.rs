@@ -34,7 +34,8 @@ impl ResourceDiff {
             DiffStatus::Removed => (whole(), String::new()),
             DiffStatus::Changed | DiffStatus::Failed => excerpts(&fields),
         };
-        let name = one_line(&self.id.to_string());
+        let build = self.id.build.as_ref().map(|build| format!(" in {build}"));
+        let name = one_line(&format!("{}{}", self.id, build.unwrap_or_default()));
         let hunks = hunks(&live, &desired, CONTEXT_LINES);
         let (before, after) = if self.is_between_manifests { ("old", "new") } else { ("live", "desired") };
         format!("--- {name} ({before})\n+++ {name} ({after})\n{hunks}{texts}")

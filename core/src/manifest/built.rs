@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Manifest;
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Source};
 use crate::path::Path;
 
 /// What is done with the kustomizations and charts in a folder.
@@ -40,7 +40,7 @@ pub(crate) trait Trace: Send + Sync {
 pub(crate) enum Completeness {
     /// The object is as its file has it, and a patch may add to it.
     Unpatched,
-    /// The object is whole, but others of its build are absent.
+    /// The object is whole, but it may refer to others that are not in its build.
     LacksOthers,
     Whole,
 }
@@ -50,6 +50,8 @@ pub(crate) struct Built {
     pub(crate) completeness: Completeness,
     /// Where the object starts in its main source.
     pub(crate) line: Option<usize>,
+    /// The text of its main source.
+    pub(crate) written: Option<Arc<Source>>,
     pub(crate) trace: Box<dyn Trace>,
 }
 

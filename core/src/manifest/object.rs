@@ -71,6 +71,15 @@ impl Manifest {
         Diagnostic { file, ..diagnostic }.at(location)
     }
 
+    /// The text of the document that its author wrote.
+    #[cfg(feature = "validate")]
+    pub(crate) fn written(&self) -> Option<&Arc<crate::diagnostic::Source>> {
+        match self.built() {
+            Some(built) => built.written.as_ref(),
+            None => Some(&self.origin.as_ref()?.source),
+        }
+    }
+
     /// Another form of the object, with the same positions.
     #[cfg(feature = "validate")]
     pub(crate) fn with_object(self, object: Value) -> Self {

@@ -65,6 +65,10 @@ impl Validator {
                 .for_each(|it| validator.learn_for_policies(it));
         }
         let mut sequence = Sequence::new(&validator);
+        let mut built = own.iter().filter_map(|entry| entry.manifest()?.built());
+        if built.any(|it| it.completeness != Completeness::Whole) {
+            sequence.allow_absences();
+        }
         let mut outcomes: Vec<_> =
             own.iter().flat_map(|entry| sequence.add(validator.check_alone(entry))).collect();
         outcomes.extend(sequence.finish());
@@ -92,7 +96,8 @@ fn is_certain(finding: &Diagnostic, completeness: Completeness) -> bool {
             || has_key(|key| key.starts_with('$'));
     match completeness {
         Completeness::Whole => true,
-        Completeness::LacksOthers => !OF_OTHERS.contains(&finding.code),
+        // Without a build, a base that is included under two prefixes comes twice.
+        Completeness::LacksOthers => finding.code != Code::DuplicateObject,
         Completeness::Unpatched => {
             !OF_OTHERS.contains(&finding.code) && !OF_OMISSIONS.contains(&finding.code) && !is_stand_in
         }

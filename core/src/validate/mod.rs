@@ -82,6 +82,8 @@ pub struct Validator {
     old: OldObjects,
     existing: Existing,
     rules: review::Rules,
+    /// Whether an entry that was learnt came out of kustomize or Helm.
+    has_builds: bool,
 }
 
 impl Validator {
@@ -97,6 +99,7 @@ impl Validator {
             pod_security: options.pod_security,
             old: OldObjects::default(),
             existing: Existing::default(),
+            has_builds: false,
             rules: review::Rules::new(options),
         };
         schemas.pulled_objects().iter().for_each(|object| validator.keep(object.clone()));
@@ -111,6 +114,7 @@ impl Validator {
         let Some(manifest) = entry.manifest() else { return };
         self.old.expect(manifest);
         self.redactor.learn(manifest.object());
+        self.has_builds |= entry.is_built();
         match entry.is_built() {
             // One overlay's policies are not another's, but a repository often keeps its CRDs in a build of their own.
             true => self.learn_kinds(manifest),
@@ -168,6 +172,7 @@ impl Validator {
         let mut run = Run::new(&self);
         let loose = loaded.entries.iter().filter(|entry| !entry.is_built());
         let outcomes: Vec<_> = loose.flat_map(|entry| run.add(self.check_alone(entry))).collect();
+        run.read_comments(&loaded.entries);
         let of_builds = builds(&loaded.entries).flat_map(|own| self.check_build(own, &loaded.entries));
         outcomes.into_iter().chain(run.finish(of_builds.collect())).collect()
     }

@@ -7,6 +7,7 @@ use super::summaries::Summaries;
 use super::unchecked::Unchecked;
 use super::{Outcome, Validator};
 use crate::diagnostic::{Code, no_objects};
+use crate::manifest::{Entry, Manifest};
 
 /// Takes the checked entries that are in no build, in input order.
 pub struct Run<'a> {
@@ -39,7 +40,14 @@ impl<'a> Run<'a> {
 
     /// Gives the outcomes that are final now.
     pub fn add(&mut self, checked: Checked) -> Vec<Outcome> {
+        checked.written.iter().for_each(|source| self.steps.review.read(source));
         self.steps.pass(self.sequence.add(checked))
+    }
+
+    /// Looks for waivers in the sources of the built objects among these.
+    pub fn read_comments(&mut self, entries: &[Entry]) {
+        let built = entries.iter().filter(|entry| entry.is_built()).filter_map(Entry::manifest);
+        built.filter_map(Manifest::written).for_each(|source| self.steps.review.read(source));
     }
 
     /// Takes the outcomes of all builds. Gives the rest, and an error if the input held nothing to check.

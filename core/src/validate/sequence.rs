@@ -8,16 +8,16 @@ mod references;
 
 use std::collections::hash_map::Entry as Slot;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
 use super::node_ports::{Claim, NodePorts};
 use super::{Outcome, Status, Validator, Verdict};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::manifest::{Entry, Manifest, ObjectId};
 use crate::object::group;
 use crate::path::Path;
-use crate::schema::Schemas;
 use references::{Facts, References};
 
 /// A hash of an object's group, kind, namespace and name, since one is kept for each object of a stream.
@@ -33,6 +33,8 @@ pub struct Checked {
     identity: Option<Identity>,
     claim: Option<Claim>,
     facts: Facts,
+    /// It may have comments that waive findings.
+    pub(super) written: Option<Arc<Source>>,
 }
 
 /// Takes the checked entries of one build, or of the files that are in none, in input order.
@@ -53,7 +55,7 @@ impl Validator {
         let (Outcome::Verdict(row), Some(manifest)) = (&mut outcome, entry.manifest()) else {
             let is_gap = outcome.diagnostics().iter().any(|it| it.is_error() || it.code == Code::NotChecked);
             let facts = if is_gap { Facts::of_gap() } else { Facts::default() };
-            return Checked { outcome, positions: None, identity: None, claim: None, facts };
+            return Checked { outcome, positions: None, identity: None, claim: None, facts, written: None };
         };
         let object = manifest.object();
         let is_garbled = row
@@ -69,9 +71,10 @@ impl Validator {
         }
         Checked {
             positions: Some(manifest.positions_only()),
-            identity: identity(&row.id, &self.schemas),
-            claim: Claim::of(object),
+            identity: identity(&row.id, self),
+            claim: Claim::of(object).map(|claim| claim.in_folder_of(manifest)),
             facts: Facts::of(object, is_garbled, self),
+            written: manifest.written().cloned(),
             outcome,
         }
     }
@@ -115,7 +118,7 @@ impl<'a> Sequence<'a> {
 
     /// Gives the outcomes that are final now.
     pub(super) fn add(&mut self, checked: Checked) -> Vec<Outcome> {
-        let Checked { mut outcome, positions, identity, claim, facts } = checked;
+        let Checked { mut outcome, positions, identity, claim, facts, .. } = checked;
         match (&mut outcome, identity.zip(positions.as_ref())) {
             (Outcome::Note(note), _) if !self.validator.shows(note) => {
                 self.references.learn(facts);
@@ -126,14 +129,22 @@ impl<'a> Sequence<'a> {
                     self.repetition(identity, &row.id).filter(|warning| self.validator.shows(warning));
                 row.diagnostics.splice(..0, warning.map(|warning| manifest.place(warning)));
                 let claim = claim.filter(|_| row.status == Status::Valid);
-                for error in claim.map(|claim| self.node_ports.allocate(claim)).unwrap_or_default() {
-                    row.status = Status::Invalid;
-                    row.diagnostics.push(manifest.place(error));
+                let conflicts = claim.map(|claim| self.node_ports.allocate(claim)).unwrap_or_default();
+                for conflict in conflicts.into_iter().filter(|it| self.validator.shows(it)) {
+                    if conflict.is_error() {
+                        row.status = Status::Invalid;
+                    }
+                    row.diagnostics.push(manifest.place(conflict));
                 }
             }
             _ => {}
         }
         self.references.add(outcome, facts, positions)
+    }
+
+    /// From now on, an object that is absent may still be in the cluster.
+    pub(super) fn allow_absences(&mut self) {
+        self.references.learn(Facts::of_gap());
     }
 
     /// Gives the rest.
@@ -165,9 +176,11 @@ impl<'a> Sequence<'a> {
     }
 }
 
-fn identity(id: &ObjectId, schemas: &Schemas) -> Option<Identity> {
+fn identity(id: &ObjectId, Validator { schemas, has_builds, .. }: &Validator) -> Option<Identity> {
     let (api_version, kind, name) = (id.api_version.as_deref()?, id.kind.as_deref()?, id.name.as_deref()?);
     let has_namespace = |_: &&str| schemas.is_cluster_scoped(api_version, kind) != Some(true);
     let namespace = id.namespace.as_deref().filter(has_namespace).unwrap_or_default();
-    Sha256::digest([group(api_version), kind, namespace, name].join("\0")).first_chunk().copied()
+    // A folder that has builds is never applied as a whole, so its other files may be alternatives.
+    let file = id.file.as_deref().filter(|_| *has_builds && id.build.is_none()).unwrap_or_default();
+    Sha256::digest([group(api_version), kind, namespace, name, file].join("\0")).first_chunk().copied()
 }

@@ -297,3 +297,10 @@ fn a_faulty_baseline_is_refused_at_its_place() {
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(Baseline::read(&utf16, "b.json").unwrap().write(), STORED);
 }
+
+#[test]
+fn comments_are_read_in_a_document_that_has_no_finding() {
+    for (comment, code) in [("required: ours", "unused-waiver"), ("required", "invalid-settings")] {
+        assert_eq!(codes(&check(&format!("{MAP}# kmanifest: waive {comment}\n"))), [code]);
+    }
+}

@@ -73,7 +73,7 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     refuse_second_stdin(&[&arguments.paths, &arguments.existing, &arguments.schemas.sources])?;
-    let schemas = arguments.schemas.load(&arguments.reading)?;
+    let mut schemas = arguments.schemas.load(&arguments.reading)?;
     let mut options = arguments.reading.load_options();
     options.namespace = arguments.namespace;
     options.override_namespace = arguments.override_namespace;
@@ -87,6 +87,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         arguments.reading.building(if arguments.build { Building::Everything } else { Building::Nothing });
     let mut loaded = kmanifest_host::load(&sources(&arguments.paths), &read, &options, &schemas)?;
     if arguments.as_stored {
+        arguments.schemas.add_from_catalogs(loaded.manifests(), &mut schemas, &arguments.reading, console)?;
         let (mut validator, plain) =
             (Validator::new(&schemas, &ValidateOptions::default()), arguments.reading.load_options());
         for existing in live::load_with(&arguments.existing, &read, &plain, &schemas, console)? {

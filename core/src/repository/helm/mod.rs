@@ -187,12 +187,13 @@ impl Chart {
                 Entry::Object(rendered) => {
                     let sources = self.sources(files, rendered.template(), values);
                     let file = sources[0].file.clone().unwrap_or_default();
+                    let written = sources.first().cloned();
                     let trace = Box::new(Sources { rendered: rendered.clone(), sources });
                     let line = trace.first_line();
-                    objects.push(
-                        rendered
-                            .into_built(&file, Built { build: Arc::clone(build), completeness, line, trace }),
-                    );
+                    objects.push(rendered.into_built(
+                        &file,
+                        Built { build: Arc::clone(build), completeness, line, written, trace },
+                    ));
                 }
                 // `helm install` would stop here.
                 Entry::Broken { diagnostic, .. } => {

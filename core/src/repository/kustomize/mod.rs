@@ -30,6 +30,8 @@ pub(super) struct Plan {
     pub(super) survey: Survey,
     /// `None` if its files are only to be read.
     job: Option<Job>,
+    /// Of the built objects.
+    completeness: Completeness,
 }
 
 impl Plan {
@@ -51,6 +53,8 @@ impl Plan {
     ) -> Self {
         let spec = Kustomization::new(Arc::new(flux.clone()), Path::of_keys(&["spec"]), folder.to_owned());
         let mut plan = Self::of_parts(files, folder, parts, Some(spec));
+        // A cluster gets its objects from many Flux Kustomizations.
+        plan.completeness = Completeness::LacksOthers;
         // Flux lets a kustomization read any file of its repository, and no other.
         let stays_inside = plan.survey.files.iter().all(|file| file.starts_with(top));
         plan.job = Some(job(files, folder, wrapper, stays_inside));
@@ -68,7 +72,12 @@ impl Plan {
             surveyor.include(part, &mut resources);
         }
         around.into_iter().for_each(|around| surveyor.visit(around, &mut resources));
-        Self { folder: folder.to_owned(), survey: Survey { resources, ..surveyor.survey }, job: None }
+        Self {
+            folder: folder.to_owned(),
+            survey: Survey { resources, ..surveyor.survey },
+            job: None,
+            completeness: Completeness::Whole,
+        }
     }
 
     /// `None` if there is nothing to run, or something stands in the way.
@@ -113,7 +122,7 @@ impl Plan {
                     let Some(resource) = origins.of(manifest.object()).or(outermost.as_ref()) else {
                         continue;
                     };
-                    objects.push(traced(manifest, resource, build, Completeness::Whole));
+                    objects.push(traced(manifest, resource, build, self.completeness));
                 }
                 Entry::Broken { .. } if !survey.faults.is_empty() => return Err(survey.faults.clone()),
                 Entry::Broken { diagnostic, .. } => {
@@ -165,7 +174,13 @@ fn traced(
         None => resource.document.id().line,
     };
     let trace = Box::new(Sources { built: manifest.object().clone(), resource: resource.clone() });
-    let built = Built { build: Arc::clone(build), completeness, line, trace };
+    let built = Built {
+        build: Arc::clone(build),
+        completeness,
+        line,
+        written: resource.document.written().cloned(),
+        trace,
+    };
     manifest.into_built(resource.document.file().unwrap_or_default(), built)
 }
 

@@ -27,9 +27,10 @@ mod text;
 mod waiver;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::{Outcome, Status, Verdict};
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity, Source};
 use crate::manifest::ObjectId;
 use crate::redact::markdown::counted;
 use baseline::{Key, Ledger};
@@ -79,6 +80,11 @@ impl<'a> Review<'a> {
             ledger: Ledger::new(rules.baseline.as_ref()),
             left_out: HashMap::new(),
         }
+    }
+
+    /// A document with no finding may still have a comment that is malformed or unused.
+    pub(super) fn read(&mut self, source: &Arc<Source>) {
+        self.comments.of(source);
     }
 
     /// `None` for a note that is left out.

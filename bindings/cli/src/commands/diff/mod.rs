@@ -217,7 +217,13 @@ fn print_text(report: &DiffReport, sides: Sides, console: &mut Console) {
         };
         let file = printable(row.id.file.as_deref().unwrap_or_default());
         let place = row.id.line.map(|line| format!("  {DETAIL}{file}:{line}{DETAIL:#}"));
-        console.say(format_args!("{HEADING}{} {verdict}{HEADING:#}{}", row.id, place.unwrap_or_default()));
+        let build =
+            row.id.build.as_ref().map(|build| format!(" in {}", printable(build))).unwrap_or_default();
+        console.say(format_args!(
+            "{HEADING}{}{build} {verdict}{HEADING:#}{}",
+            row.id,
+            place.unwrap_or_default()
+        ));
         print_changes(&row.changes, row.id.file.as_deref(), sides, console);
         console.say("");
     }

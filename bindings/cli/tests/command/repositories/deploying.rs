@@ -86,3 +86,46 @@ fn two_trees_are_compared_overlay_by_overlay() {
     assert_eq!((&change["file"], &change["line"]), (&json!("new/c/kustomization.yaml"), &json!(3)));
     assert_eq!(run.column("status")[2], "unchanged");
 }
+
+#[test]
+fn a_revision_is_built_too_and_what_cannot_be_built_fails_the_comparison() {
+    let Some(mut tree) = overlays() else { return };
+    for words in ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm files"] {
+        assert!(
+            std::process::Command::new("git")
+                .args(words.split(' '))
+                .current_dir(&tree.folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    tree.path += &format!(":{}", std::env::var("PATH").unwrap());
+    assert_eq!(tree.run("diff . --since HEAD").status, 0);
+    tree.write("base/web.yaml", DEPLOYMENT.replace("nginx:1", "nginx:2"));
+    let run = tree.run("diff prod --since HEAD -o markdown");
+    assert!(
+        run.status == 1 && run.out.contains("prod-web` of `prod`") && run.out.contains("image: nginx:2"),
+        "{}",
+        run.out
+    );
+    tree.write("base/kustomization.yaml", "resources: [web.yaml, 'https://git.example/a/b']\n");
+    assert_eq!(tree.run("diff prod --since HEAD").status, 2);
+}
+
+#[test]
+fn the_settings_for_checks_reach_neither_an_apply_nor_its_preview() {
+    let settings = "[variables]\nTAG = \"example\"\n";
+    let Some(tree) =
+        Tree::new(&[("kmanifest.toml", settings), ("a.yaml", &DEPLOYMENT.replace(":1", ":${TAG}"))])
+    else {
+        return;
+    };
+    for verb in ["apply", "diff"] {
+        assert_eq!(
+            tree.run(&format!("{verb} a.yaml --in-memory -o json")).column("status"),
+            json!(["failed"]),
+            "{verb}"
+        );
+    }
+}

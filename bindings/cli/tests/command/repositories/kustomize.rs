@@ -256,3 +256,28 @@ fn each_build_is_a_cluster_of_its_own_but_knows_every_kind() {
     );
     assert_eq!(tree.run("validate . -o json").json()["summary"]["invalid"], 1);
 }
+
+#[test]
+fn a_comment_in_a_base_waives_its_fault_in_every_overlay() {
+    let Some(tree) = overlays() else { return };
+    let waiver = "# kmanifest: waive unknown-field: our own tool removes it";
+    tree.write("base/web.yaml", format!("{DEPLOYMENT}        colour: red {waiver}\n"));
+    assert_eq!((tree.run("validate .").status, tree.findings(".")), (0, vec!["note waived :0".to_owned()]));
+    tree.write("base/web.yaml", format!("{DEPLOYMENT}        tty: true {waiver}\n"));
+    assert_eq!(tree.findings("."), ["warning unused-waiver base/web.yaml:15"]);
+}
+
+#[test]
+fn a_reference_is_checked_within_each_build() {
+    let Some(tree) = overlays() else { return };
+    tree.write(
+        "base/web.yaml",
+        format!("{DEPLOYMENT}        envFrom: [{{configMapRef: {{name: prices}}}}]\n"),
+    );
+    tree.write(
+        "staging/Kustomization",
+        "resources: [../base]\nconfigMapGenerator: [{name: prices, literals: [a=b]}]\n",
+    );
+    assert_eq!(tree.findings("."), ["warning missing-object base/web.yaml:15"]);
+    assert_eq!(tree.diagnostics(".")[0]["source"], "prod");
+}

@@ -104,3 +104,22 @@ fn other_tools_files_make_one_note_and_an_object_without_metadata_stays_an_error
         ["error required lost.yaml:1", "error unrendered-template template.yaml:4"]
     );
 }
+
+#[test]
+fn a_node_port_in_another_folder_may_be_for_another_cluster() {
+    let service = |name| {
+        format!(
+            "apiVersion: v1\nkind: Service\nmetadata: {{name: {name}}}\nspec: {{type: NodePort, ports: [{{port: 80, nodePort: 30080}}]}}\n"
+        )
+    };
+    let files = [
+        ("prod/a.yaml", &*service("a")),
+        ("staging/b.yaml", &service("b")),
+        ("staging/c.yaml", &service("c")),
+    ];
+    let Some(tree) = Tree::new(&files) else { return };
+    assert_eq!(
+        tree.findings("."),
+        ["error duplicate-value staging/c.yaml:4", "warning duplicate-value staging/b.yaml:4"]
+    );
+}
