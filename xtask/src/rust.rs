@@ -62,7 +62,7 @@ pub(crate) fn test() -> Result<()> {
     cargo(&format!("test --workspace --locked {WITH_KUBE} --test kube_client")).run()?;
     // The README's commands.
     let kmanifest = program("kmanifest-cli", "kmanifest")?;
-    command(&kmanifest, "validate examples/shop").run()?;
+    command(&kmanifest, "validate examples/repository").run()?;
     command(&kmanifest, "apply examples/shop --in-memory --wait").run()?;
     limit_tests("command").arg(kmanifest).run()
 }

@@ -36,8 +36,10 @@ pub(crate) trait Trace: Send + Sync {
 }
 
 /// How much of what would be deployed is known.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Completeness {
+    /// It looks like a patch, and nothing uses it.
+    Unused,
     /// The object is as its file has it, and a patch may add to it.
     Unpatched,
     /// The object is whole, but it may refer to others that are not in its build.

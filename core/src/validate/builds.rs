@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::sequence::Sequence;
 use super::{Outcome, Status, Validator};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::manifest::{Build, Completeness, Entry};
 use crate::path::Segment;
 
@@ -77,7 +79,13 @@ impl Validator {
             .filter_map(|it| if let Outcome::Verdict(row) = it { Some(row) } else { None });
         for (row, manifest) in rows.zip(own.iter().filter_map(Entry::manifest)) {
             let completeness = manifest.built().map_or(Completeness::Whole, |built| built.completeness);
-            row.diagnostics.retain(|finding| is_certain(finding, completeness));
+            row.diagnostics.retain(|finding| is_certain(finding, manifest.object(), completeness));
+            for finding in
+                row.diagnostics.iter_mut().filter(|it| it.is_error() && completeness == Completeness::Unused)
+            {
+                finding.severity = Severity::Warning;
+                finding.message += "; no kustomization uses this file";
+            }
             if row.status == Status::Invalid && !row.diagnostics.iter().any(Diagnostic::is_error) {
                 row.status = Status::Valid;
             }
@@ -86,19 +94,23 @@ impl Validator {
     }
 }
 
-fn is_certain(finding: &Diagnostic, completeness: Completeness) -> bool {
+fn is_certain(finding: &Diagnostic, object: &Value, completeness: Completeness) -> bool {
     let steps = finding.path.as_ref().map_or(&[][..], |path| path.segments());
     let has_key =
         |wanted: fn(&str) -> bool| steps.iter().any(|it| matches!(it, Segment::Key(key) if wanted(key)));
-    // Such as `name: _`, which a kustomization replaces, and `$patch: delete`.
+    let text = finding.path.as_ref().and_then(|path| path.get(object)?.as_str()).unwrap_or_default();
+    let is_placeholder = |word: &str| word.contains('_') && !word.contains(char::is_lowercase);
+    // Such as `name: _`, `$(VAR)` and `SERVICE_NAME`, which a kustomization replaces, and `$patch: delete`.
     let is_stand_in =
         (finding.code == Code::InvalidValue && steps.len() == 2 && has_key(|key| key == "name"))
+            || (finding.code != Code::UnknownField
+                && (text.contains("$(") || text.split(['.', '/']).any(is_placeholder)))
             || has_key(|key| key.starts_with('$'));
     match completeness {
         Completeness::Whole => true,
         // Without a build, a base that is included under two prefixes comes twice.
         Completeness::LacksOthers => finding.code != Code::DuplicateObject,
-        Completeness::Unpatched => {
+        Completeness::Unpatched | Completeness::Unused => {
             !OF_OTHERS.contains(&finding.code) && !OF_OMISSIONS.contains(&finding.code) && !is_stand_in
         }
     }

@@ -3,6 +3,7 @@
 pub(crate) mod answers;
 mod client;
 pub(crate) mod enums;
+#[allow(clippy::too_many_arguments, reason = "in the other languages they are named, and have defaults")]
 mod functions;
 mod methods;
 pub(crate) mod requests;

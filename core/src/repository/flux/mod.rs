@@ -157,7 +157,7 @@ fn is_spare_patch(file: &Path, folders: &[PathBuf], files: &Files) -> bool {
     folders.iter().any(|folder| {
         let Some(name) = file.strip_prefix(folder).ok().and_then(Path::to_str) else { return false };
         let is_mentioned = |text: Vec<u8>| memchr::memmem::find(&text, name.as_bytes()).is_some();
-        name.contains("patch")
+        name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| matches!(word, "patch" | "patches"))
             || files.kustomization_in(folder).and_then(|it| files.bytes(&it)).is_some_and(is_mentioned)
     })
 }

@@ -30,7 +30,6 @@ pub(super) struct Plan {
     pub(super) survey: Survey,
     /// `None` if its files are only to be read.
     job: Option<Job>,
-    /// Of the built objects.
     completeness: Completeness,
 }
 
@@ -63,6 +62,10 @@ impl Plan {
 
     /// A file that looks like a patch which no kustomization uses at present.
     pub(super) fn of_spare_patch(files: &Files, file: &FilePath) -> Self {
+        Self { completeness: Completeness::Unused, ..Self::of_patch(files, file) }
+    }
+
+    fn of_patch(files: &Files, file: &FilePath) -> Self {
         Self::of_parts(files, file.parent().unwrap_or(file), &[file.to_owned()], None)
     }
 
@@ -146,7 +149,11 @@ impl Plan {
                 |it: &Kustomization| resource.kind() == "Namespace" && !it.text("namespace").is_empty();
             let may_change =
                 self.is_only_read() || resource.chain.iter().any(|it| it.changes_objects() || sets_name(it));
-            let completeness = if may_change { Completeness::Unpatched } else { Completeness::LacksOthers };
+            let completeness = match self.completeness {
+                Completeness::Unused => Completeness::Unused,
+                _ if may_change => Completeness::Unpatched,
+                _ => Completeness::LacksOthers,
+            };
             let alone = Resource { chain: Vec::new(), ..resource.clone() };
             traced(Manifest::clone(&resource.document), &alone, build, completeness)
         };
@@ -194,7 +201,7 @@ pub(super) fn as_patch(files: &Files, file: &FilePath) -> Option<Vec<Manifest>> 
         kustomizations.iter().flat_map(|it| &it.patches).any(|patch| patch.document.file() == Some(&name))
     })?;
     let build = Arc::new(Build { name: files.build_name(owner).into(), parent: None });
-    Some(Plan::of_spare_patch(files, file).sources(&build)).filter(|objects| !objects.is_empty())
+    Some(Plan::of_patch(files, file).sources(&build)).filter(|objects| !objects.is_empty())
 }
 
 /// The build of the repository's own folder, with nothing in its place if it cannot be had.

@@ -242,7 +242,9 @@ fn within_string(inner: &Location, outer: Location) -> Location {
         return outer;
     };
     let from = at + (start - line_start).saturating_sub(indent);
-    let span = from..(from + inner.span.len()).min(at + content.len());
+    // A patch of a Flux Kustomization may have a patch within it, which is sought in this span.
+    let is_on_one_line = from + inner.span.len() <= at + content.len();
+    let span = from..if is_on_one_line { from + inner.span.len() } else { outer.span.end };
     Location { span, ..outer }
 }
 

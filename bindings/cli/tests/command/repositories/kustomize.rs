@@ -219,7 +219,10 @@ fn kubectl_stands_in_and_with_neither_program_the_sources_are_checked() {
         return;
     };
     // The overlay adds the image.
-    tree.write("base/web.yaml", DEPLOYMENT.replace("image: nginx:1", "tty: maybe"));
+    tree.write(
+        "base/web.yaml",
+        DEPLOYMENT.replace("image: nginx:1", "tty: maybe") + "      subdomain: $(DOMAIN)\n",
+    );
     tree.write(
         "prod/scale.yaml",
         format!("{PATCH}  template: {{spec: {{containers: [{{name: app, image: a}}]}}}}\n"),
@@ -238,7 +241,9 @@ fn a_patch_that_is_named_or_switched_off_is_no_whole_object() {
     tree.write("prod/kustomization.yaml", "resources: [../base]\n# patches: [{path: scale.yaml}]\n");
     assert_eq!(tree.findings("."), NONE);
     tree.write("prod/scale.yaml", format!("{PATCH}  replica: 3\n"));
-    assert_eq!(tree.findings("."), ["error unknown-field prod/scale.yaml:5"]);
+    assert_eq!(tree.findings("."), ["warning unknown-field prod/scale.yaml:5"]);
+    tree.write("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: scale.yaml}]\n");
+    assert_eq!(tree.findings("prod/scale.yaml"), ["error unknown-field prod/scale.yaml:5"]);
 }
 
 #[test]
