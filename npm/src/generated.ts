@@ -284,6 +284,10 @@ export interface Reading {
   urlTimeoutSeconds?: number | null | undefined;
   /** The size of a URL's content: 256 MiB. */
   maxUrlBytes?: number | null | undefined;
+  /** Values for Flux's `${NAME}`. */
+  variables?: Record<string, string> | undefined;
+  /** Lets kustomize fetch the bases that a kustomization names by URL. */
+  allowRemoteBases?: boolean | undefined;
 }
 
 /** Bounds on one document. A stream may hold any number of documents. */
@@ -725,7 +729,7 @@ export interface Diagnostic {
   path: string | null;
   /** The name of the input. */
   file: string | null;
-  /** The template that made the document, as the `# Source:` line of `helm template` names it. */
+  /** The kustomizations or charts in whose build it was found, or the template that a `# Source:` line names. */
   source: string | null;
   /** The first line, from 1. */
   line: number | null;
@@ -755,6 +759,8 @@ export interface ObjectId {
   file: string | null;
   /** The line on which the object starts. */
   line: number | null;
+  /** The kustomization or chart that it was built by. */
+  build?: string | null | undefined;
   /** Its `apiVersion`. */
   apiVersion: string | null;
   /** Its `kind`. */
@@ -839,6 +845,8 @@ export interface ResourceDiff {
   file: string | null;
   /** The line on which the object starts. */
   line: number | null;
+  /** The kustomization or chart that it was built by. */
+  build?: string | null | undefined;
   /** Its `apiVersion`. */
   apiVersion: string | null;
   /** Its `kind`. */
@@ -871,6 +879,8 @@ export interface Change {
   stays?: boolean | undefined;
   /** The field manager that last wrote the live value. */
   manager: string | null;
+  /** The source that wrote the field, where a build took it from another file than the object's own. */
+  file?: string | null | undefined;
   /** The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent. */
   line: number | null;
   /** The column in the manifest, from 1. */
@@ -915,6 +925,8 @@ export interface ResourceFingerprint {
   file: string | null;
   /** The line on which the object starts. */
   line: number | null;
+  /** The kustomization or chart that it was built by. */
+  build?: string | null | undefined;
   /** Its `apiVersion`. */
   apiVersion: string | null;
   /** Its `kind`. */
@@ -951,6 +963,8 @@ export interface Verdict {
   file: string | null;
   /** The line on which the object starts. */
   line: number | null;
+  /** The kustomization or chart that it was built by. */
+  build?: string | null | undefined;
   /** Its `apiVersion`. */
   apiVersion: string | null;
   /** Its `kind`. */
@@ -1185,7 +1199,7 @@ export const GROUPS = {
 } as const;
 
 /** @internal */
-export const READING_FIELDS = ["limits", "include", "exclude", "urlTimeoutSeconds", "maxUrlBytes"];
+export const READING_FIELDS = ["limits", "include", "exclude", "urlTimeoutSeconds", "maxUrlBytes", "variables", "allowRemoteBases"];
 
 /** @internal */
 export const MAX_REQUEST_DEPTH = 127;

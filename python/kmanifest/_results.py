@@ -91,6 +91,8 @@ class Change(Record):
     """Whether it is another manager's addition, which the apply that is previewed leaves in place."""
     manager: str | None = field("manager")
     """The field manager that last wrote the live value."""
+    file: str | None = field("file")
+    """The source that wrote the field, where a build took it from another file than the object's own."""
     line: int | None = field("line")
     """The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent."""
     column: int | None = field("column")
@@ -115,6 +117,8 @@ class ClusterRow(Record):
     """The name of the input."""
     line: int | None = field("line")
     """The line on which the object starts."""
+    build: str | None = field("build")
+    """The kustomization or chart that it was built by."""
     api_version: str | None = field("apiVersion")
     """Its `apiVersion`."""
     kind: str | None = field("kind")
@@ -173,7 +177,7 @@ class Diagnostic(_behaviour.Diagnostic):
     file: str | None = field("file")
     """The name of the input."""
     source: str | None = field("source")
-    """The template that made the document, as the `# Source:` line of `helm template` names it."""
+    """The kustomizations or charts in whose build it was found, or the template that a `# Source:` line names."""
     line: int | None = field("line")
     """The first line, from 1."""
     column: int | None = field("column")
@@ -294,6 +298,8 @@ class ObjectId(_behaviour.ObjectId):
     """The name of the input."""
     line: int | None = field("line")
     """The line on which the object starts."""
+    build: str | None = field("build")
+    """The kustomization or chart that it was built by."""
     api_version: str | None = field("apiVersion")
     """Its `apiVersion`."""
     kind: str | None = field("kind")
@@ -407,6 +413,8 @@ class ResourceDiff(Record):
     """The name of the input."""
     line: int | None = field("line")
     """The line on which the object starts."""
+    build: str | None = field("build")
+    """The kustomization or chart that it was built by."""
     api_version: str | None = field("apiVersion")
     """Its `apiVersion`."""
     kind: str | None = field("kind")
@@ -430,6 +438,8 @@ class ResourceFingerprint(Record):
     """The name of the input."""
     line: int | None = field("line")
     """The line on which the object starts."""
+    build: str | None = field("build")
+    """The kustomization or chart that it was built by."""
     api_version: str | None = field("apiVersion")
     """Its `apiVersion`."""
     kind: str | None = field("kind")
@@ -558,6 +568,8 @@ class Verdict(Record):
     """The name of the input."""
     line: int | None = field("line")
     """The line on which the object starts."""
+    build: str | None = field("build")
+    """The kustomization or chart that it was built by."""
     api_version: str | None = field("apiVersion")
     """Its `apiVersion`."""
     kind: str | None = field("kind")

@@ -334,6 +334,10 @@ class Reading(TypedDict, total=False):
     """The time that fetching a URL may take: 30 seconds."""
     max_url_bytes: int | None
     """The size of a URL's content: 256 MiB."""
+    variables: Mapping[str, str]
+    """Values for Flux's `${NAME}`."""
+    allow_remote_bases: bool
+    """Lets kustomize fetch the bases that a kustomization names by URL."""
 
 
 class Limits(TypedDict, total=False):

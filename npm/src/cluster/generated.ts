@@ -819,6 +819,8 @@ export interface ClusterRow {
   file: string | null;
   /** The line on which the object starts. */
   line: number | null;
+  /** The kustomization or chart that it was built by. */
+  build?: string | null | undefined;
   /** Its `apiVersion`. */
   apiVersion: string | null;
   /** Its `kind`. */

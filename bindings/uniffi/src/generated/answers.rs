@@ -39,7 +39,7 @@ pub(crate) struct Diagnostic {
     pub(crate) path: Option<String>,
     /// The name of the input.
     pub(crate) file: Option<String>,
-    /// The template that made the document, as the `# Source:` line of `helm template` names it.
+    /// The kustomizations or charts in whose build it was found, or the template that a `# Source:` line names.
     pub(crate) source: Option<String>,
     /// The first line, from 1.
     pub(crate) line: Option<i64>,
@@ -85,6 +85,9 @@ pub(crate) struct ObjectId {
     pub(crate) file: Option<String>,
     /// The line on which the object starts.
     pub(crate) line: Option<i64>,
+    /// The kustomization or chart that it was built by.
+    #[uniffi(default = None)]
+    pub(crate) build: Option<String>,
     /// Its `apiVersion`.
     pub(crate) api_version: Option<String>,
     /// Its `kind`.
@@ -224,6 +227,9 @@ pub(crate) struct ResourceDiff {
     pub(crate) file: Option<String>,
     /// The line on which the object starts.
     pub(crate) line: Option<i64>,
+    /// The kustomization or chart that it was built by.
+    #[uniffi(default = None)]
+    pub(crate) build: Option<String>,
     /// Its `apiVersion`.
     pub(crate) api_version: Option<String>,
     /// Its `kind`.
@@ -260,6 +266,9 @@ pub(crate) struct Change {
     pub(crate) stays: Option<bool>,
     /// The field manager that last wrote the live value.
     pub(crate) manager: Option<String>,
+    /// The source that wrote the field, where a build took it from another file than the object's own.
+    #[uniffi(default = None)]
+    pub(crate) file: Option<String>,
     /// The line in the manifest, from 1; for a field that the manifest lacks, that of its nearest parent.
     pub(crate) line: Option<i64>,
     /// The column in the manifest, from 1.
@@ -275,6 +284,7 @@ impl fmt::Debug for Change {
             .field("masked", &self.masked)
             .field("stays", &self.stays)
             .field("manager", &self.manager)
+            .field("file", &self.file)
             .field("line", &self.line)
             .field("column", &self.column)
             .finish_non_exhaustive()
@@ -334,6 +344,9 @@ pub(crate) struct ResourceFingerprint {
     pub(crate) file: Option<String>,
     /// The line on which the object starts.
     pub(crate) line: Option<i64>,
+    /// The kustomization or chart that it was built by.
+    #[uniffi(default = None)]
+    pub(crate) build: Option<String>,
     /// Its `apiVersion`.
     pub(crate) api_version: Option<String>,
     /// Its `kind`.
@@ -374,6 +387,9 @@ pub(crate) struct Verdict {
     pub(crate) file: Option<String>,
     /// The line on which the object starts.
     pub(crate) line: Option<i64>,
+    /// The kustomization or chart that it was built by.
+    #[uniffi(default = None)]
+    pub(crate) build: Option<String>,
     /// Its `apiVersion`.
     pub(crate) api_version: Option<String>,
     /// Its `kind`.
@@ -720,6 +736,9 @@ pub(crate) struct ClusterRow {
     pub(crate) file: Option<String>,
     /// The line on which the object starts.
     pub(crate) line: Option<i64>,
+    /// The kustomization or chart that it was built by.
+    #[uniffi(default = None)]
+    pub(crate) build: Option<String>,
     /// Its `apiVersion`.
     pub(crate) api_version: Option<String>,
     /// Its `kind`.
@@ -745,6 +764,7 @@ impl fmt::Debug for ClusterRow {
             .debug_struct("ClusterRow")
             .field("file", &self.file)
             .field("line", &self.line)
+            .field("build", &self.build)
             .field("apiVersion", &self.api_version)
             .field("kind", &self.kind)
             .field("namespace", &self.namespace)

@@ -110,6 +110,12 @@ pub(crate) struct Reading {
     /// The size of a URL's content: 256 MiB.
     #[uniffi(default = None)]
     pub(crate) max_url_bytes: Option<i64>,
+    /// Values for Flux's `${NAME}`.
+    #[uniffi(default = None)]
+    pub(crate) variables: Option<std::collections::HashMap<String, String>>,
+    /// Lets kustomize fetch the bases that a kustomization names by URL.
+    #[uniffi(default = None)]
+    pub(crate) allow_remote_bases: Option<bool>,
 }
 
 impl Encode for Reading {
@@ -120,6 +126,8 @@ impl Encode for Reading {
             .with_optional("exclude", self.exclude)?
             .with_optional("urlTimeoutSeconds", self.url_timeout_seconds)?
             .with_optional("maxUrlBytes", self.max_url_bytes)?
+            .with_optional("variables", self.variables)?
+            .with_optional("allowRemoteBases", self.allow_remote_bases)?
             .encode()
     }
 }
