@@ -22,7 +22,7 @@ def test_validate_says_that_it_built_nothing_and_checks_the_sources(overlay):
 
 def test_an_apply_does_not_take_the_sources_for_the_build(overlay):
     with pytest.raises(kmanifest.Error, match="kustomize"):
-        kmanifest.Client(kmanifest.MemoryCluster()).apply(overlay)
+        kmanifest.Client.in_memory().apply(overlay)
 
 
 def test_variables_are_filled_into_text_too():
