@@ -8,12 +8,11 @@ use kmanifest::repository::Contents;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error};
 
+use crate::folders::{self, Folder};
 use crate::spool::Spool;
-use crate::walk::{self, Found};
+use crate::walk::Found;
 use crate::workspace::Machine;
 use crate::{Building, ReadOptions, Source, Variables};
-
-const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 
 pub(crate) struct Input<'a> {
     name: Option<String>,
@@ -57,36 +56,24 @@ impl<'a> Input<'a> {
             content: Content::Absent(code, reason),
         };
         let (mut inputs, machine) = (Vec::new(), Machine { read, loading, schemas });
-        for source in sources {
-            match source {
-                Source::Path(folder) if folder.is_dir() => {
-                    let files = walk::files(folder, read, EXTENSIONS)?;
-                    if files.is_empty() {
-                        inputs.push(absent(
-                            folder,
-                            Code::NoObjects,
-                            "no YAML or JSON file was found in this folder",
-                        ));
-                    }
-                    let (files, links): (Vec<_>, Vec<_>) =
-                        files.into_iter().partition(|it| matches!(it, Found::File(_)));
-                    let files: Vec<_> = files.into_iter().filter_map(Found::into_file).collect();
-                    let Contents { loose_files, entries } =
-                        machine.repository(folder, &files).contents(read.building)?;
-                    inputs.extend(loose_files.into_iter().map(|file| input(Source::Path(file), true)));
-                    inputs.extend(links.iter().map(|link| {
-                        absent(
-                            link.path(),
-                            Code::SkippedFile,
-                            "skipped, since it is a link that leads nowhere",
-                        )
+        for (source, folder) in sources.iter().zip(folders::read(sources, &machine)?) {
+            match (source, folder) {
+                (Source::Path(path), Some(Folder { is_empty, found, entries })) => {
+                    let emptiness =
+                        || absent(path, Code::NoObjects, "no YAML or JSON file was found in this folder");
+                    inputs.extend(is_empty.then(emptiness));
+                    inputs.extend(found.into_iter().map(|found| match found {
+                        Found::File(file) => input(Source::Path(file), true),
+                        Found::DanglingLink(link) => {
+                            absent(&link, Code::SkippedFile, "skipped, since it is a link that leads nowhere")
+                        }
                     }));
                     inputs.extend(Self::of_builds(entries));
                 }
-                Source::Path(file) if read.building == Building::Everything && file.is_file() => {
+                (Source::Path(file), None) if read.building == Building::Everything && file.is_file() => {
                     let (folder, files) = (file.parent().unwrap_or(file), [file.clone()]);
                     let Contents { loose_files, entries } =
-                        machine.repository(folder, &files).without_building();
+                        machine.repository(folder, &[], &files).without_building();
                     inputs.extend(
                         loose_files.into_iter().map(|file| input(Source::Path(file), read.skip_other_files)),
                     );

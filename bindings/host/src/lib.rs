@@ -22,6 +22,7 @@ mod documents;
 mod driver;
 #[cfg(feature = "api")]
 mod files;
+mod folders;
 #[cfg(feature = "render")]
 mod grpc;
 mod input;

@@ -32,6 +32,7 @@ impl Revision {
         let folder = tempfile::Builder::new().prefix("kmanifest-").tempdir().map_err(unwritable)?;
         let mut links = Vec::new();
         export(&work_tree, &commit, folder.path(), &mut links)?;
+        lend_packed_charts(&work_tree, folder.path())?;
         // Links come last, so that nothing is written through one.
         links.iter().try_for_each(|(link, target)| make_link(link, target)).map_err(unwritable)?;
         Ok(Self { work_tree, folder })
@@ -107,6 +108,28 @@ fn export(
     // Both its pipes are closed by now, which ends it.
     let _ = git.wait();
     copied
+}
+
+/// Git ignores what `helm dependency build` fetches. The old chart gets each archive whose version it asks for too.
+fn lend_packed_charts(work_tree: &Path, old: &Path) -> Result<(), Error> {
+    let listing = output(work_tree, &["ls-files", "-z", "--others", "--", ":(glob)**/charts/*.tgz"])?
+        .unwrap_or_default();
+    for archive in listing.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(path_of) {
+        let Some(chart) = archive.ancestors().nth(2).map(|chart| old.join(chart)) else { continue };
+        let wanted =
+            ["Chart.lock", "Chart.yaml"].iter().find_map(|name| fs::read_to_string(chart.join(name)).ok());
+        let name = archive.file_stem().unwrap_or_default().to_string_lossy();
+        let lines = wanted.iter().flat_map(|text| text.lines());
+        let mut versions = lines
+            .filter_map(|line| line.split_once("version:"))
+            .map(|(_, it)| it.trim_matches([' ', '"', '\'']));
+        if versions.any(|version| name.ends_with(&format!("-{version}"))) {
+            fs::create_dir_all(chart.join("charts"))
+                .and_then(|()| fs::copy(work_tree.join(&archive), old.join(&archive)))
+                .map_err(unwritable)?;
+        }
+    }
+    Ok(())
 }
 
 /// The mode, the hash and the path in a line of `ls-tree`. A tree can be made to hold `..`, or a repository.

@@ -22,6 +22,7 @@ impl Found {
         path
     }
 
+    #[cfg(feature = "template")]
     pub(crate) fn into_file(self) -> Option<PathBuf> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
@@ -34,7 +35,11 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -
             || (options.building != Building::Nothing
                 && KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name)))
     };
-    let globs = globs(folder, options)?;
+    // Whoever picks some of a kustomization's files still means their build.
+    let own_kustomization = KUSTOMIZATION_FILES.map(|name| format!("/{name}"));
+    let is_picking = options.building == Building::Named && !options.include.is_empty();
+    let include = options.include.iter().chain(own_kustomization.iter().filter(|_| is_picking));
+    let globs = globs(folder, include, &options.exclude)?;
     // As the walk's own overrides, the globs would hide a dangling link that may have been a folder.
     let is_left_out =
         move |path: &Path, is_dir| path.ends_with(".git") || globs.matched(path, is_dir).is_ignore();
@@ -63,10 +68,14 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -
     Ok(paths.collect())
 }
 
-fn globs(folder: &Path, options: &ReadOptions) -> Result<Override, Error> {
+fn globs<'a>(
+    folder: &Path,
+    include: impl Iterator<Item = &'a String>,
+    exclude: &[String],
+) -> Result<Override, Error> {
     let invalid = |error: ignore::Error| Error::new(Code::InvalidArgument, error.to_string());
     let mut builder = OverrideBuilder::new(folder);
-    for glob in options.include.iter().cloned().chain(options.exclude.iter().map(|glob| format!("!{glob}"))) {
+    for glob in include.cloned().chain(exclude.iter().map(|glob| format!("!{glob}"))) {
         builder.add(&glob).map_err(invalid)?;
     }
     builder.build().map_err(invalid)

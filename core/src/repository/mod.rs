@@ -38,8 +38,8 @@ pub trait Workspace {
     fn is_folder(&self, path: &Path) -> bool;
     /// What is directly in a folder, in name order.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
-    /// Whether git is told to leave this file out.
-    fn is_ignored(&self, file: &Path) -> bool;
+    /// Whether the lists of that name, such as `.gitignore`, leave this file out.
+    fn is_ignored(&self, file: &Path, list: &str) -> bool;
     /// Runs the jobs side by side, and loads what each prints.
     fn run(&self, jobs: &[&Job]) -> Vec<Result<Vec<Entry>, Failure>>;
 }
@@ -61,13 +61,23 @@ pub enum Job {
     Helm {
         /// The chart.
         folder: PathBuf,
-        /// Build a copy of the chart, in which the file of this name has this content.
-        replacement: Option<(&'static str, Value)>,
+        /// Build this in its place.
+        copy: Option<ChartCopy>,
         /// Further arguments.
         arguments: Vec<String>,
         /// Values besides the chart's own.
         values: Option<PathBuf>,
     },
+}
+
+/// A chart with other dependencies than it has on the disk.
+pub struct ChartCopy {
+    /// The file that lists them.
+    pub file: &'static str,
+    /// What is to be in that file.
+    pub content: Value,
+    /// Charts to copy into its folder `charts`.
+    pub subcharts: Vec<PathBuf>,
 }
 
 /// Why a job gave nothing.
@@ -84,6 +94,8 @@ pub enum Failure {
 pub struct Repository<'a> {
     /// The folder, as the user named it.
     pub folder: &'a Path,
+    /// The folders in it that were walked, which may be the folder itself.
+    pub walked: &'a [PathBuf],
     /// The YAML and JSON files in it that are wanted.
     pub files: &'a [PathBuf],
     /// Values for Flux's variables.

@@ -35,10 +35,13 @@ impl Entries {
     /// Leaves out the objects of the files that the user's globs leave out.
     pub(super) fn finish(self, files: &Files) -> Vec<Entry> {
         let wanted: HashSet<_> = files.wanted().map(|(_, real)| real).collect();
+        let walked: Vec<_> = files.repository.walked.iter().filter_map(|folder| files.real(folder)).collect();
         let is_left_out = |file: &str| {
             let is_walked = [".yaml", ".yml", ".json"].iter().any(|ending| file.ends_with(ending));
             let real = files.real(file.as_ref()).filter(|_| is_walked);
-            real.is_some_and(|real| real.starts_with(&files.root) && !wanted.contains(&*real))
+            real.is_some_and(|real| {
+                walked.iter().any(|folder| real.starts_with(folder)) && !wanted.contains(&*real)
+            })
         };
         let objects = self.objects.into_iter().filter(|object| !object.file().is_some_and(is_left_out));
         let findings = self.findings.into_iter().map(|finding| match finding.is_error() {

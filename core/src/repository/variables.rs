@@ -106,7 +106,8 @@ impl Variables {
         let default = [":=", ":-", "="].iter().find_map(|sign| variable.operation.strip_prefix(sign));
         let default = default.filter(|_| levels > 0).map(|default| self.fill_text(default, levels - 1));
         match (self.values.get(variable.name), default) {
-            (Some(None), _) => None,
+            // It is set, so its default must not count later either.
+            (Some(None), _) => Some(format!("${{{}}}", variable.name)),
             (Some(Some(value)), Some(default)) => {
                 Some(if value.is_empty() { default } else { value.clone() })
             }

@@ -142,7 +142,7 @@ pub(crate) fn unfit_values(object: &Value) -> Vec<Diagnostic> {
             None => Diagnostic::error(Code::EncryptedValue, "this is encrypted, and would be stored in place of the real value")
                 .with_help("pass on the output of `sops --decrypt`"),
             Some(_) if unknown.may_be_meant => return None,
-            Some(name) => Diagnostic::error(Code::UnresolvedVariable, format!("the variable {} has no value", quote(&name)))
+            Some(name) => Diagnostic::error(Code::UnresolvedVariable, format!("the variable {} is not filled in", quote(&name)))
                 .with_help("give it with `--var NAME=VALUE`; if the text is meant, annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`"),
         };
         Some(error.with_path(unknown.path))

@@ -64,7 +64,10 @@ fn places(report: &Value, mark: &str) -> Vec<String> {
 
 /// Adds `mark` to the name of a random field, and gives its line.
 fn plant(file: &Path, mark: &str, random: &mut fastrand::Rng) -> Result<Option<usize>> {
-    let Ok(text) = fs::read_to_string(file) else { return Ok(None) };
+    // A typo in a CRD would change which other typos are faults.
+    let Some(text) = fs::read_to_string(file).ok().filter(|it| !it.contains("openAPIV3Schema")) else {
+        return Ok(None);
+    };
     let mut lines: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
     let has_field = |line: &str| {
         let Some((name, rest)) = line.trim_start_matches([' ', '-']).split_once(':') else { return false };

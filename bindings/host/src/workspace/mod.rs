@@ -23,10 +23,15 @@ pub(crate) struct Machine<'a> {
 }
 
 impl Machine<'_> {
-    pub(crate) fn repository<'a>(&'a self, folder: &'a Path, files: &'a [PathBuf]) -> Repository<'a> {
+    pub(crate) fn repository<'a>(
+        &'a self,
+        folder: &'a Path,
+        walked: &'a [PathBuf],
+        files: &'a [PathBuf],
+    ) -> Repository<'a> {
         let Self { read, loading, schemas } = *self;
         let (variables, allow_remote_bases) = (&read.variables, read.allow_remote_bases);
-        Repository { folder, files, variables, schemas, allow_remote_bases, loading, workspace: self }
+        Repository { folder, walked, files, variables, schemas, allow_remote_bases, loading, workspace: self }
     }
 }
 
@@ -52,12 +57,12 @@ impl Workspace for Machine<'_> {
         paths
     }
 
-    fn is_ignored(&self, file: &Path) -> bool {
+    fn is_ignored(&self, file: &Path, list: &str) -> bool {
         let existing =
             file.ancestors().find_map(|it| Some(self.real_path(it)?.join(file.strip_prefix(it).ok()?)));
         let file = existing.unwrap_or_else(|| file.to_owned());
         for folder in file.ancestors().skip(1) {
-            let (rules, _) = Gitignore::new(folder.join(".gitignore"));
+            let (rules, _) = Gitignore::new(folder.join(list));
             let verdict = rules.matched_path_or_any_parents(&file, false);
             if !verdict.is_none() || folder.join(".git").exists() {
                 return verdict.is_ignore();

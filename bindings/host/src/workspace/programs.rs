@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use kmanifest::repository::{Failure, Job, relative_path};
+use kmanifest::repository::{ChartCopy, Failure, Job, relative_path};
 use serde_json::Value;
 use wait_timeout::ChildExt;
 
@@ -42,9 +42,9 @@ fn command(job: &Job, scratch: &Path) -> io::Result<Option<Command>> {
             command.envs((!fetches).then_some(("GIT_ALLOW_PROTOCOL", "none")));
             Ok(Some(command))
         }
-        Job::Helm { folder, replacement, arguments, values } => {
+        Job::Helm { folder, copy, arguments, values } => {
             let Some(mut command) = program("helm") else { return Ok(None) };
-            let copy = replacement.as_ref().map(|it| copy_chart(folder, it, scratch)).transpose()?;
+            let copy = copy.as_ref().map(|it| copy_chart(folder, it, scratch)).transpose()?;
             command
                 .args(["template", RELEASE])
                 .arg(copy.as_ref().unwrap_or(folder))
@@ -90,22 +90,31 @@ fn write_wrapper(wrapper: &Value, scratch: &Path) -> io::Result<PathBuf> {
     Ok(scratch.to_owned())
 }
 
-fn copy_chart(chart: &Path, (name, content): &(&str, Value), scratch: &Path) -> io::Result<PathBuf> {
+fn copy_chart(chart: &Path, changes: &ChartCopy, scratch: &Path) -> io::Result<PathBuf> {
     let copy = scratch.join("chart");
-    let mut walk = ignore::WalkBuilder::new(chart);
+    copy_folder(chart, &copy)?;
+    for (number, subchart) in changes.subcharts.iter().enumerate() {
+        copy_folder(subchart, &copy.join("charts").join(format!("nearby-{number}")))?;
+    }
+    fs::write(copy.join(changes.file), changes.content.to_string())?;
+    Ok(copy)
+}
+
+/// The copies can be written, whatever the modes of the files are.
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    let mut walk = ignore::WalkBuilder::new(from);
     walk.standard_filters(false).follow_links(true).filter_entry(|entry| entry.file_name() != ".git");
     for entry in walk.build().flatten() {
-        let target = copy.join(entry.path().strip_prefix(chart).map_err(io::Error::other)?);
+        let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
         match entry.file_type() {
             Some(kind) if kind.is_dir() => fs::create_dir_all(target)?,
-            Some(kind) if kind.is_file() && target != copy.join(name) => {
-                fs::copy(entry.path(), target)?;
+            Some(kind) if kind.is_file() => {
+                _ = io::copy(&mut File::open(entry.path())?, &mut File::create(target)?)?
             }
             _ => {}
         }
     }
-    fs::write(copy.join(name), content.to_string())?;
-    Ok(copy)
+    Ok(())
 }
 
 /// Its streams go to files that have no name, so that it never waits for us to read.

@@ -1,6 +1,7 @@
 //! Decides which kustomizations to build, and in what order. A Flux Kustomization builds a folder in its own way, and is
 //! often itself the output of a build, so they are found round by round.
 
+mod sources;
 mod spec;
 
 use std::collections::HashSet;
@@ -30,7 +31,8 @@ struct Wanted {
 
 pub(super) fn build_kustomizations(files: &Files, used: &mut HashSet<PathBuf>, entries: &mut Entries) {
     let folders = files.folders_with(is_kustomization);
-    let mut waiting = written(files, &folders, used);
+    let others = sources::of_other_repositories(files);
+    let mut waiting = written(files, &folders, used, &others);
     let mut asked_for = HashSet::new();
     for _ in 0..MOST_ROUNDS {
         waiting.retain(|wanted| wanted.written_in.as_ref().is_none_or(|file| !used.contains(file)));
@@ -42,8 +44,9 @@ pub(super) fn build_kustomizations(files: &Files, used: &mut HashSet<PathBuf>, e
         used.extend(round.iter().flat_map(|wanted| wanted.plan.survey.files.iter().cloned()));
         let known = entries.objects().len();
         build(files, &round, entries);
-        let asking =
-            entries.objects()[known..].iter().filter_map(|object| FluxKustomization::of(object, files));
+        let asking = entries.objects()[known..]
+            .iter()
+            .filter_map(|object| FluxKustomization::of(object, files, &others));
         waiting.extend(asking.map(|flux| Wanted {
             plan: flux.plan(files),
             flux: Some(flux),
@@ -62,7 +65,12 @@ pub(super) fn build_kustomizations(files: &Files, used: &mut HashSet<PathBuf>, e
 }
 
 /// Every kustomization, and every Flux Kustomization as its file has it.
-fn written(files: &Files, folders: &[PathBuf], used: &HashSet<PathBuf>) -> Vec<Wanted> {
+fn written(
+    files: &Files,
+    folders: &[PathBuf],
+    used: &HashSet<PathBuf>,
+    others: &HashSet<String>,
+) -> Vec<Wanted> {
     let of_folder = |folder: &PathBuf| Wanted {
         plan: Plan::of_folder(files, folder),
         flux: None,
@@ -72,7 +80,7 @@ fn written(files: &Files, folders: &[PathBuf], used: &HashSet<PathBuf>) -> Vec<W
     for (file, object) in
         objects_mentioning(files, spec::GROUP).into_iter().filter(|(file, _)| !used.contains(*file))
     {
-        let flux = FluxKustomization::of(&object, files);
+        let flux = FluxKustomization::of(&object, files, others);
         wanted.extend(flux.map(|flux| Wanted {
             plan: flux.plan(files),
             flux: Some(flux),
@@ -156,7 +164,11 @@ fn build(files: &Files, round: &[Wanted], entries: &mut Entries) {
 fn is_spare_patch(file: &Path, folders: &[PathBuf], files: &Files) -> bool {
     folders.iter().any(|folder| {
         let Some(name) = file.strip_prefix(folder).ok().and_then(Path::to_str) else { return false };
-        let is_mentioned = |text: Vec<u8>| memchr::memmem::find(&text, name.as_bytes()).is_some();
+        let is_mentioned = |text: Vec<u8>| {
+            let text = String::from_utf8_lossy(&text);
+            text.split([' ', '\n', '\r', '"', '\'', '{', '}', '[', ']', ','])
+                .any(|word| word.trim_start_matches("./") == name)
+        };
         name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| matches!(word, "patch" | "patches"))
             || files.kustomization_in(folder).and_then(|it| files.bytes(&it)).is_some_and(is_mentioned)
     })

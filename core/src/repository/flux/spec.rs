@@ -1,10 +1,12 @@
 //! What a Flux Kustomization asks for: a folder, changes to its build, and values for variables.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use super::sources::OWN_SOURCE;
 use crate::diagnostic::Code;
 use crate::gostd::base64;
 use crate::manifest::{Build, Manifest};
@@ -33,13 +35,14 @@ pub(super) struct FluxKustomization {
 
 impl FluxKustomization {
     /// `None` for any other object, and for one whose folder is not among the files.
-    pub(super) fn of(manifest: &Manifest, files: &Files) -> Option<Self> {
+    pub(super) fn of(manifest: &Manifest, files: &Files, other_sources: &HashSet<String>) -> Option<Self> {
         let spec =
             Some(manifest.object()).filter(|it| it.group_kind() == (GROUP, "Kustomization"))?.key("spec");
         let path = Path::new(spec.key("path").text().trim_start_matches('/'));
         let depth = path.components().filter(|step| matches!(step, Component::Normal(_))).count();
         // With no path to go by, only the source that `flux bootstrap` makes is known to be this repository.
-        let is_this_repository = depth > 0 || spec.at("sourceRef.name") == "flux-system";
+        let source = spec.at("sourceRef.name").text();
+        let is_this_repository = source == OWN_SOURCE || (depth > 0 && !other_sources.contains(source));
         let is_whole_source =
             ["GitRepository", "OCIRepository", "Bucket"].contains(&spec.at("sourceRef.kind").text());
         let file = files.real(manifest.file()?.as_ref()).filter(|_| is_this_repository && is_whole_source)?;
@@ -118,7 +121,8 @@ impl FluxKustomization {
     /// For a folder with no kustomization, Flux lists the manifests in it, and the outermost kustomizations.
     fn found_resources(&self, files: &Files) -> Vec<PathBuf> {
         let mut parts = Vec::new();
-        for (_, file) in files.wanted().filter(|(_, file)| file.starts_with(&self.folder)) {
+        let is_sent = |file: &Path| !files.repository.workspace.is_ignored(file, ".sourceignore");
+        for (_, file) in files.wanted().filter(|(_, file)| file.starts_with(&self.folder) && is_sent(file)) {
             let folders: Vec<_> =
                 file.ancestors().skip(1).take_while(|folder| *folder != self.folder).collect();
             let holds_objects = || {

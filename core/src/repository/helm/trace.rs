@@ -1,6 +1,8 @@
 //! Finds the line of a template, a helper or a values file that became a rendered line. Helm keeps no record of that, so
 //! of the lines that could have printed it, this takes the one whose surroundings fit best.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -123,30 +125,26 @@ fn plain(text: &str) -> String {
     text.replace(['"', '\'', ' '], "")
 }
 
+fn content(text: &str) -> Vec<Line<'_>> {
+    lines(text).filter(Line::has_content).collect()
+}
+
 pub(super) fn in_sources(rendered: &Location, sources: &[Arc<Source>]) -> Option<Location> {
-    let content = |text| lines(text).filter(Line::has_content).collect::<Vec<_>>();
     let output = content(&rendered.source.text);
     let at = output.iter().rposition(|line| line.start - line.indent <= rendered.span.start)?;
-    let wanted = output[at];
-    let mut best = None;
-    for (position, source) in sources.iter().enumerate() {
-        let own = content(&source.text);
-        let candidates = (0..own.len()).filter(|it| own[*it].can_print(&wanted) || own[*it].holds(&wanted));
-        for candidate in candidates.take(MOST_CANDIDATES) {
-            let line = own[candidate];
-            let is_literal = line.literals().len() == 1 && !wanted.text.ends_with(':');
-            let score = 3 * shared_parents(&own[..=candidate], &output[..=at])
-                + shared_run(own[..candidate].iter().rev(), output[..at].iter().rev())
-                + shared_run(own[candidate + 1..].iter(), output[at + 1..].iter())
-                + 3 * usize::from(is_literal)
-                + 2 * usize::from(line.key() == wanted.key())
-                + 2 * usize::from(position == 0 && line.indent == wanted.indent);
-            if best.as_ref().is_none_or(|(most, _, _)| score > *most) {
-                best = Some((score, source, line));
-            }
-        }
-    }
-    let (_, source, line) = best?;
+    let (wanted, template) = (output[at], sources.first()?);
+    let own_part = own_document(&template.text, &output);
+    let hints = values_printed_near(&template.text, &own_part, &output, at);
+    let fits = sources.iter().enumerate().filter_map(|(position, source)| {
+        let (score, line) = match position {
+            0 => best_fit(&own_part, &output, at, |line| {
+                2 * usize::from(line.last().is_some_and(|it| it.indent == wanted.indent))
+            }),
+            _ => best_fit(&content(&source.text), &output, at, |line| weight_of_hints(line, &hints)),
+        }?;
+        Some((score, Reverse(position), source, line))
+    });
+    let (_, _, source, line) = fits.max_by_key(|(score, position, ..)| (*score, *position))?;
     let marked = rendered.source.text.get(rendered.span.clone()).filter(|it| !it.is_empty());
     let is_key = rendered.span.start == wanted.start;
     let within = marked
@@ -156,18 +154,78 @@ pub(super) fn in_sources(rendered: &Location, sources: &[Arc<Source>]) -> Option
     Some(Location::new(source, line.start + offset..line.start + offset + length))
 }
 
-/// How many of the keys above the last lines agree, from the inside out.
-fn shared_parents(source: &[Line], output: &[Line]) -> usize {
-    fn parents<'a>(lines: &'a [Line]) -> impl Iterator<Item = &'a str> {
-        let mut indent = usize::MAX;
-        let outer = lines.iter().rev().filter(move |line| {
-            let is_outer = line.indent < indent;
-            indent = indent.min(line.indent);
-            is_outer
-        });
-        outer.skip(1).map(Line::key)
-    }
-    parents(source).zip(parents(output)).take_while(|(one, other)| one == other).count()
+/// Of a template with several documents, the lines of the one that has most in common with the output.
+fn own_document<'a>(template: &'a str, output: &[Line]) -> Vec<Line<'a>> {
+    let printed: HashSet<_> = output.iter().map(|line| plain(line.text)).collect();
+    let all: Vec<_> = lines(template).collect();
+    let shared = |part: &&[Line]| {
+        let literals = part.iter().filter(|line| line.has_content() && !line.text.contains("{{"));
+        let (found, absent): (Vec<&Line>, Vec<_>) =
+            literals.partition(|line| printed.contains(&plain(line.text)));
+        (found.len(), Reverse(absent.len()))
+    };
+    let part =
+        all.split(|line| line.text == "---" && line.indent == 0).rev().max_by_key(shared).unwrap_or_default();
+    part.iter().copied().filter(Line::has_content).collect()
+}
+
+/// The score and the line of `source` that most likely printed `output[at]`. `bonus` gets the lines up to a candidate.
+fn best_fit<'a>(
+    source: &[Line<'a>],
+    output: &[Line],
+    at: usize,
+    bonus: impl Fn(&[Line]) -> usize,
+) -> Option<(usize, Line<'a>)> {
+    let wanted = &output[at];
+    let candidates =
+        source.iter().enumerate().filter(|(_, line)| line.can_print(wanted) || line.holds(wanted));
+    let scored = candidates.take(MOST_CANDIDATES).map(|(own, line)| {
+        let is_literal = line.literals().len() == 1 && !wanted.text.ends_with(':');
+        let shared_parents = parents(&source[..=own])
+            .zip(parents(&output[..=at]))
+            .take_while(|(one, other)| one.key() == other.key());
+        let score = 3 * shared_parents.count()
+            + shared_run(source[..own].iter().rev(), output[..at].iter().rev())
+            + shared_run(source[own + 1..].iter(), output[at + 1..].iter())
+            + 3 * usize::from(is_literal)
+            + 2 * usize::from(line.key() == wanted.key())
+            + bonus(&source[..=own]);
+        (score, *line)
+    });
+    scored.max_by_key(|(score, line)| (*score, Reverse(line.start)))
+}
+
+/// What follows `.Values.` in the template, around the innermost key above `output[at]` that it has.
+fn values_printed_near<'a>(template: &'a str, own_part: &[Line], output: &[Line], at: usize) -> Vec<&'a str> {
+    let position = |parent: &Line| output.iter().position(|line| line.start == parent.start);
+    let found =
+        parents(&output[..=at]).find_map(|parent| best_fit(own_part, output, position(parent)?, |_| 0));
+    let Some((_, parent)) = found else { return Vec::new() };
+    let (before, after) = template.split_at(parent.start);
+    let near = before.lines().rev().take(2).chain(after.lines().take(4));
+    let references = near.flat_map(|line| line.split(".Values.").skip(1));
+    references.filter_map(|it| it.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)).next()).collect()
+}
+
+/// Outweighs the surroundings if the last line is within one of the values that the template prints there.
+fn weight_of_hints(lines: &[Line], hints: &[&str]) -> usize {
+    let mut keys: Vec<_> = lines.last().into_iter().chain(parents(lines)).map(Line::key).collect();
+    keys.reverse();
+    let is_within = |hint: &&str| {
+        hint.split('.').count() <= keys.len() && hint.split('.').zip(&keys).all(|(one, other)| one == *other)
+    };
+    if hints.iter().any(is_within) { 2 * NEIGHBOURS } else { 0 }
+}
+
+/// The lines that hold the last one, from the inside out.
+fn parents<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a Line<'a>> {
+    let mut indent = usize::MAX;
+    let is_outer = move |line: &&Line| {
+        let is_outer = line.indent < indent;
+        indent = indent.min(line.indent);
+        is_outer
+    };
+    lines.iter().rev().filter(is_outer).skip(1)
 }
 
 /// How many of the next rendered lines the next source lines can print, in order.

@@ -18,7 +18,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, Severity};
 use crate::manifest::{Build, Built, Completeness, Entry, Manifest};
 use crate::object::Read;
 use crate::path::Path;
-use file::Kustomization;
+use file::{Kustomization, Patch};
 use origin::Origins;
 use survey::{Resource, Surveyor};
 use trace::Sources;
@@ -157,7 +157,20 @@ impl Plan {
             let alone = Resource { chain: Vec::new(), ..resource.clone() };
             traced(Manifest::clone(&resource.document), &alone, build, completeness)
         };
-        self.survey.resources.iter().filter(is_deployed).map(as_written).collect()
+        // With a target, a patch may have any kind and name.
+        let patches = self.survey.kustomizations.iter().flat_map(|it| &it.patches).filter(|patch| {
+            let own = patch.document.object();
+            let is_typed = !own.kind().is_empty() && !own.api_version().is_empty();
+            patch.inline.is_none()
+                && is_typed
+                && (patch.target.is_null() || patch.target.kind() == own.kind())
+        });
+        let as_part = |patch: &Patch| {
+            let alone =
+                Resource { document: Arc::clone(&patch.document), generated: None, chain: Vec::new() };
+            traced(Manifest::clone(&patch.document), &alone, build, Completeness::Unpatched)
+        };
+        self.survey.resources.iter().filter(is_deployed).map(as_written).chain(patches.map(as_part)).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::file::Kustomization;
 use super::survey::Survey;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::object::Read;
 use crate::path::Path;
 use crate::redact::Redactor;
@@ -18,6 +18,16 @@ pub(super) fn findings(said: &str, survey: &Survey) -> Vec<Diagnostic> {
     // Ours have the line and the column.
     if !survey.faults.is_empty() {
         return survey.faults.clone();
+    }
+    let sources = survey.resources.iter().flat_map(|resource| resource.document.warnings());
+    let repeated_keys: Vec<_> = sources.filter(|it| it.code == Code::DuplicateKey).collect();
+    if said.contains("already defined") && !repeated_keys.is_empty() {
+        let refused = |key: &&Diagnostic| Diagnostic {
+            severity: Severity::Error,
+            message: "kustomize refuses a key that is there twice".to_owned(),
+            ..(*key).clone()
+        };
+        return repeated_keys.iter().map(refused).collect();
     }
     let said = said.find("Error: ").or(said.find("error: ")).map_or(said, |at| &said[at + "error: ".len()..]);
     let innermost = WRAPPERS.iter().filter_map(|wrapper| Some(said.rfind(wrapper)? + wrapper.len())).max();
@@ -33,10 +43,28 @@ pub(super) fn findings(said: &str, survey: &Survey) -> Vec<Diagnostic> {
 fn placed(error: Diagnostic, cause: &str, failed: &Kustomization) -> Diagnostic {
     let quoted =
         |before: &str, mark: char| cause.rsplit_once(before).and_then(|(_, rest)| rest.split(mark).next());
-    if let Some(path) =
-        quoted("unknown field \"", '"').and_then(|key| find_key(failed.document.object(), key, Path::root()))
-    {
+    let of_wrong_type = || quoted("Go struct field ", ' ')?.rsplit('.').next();
+    let key = quoted("unknown field \"", '"').or_else(of_wrong_type);
+    if let Some(path) = key.and_then(|key| find_key(failed.document.object(), key, Path::root())) {
         return failed.at_key(&path, error);
+    }
+    let is_refused = |operation: &Value| {
+        let pointer = operation.key("path").text();
+        !pointer.is_empty() && cause.split([' ', '"', ':']).any(|word| word == pointer)
+    };
+    let operation = failed
+        .patches
+        .iter()
+        .find_map(|it| Some((it, it.document.object().items().iter().position(is_refused)?)));
+    if let Some((patch, index)) = operation {
+        return match &patch.inline {
+            Some(string) => failed.at_key(string, error),
+            // The line may have the value too.
+            None => error.at(patch
+                .document
+                .locate(&Path::root().index(index).key("path"))
+                .map(|it| Location { is_private: true, ..it })),
+        };
     }
     let names = |object: &Value| {
         let name = if object.name().is_empty() { object.key("name").text() } else { object.name() };

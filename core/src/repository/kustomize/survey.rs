@@ -220,13 +220,15 @@ impl<'a> Surveyor<'a> {
     fn resolve(&mut self, from: &Kustomization, path: &Path, named: &str) -> Option<PathBuf> {
         let (repository, file) = (self.files.repository, from.folder.join(named));
         let real = self.files.real(&file);
+        let starts_here =
+            named.split('/').next().is_some_and(|first| self.files.real(&from.folder.join(first)).is_some());
         match real {
             _ if named.is_empty() => return None,
-            _ if is_remote(named, real.is_some()) => {
+            _ if is_remote(named, starts_here) => {
                 if !repository.allow_remote_bases {
                     let note = Diagnostic::note(
                         Code::NotBuilt,
-                        "not built, since this would be fetched from the network",
+                        format!("not built, since {} would be fetched", quote(without_credentials(named))),
                     );
                     let help = "pass `--allow-remote-bases`, or keep a copy in the repository";
                     self.survey.obstacles.push(from.at(path, note.with_help(help)));
@@ -235,7 +237,7 @@ impl<'a> Surveyor<'a> {
             }
             Some(ref real) => drop(self.survey.files.insert(real.clone())),
             None if named.contains("${") => self.not_built(from, path, "this path has a variable in it"),
-            None if repository.workspace.is_ignored(&file) => {
+            None if repository.workspace.is_ignored(&file, ".gitignore") => {
                 self.not_built(from, path, &format!("{} is not there, and git ignores it", quote(named)));
             }
             None => {
@@ -260,18 +262,24 @@ impl<'a> Surveyor<'a> {
     }
 }
 
+/// The host and the path of an address.
+fn without_credentials(address: &str) -> &str {
+    let rest = address.rsplit_once('@').or(address.split_once("://")).map_or(address, |(_, rest)| rest);
+    rest.split(['?', '#']).next().unwrap_or_default()
+}
+
 fn is_inline(text: &str) -> bool {
     text.contains('\n') || text.trim_start().starts_with('{')
 }
 
 /// As `NewRepoSpecFromURL`. Older releases know further hosts by name.
-fn is_remote(named: &str, exists: bool) -> bool {
+fn is_remote(named: &str, starts_here: bool) -> bool {
     let named = named.to_ascii_lowercase();
     let host = named.split('/').next().unwrap_or_default();
-    let has_user = host.contains('@') && (host.contains(':') || !exists);
+    let has_user = host.contains('@') && (host.contains(':') || !starts_here);
     let is_host = host.trim_matches('.').contains('.') && named.matches('/').count() > 1;
     named.contains("://")
         || ["git::", "gh:", "github.com/", "github.com:"].iter().any(|start| named.starts_with(start))
         || has_user
-        || (is_host && !exists)
+        || (is_host && !starts_here)
 }

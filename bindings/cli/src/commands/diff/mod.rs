@@ -10,7 +10,7 @@ use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, diff, diff_manifests
 use kmanifest::manifest::{Loaded, Manifest};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
-use kmanifest::{Code, Diagnostic, Error};
+use kmanifest::{Code, Diagnostic, Error, Severity};
 use kmanifest_host::{Building, Source};
 
 use super::apply::Applying;
@@ -180,7 +180,7 @@ fn with_files(
             since::Sides { new, old, is_all_gone: false }
         }
     };
-    let is_gap = |found: &&Diagnostic| found.is_error() || found.code == Code::NotChecked;
+    let is_gap = |found: &&Diagnostic| found.severity != Severity::Note || found.code == Code::NotChecked;
     let gaps = new.diagnostics().chain(old.diagnostics()).filter(is_gap).cloned().collect();
     let desired = manifests(new, console);
     let mut options = DiffOptions::default();

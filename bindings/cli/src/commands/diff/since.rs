@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use kmanifest::manifest::{Entry, Loaded};
-use kmanifest::{Code, Error};
+use kmanifest::{Code, Error, Severity};
 use kmanifest_host::Source;
 use kmanifest_host::revision::Revision;
 
@@ -83,6 +83,13 @@ fn mark_as_old(loaded: &mut Loaded, revision: &str, folder: &Path) {
             diagnostic.message = format!("in {revision}: {}", clean(&diagnostic.message));
             diagnostic.help = diagnostic.help.as_deref().map(clean);
             diagnostic.file = diagnostic.file.as_deref().map(clean);
+        }
+        // Otherwise the change that mends it could never pass.
+        if let Entry::Broken { diagnostic, .. } = entry
+            && diagnostic.code != Code::Unreadable
+        {
+            diagnostic.severity = Severity::Warning;
+            *entry = Entry::Note(diagnostic.clone());
         }
     }
 }

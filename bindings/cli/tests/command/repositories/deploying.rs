@@ -22,6 +22,15 @@ fn the_folder_of_a_kustomization_stands_for_its_build() {
             "{verb}"
         );
     }
+    tree.write("base/kustomization.yaml", "namePrefix: base-\nresources: [web.yaml]\n");
+    assert_eq!(
+        tree.run("apply base --include web.yaml --in-memory -o json").column("name"),
+        json!(["base-web"])
+    );
+    assert_eq!(
+        tree.run("apply base --exclude kustomization.yaml --in-memory -o json").column("name"),
+        json!(["web"])
+    );
 }
 
 #[test]
@@ -90,15 +99,12 @@ fn two_trees_are_compared_overlay_by_overlay() {
 #[test]
 fn a_revision_is_built_too_and_what_cannot_be_built_fails_the_comparison() {
     let Some(mut tree) = overlays() else { return };
+    let git = |tree: &Tree, words: &str| {
+        let mut git = std::process::Command::new("git");
+        assert!(git.args(words.split(' ')).current_dir(&tree.folder).status().unwrap().success());
+    };
     for words in ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm files"] {
-        assert!(
-            std::process::Command::new("git")
-                .args(words.split(' '))
-                .current_dir(&tree.folder)
-                .status()
-                .unwrap()
-                .success()
-        );
+        git(&tree, words);
     }
     tree.path += &format!(":{}", std::env::var("PATH").unwrap());
     assert_eq!(tree.run("diff . --since HEAD").status, 0);
@@ -111,6 +117,9 @@ fn a_revision_is_built_too_and_what_cannot_be_built_fails_the_comparison() {
     );
     tree.write("base/kustomization.yaml", "resources: [web.yaml, 'https://git.example/a/b']\n");
     assert_eq!(tree.run("diff prod --since HEAD").status, 2);
+    git(&tree, "-c user.name=test -c user.email=test@example.com commit -qam broken");
+    tree.write("base/kustomization.yaml", "resources: [web.yaml]\n");
+    assert_eq!(tree.run("diff prod --since HEAD").status, 1);
 }
 
 #[test]

@@ -131,3 +131,59 @@ fn in_a_sops_file_all_but_the_encrypted_values_is_checked() {
     let run = tree.run("validate . -o json");
     assert_eq!((run.status, run.column("status")), (0, json!(["skipped"])));
 }
+
+#[test]
+fn flux_is_followed_across_the_named_folders_but_not_into_another_repository() {
+    let source = |name: &str| {
+        format!(
+            "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {{name: {name}}}\nspec: {{url: 'https://git.example/a/{name}'}}\n"
+        )
+    };
+    let own = flux("apps", "./apps", "  postBuild: {substitute: {REPLICAS: '-2'}}\n");
+    let Some(tree) = Tree::new(&[
+        ("apps/web.yaml", &web()),
+        ("apps/old/web.yaml", &web()),
+        (".sourceignore", "old/\n"),
+        ("clusters/apps.yaml", &own),
+        ("clusters/sources.yaml", &[source("flux-system"), source("theirs")].join("---\n")),
+    ]) else {
+        return;
+    };
+    let arguments = format!("apps clusters {QUIET},unresolved-variable");
+    assert_eq!(tree.findings(&arguments), ["error out-of-range apps/web.yaml:15"]);
+    tree.write("clusters/apps.yaml", own.replace("flux-system", "theirs"));
+    assert_eq!(tree.findings(&format!("{arguments},duplicate-object")), NONE);
+}
+
+#[test]
+fn a_variable_that_is_encrypted_does_not_take_its_default() {
+    let secret = format!(
+        "apiVersion: v1\nkind: Secret\nmetadata: {{name: settings}}\nstringData:\n  REPLICAS: {ENCRYPTED}\n"
+    );
+    let Some(tree) = Tree::new(&[
+        ("apps/web.yaml", &web().replace("REPLICAS", "REPLICAS:=changeme")),
+        (
+            "apps.yaml",
+            &flux("apps", "./apps", "  postBuild: {substituteFrom: [{kind: Secret, name: settings}]}\n"),
+        ),
+        ("settings.yaml", &secret),
+    ]) else {
+        return;
+    };
+    assert_eq!(tree.findings(&format!(". {QUIET}")), ["note unresolved-variable apps/web.yaml:15"]);
+}
+
+#[test]
+fn a_patch_within_a_patch_is_found_at_its_line() {
+    let patch = "  patches:\n  - target: {kind: Kustomization}\n    patch: |\n      apiVersion: kustomize.toolkit.fluxcd.io/v1\n      kind: Kustomization\n      \
+        metadata: {name: _}\n      spec:\n        patches:\n        - patch: |\n            apiVersion: apps/v1\n            kind: Deployment\n            \
+        metadata: {name: web}\n            spec:\n              pased: true\n";
+    let Some(tree) = Tree::new(&[
+        ("root.yaml", &flux("root", "./teams", patch)),
+        ("teams/ks.yaml", &flux("web", "./apps", "")),
+        ("apps/web.yaml", DEPLOYMENT),
+    ]) else {
+        return;
+    };
+    assert_eq!(tree.findings(&format!(". {QUIET}")), ["error unknown-field root.yaml:20"]);
+}

@@ -128,3 +128,48 @@ fn without_helm_one_note_says_so_and_no_template_is_an_error() {
     tree.path = tree.folder.path().display().to_string();
     assert_eq!(tree.findings("."), ["note not-built :0"]);
 }
+
+#[test]
+fn of_two_blocks_of_values_the_one_that_is_printed_is_meant() {
+    let Some(tree) = chart() else { return };
+    let pod = |name: &str| {
+        format!(
+            "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {name}\nspec:\n  containers:\n  - name: a\n    image: b\n    resources:\n      {{{{- toYaml .Values.{name}.resources | nindent 6 }}}}\n"
+        )
+    };
+    tree.write("c/templates/pod.yaml", [pod("web"), pod("worker")].join("---\n"));
+    tree.write(
+        "c/values.yaml",
+        ["spare", "web", "worker"].map(|name| format!("{name}:\n  resources:\n    limit: {{}}\n")).concat(),
+    );
+    assert_eq!(
+        tree.findings("."),
+        ["error unknown-field c/values.yaml:6", "error unknown-field c/values.yaml:9"]
+    );
+}
+
+#[test]
+fn a_subchart_is_found_under_an_alias_and_at_a_path() {
+    let Some(tree) = chart() else { return };
+    let dependencies = "dependencies:\n- {name: near, alias: other, version: 1.0.0}\n- {name: common, version: 1.0.0, repository: 'file://../common'}\n";
+    tree.write("c/Chart.yaml", format!("{CHART}{dependencies}"));
+    tree.write("c/charts/copy/Chart.yaml", CHART.replace("shop", "near"));
+    tree.write("c/charts/copy/templates/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: A\n");
+    tree.write("common/Chart.yaml", CHART.replace("shop", "common") + "type: library\n");
+    tree.write("common/templates/_helpers.tpl", HELPERS);
+    tree.write("c/templates/_helpers.tpl", "");
+    assert_eq!(tree.findings("."), ["error invalid-value c/charts/copy/templates/a.yaml:4"]);
+}
+
+#[test]
+fn a_value_that_helm_stumbles_over_is_not_shown() {
+    for template in
+        ["a: {{ .Values.pin }}\n", "{{ range .Values.link }}{{ end }}\n", "{{ fail .Values.link }}\n"]
+    {
+        let Some(tree) = chart() else { return };
+        tree.write("c/values.yaml", "pin: '*Hunter2'\nlink: db/Hunter2\n");
+        tree.write("c/templates/pod.yaml", template);
+        let printed = tree.run("validate . -o markdown").out;
+        assert!(printed.contains("build-failed") && !printed.contains("Hunter2"), "{printed}");
+    }
+}

@@ -126,6 +126,26 @@ fn a_build_failure_is_one_finding_at_its_file_and_shows_no_secret() {
             "error build-failed base/kustomization.yaml:1",
         ),
         ("base/web.yaml", "kind: Pod\nspec:\n\ta: b\n", "error syntax base/web.yaml:3"),
+        (
+            "base/web.yaml",
+            &format!("{DEPLOYMENT}        image: nginx:2\n"),
+            "error duplicate-key base/web.yaml:15",
+        ),
+        (
+            "base/kustomization.yaml",
+            "resources:\n- web.yaml\n- web.yaml/a/b.yaml\n",
+            "error build-failed base/kustomization.yaml:3",
+        ),
+        (
+            "base/kustomization.yaml",
+            "resources: [web.yaml]\nimages:\n- name: nginx\n  newTag: 1.25\n",
+            "error build-failed base/kustomization.yaml:4",
+        ),
+        (
+            "base/kustomization.yaml",
+            "resources: [web.yaml]\npatches:\n- target: {name: web}\n  patch: '[{op: add, path: /a/b, value: hunter2}]'\n",
+            "error build-failed base/kustomization.yaml:4",
+        ),
         ("prod/scale.yaml", secret, "error build-failed prod/scale.yaml:3"),
     ] {
         let Some(tree) = overlays() else { return };
@@ -232,6 +252,8 @@ fn kubectl_stands_in_and_with_neither_program_the_sources_are_checked() {
     tree.path = tree.folder.path().display().to_string();
     assert_eq!(tree.findings("prod"), ["error wrong-type base/web.yaml:14", "note not-built :0"]);
     assert_eq!(tree.findings(".").iter().filter(|it| it.contains("not-built")).count(), 1);
+    tree.write("prod/scale.yaml", format!("{PATCH}  replica: 3\n"));
+    assert_eq!(tree.findings("prod")[0], "error unknown-field prod/scale.yaml:5");
 }
 
 #[test]
