@@ -218,4 +218,6 @@ def test_a_catalogue_gives_the_schemas_that_are_lacking(tmp_path):
     (tmp_path / "oven_v1.json").write_text(json.dumps({"required": ["spec"]}))
     oven = {"apiVersion": "example.org/v1", "kind": "Oven", "metadata": {"name": "a"}}
     for catalogs in (tmp_path, [str(tmp_path)]):
-        assert [found.code for found in kmanifest.validate(oven, catalogs=catalogs).diagnostics] == ["required"]
+        assert [found.code for found in kmanifest.validate(oven, catalogs=catalogs).diagnostics] == [
+            "required"
+        ]

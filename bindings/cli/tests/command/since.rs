@@ -116,15 +116,18 @@ fn a_comment_is_masked_and_tells_of_what_did_not_load() {
     tree.write("apps/b.yaml", map("b", r#"data: {note: "```\n@all <b>\n"}"#));
     let run = tree.run(".", "diff apps --since HEAD -o markdown");
     for part in [
-        "### kmanifest diff of 3 objects: 1 changed, 1 new, 1 unchanged (incomplete, because of errors)\n",
-        "**error** `syntax` in `apps/b.yaml:",
+        "### kmanifest diff of 3 objects: 1 changed, 1 new, 1 unchanged\n",
+        "**warning** `syntax` in `apps/b.yaml:",
         "```text\nin HEAD: ",
         "**changed** `Secret s` in `apps/s.yaml:1`\n\n```diff\n",
         "**new** `ConfigMap b` in `apps/b.yaml:1`\n\n````diff\n",
     ] {
         assert!(run.out.contains(part), "{part}\n{}", run.out);
     }
-    assert!(run.status == 2 && !run.out.contains("hunter2"), "{}", run.out);
+    assert!(run.status == 1 && !run.out.contains("hunter2"), "{}", run.out);
+    tree.write("apps/b.yaml", map("b", "data: ["));
+    let broken = tree.run(".", "diff apps --since HEAD -o markdown");
+    assert!(broken.status == 2 && broken.out.contains("(incomplete, because of errors)"), "{}", broken.out);
     let refused = tree.run(".", "diff apps --since HEAD -o markdown --show-secrets");
     assert_eq!((refused.status, &*refused.out), (2, ""));
 }

@@ -12,7 +12,11 @@ interface DiffRequest {
 
 export function diffJob({ ignore, key, showSecrets, ...texts }: DiffRequest) {
   const [desired, live] = [named("Desired", texts.desired), named("Live", texts.live)];
-  const { resources, notes, summary, unified } = diff(desired, live, { ignore, showSecrets, allowEmpty: true });
+  const { resources, notes, summary, unified } = diff(desired, live, {
+    ignore,
+    showSecrets,
+    allowEmpty: true,
+  });
   const hashing = { ignore, key: key || undefined };
   const ofDesired = fingerprints(desired, hashing).resources;
   const ofLive = fingerprints(desired, { ...hashing, live }).resources;
