@@ -38,7 +38,7 @@ pub(super) fn is_slip(written: &str, meant: &str) -> bool {
     let (Some((one, other)), None) = (changed.next(), changed.next()) else { return false };
     let without_digits = |word| str::bytes(word).filter(|byte| !byte.is_ascii_digit());
     let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
-    let is_swap_or_drop = || short.chars().all(|letter| long.contains(letter));
+    let is_swap_or_drop = || short.chars().all(|it| short.matches(it).count() <= long.matches(it).count());
     words(written).count() == words(meant).count()
         && !without_digits(one).eq(without_digits(other))
         && (long.len() >= SHORTEST_MISSPELT_WORD || is_swap_or_drop())
