@@ -15,7 +15,7 @@ use super::text::{Part, credentials, names_secret_kind};
 use super::{MASK, Reason, Redactor, Sensitive};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::path::{Path, Segment};
-use crate::yaml::{Children, Outline, Spans, outline};
+use crate::yaml::{Children, Outline, Spans, outline, quick_value};
 
 /// How much of a long line is shown on each side of a finding.
 const CONTEXT_BYTES: usize = 160;
@@ -106,6 +106,12 @@ fn window_around(text: &str, at: usize) -> Range<usize> {
 }
 
 fn study(redactor: &Redactor, text: &str) -> Vec<Exposure> {
+    // Most documents have no secret, and that can be told without their positions.
+    if quick_value(text)
+        .is_some_and(|value| is_harmless(redactor, text, &[(&value, redactor.sensitive(&value))]))
+    {
+        return vec![Exposure::Shown; text.len()];
+    }
     match outline(text) {
         Outline::Parsed(documents) => study_parsed(redactor, text, &documents),
         Outline::Broken { .. } if is_of_plain_kind(redactor, text) => {
@@ -128,27 +134,30 @@ fn study(redactor: &Redactor, text: &str) -> Vec<Exposure> {
     }
 }
 
-fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -> Vec<Exposure> {
-    let sensitive: Vec<_> = documents.iter().map(|(value, _)| redactor.sensitive(value)).collect();
-    // A stray `---` can cut a Secret's values off from the kind that marks them.
-    let is_typed =
-        |value: &Value| value.get("kind").is_some() || value.get("metadata").is_some() || value.is_array();
-    let in_source = credentials(text);
-    if sensitive.iter().all(Sensitive::is_empty)
-        && documents.iter().all(|(value, _)| is_typed(value))
+/// A stray `---` can cut a Secret's values off from the kind that marks them.
+fn is_typed(value: &Value) -> bool {
+    value.get("kind").is_some() || value.get("metadata").is_some() || value.is_array()
+}
+
+fn is_harmless(redactor: &Redactor, text: &str, documents: &[(&Value, Sensitive)]) -> bool {
+    documents.iter().all(|(value, sensitive)| sensitive.is_empty() && is_typed(value))
         && !names_secret_kind(text)
-        && in_source.is_empty()
+        && credentials(text).is_empty()
         && redactor.known.find(text, true).next().is_none()
-    {
+}
+
+fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -> Vec<Exposure> {
+    let searched: Vec<_> = documents.iter().map(|(value, _)| (value, redactor.sensitive(value))).collect();
+    if is_harmless(redactor, text, &searched) {
         return vec![Exposure::Shown; text.len()];
     }
     let mut exposure = vec![Exposure::LayoutOnly; text.len()];
-    for ((value, spans), sensitive) in documents.iter().zip(&sensitive) {
+    for ((value, spans), (_, sensitive)) in documents.iter().zip(&searched) {
         let document = Document { text, value, sensitive, is_typed: is_typed(value) };
         document.expose(&mut exposure, spans, &mut Path::root());
     }
     // A mistake can put a value where no rule for fields expects it.
-    let astray = in_source.iter().filter(|part| part.reason == Reason::Name);
+    let astray = credentials(text).into_iter().filter(|part| part.reason == Reason::Name);
     astray.for_each(|part| mark(&mut exposure, &part.range, Exposure::Hidden));
     exposure
 }

@@ -98,13 +98,15 @@ fn is_certain(finding: &Diagnostic, object: &Value, completeness: Completeness) 
     let steps = finding.path.as_ref().map_or(&[][..], |path| path.segments());
     let has_key =
         |wanted: fn(&str) -> bool| steps.iter().any(|it| matches!(it, Segment::Key(key) if wanted(key)));
-    let text = finding.path.as_ref().and_then(|path| path.get(object)?.as_str()).unwrap_or_default();
+    let value = finding.path.as_ref().and_then(|path| path.get(object));
+    let text = value.and_then(Value::as_str).unwrap_or_default();
     let is_placeholder = |word: &str| word.contains('_') && !word.contains(char::is_lowercase);
-    // Such as `name: _`, `$(VAR)` and `SERVICE_NAME`, which a kustomization replaces, and `$patch: delete`.
+    // Such as `name: _`, `$(VAR)` and `SERVICE_NAME`, which a kustomization replaces, and a null or `$patch`, which deletes.
     let is_stand_in =
         (finding.code == Code::InvalidValue && steps.len() == 2 && has_key(|key| key == "name"))
             || (finding.code != Code::UnknownField
                 && (text.contains("$(") || text.split(['.', '/']).any(is_placeholder)))
+            || value.is_some_and(Value::is_null)
             || has_key(|key| key.starts_with('$'));
     match completeness {
         Completeness::Whole => true,

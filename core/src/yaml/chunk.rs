@@ -223,6 +223,14 @@ pub(crate) enum Outline {
     },
 }
 
+/// The value of an ordinary document, if the build has the fast reader.
+pub(crate) fn quick_value(_text: &str) -> Option<Value> {
+    #[cfg(feature = "fast-yaml")]
+    return super::fast::read(_text, &Limits::default()).map(|(value, _)| value);
+    #[cfg(not(feature = "fast-yaml"))]
+    None
+}
+
 pub(crate) fn outline(text: &str) -> Outline {
     // A bomb that was refused must not go off here. A text that needs more is masked as a broken one is.
     let (tape, outcome) = record(text, &Limits::default().with_share_of_aliases(MOST_SHARES));

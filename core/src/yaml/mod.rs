@@ -40,7 +40,7 @@ use crate::diagnostic::{ColumnUnit, Error};
 #[cfg(feature = "fast-yaml")]
 #[doc(hidden)]
 pub use chunk::readers_agree;
-pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline};
+pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline, quick_value};
 #[cfg(feature = "template")]
 pub(crate) use layout::{Form, Part, layout};
 pub use limits::Limits;

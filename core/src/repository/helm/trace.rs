@@ -162,7 +162,7 @@ fn own_document<'a>(template: &'a str, output: &[Line]) -> Vec<Line<'a>> {
         let literals = part.iter().filter(|line| line.has_content() && !line.text.contains("{{"));
         let (found, absent): (Vec<&Line>, Vec<_>) =
             literals.partition(|line| printed.contains(&plain(line.text)));
-        (found.len(), Reverse(absent.len()))
+        (found.iter().map(|line| line.text).collect::<HashSet<_>>().len(), Reverse(absent.len()))
     };
     let part =
         all.split(|line| line.text == "---" && line.indent == 0).rev().max_by_key(shared).unwrap_or_default();

@@ -48,6 +48,13 @@ fn placed(error: Diagnostic, cause: &str, failed: &Kustomization) -> Diagnostic 
     if let Some(path) = key.and_then(|key| find_key(failed.document.object(), key, Path::root())) {
         return failed.at_key(&path, error);
     }
+    let is_quoted = |(_, it): &(Path, &Value)| {
+        !it.text().trim().is_empty() && it.text().lines().all(|line| cause.contains(line.trim()))
+    };
+    let mut settings = ["patches.patch", "patches.path"].into_iter().flat_map(|field| failed.fields(field));
+    if let Some((path, _)) = settings.find(is_quoted).filter(|_| cause.contains("trouble configuring")) {
+        return failed.at_key(&path, error);
+    }
     let is_refused = |operation: &Value| {
         let pointer = operation.key("path").text();
         !pointer.is_empty() && cause.split([' ', '"', ':']).any(|word| word == pointer)

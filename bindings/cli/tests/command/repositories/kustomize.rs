@@ -123,7 +123,7 @@ fn a_build_failure_is_one_finding_at_its_file_and_shows_no_secret() {
         (
             "base/kustomization.yaml",
             "resources: [web.yaml]\npatches:\n- patch: 'stringData: {a: hunter2}'\n",
-            "error build-failed base/kustomization.yaml:1",
+            "error build-failed base/kustomization.yaml:3",
         ),
         ("base/web.yaml", "kind: Pod\nspec:\n\ta: b\n", "error syntax base/web.yaml:3"),
         (
@@ -143,7 +143,7 @@ fn a_build_failure_is_one_finding_at_its_file_and_shows_no_secret() {
         ),
         (
             "base/kustomization.yaml",
-            "resources: [web.yaml]\npatches:\n- target: {name: web}\n  patch: '[{op: add, path: /a/b, value: hunter2}]'\n",
+            "resources: [web.yaml]\npatches:\n- target: {name: web}\n  patch: '- {op: add, path: /a/b, value: hunter2}'\n",
             "error build-failed base/kustomization.yaml:4",
         ),
         ("prod/scale.yaml", secret, "error build-failed prod/scale.yaml:3"),
@@ -245,7 +245,7 @@ fn kubectl_stands_in_and_with_neither_program_the_sources_are_checked() {
     );
     tree.write(
         "prod/scale.yaml",
-        format!("{PATCH}  template: {{spec: {{containers: [{{name: app, image: a}}]}}}}\n"),
+        format!("{PATCH}  template: {{spec: {{containers: [{{name: app, image: a}}]}}}}\ngone:\n"),
     );
     tree.path = kubectl.parent().unwrap().display().to_string();
     assert_eq!(tree.run("validate prod -o json").column("name"), json!(["prod-web"]));
