@@ -5,17 +5,27 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Composed;
+use super::output::Composing;
 use super::run::Run;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::object::Read;
-use crate::validate::{self, Report, ValidateOptions};
+use crate::path::Path;
+use crate::redact::Redactor;
+use crate::schema::Schemas;
+use crate::server::Pipeline;
+use crate::validate::{self, Outcome, Report, Status, ValidateOptions};
 
 /// The classic profile leaves the owner's uid empty, which no real XR's is.
 const SOME_UID: &str = "00000000-0000-0000-0000-000000000000";
 
 impl Run<'_> {
-    pub(super) async fn validate(&self, xr: &Manifest, resources: &[Composed]) -> Result<Report, Error> {
+    pub(super) async fn validate(
+        &self,
+        xr: &Manifest,
+        work: Option<&Composing>,
+        resources: &[Composed],
+    ) -> Result<Report, Error> {
         let manifests =
             [xr.clone()].into_iter().chain(resources.iter().map(|it| with_owner_uid(&it.object).into()));
         let mut loaded = Loaded { entries: manifests.map(Entry::Object).collect() };
@@ -40,16 +50,41 @@ impl Run<'_> {
         }
 
         let super::RenderOptions { sensitive, visible, show_secrets, .. } = self.options.clone();
-        let mut report = validate::validate(
-            &loaded,
-            &schemas,
-            &ValidateOptions { sensitive, visible, show_secrets, allow_empty: true, ..Default::default() },
-        );
+        let redactor = Redactor::new(&sensitive).showing(&visible);
+        let options =
+            ValidateOptions { sensitive, visible, show_secrets, allow_empty: true, ..Default::default() };
+        let Report { resources: mut rows, notes, .. } = validate::validate(&loaded, &schemas, &options);
+        if let Some((row, work)) = rows.first_mut().zip(work) {
+            let status = work.composite(self.options)["status"].take();
+            let errors = status_errors(xr, status, &schemas, Some(&redactor).filter(|_| !show_secrets));
+            row.status = if errors.is_empty() { row.status } else { Status::Invalid };
+            row.diagnostics.extend(errors);
+        }
+        let mut report: Report =
+            rows.into_iter().map(Outcome::Verdict).chain(notes.into_iter().map(Outcome::Note)).collect();
         for finding in report.resources.iter_mut().flat_map(|row| &mut row.diagnostics) {
             finding.message = self.secrets.scrub(&finding.message);
         }
         Ok(report)
     }
+}
+
+/// What the server would say when Crossplane writes the rendered status. It is in no file.
+fn status_errors(
+    xr: &Manifest,
+    status: Value,
+    schemas: &Schemas,
+    redactor: Option<&Redactor>,
+) -> Vec<Diagnostic> {
+    let mut object = xr.object().clone();
+    let Some(mut pipeline) = Pipeline::new(object.api_version(), object.kind(), schemas) else {
+        return Vec::new();
+    };
+    (object["status"], pipeline.writes_status) = (status, true);
+    let in_status = |path: &Path| path.starts_with(&Path::of_keys(&["status"]));
+    let mut found = pipeline.check(&object.into(), redactor);
+    found.retain(|it| it.is_error() && it.path.as_ref().is_some_and(in_status));
+    found
 }
 
 fn with_owner_uid(object: &Value) -> Value {

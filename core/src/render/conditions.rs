@@ -22,16 +22,7 @@ impl Conditions {
     /// Those in an object's status, with the fields that Crossplane knows.
     pub(super) fn of(object: &Value) -> Self {
         let mut conditions = Self::default();
-        for given in object["status"]["conditions"].items() {
-            let [kind, status, reason, message] =
-                ["type", "status", "reason", "message"].map(|it| given[it].text());
-            let mut known = condition(kind, status, reason, message);
-            known["lastTransitionTime"] = given["lastTransitionTime"].clone();
-            if given["observedGeneration"].as_i64().is_some_and(|it| it != 0) {
-                known["observedGeneration"] = given["observedGeneration"].clone();
-            }
-            conditions.set(known);
-        }
+        conditions.set_all(object["status"]["conditions"].items().iter().map(known_fields));
         conditions
     }
 
@@ -61,6 +52,35 @@ impl From<Conditions> for Value {
     fn from(conditions: Conditions) -> Self {
         conditions.list.into()
     }
+}
+
+fn known_fields(given: &Value) -> Value {
+    let [kind, status, reason, message] = ["type", "status", "reason", "message"].map(|it| given[it].text());
+    let mut known = condition(kind, status, reason, message);
+    known["lastTransitionTime"] = given["lastTransitionTime"].clone();
+    if given["observedGeneration"].as_i64().is_some_and(|it| it != 0) {
+        known["observedGeneration"] = given["observedGeneration"].clone();
+    }
+    known
+}
+
+/// A composed resource as it is printed. As `ReplaceConditionTimestamps`, which leaves what it cannot decode, and
+/// writes a null into a status that has no conditions.
+pub(super) fn normalised(mut object: Value) -> Value {
+    let can_be_decoded = |given: &Value| {
+        let is_text = |field| given.key(field).is_string() || given.key(field).is_null();
+        given.is_object()
+            && ["type", "status", "reason", "message", "lastTransitionTime"].into_iter().all(is_text)
+    };
+    let Some(status) = object.get_mut("status").filter(|status| status.is_object()) else { return object };
+    match &mut status["conditions"] {
+        Value::Array(list) if list.iter().all(can_be_decoded) => list.iter_mut().for_each(|given| {
+            *given = known_fields(given);
+            given["lastTransitionTime"] = TRANSITION_TIME.into();
+        }),
+        _ => {}
+    }
+    object
 }
 
 fn condition(kind: &str, status: &str, reason: &str, message: &str) -> Value {

@@ -11,6 +11,7 @@ use super::secrets::{masked, secrets};
 use crate::drift::hunks;
 use crate::manifest::ObjectId;
 use crate::object::Read;
+use crate::path::{PathRule, Segment};
 use crate::redact::{MASK, Redactor, scrubber};
 use crate::yaml;
 
@@ -29,11 +30,10 @@ impl Rendered {
         let expected =
             expected.iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
         let mut groups: BTreeMap<String, [Vec<Value>; 2]> = BTreeMap::new();
-        for document in expected {
-            groups.entry(label(document)).or_default()[0].push(normal(document));
-        }
-        for document in &self.documents {
-            groups.entry(label(document)).or_default()[1].push(normal(document));
+        let sides = expected.map(|it| (0, it)).chain(self.documents.iter().map(|it| (1, it)));
+        for (side, document) in sides {
+            let document = normal(document, &self.ignored);
+            groups.entry(label(&document)).or_default()[side].push(document);
         }
         let pairs: Vec<_> = groups
             .into_iter()
@@ -65,8 +65,23 @@ fn label(document: &Value) -> String {
     }
 }
 
-fn normal(document: &Value) -> Value {
+fn normal(document: &Value, ignored: &[PathRule]) -> Value {
+    let mut places: Vec<_> = ignored
+        .iter()
+        .filter_map(|rule| rule.path_for(document))
+        .flat_map(|it| it.select(document))
+        .collect();
+    // From the end, so that the positions of the other items hold.
+    places.sort();
+    places.dedup();
     let mut document = document.clone();
+    for mut place in places.into_iter().rev() {
+        match (place.pop(), place.get_exact_mut(&mut document)) {
+            (Some(Segment::Key(key)), Some(Value::Object(fields))) => _ = fields.shift_remove(&key),
+            (Some(Segment::Index(index)), Some(Value::Array(items))) => _ = items.remove(index),
+            _ => {}
+        }
+    }
     through_doubles(&mut document);
     document.sort_all_objects();
     document

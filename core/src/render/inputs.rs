@@ -91,6 +91,8 @@ pub struct RenderOptions {
     pub visible: Vec<PathRule>,
     /// Lets traces and errors show sensitive values.
     pub show_secrets: bool,
+    /// Fields that are not compared with the expected documents.
+    pub ignore: Vec<PathRule>,
 }
 
 impl Default for RenderOptions {
@@ -110,6 +112,7 @@ impl Default for RenderOptions {
             sensitive: Vec::new(),
             visible: Vec::new(),
             show_secrets: false,
+            ignore: Vec::new(),
         }
     }
 }

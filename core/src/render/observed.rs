@@ -8,7 +8,7 @@ use super::Profile;
 use super::composite::Composite;
 use super::composition::{machinery, misfit, tolerated};
 use super::objects::{RESOURCE_NAME, controller, on_wire};
-use super::protocol::{Resource, SecretBytes, State};
+use super::protocol::{FunctionRequest, Resource, SecretBytes, State};
 use super::store::Store;
 use crate::diagnostic::{Diagnostic, Error, quote};
 use crate::gostd::base64::bytes;
@@ -27,7 +27,9 @@ pub(super) async fn gather(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Observed, Error> {
     let (mut observed, mut doubt) = (Observed::new(), None);
-    for manifest in given {
+    // The output of a render starts with the XR.
+    let identity = |it: &Value| [it.group(), it.kind(), it.namespace(), it.name()].map(str::to_owned);
+    for manifest in given.iter().filter(|it| identity(it.object()) != identity(&xr.given)) {
         let is_checked = store.profile == Profile::Current;
         if is_checked && manifest.object().name().is_empty() {
             continue;
@@ -109,6 +111,27 @@ async fn resource(object: &Value, has_details: bool, store: &Store<'_>) -> Resul
     };
     let connection_details = secret.as_ref().map(secret_data).unwrap_or_default();
     Ok(Resource { resource: Some(on_wire(object)), connection_details, ..Resource::default() })
+}
+
+/// The classic `crossplane render` passes on no connection details, but function-pythonic's own render does.
+pub(super) async fn add_details_as_pythonic(
+    request: &mut FunctionRequest,
+    store: &Store<'_>,
+) -> Result<(), Error> {
+    let State { composite, resources } = &mut request.observed;
+    let required = request.required_resources.values_mut().flat_map(|found| &mut found.items);
+    for resource in resources.values_mut().chain([composite]).chain(required) {
+        let object = Value::from(resource.resource.clone().unwrap_or_default());
+        let reference = object.at("spec.writeConnectionSecretToRef");
+        let home =
+            Some(reference.key("namespace").text()).filter(|it| !it.is_empty()).unwrap_or(object.namespace());
+        if !reference.key("name").text().is_empty()
+            && let Some(secret) = store.secret(home, reference.key("name").text()).await?
+        {
+            resource.connection_details = secret_data(&secret);
+        }
+    }
+    Ok(())
 }
 
 /// `stringData` does not count, as no server has moved it.

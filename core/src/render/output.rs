@@ -41,6 +41,7 @@ pub struct Rendered {
     /// If it was asked for: a row for the XR, then one for each of `resources`.
     pub validation: Option<validate::Report>,
     pub(super) secrets: Secrets,
+    pub(super) ignored: Vec<crate::path::PathRule>,
 }
 
 impl Rendered {

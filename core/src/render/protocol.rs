@@ -86,6 +86,10 @@ messages! {
         conditions: Vec<Condition>,
         /// Compositions do not use it.
         output: Option<Map<String, Value>>,
+    } + {
+        /// Our own warnings about a built-in function's input. Upstream has no result for them.
+        #[serde(skip)]
+        pub(super) remarks: Vec<InputError>,
     }
 
     /// About a request.

@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
             done.push(self.compose(pending, &nested, &mut queue).await?);
         }
         let validation = match self.options.validate {
-            true => Some(self.validate(&xr, &self.resources).await?),
+            true => Some(self.validate(&xr, done.first(), &self.resources).await?),
             false => None,
         };
         Ok(Rendered { validation, ..self.finish(&done) })
@@ -212,7 +212,10 @@ impl<'a> Run<'a> {
         let (options, top) = (self.options, || done.iter().take(1));
         let mut documents: Vec<_> = top().map(|it| it.composite(options)).collect();
         documents.extend(top().filter(|_| options.include_connection_xr).map(Composing::connection));
-        documents.extend(self.resources.iter().map(|it| it.object.clone()));
+        documents.extend(self.resources.iter().map(|it| match options.profile {
+            Profile::Current => super::conditions::normalised(it.object.clone()),
+            Profile::Classic => it.object.clone(),
+        }));
         documents.extend(
             done.iter()
                 .filter(|_| options.include_function_results)
@@ -230,6 +233,7 @@ impl<'a> Run<'a> {
             trace: self.trace,
             validation: None,
             secrets: self.secrets,
+            ignored: options.ignore.clone(),
         }
     }
 }

@@ -5,3 +5,4 @@ mod flags;
 mod folder;
 mod grpc;
 mod python;
+mod upstream;

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostic::suggest::nearest;
-use crate::diagnostic::{quote, type_name};
+use crate::diagnostic::{Code, quote, type_name};
 use crate::object::Read;
 use crate::path::Path;
 use crate::render::InputError;
@@ -42,6 +42,61 @@ impl Input {
 
     pub(super) fn root(&self) -> Node<'_> {
         Node { value: &self.0, path: Path::root() }
+    }
+}
+
+/// The input as a release sees it that was built before Crossplane's SDK refused unknown fields, with a remark on each.
+pub(super) fn without_unknown_fields(
+    input: Option<&Map<String, Value>>,
+    fields: Fields,
+    remarks: &mut Vec<InputError>,
+) -> Map<String, Value> {
+    let mut input = input.cloned().unwrap_or_default();
+    drop_unknown(&mut input, &[fields, HEADER], &Path::root(), remarks);
+    input
+}
+
+fn drop_unknown(map: &mut Map<String, Value>, tables: &[Fields], at: &Path, remarks: &mut Vec<InputError>) {
+    let known = || tables.iter().copied().flatten();
+    map.retain(|key, value| {
+        let shape = known().find(|(name, _)| name == key).map(|(_, shape)| shape);
+        match shape {
+            Some(shape) => drop_unknown_within(value, shape, &at.key(key), remarks),
+            None => remarks.push(InputError {
+                code: Code::UnknownField,
+                help: suggestion(key, known().map(|(name, _)| *name)),
+                ..InputError::new(
+                    at.key(key),
+                    format!(
+                        "unknown field {}, which this release of the function ignores and later ones refuse",
+                        quote(key)
+                    ),
+                )
+            }),
+        }
+        shape.is_some()
+    });
+}
+
+fn drop_unknown_within(value: &mut Value, shape: &Shape, at: &Path, remarks: &mut Vec<InputError>) {
+    match (shape, value) {
+        (Shape::Fields(fields), Value::Object(map)) => drop_unknown(map, &[fields], at, remarks),
+        (Shape::List(shape), Value::Array(items)) => {
+            (0..)
+                .zip(items)
+                .for_each(|(index, item)| drop_unknown_within(item, shape, &at.index(index), remarks));
+        }
+        _ => {}
+    }
+}
+
+/// A remark on a resource that takes the place of an earlier one of its step.
+pub(super) fn repeated_name(name: &str, at: Path) -> InputError {
+    let message = format!("an earlier resource of this step is also named {}, and is lost", quote(name));
+    InputError {
+        code: Code::DuplicateObject,
+        help: Some("give each its own name".into()),
+        ..InputError::new(at, message)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs the steps of one Composition.
 
+mod observed_names;
 mod request;
 
 use serde_json::{Map, Value};
@@ -10,9 +11,9 @@ use super::objects::through_doubles;
 use super::protocol::{
     Condition, FunctionRequest, FunctionResponse, FunctionResult, Requirements, ResultSeverity, State,
 };
-use super::resolve::{Callee, Resolved};
+use super::resolve::{Callee, PYTHONIC, Resolved};
 use super::run::Run;
-use super::{StepResult, StepTrace, trace};
+use super::{Profile, StepResult, StepTrace, observed, trace};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, quote};
 use crate::manifest::{Manifest, ObjectId};
 use crate::object::Read;
@@ -78,6 +79,8 @@ impl Run<'_> {
             outcome.results.extend(results.into_iter().map(|result| (step.name().to_owned(), result)));
             outcome.conditions.extend(conditions);
         }
+        let known = outcome.desired.resources.keys().chain(observed.resources.keys());
+        self.warnings.extend(observed_names::check(composition, known.map(String::as_str)));
         Ok(outcome)
     }
 
@@ -90,6 +93,11 @@ impl Run<'_> {
         let settled = self.settle(step, &mut request).await;
         let (mut response, calls) = settled.map_err(|error| self.failure(step, error))?;
         self.secrets.learn_desired(&response.desired);
+        for remark in &response.remarks {
+            let mut warning = Diagnostic::warning(remark.code, self.secrets.scrub(&remark.message));
+            warning.help.clone_from(&remark.help);
+            self.warnings.push(in_step(step.composition, &step.path, Some(remark), warning));
+        }
         response.results.iter_mut().for_each(|result| result.message = self.secrets.scrub(&result.message));
         let findings: Vec<_> = response.results.iter().map(|result| self.finding(step, result)).collect();
         let fatal = findings.iter().find(|finding| finding.is_error()).cloned();
@@ -126,6 +134,9 @@ impl Run<'_> {
         // Every call of a step draws the same random values, or its requirements might never settle.
         self.steps_run += 1;
         for calls in 1..=MOST_CALLS {
+            if self.options.profile == Profile::Classic && step.function.identity == PYTHONIC {
+                observed::add_details_as_pythonic(request, &self.store).await?;
+            }
             self.secrets.learn_request(request);
             let mut response = self.call(&step.function.callee, request).await?;
             let is_fatal = response.results.iter().any(|result| result.severity == ResultSeverity::Fatal);

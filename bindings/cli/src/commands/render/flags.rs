@@ -128,11 +128,14 @@ pub(super) struct OutputFlags {
     #[arg(long)]
     validate: bool,
     /// Show on standard error what each step does
-    #[arg(long)]
+    #[arg(long, visible_alias = "verbose")]
     trace: bool,
     /// Compare the documents with those of this file, and print only what differs
     #[arg(long, value_name = "FILE")]
     pub(super) expect: Option<OsString>,
+    /// A field that --expect does not compare, such as Secret:data.password or metadata.name
+    #[arg(long, value_name = "PATH", requires = "expect")]
+    ignore: Vec<kmanifest::path::PathRule>,
 }
 
 #[derive(Args)]
@@ -224,6 +227,7 @@ impl Arguments {
         options.include_context = self.output.include_context;
         options.include_connection_xr = self.output.include_connection_xr;
         options.validate = self.output.validate;
+        options.ignore.clone_from(&self.output.ignore);
         options.trace = self.output.trace;
         options.now = self.now.unwrap_or(options.now);
         options.seed = self.seed;

@@ -1,12 +1,16 @@
 //! Turns the documents that a template wrote into the desired state.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
 use super::meta;
 use super::source::Source;
 use crate::diagnostic::{Code, ColumnUnit, Diagnostic, quote, type_name};
+use crate::object::Read;
 use crate::path::Path;
 use crate::render::InputError;
+use crate::render::builtin::input::repeated_name;
 use crate::render::builtin::merge::force_merge;
 use crate::render::go::template::Output;
 use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready, Resource};
@@ -25,16 +29,14 @@ pub(super) fn apply(
     response: &mut FunctionResponse,
 ) -> Result<(), InputError> {
     check_separators(output, source)?;
-    let (mut room, mut last_context) = (MOST_MIB << 20, None);
+    let (mut room, mut last_context, mut names) = (MOST_MIB << 20, None, HashSet::new());
     let mut splitter = Splitter::new(None, Limits::of_generated_text());
     let mut chunks = splitter.push(&output.text);
     chunks.extend(splitter.finish());
     for document in chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default())) {
         let Document { value, origin, .. } = document.map_err(|error| unreadable(*error, output, source))?;
-        // Until here the fault's path is one in the document.
-        let added =
-            take_room(&mut room, &value).and_then(|()| add(value, request, response, &mut last_context));
-        added.map_err(|fault| {
+        // Until here a fault's path is one in the document.
+        let in_template = |fault: InputError| {
             let offset =
                 origin.spans().map_or(origin.start, |spans| spans.nearest(&fault.path).0.heading().start);
             let place = origin.source.position(offset);
@@ -43,7 +45,17 @@ pub(super) fn apply(
                 help: fault.help,
                 ..source.fault(origin_of(output, place.line, place.column), fault.message)
             }
-        })?;
+        };
+        if let Some(name) =
+            value.at("metadata.annotations").key(NAME).as_str().filter(|it| !names.insert(it.to_string()))
+        {
+            response
+                .remarks
+                .push(in_template(repeated_name(name, Path::of_keys(&["metadata", "annotations", NAME]))));
+        }
+        take_room(&mut room, &value)
+            .and_then(|()| add(value, request, response, &mut last_context))
+            .map_err(in_template)?;
     }
     if let Some(data) = last_context {
         meta::merge_context(data, request, response);

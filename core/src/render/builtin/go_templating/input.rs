@@ -8,7 +8,7 @@ use crate::render::InputError;
 use crate::render::builtin::input::{self, Fields, Shape};
 use crate::render::go::template::MissingKey;
 
-const FIELDS: Fields = &[
+pub(super) const FIELDS: Fields = &[
     ("source", Shape::Text),
     ("inline", Shape::Fields(&[("template", Shape::Text), ("templates", Shape::List(&Shape::Text))])),
     ("fileSystem", Shape::Fields(&[("dirPath", Shape::Text)])),

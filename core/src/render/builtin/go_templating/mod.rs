@@ -8,6 +8,7 @@ mod source;
 use serde_json::{Map, Value};
 
 use super::Surroundings;
+use super::input::without_unknown_fields;
 use crate::diagnostic::Code;
 use crate::gostd::duration;
 use crate::path::Path;
@@ -17,6 +18,7 @@ use crate::render::protocol::{FunctionRequest, FunctionResponse};
 use input::Input;
 use source::Source;
 
+const FIRST_STRICT_RELEASE: (u32, u32) = (0, 5);
 const TTL: &str = "gotemplating.fn.crossplane.io/ttl";
 const EXTRA_RESOURCES: &str = "apiextensions.crossplane.io/extra-resources";
 
@@ -25,8 +27,11 @@ pub(super) fn run(
     response: &mut FunctionResponse,
     around: Surroundings,
 ) -> Result<(), InputError> {
-    let input = Input::read(request.input.as_ref())?;
-    set_ttl(request, &input, response)?;
+    let is_lenient = around.version.is_some_and(|version| version < FIRST_STRICT_RELEASE);
+    let known = is_lenient
+        .then(|| without_unknown_fields(request.input.as_ref(), input::FIELDS, &mut response.remarks));
+    let input = Input::read(known.as_ref().or(request.input.as_ref()))?;
+    set_ttl(request, &input, response);
     let source = Source::of(&input, request, around.files)?;
     let settings = Settings {
         delimiters: input.delimiters(),
@@ -62,19 +67,19 @@ fn data(request: &FunctionRequest) -> Value {
     data
 }
 
-fn set_ttl(
-    request: &FunctionRequest,
-    input: &Input,
-    response: &mut FunctionResponse,
-) -> Result<(), InputError> {
+fn set_ttl(request: &FunctionRequest, input: &Input, response: &mut FunctionResponse) {
     let composite = request.observed.composite.resource.as_ref();
     let annotated = composite.and_then(|xr| xr.get("metadata")?.get("annotations")?.get(TTL)?.as_str());
-    let invalid = || InputError::new(Path::of_keys(&["ttl"]), "expected a duration such as `5m`");
-    let own = input.text(&["ttl"]).map(|text| duration::parse(text).ok_or_else(invalid)).transpose()?;
-    if let Some(nanos) = annotated.and_then(duration::parse).or(own) {
+    let own = input.text(&["ttl"]).map(duration::parse);
+    if own == Some(None) {
+        let remark =
+            InputError::new(Path::of_keys(&["ttl"]), "this is no duration such as `5m`, and is ignored");
+        response.remarks.push(InputError { code: Code::InvalidValue, ..remark });
+    }
+    // Upstream takes an annotation that it cannot read for zero.
+    if let Some(nanos) = annotated.map(|it| duration::parse(it).unwrap_or_default()).or(own.flatten()) {
         response.meta.ttl = Some(format!("{}s", nanos as f64 / 1e9));
     }
-    Ok(())
 }
 
 /// Passes the resources that the step asked for on to later steps.

@@ -9,10 +9,10 @@ mod shape;
 mod strings;
 mod transform;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::budget::{Budget, STEP};
-use super::input::Input;
+use super::input::{Input, repeated_name, without_unknown_fields};
 use super::object::{Object, body, environment, field, set_environment, text, typed};
 use super::{Surroundings, report};
 use crate::diagnostic::quote;
@@ -23,12 +23,18 @@ use crate::render::protocol::{
 use patches::{Miss, Patch, Side};
 use plan::{Plan, Template};
 
+const FIRST_STRICT_RELEASE: (u32, u32) = (0, 4);
+
 pub(super) fn run(
     request: &FunctionRequest,
     response: &mut FunctionResponse,
     around: Surroundings,
 ) -> Result<(), InputError> {
-    let (input, mut budget) = (Input::read(request.input.as_ref(), shape::INPUT)?, Budget::default());
+    let is_lenient = around.version.is_some_and(|version| version < FIRST_STRICT_RELEASE);
+    let known = is_lenient
+        .then(|| without_unknown_fields(request.input.as_ref(), shape::INPUT, &mut response.remarks));
+    let input = Input::read(known.as_ref().or(request.input.as_ref()), shape::INPUT)?;
+    let mut budget = Budget::default();
     let plan = Plan::read(&input.root(), around.version, &mut budget)?;
     let mut work = Work::new(request, budget);
     for patch in &plan.environment {
@@ -38,8 +44,12 @@ pub(super) fn run(
             Ok(()) => {}
         }
     }
-    let mut ready = Ready::Unspecified;
+    let (mut ready, mut names) = (Ready::Unspecified, BTreeSet::new());
     for template in &plan.templates {
+        // With no base, it changes the earlier one.
+        if !names.insert(template.name) && template.at.get("base").is_set() {
+            response.remarks.push(repeated_name(template.name, template.at.path.key("name")));
+        }
         match work.compose(template, response)? {
             Some(resource) => drop(work.resources.insert(template.name.to_owned(), resource)),
             None => ready = Ready::False,
