@@ -72,6 +72,14 @@ fn the_xr_is_seen_as_the_controller_leaves_it() {
     let seen = stage.classic().seen()["observed"].take();
     assert_eq!(seen["composite"]["resource"]["metadata"], json!({"name": "shop"}));
     assert!(seen["resources"]["db"]["connectionDetails"].is_null());
+
+    let mut pythonic =
+        Stage::new(XR).classic().spying("{input: {apiVersion: pythonic.fn.crossplane.io/v1alpha1}}");
+    (pythonic.inputs.observed, pythonic.inputs.required) = (manifests(observed), manifests(POOL));
+    assert_eq!(
+        pythonic.seen()["observed"]["resources"]["db"]["connectionDetails"]["password"],
+        "aHVudGVyMg=="
+    );
 }
 
 #[test]
