@@ -1,6 +1,6 @@
 //! Which Composition an XR gets, and whether it can be rendered.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
@@ -49,7 +49,56 @@ pub(super) fn choose<'a>(xr: &Value, xrd: Option<&Value>, among: &[&'a Manifest]
         .or_else(|| fitting().find(|it| unmatched_label(xr, it.object()).is_none()))
 }
 
-fn unmatched_label<'a>(xr: &'a Value, composition: &Value) -> Option<&'a String> {
+/// The first XR's. Where there is nothing to select from, it is the nearest fit, for [`check`] to judge.
+pub(super) fn select<'a>(
+    xr: &Manifest,
+    xrd: Option<&Value>,
+    among: &[&'a Manifest],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<&'a Manifest>, Error> {
+    let object = xr.object();
+    let fitting: Vec<_> =
+        among.iter().copied().filter(|it| is_for(it, &object["apiVersion"], &object["kind"])).collect();
+    let chosen = choose(object, xrd, &fitting);
+    let names: BTreeSet<_> = fitting.iter().map(|it| it.object().name()).collect();
+    if names.len() < 2 {
+        return Ok(chosen.or(fitting.first().or(among.first()).copied()));
+    }
+    let refusal = |field: &str, message: &str| {
+        let is_nested = object["spec"]["crossplane"].get(field).is_some();
+        let parent = Path::of_keys(if is_nested { &["spec", "crossplane"] } else { &["spec"] });
+        let names: Vec<_> = names.iter().map(|name| quote(name)).collect();
+        misfit(xr, parent.key(field), message)
+            .with_help(format!("for its kind there are {}", names.join(", ")))
+    };
+    let Some(chosen) = chosen else {
+        return Err(refusal("compositionSelector", "no Composition has the labels that this selects"));
+    };
+    let name = chosen.object().name();
+    let of_xrd = |field: &str| xrd.is_some_and(|xrd| xrd["spec"][field]["name"] == name);
+    match machinery(object, "compositionRef")["name"].as_str() {
+        _ if of_xrd("enforcedCompositionRef") => {}
+        Some(wanted) if wanted != name => {
+            return Err(refusal("compositionRef", &format!("there is no Composition {}", quote(wanted))));
+        }
+        Some(_) => {}
+        None if of_xrd("defaultCompositionRef") && machinery(object, "compositionSelector").is_null() => {}
+        None => {
+            let mut rivals = fitting.iter().map(|it| it.object()).filter(|it| it.name() != name);
+            if let Some(rival) = rivals.find(|it| unmatched_label(object, it).is_none()) {
+                let (name, rival) = (quote(name), quote(rival.name()));
+                let message =
+                    format!("this gets the Composition {name}, but Crossplane might as well pick {rival}");
+                let doubt = Diagnostic::warning(Code::InvalidComposition, message)
+                    .with_help("set `compositionRef`, or a `compositionSelector` that only one matches");
+                warnings.push(xr.place(doubt));
+            }
+        }
+    }
+    Ok(Some(chosen))
+}
+
+pub(super) fn unmatched_label<'a>(xr: &'a Value, composition: &Value) -> Option<&'a String> {
     let wanted = machinery(xr, "compositionSelector")["matchLabels"].as_object()?;
     wanted.iter().find(|(key, value)| composition["metadata"]["labels"][key] != **value).map(|(key, _)| key)
 }
@@ -82,9 +131,14 @@ pub(super) fn check(composition: &Manifest, xr: &Value) -> Result<(), Error> {
             format!("the XR's `compositionSelector` asks for another value of the label {}", quote(label));
         return Err(misfit(composition, Path::of_keys(&["metadata", "labels"]), message));
     }
-    if spec["mode"].as_str().map_or(spec["resources"].is_array(), |mode| mode != "Pipeline") {
-        return Err(misfit(composition, at("mode"), "only the mode `Pipeline` can be rendered")
-            .with_help("move `spec.resources` into the input of a step of function-patch-and-transform"));
+    Ok(())
+}
+
+/// For a Composition that is not of the mode `Resources`.
+pub(super) fn check_pipeline(composition: &Manifest) -> Result<(), Error> {
+    let (spec, at) = (&composition.object()["spec"], |field| Path::of_keys(&["spec", field]));
+    if spec["mode"].as_str().is_some_and(|mode| mode != "Pipeline") {
+        return Err(misfit(composition, at("mode"), "expected `Pipeline` or `Resources`"));
     }
     if spec["pipeline"].items().is_empty() {
         return Err(misfit(composition, at("pipeline"), "expected a list of at least one step"));

@@ -15,11 +15,11 @@ use crate::path::PathRule;
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct RenderInputs {
-    /// The XR.
+    /// The XR, or a claim, which gives its XR.
     pub composite: Option<Manifest>,
     /// In place of `composite`, an XR of the cluster.
     pub composite_ref: Option<ObjectRef>,
-    /// The first that fits the XR is its Composition. The others render the XRs among the composed resources.
+    /// The XR selects its own among these. The others render the XRs among the composed resources.
     pub compositions: Vec<Manifest>,
     /// In place of a Composition: Python source or the path of a class, as the one step of function-pythonic.
     pub python: Option<String>,

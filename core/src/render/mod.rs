@@ -29,6 +29,7 @@
 
 pub(crate) mod builtin;
 mod check;
+mod claim;
 mod composed;
 mod composite;
 mod composition;
@@ -46,6 +47,7 @@ mod pipeline;
 pub mod protocol;
 mod renderer;
 mod resolve;
+mod resources_mode;
 mod run;
 mod schema;
 mod secrets;

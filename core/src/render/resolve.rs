@@ -82,7 +82,8 @@ impl Renderer {
         let supplied = [wanted, &identity].into_iter().find_map(|name| self.functions.get(name));
         let annotations = given.map_or(&Value::Null, |function| &function["metadata"]["annotations"]);
         let is_development = annotations[RUNTIME] == "Development";
-        let is_listed = given.or(live.as_ref()).is_some() || store.inputs.functions.is_empty();
+        let is_listed =
+            given.or(live.as_ref()).is_some() || store.inputs.functions.is_empty() || store.has_implied_steps;
 
         let callee = match (supplied, &self.dial, BUILTINS.iter().find(|known| known.name == identity)) {
             (Some(function), ..) => Callee::Supplied(Arc::clone(function)),

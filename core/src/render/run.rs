@@ -8,12 +8,14 @@ use super::composite::{Composite, definition};
 use super::objects::{controller, overlay};
 use super::observed::{self, Observed};
 use super::output::Composing;
-use super::protocol::Ready;
+use super::pipeline::Outcome;
+use super::protocol::{Ready, State};
+use super::resources_mode::Converted;
 use super::secrets::Secrets;
 use super::store::Store;
 use super::{
-    Composed, Profile, RenderInputs, RenderOptions, Rendered, Renderer, StepTrace, composed, composition,
-    resolve,
+    Composed, Profile, RenderInputs, RenderOptions, Rendered, Renderer, StepTrace, claim, composed,
+    composition, resolve,
 };
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Manifest, ObjectId};
@@ -38,11 +40,18 @@ struct Pending<'a> {
     /// Its own position among the composed resources.
     position: Option<usize>,
     depth: usize,
+    /// Only a legacy XR can have a claim.
+    is_claimed: bool,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(renderer: &'a Renderer, inputs: &'a RenderInputs, options: &'a RenderOptions) -> Self {
-        let store = Store { inputs, client: renderer.client.as_ref(), profile: options.profile };
+        let store = Store {
+            inputs,
+            client: renderer.client.as_ref(),
+            profile: options.profile,
+            has_implied_steps: false,
+        };
         let (resources, warnings, trace) = Default::default();
         let secrets = Secrets::new(options);
         Self { renderer, options, store, secrets, resources, warnings, trace, steps_run: 0 }
@@ -52,7 +61,9 @@ impl<'a> Run<'a> {
         let inputs = self.store.inputs;
         inputs.compositions.iter().try_for_each(composition::check_type)?;
         self.warnings = resolve::check_functions(&inputs.functions)?;
-        let xr = self.composite().await?;
+        let given = self.composite().await?;
+        let claimed = claim::composite(&given, &self.store, &mut self.warnings).await?;
+        let (is_claimed, xr) = (claimed.is_some(), claimed.unwrap_or(given));
         let xrd = definition(xr.object(), &inputs.xrds);
         if let (None, [other]) = (xrd, inputs.xrds.as_slice())
             && inputs.compositions.len() < 2
@@ -62,9 +73,7 @@ impl<'a> Run<'a> {
         }
         let mut nested: Vec<_> = inputs.compositions.iter().collect();
         let implied;
-        let own = match composition::choose(xr.object(), xrd.map(Manifest::object), &nested)
-            .or(nested.first().copied())
-        {
+        let own = match composition::select(&xr, xrd.map(Manifest::object), &nested, &mut self.warnings)? {
             Some(own) if inputs.python.is_none() => own,
             _ => {
                 implied = composition::implied(xr.object(), inputs.python.as_deref(), &self.store).await?;
@@ -73,8 +82,13 @@ impl<'a> Run<'a> {
         };
         nested.retain(|other| !std::ptr::eq(*other, own));
 
-        let mut queue =
-            VecDeque::from([Pending { xr: xr.object().clone(), composition: own, position: None, depth: 0 }]);
+        let mut queue = VecDeque::from([Pending {
+            xr: xr.object().clone(),
+            composition: own,
+            position: None,
+            depth: 0,
+            is_claimed,
+        }]);
         let mut done = Vec::new();
         while let Some(pending) = queue.pop_front() {
             done.push(self.compose(pending, &nested, &mut queue).await?);
@@ -108,7 +122,7 @@ impl<'a> Run<'a> {
 
     async fn compose<'c>(
         &mut self,
-        Pending { xr, composition, position, depth }: Pending<'c>,
+        Pending { xr, composition, position, depth, is_claimed }: Pending<'c>,
         nested: &[&'c Manifest],
         queue: &mut VecDeque<Pending<'c>>,
     ) -> Result<Composing, Error> {
@@ -118,9 +132,14 @@ impl<'a> Run<'a> {
             return Err(composition.place(Diagnostic::error(Code::LimitExceeded, message)).into());
         }
         composition::check(composition, &xr)?;
+        let converted = Converted::of(composition, &mut self.warnings)?;
+        if converted.is_none() {
+            composition::check_pipeline(composition)?;
+        }
         let (inputs, profile) = (self.store.inputs, self.options.profile);
         let xrd = definition(&xr, &inputs.xrds);
-        let xr = Composite::new(xr, xrd, self.store.has_cluster())?;
+        let mut xr = Composite::new(xr, xrd, self.store.has_cluster())?;
+        xr.is_legacy |= is_claimed;
         let given: Vec<_> =
             inputs.observed.iter().filter(|it| belongs(it.object(), &xr.given, depth, nested)).collect();
         let observed = observed::gather(&xr, &given, &self.store, &mut self.warnings).await?;
@@ -131,9 +150,13 @@ impl<'a> Run<'a> {
         if profile == Profile::Classic || !(work.xr.is_paused() || work.xr.is_being_deleted()) {
             let seen = work.xr.as_seen(profile, composition.object(), observed.values());
             let state = observed::state(&work.xr, &seen, &observed, &self.store).await?;
-            work.outcome = Some(self.pipeline(composition, &seen, state).await?);
+            work.outcome = Some(match &converted {
+                Some(converted) => self.converted_pipeline(converted, &seen, state).await?,
+                None => self.pipeline(composition, &seen, state).await?,
+            });
             self.complete(&mut work, &observed, position).map_err(|error| {
-                let mut finding = Diagnostic::from(error).with_path(Path::of_keys(&["spec", "pipeline"]));
+                let field = if converted.is_some() { "resources" } else { "pipeline" };
+                let mut finding = Diagnostic::from(error).with_path(Path::of_keys(&["spec", field]));
                 finding.message = self.secrets.scrub(&finding.message);
                 composition.place(finding)
             })?;
@@ -149,11 +172,27 @@ impl<'a> Run<'a> {
                     composition,
                     position: Some(self.resources.len()),
                     depth: depth + 1,
+                    is_claimed: false,
                 });
             }
             self.resources.push(resource.clone());
         }
         Ok(work)
+    }
+
+    async fn converted_pipeline(
+        &mut self,
+        converted: &Converted<'_>,
+        xr: &Value,
+        observed: State,
+    ) -> Result<Outcome, Error> {
+        let earlier = self.warnings.len();
+        self.store.has_implied_steps = true;
+        let outcome = self.pipeline(&converted.pipeline, xr, observed).await;
+        self.store.has_implied_steps = false;
+        let new = self.warnings.split_off(earlier);
+        self.warnings.extend(new.into_iter().map(|warning| converted.as_written(warning)));
+        outcome.map_err(|error| converted.as_written(error.into()).into())
     }
 
     fn complete(

@@ -17,6 +17,8 @@ pub(super) struct Store<'a> {
     pub(super) inputs: &'a RenderInputs,
     pub(super) client: Option<&'a Client>,
     pub(super) profile: Profile,
+    /// While steps run that no Composition has written, whose functions need not be among the Functions.
+    pub(super) has_implied_steps: bool,
 }
 
 impl Store<'_> {

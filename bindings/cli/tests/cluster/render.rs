@@ -114,6 +114,11 @@ pub(crate) fn the_cluster_fills_what_files_lack(shell: &Shell) {
         assert!(documents[0].pointer(references).is_some(), "{}", documents[0]);
     }
 
+    let bound = json!({"apiVersion": "render.example.com/v1", "kind": "OldApp", "name": "shop"});
+    let claim = json!({"metadata": {"namespace": namespace}, "spec": {"resourceRef": bound}});
+    let claim = object("render.example.com/v1", "OldClaim", "mine", claim);
+    assert_eq!(render("-", &claim.to_string())[1]["data"], expected);
+
     let palette = object(
         "v1",
         "ConfigMap",

@@ -10,6 +10,7 @@ mod merge;
 mod object;
 mod patch;
 mod sequencer;
+mod status_transformer;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -55,6 +56,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     },
     Builtin { name: "function-patch-and-transform", group: "pt.fn.crossplane.io", run: patch::run },
     Builtin { name: "function-sequencer", group: "sequencer.fn.crossplane.io", run: sequencer::run },
+    Builtin {
+        name: "function-status-transformer",
+        group: "function-status-transformer.fn.crossplane.io",
+        run: status_transformer::run,
+    },
 ];
 
 impl Builtin {

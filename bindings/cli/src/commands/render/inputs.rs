@@ -105,7 +105,11 @@ fn add_composition(inputs: &mut RenderInputs, word: &OsStr, files: &mut Files) -
     } else if let Some(class) = class_path(word) {
         inputs.python = Some(class.to_owned());
     } else {
-        inputs.compositions = some(files.objects(&[word.to_owned()])?, "a Composition", word, files);
+        let found = some(files.objects(&[word.to_owned()])?, "a Composition", word, files);
+        // A file with no Composition is left whole, to be refused for what it has.
+        let has_composition = found.iter().any(|it| it.object()["kind"] == "Composition");
+        (inputs.xrds, inputs.compositions) =
+            found.into_iter().partition(|it| has_composition && it.object()["kind"] == XRD);
     }
     Ok(())
 }
