@@ -75,6 +75,14 @@ fn an_observed_resource_gives_readiness_and_connection_details() {
 }
 
 #[test]
+fn a_patch_writes_into_null_metadata() {
+    let resource =
+        "{base: {apiVersion: v1, kind: Service, metadata: null}, patches: [{fromFieldPath: metadata.name}]}";
+    let run = folder(&format!("{COMPOSITION}  - {resource}\n")).render("-e site.yaml");
+    assert_eq!(run.of_kind("Service")["metadata"]["name"], "shop");
+}
+
+#[test]
 fn its_functions_need_not_be_listed() {
     let other =
         "{apiVersion: pkg.crossplane.io/v1, kind: Function, metadata: {name: other}, spec: {package: other}}";

@@ -32,6 +32,13 @@ pub(super) fn resource_names(spec: &mut Fields) {
     }
 }
 
+/// The API server stores an embedded object's null `metadata` as a map, which a patch can then write into.
+pub(super) fn resource(resource: &mut Fields) {
+    if let Some(metadata @ Value::Null) = resource.get_mut("base").and_then(|base| base.get_mut("metadata")) {
+        *metadata = Fields::new().into();
+    }
+}
+
 /// The source decides the type, whatever is written.
 pub(super) fn connection_detail(detail: &mut Fields) {
     const KEY: (&str, &str) = ("fromConnectionSecretKey", "FromConnectionSecretKey");

@@ -49,7 +49,8 @@ const RESOURCE: Part = Part {
         ("connectionDetails", CONNECTION_DETAIL),
         ("readinessChecks", READINESS_CHECK),
     ],
-    ..plain(&["name", "base"])
+    plain: &["name", "base"],
+    complete: defaults::resource,
 };
 const CONNECTION_DETAIL: Part = Part {
     complete: defaults::connection_detail,

@@ -84,7 +84,8 @@ pub(super) fn run<'a>(
             let is_met = condition.is_met(object, &mut groups, budget)?;
             count += usize::from(is_met);
             // Where all resources must match any condition, every condition gets to capture.
-            if if is_met { any_resource && any_condition } else { !any_condition } {
+            let is_settled = if is_met { any_resource && any_condition } else { !any_condition };
+            if is_settled {
                 break;
             }
         }

@@ -18,7 +18,7 @@ use crate::render::protocol::{
 };
 use matcher::Groups;
 
-pub(super) const INPUT: Fields = &[("statusConditionHooks", List(&Shape::Fields(HOOK)))];
+const INPUT: Fields = &[("statusConditionHooks", List(&Shape::Fields(HOOK)))];
 const HOOK: Fields = &[
     ("matchers", List(&Shape::Fields(MATCHER))),
     ("setConditions", List(&Shape::Fields(&[("target", Text), ("force", Flag), ("condition", CONDITION)]))),
