@@ -664,6 +664,8 @@ export interface RenderOptions {
   visible?: ReadonlyArray<string> | undefined;
   /** Lets traces and errors show sensitive values. */
   showSecrets?: boolean | undefined;
+  /** Fields that are not compared with the expected documents. */
+  ignore?: ReadonlyArray<string> | undefined;
 }
 
 /** @internal */

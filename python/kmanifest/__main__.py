@@ -13,7 +13,8 @@ def main() -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     arguments = ["kmanifest", *sys.argv[1:]]
-    return _run_with_python(arguments) if "--allow-python" in arguments else run_command(arguments)
+    runs_code = "--allow-python" in arguments or "--allow-kcl" in arguments
+    return _run_with_python(arguments) if runs_code else run_command(arguments)
 
 
 def _run_with_python(arguments: list[str]) -> int:

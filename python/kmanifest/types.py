@@ -479,6 +479,8 @@ class RenderOptions(TypedDict, total=False):
     """Values that are not masked."""
     show_secrets: bool
     """Lets traces and errors show sensitive values."""
+    ignore: Sequence[str]
+    """Fields that are not compared with the expected documents."""
 
 
 class ClientOptions(TypedDict, total=False):

@@ -183,6 +183,8 @@ def test_a_cluster_gives_the_xr_and_what_functions_require(render, client):
         ({"target": {"kind": "App", "name": "shop"}}, "pass a `client`"),
         ({"client": "prod"}, "must be a `Client`"),
         ({"python": "module.Class"}, "allow_python=True"),
+        ({"allow_kcl": "no"}, "`True` or `False`"),
+        ({"kcl_sources": ["k8s"]}, "a path under each name"),
         ({"allow_python": "no"}, "`True` or `False`"),
     ],
 )
@@ -199,6 +201,17 @@ def test_an_absent_or_old_pythonic_is_explained(monkeypatch):
         monkeypatch.setattr(metadata, "version", version)
         with pytest.raises(kmanifest.ArgumentError, match=rf"(?s){message}.*kmanifest\[pythonic\]"):
             kmanifest.render(XR, python="module.Class", allow_python=True)
+
+
+@pytest.mark.parametrize(("word", "extra"), [("kcl", "kcl"), ("python", "python-function")])
+def test_a_script_without_its_flag_or_its_extra_gets_the_command(monkeypatch, word, extra):
+    inputs = (EXAMPLE / "xr.yaml", EXAMPLE.parent / f"scripts/{word}.yaml")
+    install = rf"pip install 'kmanifest\[{extra}\]'"
+    with pytest.raises(kmanifest.RenderError, match=rf"{install}.*--allow-{word}.*allow_{word}=True"):
+        kmanifest.render(*inputs)
+    monkeypatch.setattr(metadata, "version", lambda _: "9.0.0")
+    with pytest.raises(kmanifest.Error, match=rf"(?s)9.0.0 is too new.*{install}"):
+        kmanifest.render(*inputs, **{f"allow_{word}": True})
 
 
 def test_rendering_is_loaded_on_first_use_and_without_asyncio():

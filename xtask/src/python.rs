@@ -53,13 +53,13 @@ pub(crate) fn test() -> Result<()> {
     tools.program("stubtest", "kmanifest._native").env("PYTHONPATH", packages).current_dir(&folder).run()
 }
 
-/// The same wheel with its extra, on the newer Python that has function-pythonic already.
+/// The same wheel with its extras, on the newer Python that has function-pythonic already.
 fn test_pythonic(wheel: &Path, tests: &Path, folder: &Path) -> Result<()> {
     let Some(programs) = tools::or_skip(tools::pythonic()) else { return Ok(()) };
     let user = Environment(folder.join("pythonic"));
     command(programs.join("python"), "-m venv --without-pip --system-site-packages").arg(&user.0).run()?;
     // function-pythonic brings its own release of PyYAML.
-    user.install(TEST_RUNNER).arg(format!("{}[pythonic]", wheel.display())).run()?;
+    user.install(TEST_RUNNER).arg(format!("{}[pythonic,kcl,python-function]", wheel.display())).run()?;
     user.program("python", PYTEST).arg(tests).current_dir(folder).run()
 }
 

@@ -9,10 +9,13 @@ use kmanifest::render::Function;
 
 pub(crate) type PythonicFactory = dyn Fn(&PythonicOptions) -> Result<Arc<dyn Function>, Error> + Send + Sync;
 
+pub(crate) type Perform = dyn Fn(&str) -> Result<String, Error> + Send + Sync;
+
 /// What a program that ships the command can add to it.
 #[derive(Clone, Default)]
 pub struct Extensions {
     pub(crate) pythonic: Option<Arc<PythonicFactory>>,
+    pub(crate) interpreter: Option<Arc<Perform>>,
 }
 
 impl Extensions {
@@ -28,11 +31,26 @@ impl Extensions {
         self.pythonic = Some(Arc::new(factory));
         self
     }
+
+    /// Lets `render --allow-kcl` and `--allow-python` run scripts.
+    ///
+    /// `perform` does the tasks of an [`Interpreter`](kmanifest::render::Interpreter), and may block likewise.
+    #[must_use]
+    pub fn with_interpreter(
+        mut self,
+        perform: impl Fn(&str) -> Result<String, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.interpreter = Some(Arc::new(perform));
+        self
+    }
 }
 
 impl fmt::Debug for Extensions {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Extensions").field("pythonic", &self.pythonic.is_some()).finish()
+        out.debug_struct("Extensions")
+            .field("pythonic", &self.pythonic.is_some())
+            .field("interpreter", &self.interpreter.is_some())
+            .finish()
     }
 }
 

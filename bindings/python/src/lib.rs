@@ -1,8 +1,8 @@
 //! `kmanifest._native`: converts values and errors between Python and the core's table of operations.
 
+mod command;
 mod from_python;
 mod jobs;
-mod pythonic;
 mod to_python;
 mod waking;
 
@@ -58,7 +58,8 @@ fn prepare_schemas(request: &Bound<'_, PyAny>) -> PyResult<PreparedSchemas> {
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     guarded(py, || {
-        let extensions = Extensions::default().with_pythonic(pythonic::start);
+        let extensions =
+            Extensions::default().with_pythonic(command::start_pythonic).with_interpreter(command::perform);
         let status = py.detach(|| kmanifest_cli::run_with(arguments, extensions));
         // Python's exit does not flush Rust's buffer. With the pipe closed there is nobody to tell.
         let _ = io::stdout().flush();

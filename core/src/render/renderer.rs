@@ -7,7 +7,8 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 
 use super::run::Run;
-use super::{Function, RenderInputs, RenderOptions, Rendered, StepTrace};
+use super::scripts::Scripts;
+use super::{Function, Interpreter, RenderInputs, RenderOptions, Rendered, ScriptOptions, StepTrace};
 use crate::cluster::{Client, MaybeSend, MaybeSync};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::Manifest;
@@ -30,6 +31,7 @@ impl<T: Fn(&[&Manifest], &mut Schemas) -> Vec<Diagnostic> + MaybeSend + MaybeSyn
 pub struct Renderer {
     pub(super) functions: BTreeMap<String, Arc<dyn Function>>,
     pub(super) dial: Option<Arc<dyn Dial>>,
+    pub(super) scripts: Option<Scripts>,
     pub(super) schemas: Schemas,
     pub(super) finder: Option<Arc<dyn Finder>>,
     pub(super) client: Option<Client>,
@@ -51,6 +53,12 @@ impl Renderer {
         dial: impl Fn(&str) -> Result<Arc<dyn Function>, Error> + MaybeSend + MaybeSync + 'static,
     ) -> Self {
         Self { dial: Some(Arc::new(dial)), ..self }
+    }
+
+    /// Has `interpreter` run the code of function-kcl, function-python and function folders, as far as `options` allow.
+    #[must_use]
+    pub fn with_scripts(self, options: ScriptOptions, interpreter: impl Interpreter + 'static) -> Self {
+        Self { scripts: Some(Scripts { options, interpreter: Arc::new(interpreter) }), ..self }
     }
 
     /// Reads from a cluster what the inputs lack. It never writes.

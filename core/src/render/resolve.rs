@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::builtin::{BUILTINS, Builtin};
 use super::composition::{misfit, tolerated};
+use super::scripts::LANGUAGES;
 use super::store::Store;
 use super::{Function, Renderer, Runner};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
@@ -85,20 +86,27 @@ impl Renderer {
         let is_listed =
             given.or(live.as_ref()).is_some() || store.inputs.functions.is_empty() || store.has_implied_steps;
 
-        let callee = match (supplied, &self.dial, BUILTINS.iter().find(|known| known.name == identity)) {
-            (Some(function), ..) => Callee::Supplied(Arc::clone(function)),
-            (_, Some(dial), _) if is_development => {
-                let target = annotations["render.crossplane.io/runtime-development-target"].as_str();
-                Callee::Development(dial(target.unwrap_or("localhost:9443"))?)
-            }
-            _ if !is_listed => {
-                let message = format!("there is no {} among the Functions", quote(wanted));
-                return Err(Error::new(Code::UnknownFunction, message)
-                    .with_help("add it, or leave the Functions out"));
-            }
-            (.., Some(builtin)) => Callee::Builtin(builtin, version),
-            _ => return Err(lacking(&identity, is_development)),
-        };
+        let is_known = known().any(|(name, _)| name == identity);
+        // A project's own functions are not among the Functions.
+        let scripts = self.scripts.as_ref().filter(|_| is_listed || !is_known);
+        let script = scripts.and_then(|scripts| scripts.function(wanted, &identity, is_known));
+
+        let callee =
+            match (supplied, &self.dial, script, BUILTINS.iter().find(|known| known.name == identity)) {
+                (Some(function), ..) => Callee::Supplied(Arc::clone(function)),
+                (_, Some(dial), ..) if is_development => {
+                    let target = annotations["render.crossplane.io/runtime-development-target"].as_str();
+                    Callee::Development(dial(target.unwrap_or("localhost:9443"))?)
+                }
+                (_, _, Some(script), _) => Callee::Supplied(script),
+                _ if !is_listed => {
+                    let message = format!("there is no {} among the Functions", quote(wanted));
+                    return Err(Error::new(Code::UnknownFunction, message)
+                        .with_help("add it, or leave the Functions out"));
+                }
+                (.., Some(builtin)) => Callee::Builtin(builtin, version),
+                _ => return Err(lacking(&identity, is_development)),
+            };
         Ok(Resolved { identity, callee })
     }
 }
@@ -128,12 +136,17 @@ fn by_ending(name: &str) -> Option<&'static str> {
 
 /// Each name, with the API group of its input.
 fn known() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BUILTINS.iter().map(|it| (it.name, it.group)).chain([(PYTHONIC, "pythonic.fn.crossplane.io")])
+    BUILTINS
+        .iter()
+        .map(|it| (it.name, it.group))
+        .chain(LANGUAGES.iter().map(|it| (it.function, it.group)))
+        .chain([(PYTHONIC, "pythonic.fn.crossplane.io")])
 }
 
 fn lacking(identity: &str, is_development: bool) -> Error {
-    let help = match identity {
-        PYTHONIC => "it runs the Composition's Python code: allow that in the Python package, or give its gRPC address".to_owned(),
+    let help = match (identity, LANGUAGES.iter().find(|it| it.function == identity)) {
+        (_, Some(language)) => format!("{}; or give its gRPC address", language.how_to_allow()),
+        (PYTHONIC, _) => "it runs the Composition's Python code: allow that in the Python package, or give its gRPC address".to_owned(),
         _ if is_development => "allow the `Development` annotation, or give its gRPC address".to_owned(),
         _ => {
             let names: Vec<_> = BUILTINS.iter().map(|it| it.name).collect();

@@ -665,6 +665,14 @@ export interface RenderJobRequest {
   addresses?: Record<string, string> | undefined;
   /** Lets the `Development` annotation of a Function name its address. */
   allowDevelopment?: boolean | undefined;
+  /** Lets the host's interpreter run KCL code. */
+  allowKcl?: boolean | undefined;
+  /** Lets the host's interpreter run the code of function-python and of Python function folders. */
+  allowPython?: boolean | undefined;
+  /** Local copies of KCL code, by the `source` of a step or the name of a dependency. */
+  kclSources?: Record<string, string> | undefined;
+  /** The folders of a project's own functions, by their names. */
+  functionFolders?: Record<string, string> | undefined;
   /** The seconds that it may wait in all: 60. */
   timeout?: number | null | undefined;
 }

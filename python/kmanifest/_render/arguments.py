@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -12,7 +13,7 @@ from .._jobs.link import Link, Linked
 from .._schemas import Schemas, prepared
 from ..protocol import CompositionFunction
 from ..types import Reading, RenderOptions
-from . import pythonic
+from . import interpreter, pythonic
 
 if TYPE_CHECKING:
     from .._inputs import Inputs
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _INPUTS = ("functions", "observed", "required", "credentials", "required_schemas", "xrds")
 _OF_THE_JOB = ("addresses", "allow_development", "timeout")
+_OF_SCRIPTS = ("allow_kcl", "kcl_sources", "function_folders")
 _OF_PYTHONIC = ("python_path", "render_unknowns", "crossplane_v1")
 
 
@@ -44,6 +46,9 @@ class RenderArguments(RenderOptions, Reading, total=False):
     client: Linked | None
     target: Mapping[str, str | None] | None
     timeout: float | None
+    allow_kcl: bool
+    kcl_sources: Mapping[str, FilePath]
+    function_folders: Mapping[str, FilePath]
     allow_python: bool
     python: str | FilePath | type | None
     python_path: FilePath | list[FilePath] | tuple[FilePath, ...]
@@ -66,6 +71,9 @@ class Plan:
             if "python" in rest:
                 raise bad_argument("the Composition is Python code, and so is `python`", "pass only one")
             rest["python"], composition = composition, None
+        self.interpreter = interpreter.Interpreter()
+        self._add_scripts(rest.get("allow_python") is True, **_take(rest, *_OF_SCRIPTS))
+        self.pythonic: pythonic.Pythonic | None = None
         self._add_pythonic(_take(rest, "allow_python", "python"), _take(rest, *_OF_PYTHONIC))
         self.request |= {
             "useCluster": client is not None,
@@ -80,6 +88,14 @@ class Plan:
             },
         }
 
+    def _add_scripts(self, allow_python: bool, allow_kcl: object = False, **places: object) -> None:
+        if not isinstance(allow_kcl, bool):
+            raise bad_argument("`allow_kcl` must be `True` or `False`")
+        if allow_python or allow_kcl or places:
+            self.callbacks[interpreter.NAME] = self.interpreter
+            paths = {keyword: _paths(keyword, given) for keyword, given in places.items()}
+            self.request |= as_options({"allow_python": allow_python, "allow_kcl": allow_kcl, **paths})
+
     def _add_pythonic(self, given: dict[str, Any], settings: dict[str, Any]) -> None:
         is_allowed, code = given.get("allow_python", False), given.get("python")
         if not isinstance(is_allowed, bool):
@@ -88,7 +104,7 @@ class Plan:
         if pythonic.NAME in self.callbacks or (isinstance(addresses, Mapping) and pythonic.NAME in addresses):
             self.request["python"] = None if code is None else pythonic.text_of(code)
         elif is_allowed:
-            function = self.callbacks[pythonic.NAME] = pythonic.Pythonic(**settings)
+            function = self.pythonic = self.callbacks[pythonic.NAME] = pythonic.Pythonic(**settings)
             self.request["python"] = None if code is None else function.admit(code)
         elif code is not None:
             raise bad_argument(
@@ -119,6 +135,14 @@ def _callbacks(given: object) -> dict[str, Any]:
     ):
         return dict(given)
     raise bad_argument("`callbacks` must be a dict with a callable under each name")
+
+
+def _paths(keyword: str, given: object) -> dict[str, str]:
+    if isinstance(given, Mapping) and all(
+        isinstance(name, str) and isinstance(path, (str, os.PathLike)) for name, path in given.items()
+    ):
+        return {name: os.fsdecode(path) for name, path in given.items()}
+    raise bad_argument(f"`{keyword}` must be a dict with a path under each name")
 
 
 def _target(target: object, xr: object, client: object) -> object:

@@ -42,6 +42,9 @@ def render(
     Composition may then be a `.py` file or a class, and `python` takes source or a class path in its place.
     `python_path`, `render_unknowns` and `crossplane_v1` are that function's settings.
 
+    It also runs those of function-python, and `allow_kcl=True` those of function-kcl. `kcl_sources` has local
+    copies of remote KCL code, and `function_folders` a project's own functions by name.
+
     It waits for functions and for the cluster for at most `timeout` seconds in all: 60.
     """
     plan = Plan(xr, composition, keywords)
@@ -71,6 +74,7 @@ class _Worker(Calls):
     def close(self) -> None:
         self._is_closed = True
         self._calls.put(None)
+        self.plan.interpreter.close()
         if cancel := self._cancel:
             # The loop may have been closed in the meantime.
             with suppress(RuntimeError):

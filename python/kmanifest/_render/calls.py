@@ -39,6 +39,8 @@ class Calls:
     def settle(self, outcome: dict[str, Any]) -> Rendered:
         if outcome["failure"] is None:
             return Rendered(outcome["rendered"])
+        if self.plan.pythonic and self.plan.pythonic.lack:
+            raise self.plan.pythonic.lack
         error = _reworded(from_failure(outcome["failure"]), self.plan.request)
         vars(error)["trace"] = [StepTrace(step) for step in outcome["trace"]]
         if self.cause and error.code == "function-failed":

@@ -1,4 +1,4 @@
-"""function-pythonic for `kmanifest render --allow-python`. The native module calls this."""
+"""Code that `kmanifest render` runs with `--allow-python` or `--allow-kcl`. The native module calls this."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from .._errors import ArgumentError
 from .calls import describe
+from .interpreter import Interpreter
 from .logs import scrubbed
-from .pythonic import NAME, Pythonic
+from .pythonic import Pythonic
 
 
 def start(python_path: list[str], render_unknowns: bool, crossplane_v1: bool) -> Callable[[str], str]:
-    """From now on, standard output is the command's alone."""
-    sys.stdout = sys.stderr = _Scrubbing(os.dup(2))
-    logging.basicConfig(level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
+    _reserve_output()
     function = Pythonic(python_path, render_unknowns, crossplane_v1)
 
     def call(request: str) -> str:
@@ -29,11 +29,27 @@ def start(python_path: list[str], render_unknowns: bool, crossplane_v1: bool) ->
     return call
 
 
+def perform(task: str) -> str:
+    return json.dumps(_interpreter()(json.loads(task)))
+
+
 def explain(error: BaseException) -> tuple[str, str | None]:
     """Gives a message, and help if the installation is at fault."""
     if isinstance(error, ArgumentError):
         return error.message, error.help
-    return f"{NAME} raised {describe(error)}", None
+    return f"running its code raised {describe(error)}", None
+
+
+@cache
+def _interpreter() -> Interpreter:
+    """Its child ends with this process."""
+    return Interpreter()
+
+
+def _reserve_output() -> None:
+    """From now on, standard output is the command's alone."""
+    sys.stdout = sys.stderr = _Scrubbing(os.dup(2))
+    logging.basicConfig(level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
 
 
 class _Scrubbing(io.TextIOWrapper):

@@ -40,6 +40,7 @@ class _Tasks(Calls):
         self._task = start_task(_serve(Call(self, running, need)))
 
     def close(self) -> None:
+        self.plan.interpreter.close()
         if self._task and not self._task.get_loop().is_closed():
             self._task.cancel()
 

@@ -8,16 +8,16 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 from .._errors import ReadError, bad_argument, fault
 from .._jobs.arguments import FilePath
+from . import extras
 
 NAME = "function-pythonic"
-_DISTRIBUTION = "crossplane-function-pythonic"
-_OLDEST = (0, 6, 3)
 # Protobuf counts up to three levels for each level of an object, and stops at 100 by default.
-_MAX_DEPTH = 1000
+MAX_DEPTH = 1000
 
 
 class Pythonic:
@@ -32,9 +32,22 @@ class Pythonic:
         if not (isinstance(render_unknowns, bool) and isinstance(crossplane_v1, bool)):
             raise bad_argument("`render_unknowns` and `crossplane_v1` must be `True` or `False`")
         self._folders = _folders(python_path)
-        _check_installation()
-        self._function = importlib.import_module("crossplane.pythonic.function")
-        self._runner = self._function.FunctionRunner(render_unknowns, crossplane_v1)
+        self._settings = (render_unknowns, crossplane_v1)
+        self.lack: Exception | None = None
+
+    @cached_property
+    def _function(self) -> Any:
+        """It is loaded on first use, since the steps may all be function-python's."""
+        if problem := extras.PYTHONIC.problem():
+            python = extras.PYTHONIC.needed_python()
+            advice = "run `pip install 'kmanifest[pythonic]'`" + (f" on {python}" if python else "")
+            self.lack = bad_argument(problem, advice)
+            raise self.lack
+        return importlib.import_module("crossplane.pythonic.function")
+
+    @cached_property
+    def _runner(self) -> Any:
+        return self._function.FunctionRunner(*self._settings)
 
     def admit(self, code: object) -> str:
         """Gives what a step has to name for `code`, which here may also be a class."""
@@ -52,10 +65,10 @@ class Pythonic:
 
         from .logs import hiding_secrets_of
 
-        json_format = importlib.import_module("google.protobuf.json_format")
         message = self._function.fnv1.RunFunctionRequest()
-        json_format.ParseDict(request, message, ignore_unknown_fields=True, max_recursion_depth=_MAX_DEPTH)
-        with _importing_from(self._folders), hiding_secrets_of(request):
+        json_format = importlib.import_module("google.protobuf.json_format")
+        json_format.ParseDict(request, message, ignore_unknown_fields=True, max_recursion_depth=MAX_DEPTH)
+        with importing_from(self._folders), hiding_secrets_of(request):
             return json_format.MessageToDict(asyncio.run(self._runner.RunFunction(message, None)))
 
 
@@ -96,7 +109,7 @@ def _folders(given: object) -> list[str]:
 
 
 @contextmanager
-def _importing_from(folders: list[str]) -> Iterator[None]:
+def importing_from(folders: list[str]) -> Iterator[None]:
     sys.path[:0] = folders
     importlib.invalidate_caches()
     try:
@@ -105,20 +118,3 @@ def _importing_from(folders: list[str]) -> Iterator[None]:
         for folder in folders:
             with suppress(ValueError):
                 sys.path.remove(folder)
-
-
-def _check_installation() -> None:
-    from importlib import metadata
-
-    try:
-        version = metadata.version(_DISTRIBUTION)
-    except metadata.PackageNotFoundError:
-        problem = f"{NAME} is not installed"
-    else:
-        if tuple(map(int, re.findall(r"\d+", version)[:3])) >= _OLDEST:
-            return
-        problem = f"{NAME} {version} is too old, expected {'.'.join(map(str, _OLDEST))} or later"
-    advice = "run `pip install 'kmanifest[pythonic]'`"
-    if sys.version_info < (3, 12):
-        advice += f" on Python 3.12 or later, as this is 3.{sys.version_info.minor}"
-    raise bad_argument(problem, advice)

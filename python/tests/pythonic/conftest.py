@@ -1,4 +1,4 @@
-"""These tests need Python 3.12 and the extra `pythonic`."""
+"""These tests need Python 3.12 and the extras `pythonic`, `kcl` and `python-function`."""
 
 import os
 from importlib.util import find_spec

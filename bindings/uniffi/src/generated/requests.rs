@@ -461,6 +461,9 @@ pub(crate) struct RenderOptions {
     /// Lets traces and errors show sensitive values.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
+    /// Fields that are not compared with the expected documents.
+    #[uniffi(default = None)]
+    pub(crate) ignore: Option<Vec<String>>,
 }
 
 impl Encode for RenderOptions {
@@ -480,6 +483,7 @@ impl Encode for RenderOptions {
             .with_optional("sensitive", self.sensitive)?
             .with_optional("visible", self.visible)?
             .with_optional("showSecrets", self.show_secrets)?
+            .with_optional("ignore", self.ignore)?
             .encode()
     }
 }

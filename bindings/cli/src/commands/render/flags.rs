@@ -150,10 +150,19 @@ pub(super) struct FunctionFlags {
     /// Set an annotation on every Function
     #[arg(short = 'a', long, value_name = "KEY=VALUE")]
     pub(super) function_annotations: Vec<String>,
-    /// Run the Python code of function-pythonic steps in this process, with no sandbox
+    /// Run the code of function-python and function-pythonic steps, with no sandbox
     #[arg(long)]
     pub(super) allow_python: bool,
-    /// A folder that this code imports from
+    /// Run the code of function-kcl steps, which can read and write files
+    #[arg(long)]
+    pub(super) allow_kcl: bool,
+    /// A local copy of a remote KCL source, or of a dependency by its name
+    #[arg(long, value_name = "SOURCE=PATH")]
+    pub(super) kcl_source: Vec<String>,
+    /// The folder of a project's own KCL or Python function; NAME is the folder's unless given
+    #[arg(long, value_name = "[NAME=]DIR")]
+    pub(super) function_folder: Vec<String>,
+    /// A folder that function-pythonic's code imports from
     #[arg(long, value_name = "DIR")]
     pub(super) python_path: Vec<PathBuf>,
     /// Have function-pythonic render resources with unknown values

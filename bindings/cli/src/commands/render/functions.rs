@@ -1,18 +1,19 @@
 //! The functions that the flags add to the built-in ones.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use kmanifest::cluster::BoxFuture;
 use kmanifest::render::protocol::{FunctionRequest, FunctionResponse};
-use kmanifest::render::{Function, Renderer};
+use kmanifest::render::{Function, Interpreter, Renderer, ScriptOptions};
 use kmanifest::{Code, Error};
 use kmanifest_host::GrpcFunction;
 use tokio::runtime::Handle;
 
 use super::flags::FunctionFlags;
 use super::words::pairs;
-use crate::extensions::PythonicFactory;
+use crate::extensions::{Perform, PythonicFactory};
 use crate::{Extensions, PythonicOptions};
 
 pub(super) const PYTHONIC: &str = "function-pythonic";
@@ -30,7 +31,15 @@ impl Functions {
     pub(super) fn new(flags: &FunctionFlags, extensions: &Extensions) -> Result<Self, Error> {
         let (mut renderer, mut called) = (Renderer::default(), Vec::new());
         let pythonic = extensions.pythonic.clone().filter(|_| flags.allow_python);
-        let may_wait = pythonic.is_some() || flags.allow_development || !flags.addresses.is_empty();
+        let scripts = script_options(flags)?;
+        let interpreter = extensions.interpreter.clone().filter(|_| scripts != ScriptOptions::default());
+        let may_wait = pythonic.is_some()
+            || interpreter.is_some()
+            || flags.allow_development
+            || !flags.addresses.is_empty();
+        if let Some(perform) = interpreter {
+            renderer = renderer.with_scripts(scripts, Blocking(perform));
+        }
         if let Some(factory) = pythonic {
             let options = PythonicOptions {
                 python_path: flags.python_path.clone(),
@@ -57,6 +66,38 @@ impl Functions {
             .iter()
             .filter(|(_, called)| !called.load(Ordering::Relaxed))
             .map(|(name, _)| name.as_str())
+    }
+}
+
+fn script_options(flags: &FunctionFlags) -> Result<ScriptOptions, Error> {
+    let mut options = ScriptOptions::default();
+    (options.allow_kcl, options.allow_python) = (flags.allow_kcl, flags.allow_python);
+    for entry in &flags.kcl_source {
+        // A source may have a `=` of its own, as in `?tag=1.0`.
+        let malformed = || Error::new(Code::InvalidArgument, "`--kcl-source` takes `SOURCE=PATH`");
+        let (source, path) = entry.rsplit_once('=').ok_or_else(malformed)?;
+        options.kcl_sources.insert(source.to_owned(), path.to_owned());
+    }
+    for entry in &flags.function_folder {
+        let by_own_name = || Some((Path::new(entry).file_name()?.to_str()?, entry.as_str()));
+        let nameless =
+            || Error::new(Code::InvalidArgument, "this `--function-folder` needs a name: `NAME=DIR`");
+        let (name, folder) = entry.split_once('=').or_else(by_own_name).ok_or_else(nameless)?;
+        options.function_folders.insert(name.to_owned(), folder.to_owned());
+    }
+    Ok(options)
+}
+
+/// Scripts block, and the time limit has to hold all the same.
+struct Blocking(Arc<Perform>);
+
+impl Interpreter for Blocking {
+    fn perform(&self, task: String) -> BoxFuture<'_, Result<String, Error>> {
+        let perform = Arc::clone(&self.0);
+        Box::pin(async move {
+            let outcome = tokio::task::spawn_blocking(move || perform(&task)).await;
+            outcome.map_err(|_| Error::new(Code::Internal, "the script broke off"))?
+        })
     }
 }
 

@@ -14,9 +14,11 @@ use crate::api::{Failure, request};
 use crate::cluster::{BoxFuture, seconds};
 use crate::diagnostic::{Code, Error, quote};
 use crate::render::protocol::{FunctionRequest, FunctionResponse};
-use crate::render::{Function, Renderer, StepTrace};
+use crate::render::{Function, Interpreter, Renderer, ScriptOptions, StepTrace};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// The callback that is no function, but does the tasks of an [`Interpreter`].
+const INTERPRETER: &str = "kmanifest:interpreter";
 
 requests! {
     /// A render that may have to wait.
@@ -41,6 +43,18 @@ requests! {
         /// Lets the `Development` annotation of a Function name its address.
         #[serde(default)]
         allow_development: bool,
+        /// Lets the host's interpreter run KCL code.
+        #[serde(default)]
+        allow_kcl: bool,
+        /// Lets the host's interpreter run the code of function-python and of Python function folders.
+        #[serde(default)]
+        allow_python: bool,
+        /// Local copies of KCL code, by the `source` of a step or the name of a dependency.
+        #[serde(default)]
+        kcl_sources: BTreeMap<String, String>,
+        /// The folders of a project's own functions, by their names.
+        #[serde(default)]
+        function_folders: BTreeMap<String, String>,
         /// The seconds that it may wait in all: 60.
         #[serde(default, deserialize_with = "seconds::deserialize_optional")]
         #[cfg_attr(feature = "describe", schemars(with = "Option<f64>"))]
@@ -112,9 +126,35 @@ fn functions(request: &RenderJobRequest, scope: &Scope) -> Result<Renderer, Erro
     }
     for name in &request.callbacks {
         let host = ViaHost(Arc::clone(&scope.exchange));
-        renderer = renderer.with_function(name, Callback { name: name.clone(), host });
+        renderer = match name.as_str() {
+            INTERPRETER => renderer.with_scripts(script_options(request), HostInterpreter(host)),
+            _ => renderer.with_function(name, Callback { name: name.clone(), host }),
+        };
     }
     Ok(if request.allow_development { renderer.with_development(dial) } else { renderer })
+}
+
+fn script_options(request: &RenderJobRequest) -> ScriptOptions {
+    ScriptOptions {
+        allow_kcl: request.allow_kcl,
+        allow_python: request.allow_python,
+        kcl_sources: request.kcl_sources.clone(),
+        function_folders: request.function_folders.clone(),
+    }
+}
+
+struct HostInterpreter(ViaHost);
+
+impl Interpreter for HostInterpreter {
+    fn perform(&self, task: String) -> BoxFuture<'_, Result<String, Error>> {
+        Box::pin(async move {
+            let reply = self.0.call(INTERPRETER, task.into_bytes()).await;
+            let reply = reply.map_err(|cause| {
+                Error::new(Code::FunctionFailed, format!("running its code raised {cause}"))
+            })?;
+            Ok(String::from_utf8_lossy(&reply).into_owned())
+        })
+    }
 }
 
 struct Shared(Arc<dyn Function>);

@@ -1,4 +1,4 @@
-//! function-pythonic for the command, which calls it on a thread that may block.
+//! function-pythonic and the interpreter of scripts for the command, which calls them on a thread that may block.
 
 use std::sync::Arc;
 
@@ -14,10 +14,14 @@ const MODULE: &str = "kmanifest._render.command";
 /// A callable from the JSON of a request to that of a response.
 struct Pythonic(Py<PyAny>);
 
-pub(crate) fn start(options: &PythonicOptions) -> Result<Arc<dyn Function>, Error> {
+pub(crate) fn start_pythonic(options: &PythonicOptions) -> Result<Arc<dyn Function>, Error> {
     let settings = (&options.python_path, options.render_unknowns, options.crossplane_v1);
     let callable = in_python(|py| Ok(py.import(MODULE)?.call_method1("start", settings)?.unbind()))?;
     Ok(Arc::new(Pythonic(callable)))
+}
+
+pub(crate) fn perform(task: &str) -> Result<String, Error> {
+    in_python(|py| py.import(MODULE)?.call_method1("perform", (task,))?.extract())
 }
 
 impl Function for Pythonic {
@@ -41,6 +45,6 @@ fn error_of(py: Python<'_>, raised: &PyErr) -> Error {
     match explained {
         Ok((message, Some(help))) => Error::new(Code::Unsupported, message).with_help(help),
         Ok((message, None)) => Error::new(Code::FunctionFailed, message),
-        Err(_) => Error::new(Code::FunctionFailed, "function-pythonic cannot be run"),
+        Err(_) => Error::new(Code::FunctionFailed, "its code cannot be run"),
     }
 }

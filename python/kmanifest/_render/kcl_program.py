@@ -1,0 +1,42 @@
+"""Runs a KCL program with `kcl-lib`."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from typing import Any
+
+_SWITCHES = ("strict_range_check", "disable_none", "sort_keys", "show_hidden")
+
+
+def run(task: dict[str, Any]) -> dict[str, Any]:
+    kcl = importlib.import_module("kcl_lib.api")
+    program, config = task["program"], dict(task["config"])
+    settings, config["debug"] = config.pop("settings"), int(config["debug"])
+    arguments = kcl.ExecProgramArgs(
+        k_filename_list=program["files"],
+        k_code_list=[] if program["code"] is None else [program["code"]],
+        external_pkgs=[{"pkg_name": name, "pkg_path": path} for name, path in program["packages"].items()],
+        **config,
+    )
+    try:
+        if settings:
+            _add_settings(kcl, arguments, settings)
+        arguments.args.extend(kcl.Argument(name=name, value=value) for name, value in task["options"])
+        result = kcl.API().exec_program(arguments)
+    except Exception as error:
+        # It has no class of its own for a program that does not compile.
+        return {"error": str(error)}
+    sys.stderr.write(result.log_message)
+    return {"error": result.err_message} if result.err_message else {"output": result.json_result}
+
+
+def _add_settings(kcl: Any, arguments: Any, files: list[str]) -> None:
+    loaded = kcl.API().load_settings_files(kcl.LoadSettingsFilesArgs(work_dir=os.getcwd(), files=files))
+    arguments.args.extend(kcl.Argument(name=option.key, value=option.value) for option in loaded.kcl_options)
+    arguments.overrides.extend(loaded.kcl_cli_configs.overrides)
+    arguments.path_selector.extend(loaded.kcl_cli_configs.path_selector)
+    for switch in _SWITCHES:
+        if getattr(loaded.kcl_cli_configs, switch):
+            setattr(arguments, switch, True)
