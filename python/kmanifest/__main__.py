@@ -21,7 +21,11 @@ def _run_with_python(arguments: list[str]) -> int:
     # Up to Python 3.12, the thread that imports this first counts as the main one.
     import threading  # noqa: F401
 
-    if status := run_command(arguments):
+    from ._render.command import INTERPRETER
+
+    status = run_command(arguments)
+    INTERPRETER.close()
+    if status:
         # After a timeout the code runs on, and would crash an interpreter that is shutting down.
         os._exit(status)
     return status

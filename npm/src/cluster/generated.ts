@@ -667,6 +667,8 @@ export interface RenderJobRequest {
   allowDevelopment?: boolean | undefined;
   /** Lets the host's interpreter run KCL code. */
   allowKcl?: boolean | undefined;
+  /** Lets it download the KCL sources and dependencies that have no local copy. */
+  allowKclFetch?: boolean | undefined;
   /** Lets the host's interpreter run the code of function-python and of Python function folders. */
   allowPython?: boolean | undefined;
   /** Local copies of KCL code, by the `source` of a step or the name of a dependency. */

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _INPUTS = ("functions", "observed", "required", "credentials", "required_schemas", "xrds")
 _OF_THE_JOB = ("addresses", "allow_development", "timeout")
-_OF_SCRIPTS = ("allow_kcl", "kcl_sources", "function_folders")
+_OF_SCRIPTS = ("allow_kcl", "allow_kcl_fetch", "kcl_sources", "function_folders")
 _OF_PYTHONIC = ("python_path", "render_unknowns", "crossplane_v1")
 
 
@@ -47,6 +47,7 @@ class RenderArguments(RenderOptions, Reading, total=False):
     target: Mapping[str, str | None] | None
     timeout: float | None
     allow_kcl: bool
+    allow_kcl_fetch: bool
     kcl_sources: Mapping[str, FilePath]
     function_folders: Mapping[str, FilePath]
     allow_python: bool
@@ -88,13 +89,14 @@ class Plan:
             },
         }
 
-    def _add_scripts(self, allow_python: bool, allow_kcl: object = False, **places: object) -> None:
-        if not isinstance(allow_kcl, bool):
-            raise bad_argument("`allow_kcl` must be `True` or `False`")
-        if allow_python or allow_kcl or places:
+    def _add_scripts(self, allow_python: bool, **given: object) -> None:
+        allowed = _take(given, "allow_kcl", "allow_kcl_fetch") | {"allow_python": allow_python}
+        for keyword, value in allowed.items():
+            if not isinstance(value, bool):
+                raise bad_argument(f"`{keyword}` must be `True` or `False`")
+        if given or any(allowed.values()):
             self.callbacks[interpreter.NAME] = self.interpreter
-            paths = {keyword: _paths(keyword, given) for keyword, given in places.items()}
-            self.request |= as_options({"allow_python": allow_python, "allow_kcl": allow_kcl, **paths})
+            self.request |= as_options(allowed | {name: _paths(name, it) for name, it in given.items()})
 
     def _add_pythonic(self, given: dict[str, Any], settings: dict[str, Any]) -> None:
         is_allowed, code = given.get("allow_python", False), given.get("python")

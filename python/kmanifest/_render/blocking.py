@@ -43,7 +43,8 @@ def render(
     `python_path`, `render_unknowns` and `crossplane_v1` are that function's settings.
 
     It also runs those of function-python, and `allow_kcl=True` those of function-kcl. `kcl_sources` has local
-    copies of remote KCL code, and `function_folders` a project's own functions by name.
+    copies of remote KCL code, which `allow_kcl_fetch=True` would download. `function_folders` has a project's
+    own functions by name.
 
     It waits for functions and for the cluster for at most `timeout` seconds in all: 60.
     """

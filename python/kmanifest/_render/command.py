@@ -17,6 +17,8 @@ from .interpreter import Interpreter
 from .logs import scrubbed
 from .pythonic import Pythonic
 
+INTERPRETER = Interpreter()
+
 
 def start(python_path: list[str], render_unknowns: bool, crossplane_v1: bool) -> Callable[[str], str]:
     _reserve_output()
@@ -30,7 +32,7 @@ def start(python_path: list[str], render_unknowns: bool, crossplane_v1: bool) ->
 
 
 def perform(task: str) -> str:
-    return json.dumps(_interpreter()(json.loads(task)))
+    return json.dumps(INTERPRETER(json.loads(task)))
 
 
 def explain(error: BaseException) -> tuple[str, str | None]:
@@ -41,11 +43,6 @@ def explain(error: BaseException) -> tuple[str, str | None]:
 
 
 @cache
-def _interpreter() -> Interpreter:
-    """Its child ends with this process."""
-    return Interpreter()
-
-
 def _reserve_output() -> None:
     """From now on, standard output is the command's alone."""
     sys.stdout = sys.stderr = _Scrubbing(os.dup(2))

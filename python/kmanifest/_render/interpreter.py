@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,7 @@ class Interpreter:
 
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
+        self._downloads: tempfile.TemporaryDirectory[str] | None = None
         self._is_closed = False
         self._starting = threading.Lock()
 
@@ -35,6 +37,9 @@ class Interpreter:
         extra = extras.KCL if task["task"] == "kcl" else extras.PYTHON_FUNCTION
         if problem := extra.problem():
             return {"lacking": problem, "needs": extra.needed_python()}
+        if "fetch" in task:
+            self._downloads = self._downloads or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            task["downloads"] = self._downloads.name
         outcome: dict[str, Any] = self._exchange(task)
         if printed := outcome.pop("printed"):
             from .logs import hiding_secrets_of, scrubbed
@@ -52,6 +57,8 @@ class Interpreter:
             for pipe in filter(None, (self._child.stdin, self._child.stdout)):
                 with suppress(OSError):
                     pipe.close()
+        if self._downloads:
+            self._downloads.cleanup()
 
     def _exchange(self, task: dict[str, Any]) -> Any:
         with self._starting:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import importlib
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 _SWITCHES = ("strict_range_check", "disable_none", "sort_keys", "show_hidden")
@@ -12,6 +14,8 @@ _SWITCHES = ("strict_range_check", "disable_none", "sort_keys", "show_hidden")
 
 def run(task: dict[str, Any]) -> dict[str, Any]:
     kcl = importlib.import_module("kcl_lib.api")
+    if "fetch" in task:
+        return _fetch(kcl, task["fetch"], Path(task["downloads"]))
     program, config = task["program"], dict(task["config"])
     settings, config["debug"] = config.pop("settings"), int(config["debug"])
     arguments = kcl.ExecProgramArgs(
@@ -30,6 +34,19 @@ def run(task: dict[str, Any]) -> dict[str, Any]:
         return {"error": str(error)}
     sys.stderr.write(result.log_message)
     return {"error": result.err_message} if result.err_message else {"output": result.json_result}
+
+
+def _fetch(kcl: Any, module: str, downloads: Path) -> dict[str, Any]:
+    # KCL's own cache tells packages apart only by name and tag.
+    folder = downloads / hashlib.sha256(module.encode()).hexdigest()
+    folder.mkdir(exist_ok=True)
+    (folder / "kcl.mod").write_text(module, "utf-8")
+    os.environ["KCL_PKG_PATH"] = str(folder / "packages")
+    try:
+        fetched = kcl.API().update_dependencies(kcl.UpdateDependenciesArgs(manifest_path=str(folder)))
+    except Exception as error:
+        return {"error": str(error)}
+    return {"packages": {it.pkg_name: it.pkg_path for it in fetched.external_pkgs}}
 
 
 def _add_settings(kcl: Any, arguments: Any, files: list[str]) -> None:

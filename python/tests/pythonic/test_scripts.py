@@ -176,6 +176,28 @@ def test_kcl_from_local_copies(tmp_path):
     assert "set" in objects(kcl(f'items = [{{{MAP}, metadata.name = option("name")}}]', spec))
 
 
+def test_kcl_is_downloaded_only_if_that_is_allowed(tmp_path):
+    one = f'{{{MAP}, metadata.name = "one"}}'
+    files = {
+        "kcl.mod": '[package]\nname = "models"\n',
+        "main.k": f"one = {one}",
+        "app/main.k": f"items = [{one}]",
+    }
+    git = ["git", "-C", write(tmp_path, files), "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for words in ("init -q", "add .", "commit -qm first", "tag v1"):
+        subprocess.run([*git, *words.split()], check=True)
+    dependency = {"dependencies": f'models = {{ git = "{tmp_path.as_uri()}", tag = "v1" }}'}
+    for step in (
+        (f"git::{tmp_path.as_uri()}//app?ref=v1",),
+        ("import models\nitems = [models.one]", dependency),
+    ):
+        assert "one" in objects(kcl(*step, allow_kcl_fetch=True))
+        with pytest.raises(kmanifest.RenderError, match="--allow-kcl-fetch"):
+            kcl(*step)
+    with pytest.raises(kmanifest.RenderError, match="cannot be downloaded"):
+        kcl(f"git::{tmp_path.as_uri()}/absent", allow_kcl_fetch=True)
+
+
 def test_what_kcl_prints_has_no_secret(capsys):
     secret = {"apiVersion": "v1", "kind": "Secret", "name": "login", "namespace": "default"}
     source = f"""
@@ -250,5 +272,5 @@ def test_an_error_in_a_folder_is_at_its_file(tmp_path):
     write(tmp_path, {"composition.yaml": text, "app/main.k": 'a = 1\nassert a == 2, "too small"\n'})
     run = command(tmp_path / "composition.yaml", "--allow-kcl", "--function-folder", tmp_path / "app")
     assert run.returncode == 1
-    assert "too small" in run.stderr
-    assert "main.k:2" in run.stderr
+    assert "fatal result: too small\n" in run.stderr
+    assert "main.k:2:1" in run.stderr

@@ -27,6 +27,8 @@ use crate::path::Path;
 pub struct ScriptOptions {
     /// Runs KCL code, which can read and write files.
     pub allow_kcl: bool,
+    /// Downloads the KCL sources and dependencies that have no local copy.
+    pub allow_kcl_fetch: bool,
     /// Runs Python code, with no sandbox.
     pub allow_python: bool,
     /// Local copies of KCL code, by the `source` of a step or the name of a dependency.

@@ -156,6 +156,9 @@ pub(super) struct FunctionFlags {
     /// Run the code of function-kcl steps, which can read and write files
     #[arg(long)]
     pub(super) allow_kcl: bool,
+    /// Download the KCL sources and dependencies that have no local copy
+    #[arg(long, requires = "allow_kcl")]
+    pub(super) allow_kcl_fetch: bool,
     /// A local copy of a remote KCL source, or of a dependency by its name
     #[arg(long, value_name = "SOURCE=PATH")]
     pub(super) kcl_source: Vec<String>,

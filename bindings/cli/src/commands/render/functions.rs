@@ -72,6 +72,7 @@ impl Functions {
 fn script_options(flags: &FunctionFlags) -> Result<ScriptOptions, Error> {
     let mut options = ScriptOptions::default();
     (options.allow_kcl, options.allow_python) = (flags.allow_kcl, flags.allow_python);
+    options.allow_kcl_fetch = flags.allow_kcl_fetch;
     for entry in &flags.kcl_source {
         // A source may have a `=` of its own, as in `?tag=1.0`.
         let malformed = || Error::new(Code::InvalidArgument, "`--kcl-source` takes `SOURCE=PATH`");

@@ -46,6 +46,9 @@ requests! {
         /// Lets the host's interpreter run KCL code.
         #[serde(default)]
         allow_kcl: bool,
+        /// Lets it download the KCL sources and dependencies that have no local copy.
+        #[serde(default)]
+        allow_kcl_fetch: bool,
         /// Lets the host's interpreter run the code of function-python and of Python function folders.
         #[serde(default)]
         allow_python: bool,
@@ -137,6 +140,7 @@ fn functions(request: &RenderJobRequest, scope: &Scope) -> Result<Renderer, Erro
 fn script_options(request: &RenderJobRequest) -> ScriptOptions {
     ScriptOptions {
         allow_kcl: request.allow_kcl,
+        allow_kcl_fetch: request.allow_kcl_fetch,
         allow_python: request.allow_python,
         kcl_sources: request.kcl_sources.clone(),
         function_folders: request.function_folders.clone(),

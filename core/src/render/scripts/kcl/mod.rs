@@ -4,6 +4,7 @@ mod errors;
 mod input;
 mod meta;
 mod params;
+mod remote;
 mod source;
 mod targets;
 

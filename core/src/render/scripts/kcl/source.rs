@@ -1,10 +1,11 @@
-//! Where a program's code and its dependencies are. Nothing is ever downloaded.
+//! Where a program's code and its dependencies are.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::input::{Input, fault};
+use super::remote;
 use crate::diagnostic::quote;
 use crate::render::InputError;
 use crate::render::scripts::interpreter::Listing;
@@ -12,8 +13,6 @@ use crate::render::scripts::{Scripts, Stop};
 
 /// The file name under which inline code is compiled.
 pub(super) const INLINE: &str = "kmanifest-inline-source.k";
-const REMOTE: [&str; 7] =
-    ["oci://", "git::", "http://", "https://", "github.com", "gitlab.com/", "bitbucket.org/"];
 
 #[derive(Default, Serialize)]
 pub(super) struct Program {
@@ -36,10 +35,10 @@ pub(super) async fn find(scripts: &Scripts, input: &Input, folder: Option<Listin
     let (source, copies) = (input.source.as_str(), &scripts.options.kcl_sources);
     let local = if folder.is_some() {
         folder
-    } else if let Some(copy) = copies.get(source).or_else(|| copies.get(&address(source))) {
+    } else if let Some(copy) = copies.get(source).or_else(|| copies.get(&remote::address(source))) {
         Some(scripts.list(copy).await?)
-    } else if REMOTE.iter().any(|start| source.starts_with(start)) {
-        return Err(not_fetched("source", "source", &address(source)).into());
+    } else if remote::is_remote(source) {
+        Some(scripts.list(&remote::source(scripts, source).await?).await?)
     } else if source.starts_with(['.', '/']) {
         Some(scripts.list(source.trim_end()).await?)
     } else {
@@ -69,24 +68,16 @@ pub(super) async fn find(scripts: &Scripts, input: &Input, folder: Option<Listin
         if program.packages.contains_key(&package) {
             continue;
         }
-        let path = local_path(value).ok_or_else(|| not_fetched(field, "dependency", name))?;
+        let Some(path) = local_path(value) else {
+            for (package, path) in remote::fetch(scripts, field, name, &format!("{name} = {value}")).await? {
+                program.packages.entry(package).or_insert(path);
+            }
+            continue;
+        };
         let path = if path.starts_with('/') { path.to_owned() } else { format!("{base}/{path}") };
         program.packages.insert(package, scripts.list(&path).await?.path);
     }
     Ok(program)
-}
-
-fn not_fetched(field: &str, what: &str, name: &str) -> InputError {
-    let help = format!("name a local copy: `--kcl-source {name}=PATH`, or `kcl_sources` in Python");
-    InputError { help: Some(help), ..fault(field, format!("the {what} {} is not downloaded", quote(name))) }
-}
-
-/// Without its query and its user, either of which may hold a credential.
-fn address(source: &str) -> String {
-    let source = source.trim_end().split('?').next().unwrap_or_default();
-    let Some((scheme, rest)) = source.split_once("://") else { return source.to_owned() };
-    let host_end = rest.find('/').unwrap_or(rest.len());
-    format!("{scheme}://{}", &rest[rest[..host_end].rfind('@').map_or(0, |at| at + 1)..])
 }
 
 /// The `entries` of the module's profile, or else all its files but the tests.
