@@ -26,7 +26,7 @@ pub(super) fn complete(
     let refuse = |fault: &str| {
         Error::new(Code::InvalidComposed, format!("the composed resource {} {fault}", quote(key)))
     };
-    if object.kind().is_empty() || (profile == Profile::Current && object.api_version().is_empty()) {
+    if profile == Profile::Current && lacks_type(object) {
         return Err(refuse("needs an `apiVersion` and a `kind`"));
     }
     for (field, observed) in
@@ -56,6 +56,21 @@ pub(super) fn complete(
         }
     }
     Ok(Some(asked).filter(|asked| !home.is_empty() && !asked.is_empty() && asked != home))
+}
+
+fn lacks_type(object: &Value) -> bool {
+    object.kind().is_empty() || object.api_version().is_empty()
+}
+
+/// The classic `crossplane render` prints such an object, which people use to look at a function's data.
+pub(super) fn warn_of_lacking_type(object: &Value, key: &str) -> Option<Diagnostic> {
+    let message = || {
+        format!(
+            "the composed resource {} lacks its `apiVersion` or `kind`, so a cluster would refuse it",
+            quote(key)
+        )
+    };
+    lacks_type(object).then(|| Diagnostic::warning(Code::InvalidComposed, message()))
 }
 
 /// Crossplane reads labels and annotations as strings before it adds its own: a null becomes empty,

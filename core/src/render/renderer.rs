@@ -58,7 +58,7 @@ impl Renderer {
     /// Has `interpreter` run the code of function-kcl, function-python and function folders, as far as `options` allow.
     #[must_use]
     pub fn with_scripts(self, options: ScriptOptions, interpreter: impl Interpreter + 'static) -> Self {
-        Self { scripts: Some(Scripts { options, interpreter: Arc::new(interpreter) }), ..self }
+        Self { scripts: Some(Scripts { options, interpreter: Arc::new(interpreter), now: None }), ..self }
     }
 
     /// Reads from a cluster what the inputs lack. It never writes.

@@ -1,6 +1,7 @@
 //! Which function a step calls.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -66,7 +67,12 @@ fn is_function(object: &Value) -> bool {
 }
 
 impl Renderer {
-    pub(super) async fn resolve(&self, step: &Value, store: &Store<'_>) -> Result<Resolved, Error> {
+    pub(super) async fn resolve(
+        &self,
+        step: &Value,
+        store: &Store<'_>,
+        now: Duration,
+    ) -> Result<Resolved, Error> {
         let wanted = step["functionRef"]["name"].text();
         let given = store
             .inputs
@@ -89,7 +95,7 @@ impl Renderer {
         let is_known = known().any(|(name, _)| name == identity);
         // A project's own functions are not among the Functions.
         let scripts = self.scripts.as_ref().filter(|_| is_listed || !is_known);
-        let script = scripts.and_then(|scripts| scripts.function(wanted, &identity, is_known));
+        let script = scripts.and_then(|scripts| scripts.function(wanted, &identity, is_known, now));
 
         let callee =
             match (supplied, &self.dial, script, BUILTINS.iter().find(|known| known.name == identity)) {

@@ -205,7 +205,8 @@ impl<'a> Run<'a> {
             work.outcome.as_mut().map(|it| std::mem::take(&mut it.desired.resources)).unwrap_or_default();
         for (key, resource) in desired {
             let (mut object, observed) = (resource.resource.unwrap_or_default().into(), observed.get(&key));
-            for warning in composed::keep_strings(&mut object, &key) {
+            let of_type = composed::warn_of_lacking_type(&object, &key);
+            for warning in composed::keep_strings(&mut object, &key).into_iter().chain(of_type) {
                 self.warnings.push(Diagnostic { message: self.secrets.scrub(&warning.message), ..warning });
             }
             if let Some(asked) =

@@ -9,7 +9,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import ModuleType
 from typing import Any
 
@@ -27,7 +27,7 @@ def run(task: dict[str, Any]) -> dict[str, Any]:
     for given, message in ((task["request"], request), (task["response"], response)):
         json_format.ParseDict(given, message, ignore_unknown_fields=True, max_recursion_depth=MAX_DEPTH)
     try:
-        with _loaded(code) as module:
+        with _clock(task["now"]), _loaded(code) as module:
             if "runner" in code:
                 response = _settled(getattr(module, code["runner"])().RunFunction(request, None))
             else:
@@ -38,6 +38,13 @@ def run(task: dict[str, Any]) -> dict[str, Any]:
         return {"response": json_format.MessageToDict(response)}
     except (Exception, SystemExit) as error:
         return {"raised": _report(error)}
+
+
+def _clock(now: float | None) -> AbstractContextManager[object]:
+    if now is None:
+        return nullcontext()
+    stopped: AbstractContextManager[object] = importlib.import_module("time_machine").travel(now, tick=False)
+    return stopped
 
 
 def _settled(result: Any) -> Any:

@@ -227,6 +227,16 @@ def test_faulty_python(script, message):
     assert PASSWORD not in str(raised.value)
 
 
+def test_a_script_sees_the_time_that_is_given():
+    script = (
+        "import datetime\n"
+        "def compose(req, rsp):\n"
+        "    rsp.context['year'] = datetime.datetime.now(datetime.timezone.utc).year\n"
+    )
+    assert python(script, now=1_000_000_000).context["year"] == 2001
+    assert python(script).context["year"] > 2025
+
+
 def test_a_script_that_hangs_is_stopped(tmp_path):
     script = f"import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)"
     with pytest.raises(TimeoutError):

@@ -195,3 +195,11 @@ fn many_conditions_keep_their_order() {
     let all = conditions(&Stage::new(XR).step(move |_| json!({"conditions": stated})).render().composite);
     assert_eq!((all.len(), all[20_000].as_str()), (20_003, "T19999 Unknown  -"));
 }
+
+#[test]
+fn only_the_classic_profile_prints_a_resource_with_no_kind() {
+    let stage = || Stage::new(XR).answering("desired: {resources: {a: {resource: {seen: 1}}}}");
+    assert_eq!(stage().failure().code(), kmanifest::Code::InvalidComposed);
+    let rendered = stage().classic().render();
+    assert_eq!((&rendered.documents[1]["seen"], rendered.warnings.len()), (&json!(1), 1));
+}

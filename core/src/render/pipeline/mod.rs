@@ -56,7 +56,7 @@ impl Run<'_> {
         let mut steps = Vec::new();
         for (position, settings) in composition.object()["spec"]["pipeline"].items().iter().enumerate() {
             let path = Path::of_keys(&["spec", "pipeline"]).index(position);
-            let function = self.renderer.resolve(settings, &self.store).await;
+            let function = self.renderer.resolve(settings, &self.store, self.options.now).await;
             let at_reference = |error: Error| {
                 composition.place(Diagnostic::from(error).with_path(path.key("functionRef").key("name")))
             };

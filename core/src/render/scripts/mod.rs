@@ -9,6 +9,7 @@ mod python;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -16,7 +17,7 @@ use serde_json::Value;
 pub use interpreter::Interpreter;
 
 use super::protocol::{FunctionRequest, FunctionResponse, ResultSeverity};
-use super::{Function, InputError};
+use super::{Function, InputError, RenderOptions};
 use crate::cluster::BoxFuture;
 use crate::diagnostic::Error;
 use crate::path::Path;
@@ -69,6 +70,8 @@ impl Language {
 pub(super) struct Scripts {
     pub(super) options: ScriptOptions,
     pub(super) interpreter: Arc<dyn Interpreter>,
+    /// What the clock of Python code shows, if the render was given a time.
+    pub(super) now: Option<Duration>,
 }
 
 #[derive(Clone)]
@@ -80,7 +83,13 @@ enum Script {
 
 impl Scripts {
     /// `wanted` is the name in a step's `functionRef`. One that `is_known` is never matched by its ending.
-    pub(super) fn function(&self, wanted: &str, identity: &str, is_known: bool) -> Option<Arc<dyn Function>> {
+    pub(super) fn function(
+        &self,
+        wanted: &str,
+        identity: &str,
+        is_known: bool,
+        now: Duration,
+    ) -> Option<Arc<dyn Function>> {
         // A project puts the name of its repository before that of the folder.
         let fits = |name: &str| name == wanted || name == identity || (!is_known && wanted.ends_with(name));
         let folders = self.options.function_folders.iter().filter(|(name, _)| !name.is_empty() && fits(name));
@@ -90,7 +99,8 @@ impl Scripts {
             None if identity == PYTHON.function && self.options.allow_python => Script::Python,
             None => return None,
         };
-        Some(Arc::new(ScriptFunction { scripts: self.clone(), script }))
+        let now = Some(now).filter(|now| *now != RenderOptions::default().now);
+        Some(Arc::new(ScriptFunction { scripts: Self { now, ..self.clone() }, script }))
     }
 }
 

@@ -70,7 +70,8 @@ async fn run(
     mut place: InputError,
     own: &str,
 ) -> Result<FunctionResponse, Stop> {
-    let task = json!({"task": "python", "code": code, "request": request, "response": FunctionResponse::to(request)});
+    let (response, now) = (FunctionResponse::to(request), scripts.now.map(|now| now.as_secs_f64()));
+    let task = json!({"task": "python", "code": code, "request": request, "response": response, "now": now});
     place.message = match scripts.execute::<Outcome>(&PYTHON, task).await? {
         Outcome::Response(response) => return Ok(*response),
         Outcome::Entries(0) => "the script must define a function `compose` or `operate`".to_owned(),
