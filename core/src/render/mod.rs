@@ -39,6 +39,7 @@ mod function;
 mod go;
 mod input_error;
 mod inputs;
+mod lint;
 mod location;
 mod objects;
 mod observed;

@@ -78,6 +78,8 @@ impl Schemas {
     pub fn wanted(&self, api_version: &str, kind: &str) -> Option<WantedKind> {
         let (group, version) = api_version.split_once('/')?;
         let is_wanted = self.resource(api_version, kind).is_none()
+            // A catalogue has these as of one release of Crossplane, and would refuse what another takes.
+            && super::crossplane::kind(api_version, kind).is_none()
             && group.contains('.')
             && (DNS_SUBDOMAIN.accepts)(group)
             && (DNS_1035_LABEL.accepts)(version)

@@ -8,6 +8,8 @@ pub mod catalog;
 mod checks;
 mod crd;
 #[cfg(feature = "validate")]
+pub(crate) mod crossplane;
+#[cfg(feature = "validate")]
 mod foreign;
 #[cfg(feature = "validate")]
 mod keyword;

@@ -1,6 +1,7 @@
 //! What the API server does to one object. [`Pipeline`] has the steps in their order.
 
 mod checks;
+mod crossplane;
 mod custom;
 mod decode;
 pub(crate) mod defaults;

@@ -10,6 +10,7 @@ use crate::merge::{PatchType, apply_unguarded};
 use crate::object::{Edit, Read};
 use crate::path::Path;
 use crate::schema::LackingSchemas;
+use crate::schema::crossplane::FUNCTION;
 use crate::server::{Pipeline, generated_name, is_live, unknown_kind};
 
 /// Stand in for what the server allocates, which a policy may look for.
@@ -34,6 +35,7 @@ impl Validator {
         }
         let _ = self.schemas.add(object);
         self.redactor.learn(object);
+        self.of_crossplane.learn(object);
         self.keep(manifest.into_object());
         Ok(())
     }
@@ -95,7 +97,7 @@ impl Validator {
     /// The kinds that [`Validator::learn`] looks for, besides CRDs, XRDs and Secrets.
     #[doc(hidden)]
     pub fn ruling_kinds() -> Vec<String> {
-        RULING_KINDS.map(|(_, kind)| kind.to_owned()).into()
+        RULING_KINDS.into_iter().chain([FUNCTION]).map(|(_, kind)| kind.to_owned()).collect()
     }
 
     /// The kinds that [`Validator::learn_again`] looks for. There are none unless a policy was learnt.

@@ -23,6 +23,7 @@
 
 mod admitted;
 mod builds;
+mod crossplane;
 mod masks;
 mod node_ports;
 mod old;
@@ -52,6 +53,9 @@ use old::OldObjects;
 pub use crate::admission::PodSecurityLevel;
 #[doc(hidden)]
 pub use builds::builds;
+#[cfg(feature = "render")]
+pub(crate) use crossplane::CompositionChecks;
+pub(crate) use crossplane::Learnt;
 pub use options::ValidateOptions;
 pub use output::ReportFormat;
 pub use report::{Outcome, Report, Status, Summary, Verdict};
@@ -81,6 +85,7 @@ pub struct Validator {
     pod_security: Option<PodSecurityLevel>,
     old: OldObjects,
     existing: Existing,
+    of_crossplane: Learnt,
     rules: review::Rules,
     /// Whether an entry that was learnt came out of kustomize or Helm.
     has_builds: bool,
@@ -99,6 +104,7 @@ impl Validator {
             pod_security: options.pod_security,
             old: OldObjects::default(),
             existing: Existing::default(),
+            of_crossplane: Learnt::default(),
             has_builds: false,
             rules: review::Rules::new(options),
         };
@@ -106,14 +112,15 @@ impl Validator {
         validator
     }
 
-    /// If the entry is a CRD, an XRD, a Namespace, a LimitRange, a class of Pods, a policy or a binding, uses it for
-    /// the objects that are checked from now on. If it has secrets, no finding on another object shows them.
+    /// If the entry is a CRD, an XRD, a Namespace, a LimitRange, a class of Pods, a Function, a policy or a binding,
+    /// uses it for the objects that are checked from now on. If it has secrets, no finding on another object shows them.
     ///
     /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {
         let Some(manifest) = entry.manifest() else { return };
         self.old.expect(manifest);
         self.redactor.learn(manifest.object());
+        self.of_crossplane.learn(manifest.object());
         self.has_builds |= entry.is_built();
         match entry.is_built() {
             // One overlay's policies are not another's, but a repository often keeps its CRDs in a build of their own.
@@ -196,13 +203,34 @@ impl Validator {
         finding.is_error() || !self.silence.contains(&finding.code)
     }
 
+    /// What the server says. An apply asks no more, since its cluster may have any release of Crossplane.
+    #[cfg(feature = "cluster")]
     pub(crate) fn check_object(&self, manifest: &Manifest) -> Verdict {
         let object = manifest.object();
         let pipeline = Pipeline::new(object.api_version(), object.kind(), &self.schemas);
+        self.verdict(manifest, pipeline, |pipeline| self.check_known(manifest, pipeline))
+    }
+
+    /// What the server says, and what Crossplane says of its own kinds.
+    fn check_authored(&self, manifest: &Manifest) -> Verdict {
+        self.verdict(manifest, self.pipeline_for(manifest.object()), |pipeline| {
+            let mut found = self.check_known(manifest, pipeline);
+            found.extend(self.check_as_crossplane(manifest, pipeline, &found));
+            found
+        })
+    }
+
+    fn verdict<'a>(
+        &self,
+        manifest: &Manifest,
+        pipeline: Option<Pipeline<'a>>,
+        check: impl FnOnce(Pipeline<'a>) -> Vec<Diagnostic>,
+    ) -> Verdict {
+        let object = manifest.object();
         let mut diagnostics = manifest.warnings().to_vec();
         diagnostics.extend(size::check(object).map(|error| manifest.place(error)));
         match pipeline {
-            Some(pipeline) => diagnostics.extend(self.check_known(manifest, pipeline)),
+            Some(pipeline) => diagnostics.extend(check(pipeline)),
             None => diagnostics.extend(server::unknown_kind(manifest, &self.schemas, self.require_schemas)),
         }
         diagnostics.retain(|finding| self.shows(finding));
@@ -234,7 +262,7 @@ impl Validator {
     }
 }
 
-/// The server would take most masks, so this is no part of what [`Validator::check_object`] says.
+/// The server would take most masks, so this is no part of what [`Validator::check_authored`] says.
 fn refusing_masks(mut verdict: Verdict, manifest: &Manifest) -> Verdict {
     let errors = masks::masked_values(manifest.object());
     if !errors.is_empty() {

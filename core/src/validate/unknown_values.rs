@@ -45,9 +45,9 @@ struct Unknown {
 }
 
 impl Validator {
-    /// As [`Validator::check_object`], less the findings that are only due to such values.
+    /// As [`Validator::check_authored`], less the findings that are only due to such values.
     pub(super) fn check_known_values(&self, manifest: &Manifest) -> Verdict {
-        let verdict = self.check_object(manifest);
+        let verdict = self.check_authored(manifest);
         let has_envelope =
             !manifest.object().key("sops").is_null() && manifest.object().group_kind() != SOPS_SECRET;
         if verdict.diagnostics.is_empty() || (unknowns(manifest.object()).is_empty() && !has_envelope) {
@@ -58,10 +58,10 @@ impl Validator {
                 object.remove("", "sops");
             }
         });
-        let (object, mut diagnostics) = (manifest.object(), self.check_object(&manifest).diagnostics);
+        let (object, mut diagnostics) = (manifest.object(), self.check_authored(&manifest).diagnostics);
         excuse(&mut diagnostics, &unknowns(object), &manifest);
         diagnostics.retain(|finding| self.shows(finding));
-        let status = match self.schemas.resource(object.api_version(), object.kind()) {
+        let status = match self.pipeline_for(object) {
             _ if diagnostics.iter().any(Diagnostic::is_error) => Status::Invalid,
             Some(_) => Status::Valid,
             None => Status::Skipped,

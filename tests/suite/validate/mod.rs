@@ -3,6 +3,7 @@
 mod admission;
 mod cases;
 mod catalogs;
+mod crossplane;
 mod custom;
 mod differential;
 mod expressions;

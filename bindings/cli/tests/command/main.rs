@@ -360,7 +360,7 @@ fn a_definition_counts_at_the_end_of_a_long_pipe() {
     let mut without_disk = command("validate - -o json");
     without_disk.env("TMPDIR", "absent");
     for run in [run("validate - -o json", &stream), finish(&mut without_disk, &stream)] {
-        assert_eq!(run.column("status"), json!(["valid", "skipped"]));
+        assert_eq!(run.column("status"), json!(["valid", "valid"]));
     }
 }
 

@@ -1,0 +1,127 @@
+//! The faults that a built-in function finds in a step's input.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::PATCH_AND_TRANSFORM;
+use super::stand_in::{self, ENVIRONMENT_CONFIGS, GO_TEMPLATING, PARSED};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::manifest::Manifest;
+use crate::object::{Read, group};
+use crate::path::{Path, Segment};
+use crate::render::builtin::{BUILTINS, Surroundings};
+use crate::render::protocol::ResultSeverity;
+use crate::render::{InputError, RenderOptions, location};
+use crate::validate::Learnt;
+
+/// A function stops at its first fault, so each further one takes another call.
+const MOST_CALLS: usize = 50;
+
+pub(super) fn check(
+    composition: &Manifest,
+    step: &Value,
+    at: &Path,
+    is_first: bool,
+    learnt: &Learnt,
+) -> Vec<Diagnostic> {
+    let (mut input, group) = (step["input"].clone(), group(step["input"].api_version()));
+    let Some(builtin) = BUILTINS.iter().find(|known| known.group == group) else { return Vec::new() };
+    let version = learnt.packages(step["functionRef"]["name"].text()).filter_map(version_of).min();
+    let around =
+        Surroundings { now: RenderOptions::default().now, seed: 0, files: &BTreeMap::new(), version };
+
+    let (mut found, mut refused) = (Vec::new(), Vec::<Path>::new());
+    let mut report = |fault: &InputError, finding: Diagnostic| {
+        let finding = location::in_step(composition, at, Some(fault), finding);
+        if !found.contains(&finding) {
+            found.push(finding);
+        }
+    };
+    for _ in 0..MOST_CALLS {
+        let Some(request) = stand_in::request(&input, is_first) else { break };
+        let (response, mut fatal) = (builtin.call(&request, around), None);
+        response.remarks.iter().for_each(|remark| report(remark, finding(remark, Severity::Warning)));
+        for result in response.results {
+            match (result.severity, result.fault) {
+                (ResultSeverity::Fatal, fault) => fatal = fault,
+                (_, Some(fault)) => report(&fault, finding(&fault, Severity::Warning)),
+                _ => {}
+            }
+        }
+        let Some(fault) = fatal.filter(|fault| !fault.message.contains(PARSED)) else { break };
+        let judged = judge(&fault, &input, group, version);
+        // What a map lacks once a misspelt field is gone is no second fault.
+        if is_unknown_field(&fault) || !refused.iter().any(|owner| owner.starts_with(&fault.path)) {
+            if is_unknown_field(&fault) {
+                refused.push(fault.path.clone());
+            }
+            report(&fault, judged);
+        }
+        if set_aside(&fault, &mut input).is_none() {
+            break;
+        }
+    }
+    found
+}
+
+fn judge(fault: &InputError, input: &Value, group: &str, version: Option<(u32, u32)>) -> Diagnostic {
+    let is_text_at = |keys: &[&str]| {
+        fault.path == Path::of_keys(keys) && fault.path.get(input).is_some_and(|it| !it.text().is_empty())
+    };
+    if group == GO_TEMPLATING
+        && (is_text_at(&["fileSystem", "dirPath"]) || is_text_at(&["environment", "key"]))
+    {
+        return Diagnostic::note(
+            Code::NotChecked,
+            "the template is not in the Composition, so it was not parsed",
+        );
+    }
+    // Such as `mergeOptions`, which those releases pass over like any other field that they lack.
+    if group == PATCH_AND_TRANSFORM && is_unknown_field(fault) && version.is_some_and(|it| it < (0, 4)) {
+        let message =
+            format!("{}, which this release of the function ignores and later ones refuse", fault.message);
+        return Diagnostic { message, ..finding(fault, Severity::Warning) };
+    }
+    // Upstream passes over an entry or a label of an unknown type.
+    let is_skipped = group == ENVIRONMENT_CONFIGS
+        && matches!(fault.path.segments().last(), Some(Segment::Key(key)) if key == "type")
+        && fault.path.get(input).is_some_and(Value::is_string);
+    finding(fault, if is_skipped { Severity::Warning } else { Severity::Error })
+}
+
+fn finding(fault: &InputError, severity: Severity) -> Diagnostic {
+    let code = match fault.code {
+        code if code != Code::FatalResult => code,
+        _ if is_unknown_field(fault) => Code::UnknownField,
+        _ if fault.line.is_some() => Code::InvalidTemplate,
+        _ => Code::InvalidValue,
+    };
+    Diagnostic { severity, help: fault.help.clone(), ..Diagnostic::error(code, fault.message.clone()) }
+}
+
+fn is_unknown_field(fault: &InputError) -> bool {
+    fault.message.starts_with("unknown field")
+}
+
+/// Takes an unknown field or a faulty patch out of the way of the next call. `None` for any other fault.
+fn set_aside(fault: &InputError, input: &mut Value) -> Option<()> {
+    let mut path = fault.path.clone();
+    if is_unknown_field(fault) {
+        let Segment::Key(key) = path.pop()? else { return None };
+        return path.get_exact_mut(input)?.as_object_mut()?.shift_remove(&key).map(drop);
+    }
+    while !matches!(path.segments(), [.., Segment::Key(key), Segment::Index(_)] if key == "patches") {
+        path.pop()?;
+    }
+    let patch = path.get_exact_mut(input).filter(|_| fault.code != Code::LimitExceeded)?;
+    *patch = stand_in::idle_patch();
+    Some(())
+}
+
+/// The major and minor version in `[REGISTRY/]PATH[:TAG][@DIGEST]`.
+fn version_of(package: &str) -> Option<(u32, u32)> {
+    let (_, tag) = package.split('@').next()?.rsplit('/').next()?.split_once(':')?;
+    let mut numbers = tag.trim_start_matches('v').split('.').map(|number| number.parse().ok());
+    numbers.next()?.zip(numbers.next()?)
+}
