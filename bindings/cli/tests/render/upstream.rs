@@ -56,7 +56,7 @@ fn a_name_that_nothing_composes_is_warned_of() {
 #[test]
 fn an_old_release_ignores_an_unknown_field_and_a_later_one_does_not() {
     let folder = Folder::new();
-    let resource = json!({"name": "a", "colour": "red", "base": {"apiVersion": "v1", "kind": "ConfigMap"}});
+    let resource = json!({"name": "a", "colour": "red", "patches": [{"fromFieldPath": "a", "policy": {"mergeOptions": {}}}], "base": {"apiVersion": "v1", "kind": "ConfigMap"}});
     for (name, step, last_lenient, first_strict) in [
         (
             "function-patch-and-transform",

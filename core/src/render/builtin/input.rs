@@ -11,6 +11,8 @@ use crate::render::InputError;
 /// What a value must be, unless it is null.
 pub(super) enum Shape {
     Any,
+    /// No release has this field. It is refused later, with advice.
+    Absent,
     Flag,
     Text,
     Whole,
@@ -59,12 +61,15 @@ pub(super) fn without_unknown_fields(
 fn drop_unknown(map: &mut Map<String, Value>, tables: &[Fields], at: &Path, remarks: &mut Vec<InputError>) {
     let known = || tables.iter().copied().flatten();
     map.retain(|key, value| {
-        let shape = known().find(|(name, _)| name == key).map(|(_, shape)| shape);
+        let shape = known()
+            .find(|(name, _)| name == key)
+            .map(|(_, shape)| shape)
+            .filter(|it| !matches!(it, Shape::Absent));
         match shape {
             Some(shape) => drop_unknown_within(value, shape, &at.key(key), remarks),
             None => remarks.push(InputError {
                 code: Code::UnknownField,
-                help: suggestion(key, known().map(|(name, _)| *name)),
+                help: suggestion(key, known().map(|(name, _)| *name).filter(|name| name != key)),
                 ..InputError::new(
                     at.key(key),
                     format!(
@@ -171,7 +176,7 @@ impl<'a> Node<'a> {
 
     pub(super) fn check(&self, shape: &Shape) -> Result<(), InputError> {
         let expected = match (shape, self.value) {
-            (Shape::Any, _) | (_, Value::Null) => return Ok(()),
+            (Shape::Any | Shape::Absent, _) | (_, Value::Null) => return Ok(()),
             (Shape::Flag, Value::Bool(_)) | (Shape::Text, Value::String(_)) => return Ok(()),
             (Shape::Whole, value) if value.is_i64() => return Ok(()),
             (Shape::Count, value) if value.is_u64() => return Ok(()),

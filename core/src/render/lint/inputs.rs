@@ -77,12 +77,6 @@ fn judge(fault: &InputError, input: &Value, group: &str, version: Option<(u32, u
             "the template is not in the Composition, so it was not parsed",
         );
     }
-    // Such as `mergeOptions`, which those releases pass over like any other field that they lack.
-    if group == PATCH_AND_TRANSFORM && is_unknown_field(fault) && version.is_some_and(|it| it < (0, 4)) {
-        let message =
-            format!("{}, which this release of the function ignores and later ones refuse", fault.message);
-        return Diagnostic { message, ..finding(fault, Severity::Warning) };
-    }
     // Upstream passes over an entry or a label of an unknown type.
     let is_skipped = group == ENVIRONMENT_CONFIGS
         && matches!(fault.path.segments().last(), Some(Segment::Key(key)) if key == "type")

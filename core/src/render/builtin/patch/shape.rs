@@ -41,8 +41,10 @@ const PATCHES: Shape = List(&Shape::Fields(&[
     ("toFieldPath", Text),
     ("combine", Shape::Fields(COMBINE)),
     ("transforms", List(&Shape::Fields(TRANSFORM))),
-    // `mergeOptions` is refused later, with advice.
-    ("policy", Shape::Fields(&[("fromFieldPath", Text), ("toFieldPath", Text), ("mergeOptions", Any)])),
+    (
+        "policy",
+        Shape::Fields(&[("fromFieldPath", Text), ("toFieldPath", Text), ("mergeOptions", Shape::Absent)]),
+    ),
 ]));
 const COMBINE: Fields = &[
     ("strategy", Text),
