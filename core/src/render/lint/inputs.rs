@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::PATCH_AND_TRANSFORM;
 use super::stand_in::{self, ENVIRONMENT_CONFIGS, GO_TEMPLATING, PARSED};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::manifest::Manifest;
@@ -50,7 +49,7 @@ pub(super) fn check(
             }
         }
         let Some(fault) = fatal.filter(|fault| !fault.message.contains(PARSED)) else { break };
-        let judged = judge(&fault, &input, group, version);
+        let judged = judge(&fault, &input, group);
         // What a map lacks once a misspelt field is gone is no second fault.
         if is_unknown_field(&fault) || !refused.iter().any(|owner| owner.starts_with(&fault.path)) {
             if is_unknown_field(&fault) {
@@ -65,7 +64,7 @@ pub(super) fn check(
     found
 }
 
-fn judge(fault: &InputError, input: &Value, group: &str, version: Option<(u32, u32)>) -> Diagnostic {
+fn judge(fault: &InputError, input: &Value, group: &str) -> Diagnostic {
     let is_text_at = |keys: &[&str]| {
         fault.path == Path::of_keys(keys) && fault.path.get(input).is_some_and(|it| !it.text().is_empty())
     };
