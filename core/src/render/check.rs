@@ -20,14 +20,16 @@ use crate::validate::{self, Outcome, Report, Status, ValidateOptions};
 const SOME_UID: &str = "00000000-0000-0000-0000-000000000000";
 
 impl Run<'_> {
+    /// `written` is the XR, or the claim that gave it.
     pub(super) async fn validate(
         &self,
+        written: &Manifest,
         xr: &Manifest,
         work: Option<&Composing>,
         resources: &[Composed],
     ) -> Result<Report, Error> {
         let manifests =
-            [xr.clone()].into_iter().chain(resources.iter().map(|it| with_owner_uid(&it.object).into()));
+            [written.clone()].into_iter().chain(resources.iter().map(|it| with_owner_uid(&it.object).into()));
         let mut loaded = Loaded { entries: manifests.map(Entry::Object).collect() };
 
         let inputs = self.store.inputs;

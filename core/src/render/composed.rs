@@ -1,14 +1,17 @@
 //! What Crossplane adds to each object that the functions ask for.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Profile;
 use super::composite::Composite;
 use super::objects::{COMPOSITE_LABEL, RESOURCE_NAME, controller, place, set_metadata};
+use super::{Composed, Profile};
 use crate::diagnostic::{Code, Diagnostic, Error, quote, type_name};
 use crate::format::is_dns_subdomain;
 use crate::gostd::hex::hex;
+use crate::manifest::ObjectId;
 use crate::object::{Read, group};
 
 const CLAIM_LABELS: [&str; 2] = ["crossplane.io/claim-name", "crossplane.io/claim-namespace"];
@@ -139,4 +142,17 @@ pub(super) fn give_name(object: &mut Value, key: &str, xr: &Composite) {
 fn has_valid_name(object: &Value) -> bool {
     let takes_colons = group(object.api_version()) == "rbac.authorization.k8s.io";
     is_dns_subdomain(&if takes_colons { object.name().replace(':', "") } else { object.name().to_owned() })
+}
+
+/// Crossplane would write both to one object, in turn and for ever.
+pub(super) fn warn_of_shared_identities(resources: &[Composed]) -> Vec<Diagnostic> {
+    let mut keys = HashMap::new();
+    let named = resources.iter().filter(|it| !it.object.name().is_empty());
+    let warnings = named.filter_map(|Composed { key, object, .. }| {
+        let earlier = keys.insert((object.group_kind(), object.namespace(), object.name()), key)?;
+        let (earlier, key, id) = (quote(earlier), quote(key), ObjectId::of(object));
+        let message = format!("the composed resources {earlier} and {key} are both {id}");
+        Some(Diagnostic::warning(Code::DuplicateObject, message))
+    });
+    warnings.collect()
 }

@@ -63,7 +63,7 @@ impl<'a> Run<'a> {
         self.warnings = resolve::check_functions(&inputs.functions)?;
         let given = self.composite().await?;
         let claimed = claim::composite(&given, &self.store, &mut self.warnings).await?;
-        let (is_claimed, xr) = (claimed.is_some(), claimed.unwrap_or(given));
+        let (is_claimed, xr) = (claimed.is_some(), claimed.unwrap_or_else(|| given.clone()));
         let xrd = definition(xr.object(), &inputs.xrds);
         if let (None, [other]) = (xrd, inputs.xrds.as_slice())
             && inputs.compositions.len() < 2
@@ -94,7 +94,7 @@ impl<'a> Run<'a> {
             done.push(self.compose(pending, &nested, &mut queue).await?);
         }
         let validation = match self.options.validate {
-            true => Some(self.validate(&xr, done.first(), &self.resources).await?),
+            true => Some(self.validate(&given, &xr, done.first(), &self.resources).await?),
             false => None,
         };
         Ok(Rendered { validation, ..self.finish(&done) })
@@ -227,6 +227,9 @@ impl<'a> Run<'a> {
                 observed: observed.is_some(),
                 parent,
             });
+        }
+        for warning in composed::warn_of_shared_identities(&work.resources) {
+            self.warnings.push(Diagnostic { message: self.secrets.scrub(&warning.message), ..warning });
         }
         Ok(())
     }

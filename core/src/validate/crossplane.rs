@@ -22,6 +22,8 @@ pub(crate) struct Learnt {
     packages: BTreeMap<String, BTreeSet<String>>,
     /// By group and kind: the `versions` of its XRD, or `None` if XRDs differ in them.
     composites: BTreeMap<(String, String), Option<Arc<Value>>>,
+    /// By a claim's group and kind: the kind of its XR.
+    claims: BTreeMap<(String, String), String>,
 }
 
 impl Learnt {
@@ -34,6 +36,9 @@ impl Learnt {
             DEFINITION => {
                 let (group, versions) = (object.at("spec.group").text(), object.at("spec.versions"));
                 let kinds = ["spec.names.kind", "spec.claimNames.kind"].map(|keys| object.at(keys).as_str());
+                if let [Some(composite), Some(claim)] = kinds {
+                    self.claims.insert((group.to_owned(), claim.to_owned()), composite.to_owned());
+                }
                 for kind in kinds.into_iter().flatten() {
                     let known = self.composites.entry((group.to_owned(), kind.to_owned()));
                     known.or_insert_with(|| Some(versions.clone().into())).take_if(|it| **it != *versions);
@@ -46,6 +51,16 @@ impl Learnt {
     #[cfg(feature = "render")]
     pub(crate) fn packages(&self, function: &str) -> impl Iterator<Item = &str> {
         self.packages.get(function).into_iter().flatten().map(String::as_str)
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn versions(&self, (group, kind): (&str, &str)) -> Option<&Value> {
+        self.composites.get(&(group.to_owned(), kind.to_owned()))?.as_deref()
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn composite_of_claim(&self, (group, kind): (&str, &str)) -> Option<&str> {
+        self.claims.get(&(group.to_owned(), kind.to_owned())).map(String::as_str).filter(|xr| *xr != kind)
     }
 
     /// Whether it cannot be told which of several XRDs a Composition means by this kind.

@@ -149,6 +149,8 @@ def test_kcl_patches_the_xr():
         ('metadata = {name = "no"}', {"target": "PatchDesired"}, "no desired resource `no`"),
         ('metadata = {annotations = {"krm.kcl.dev/ready" = "yes"}}', {}, "must be the string `True`"),
         (f'items = [{{{META}, kind = "Other"}}]', {}, "has no kind `Other`"),
+        ("itms = [{}]", {}, "a list named `items`"),
+        ("a = 1", {"dependencies": "k8s ="}, "not valid TOML"),
         ("a = 1", {"dependencies": 'k8s = "1.31"'}, "--kcl-source k8s=PATH"),
         (f"oci://me:{PASSWORD}@example.com/app?tag=1", {}, "--kcl-source oci://example.com/app=PATH"),
     ],
@@ -165,10 +167,15 @@ def test_kcl_from_local_copies(tmp_path):
         "app/main.k": "import models\nitems = [models.one]\n",
         "models/kcl.mod": '[package]\nname = "models"\n',
         "models/main.k": f'one = {{{MAP}, metadata.name = "one"}}\n',
+        "outer/kcl.mod": '[dependencies.middle]\npath = "../middle"\n[profile]\n# entries = ["none.k"]\n',
+        "outer/main.k": "import middle\nitems = [middle.one]\n",
+        "middle/kcl.mod": '[dependencies]\nmodels = { path = "../models" }\n',
+        "middle/main.k": "import models\none = models.one\n",
         "settings.yaml": "kcl_options:\n- {key: name, value: set}\n",
     }
     app = write(tmp_path, files) / "app"
     assert "one" in objects(kcl(str(app)))
+    assert "one" in objects(kcl(str(tmp_path / "outer")))
     assert "one" in objects(kcl("oci://example.com/app?tag=1", kcl_sources={"oci://example.com/app": app}))
     copies = {"models": tmp_path / "models"}
     assert "one" in objects(kcl(files["app/main.k"], {"dependencies": 'models = "1.0"'}, kcl_sources=copies))

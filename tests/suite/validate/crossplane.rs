@@ -155,6 +155,43 @@ fn every_faulty_patch_is_reported_once() {
 }
 
 #[test]
+fn faults_that_a_render_meets_only_later_are_found() {
+    let transform = "{type: string, string: {type: Convert, convert: ToUper}}";
+    let patch = format!("{{fromFieldPath: metadata.name, transforms: [{transform}]}}");
+    assert_finds(&patching(&[&patch]), &["16 invalid-value"]);
+    assert_finds(&patching(&[&patch.replace("ToUper", "FromBase64")]), &[]);
+    for more in [
+        "readinessChecks: [{type: NonEmpty, fieldPath: a..b}]",
+        "connectionDetails: [{name: a, type: FromFieldPath, fromFieldPath: 'a[0'}]",
+    ] {
+        assert_finds(&format!("{}        {more}\n", patching(&[])), &["16 invalid-value"]);
+    }
+}
+
+#[test]
+fn the_package_tells_which_function_reads_an_input() {
+    let function = "---\napiVersion: pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: mine}\n\
+        spec: {package: example.com/function-go-templating}";
+    assert_finds(
+        &(step("gotemplting", "colour: red\nsource: Inline\ninline: {template: a}") + function),
+        &["12 unknown-field"],
+    );
+    let bare = format!("{HEAD}  pipeline:\n  - {{step: a, functionRef: {{name: mine}}}}\n{function}");
+    assert_finds(&bare, &["7 invalid-value"]);
+}
+
+#[test]
+fn a_composition_is_for_an_xr_that_can_exist() {
+    let text = format!("{}---\n{XRD}", patching(&[]));
+    assert_finds(&text, &[]);
+    assert_finds(
+        &text.replace("example.com/v1, kind: XDisk", "example.com/v2, kind: XDisk"),
+        &["5 invalid-composition?"],
+    );
+    assert_finds(&text.replace("v1, kind: XDisk", "v1, kind: Disk"), &["5 invalid-composition?"]);
+}
+
+#[test]
 fn an_old_release_ignores_unknown_fields() {
     let with = |tag: &str| {
         let function = "apiVersion: pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: mine}";

@@ -112,6 +112,8 @@ fn findings_are_at_the_lines_of_the_claim() {
     folder.render("--xrd xrd.yaml --validate").ends(0, "");
     folder.write("xr.yaml", CLAIM.replace("size: 2", "size: big"));
     folder.render("--xrd xrd.yaml --validate").ends(1, "xr.yaml:9:");
+    folder.write("xr.yaml", CLAIM.replace("spec:", "spec:\n  resourceRef: 1"));
+    folder.render("--xrd xrd.yaml --validate").ends(1, "spec.resourceRef");
     folder.write("xr.yaml", "apiVersion: example.com/v1\nkind: App\nmetadata: {name: shop}\nspec: 1\n");
     folder.render("--xrd xrd.yaml").ends(1, "xr.yaml:4:");
 }

@@ -99,7 +99,7 @@ fn findings_are_at_the_lines_as_written() {
         ("keepMapValues: true", "keepMapValues: 1", 1, "mergeOptions"),
         ("ref: {name: site}", "ref: {name: 1}", 1, "expected a string"),
         ("toFieldPath: spec.class", "toFieldPth: spec.class", 0, "did you mean `toFieldPath`"),
-        ("'%s %s %s'", "'%s %s %02d'", 0, "use `%v`"),
+        ("'%s %s %s'", "'%s %s %02d'", 0, "`convert` to `int64`"),
         ("spec.zones, policy: {", "spec.none, policy: {fromFieldPath: Required, ", 0, "not created yet"),
     ] {
         let line = COMPOSITION.lines().position(|line| line.contains(old)).unwrap() + 1;

@@ -43,6 +43,8 @@ fn a_name_that_nothing_composes_is_warned_of() {
         "getComposedResource . \"NAME\"",
         "index $.observed.resources \"NAME\"",
         ".observed.resources.NAME.resource",
+        "index (.observed.resources | default dict) \"NAME\"",
+        "dig \"NAME\" \"resource\" \"\" (.observed.resources | default dict)",
     ] {
         assert!(reading(&form.replace("NAME", "buckt")).contains("did you mean `bucket`?"), "{form}");
         assert_eq!(
@@ -51,6 +53,27 @@ fn a_name_that_nothing_composes_is_warned_of() {
             "{form}"
         );
     }
+    let read = "{{ if false }}{{ index .observed.resources \"subnet-1\" }}";
+    for text in [
+        "{{/* .observed.resources.gone */}}".to_owned(),
+        format!(
+            "{read}gotemplating.fn.crossplane.io/composition-resource-name: subnet-{{{{ 1 }}}}{{{{ end }}}}"
+        ),
+        format!("{read}{{{{ setResourceNameAnnotation (printf \"subnet-%d\" 1) }}}}{{{{ end }}}}"),
+    ] {
+        let run = folder.compose(templated(&(named("bucket", "") + &text), json!({}))).render("");
+        assert_eq!(run.ends(0, "").err, "", "{text}");
+    }
+}
+
+#[test]
+fn two_resources_that_are_one_object_are_warned_of() {
+    let with = |second: &str| {
+        let text = named("a", "  name: same") + &named("b", &format!("  name: {second}"));
+        Folder::new().compose(templated(&text, json!({}))).render("").ends(0, "").err
+    };
+    assert!(with("same").contains("`a` and `b` are both"));
+    assert_eq!(with("other"), "");
 }
 
 #[test]

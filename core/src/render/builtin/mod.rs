@@ -15,6 +15,8 @@ mod status_transformer;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub(super) use patch::latent::latent_patch_faults;
+
 use super::protocol::{FunctionRequest, FunctionResponse, ResultSeverity};
 use super::{InputError, RenderOptions};
 

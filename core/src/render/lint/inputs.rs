@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::PATCH_AND_TRANSFORM;
 use super::stand_in::{self, ENVIRONMENT_CONFIGS, GO_TEMPLATING, PARSED};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::manifest::Manifest;
 use crate::object::{Read, group};
 use crate::path::{Path, Segment};
-use crate::render::builtin::{BUILTINS, Surroundings};
+use crate::render::builtin::{BUILTINS, Builtin, Surroundings, latent_patch_faults};
 use crate::render::protocol::ResultSeverity;
 use crate::render::{InputError, RenderOptions, location};
 use crate::validate::Learnt;
@@ -24,8 +25,8 @@ pub(super) fn check(
     is_first: bool,
     learnt: &Learnt,
 ) -> Vec<Diagnostic> {
-    let (mut input, group) = (step["input"].clone(), group(step["input"].api_version()));
-    let Some(builtin) = BUILTINS.iter().find(|known| known.group == group) else { return Vec::new() };
+    let Some(builtin) = builtin_of(step, learnt) else { return Vec::new() };
+    let (mut input, group) = (step["input"].clone(), builtin.group);
     let version = learnt.packages(step["functionRef"]["name"].text()).filter_map(version_of).min();
     let around =
         Surroundings { now: RenderOptions::default().now, seed: 0, files: &BTreeMap::new(), version };
@@ -38,7 +39,7 @@ pub(super) fn check(
         }
     };
     for _ in 0..MOST_CALLS {
-        let Some(request) = stand_in::request(&input, is_first) else { break };
+        let Some(request) = stand_in::request(group, &input, is_first) else { break };
         let (response, mut fatal) = (builtin.call(&request, around), None);
         response.remarks.iter().for_each(|remark| report(remark, finding(remark, Severity::Warning)));
         for result in response.results {
@@ -61,7 +62,17 @@ pub(super) fn check(
             break;
         }
     }
+    if group == PATCH_AND_TRANSFORM {
+        latent_patch_faults(&input).iter().for_each(|fault| report(fault, finding(fault, Severity::Error)));
+    }
     found
+}
+
+/// A function does not look at its input's group, so its package counts first.
+pub(super) fn builtin_of(step: &Value, learnt: &Learnt) -> Option<&'static Builtin> {
+    let packages = || learnt.packages(step["functionRef"]["name"].text());
+    let by_package = BUILTINS.iter().find(|known| packages().any(|it| name_and_tag(it).0 == known.name));
+    by_package.or_else(|| BUILTINS.iter().find(|known| known.group == group(step["input"].api_version())))
 }
 
 fn judge(fault: &InputError, input: &Value, group: &str) -> Diagnostic {
@@ -112,9 +123,15 @@ fn set_aside(fault: &InputError, input: &mut Value) -> Option<()> {
     Some(())
 }
 
-/// The major and minor version in `[REGISTRY/]PATH[:TAG][@DIGEST]`.
+/// Of `[REGISTRY/][PATH/]NAME[:TAG][@DIGEST]`.
+fn name_and_tag(package: &str) -> (&str, &str) {
+    let last = package.split('@').next().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
+    last.split_once(':').unwrap_or((last, ""))
+}
+
+/// The major and minor version.
 fn version_of(package: &str) -> Option<(u32, u32)> {
-    let (_, tag) = package.split('@').next()?.rsplit('/').next()?.split_once(':')?;
+    let (_, tag) = name_and_tag(package);
     let mut numbers = tag.trim_start_matches('v').split('.').map(|number| number.parse().ok());
     numbers.next()?.zip(numbers.next()?)
 }

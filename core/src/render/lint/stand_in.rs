@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use super::PATCH_AND_TRANSFORM;
-use crate::object::{Read, group};
+use crate::object::Read;
 use crate::path::Path;
 use crate::render::protocol::FunctionRequest;
 
@@ -16,9 +16,9 @@ pub(super) const GO_TEMPLATING: &str = "gotemplating.fn.crossplane.io";
 pub(super) const PARSED: &str = "kmanifest stops after parsing";
 
 /// `None` for a function of which it is not known what it needs of an XR.
-pub(super) fn request(input: &Value, is_first: bool) -> Option<FunctionRequest> {
+pub(super) fn request(group: &str, input: &Value, is_first: bool) -> Option<FunctionRequest> {
     let (mut request, mut copy) = (FunctionRequest::default(), input.clone());
-    match group(input.api_version()) {
+    match group {
         PATCH_AND_TRANSFORM => {
             for owner in ["resources[*]", "patchSets[*]", "environment"] {
                 change(&mut copy, &format!("{owner}.patches[*].policy.fromFieldPath"), |policy| {

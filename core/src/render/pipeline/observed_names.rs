@@ -15,20 +15,26 @@ use crate::render::location::in_step;
 
 const NAME: &str = "([A-Za-z0-9_.:/-]+)";
 
-/// Each alternative has one group, which is the name.
+/// The one group of an alternative is the name.
 static READS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let forms = [
         format!(r#"getComposed(?:Resource|ConnectionDetails) +[^ ]+ +"{NAME}""#),
-        format!(r#"(?:index|get|hasKey) +[^ ]*\.observed\.resources +"{NAME}""#),
+        format!(
+            r#"(?:index|get|hasKey) +(?:[^ ]*\.observed\.resources|\([^ ]*\.observed\.resources[^()]*\)) +"{NAME}""#
+        ),
+        format!(r#"dig +"{NAME}"[^}}(]*[ (]\$?\.observed\.resources\b"#),
+        // A comment has no group, and hides what is in it.
+        r"(?s:/\*.*?\*/)".to_owned(),
         format!(r#"dig +(?:"observed" +)?"resources" +"{NAME}"[^}}]*observed"#),
         r"\.observed\.resources\.([A-Za-z0-9_]+)".to_owned(),
     ];
     Regex::new(&forms.join("|")).ok()
 });
 
+/// The second group shows that the name goes on with a value, as in a loop.
 static DEFINITIONS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(&format!(
-        r#"(?:setResourceNameAnnotation +\(? *"|composition-resource-name["']?: *["']?){NAME}"#
+        r#"(?:setResourceNameAnnotation +\(? *(?:printf? +)?"|composition-resource-name["']?: *["']?){NAME}(%|\{{|" +\$)?"#
     ))
     .ok()
 });
@@ -38,11 +44,14 @@ pub(super) fn check<'a>(composition: &'a Manifest, known: impl Iterator<Item = &
     let (Some(reads), Some(definitions)) = (&*READS, &*DEFINITIONS) else { return Vec::new() };
     let steps = composition.object().at("spec.pipeline").items();
     let (mut names, mut other_inputs) = (BTreeSet::from_iter(known), String::new());
+    let mut prefixes = BTreeSet::new();
     // For another XR, a branch that is off here may compose it.
     for step in steps {
         let own = templates(step);
         let defined = own.iter().flat_map(|(_, text)| definitions.captures_iter(text));
-        names.extend(defined.filter_map(|found| Some(found.get(1)?.as_str())));
+        for (name, goes_on) in defined.filter_map(|it| Some((it.get(1)?.as_str(), it.get(2).is_some()))) {
+            if goes_on { &mut prefixes } else { &mut names }.insert(name);
+        }
         if own.is_empty() {
             other_inputs += &step.key("input").to_string();
         }
@@ -53,7 +62,8 @@ pub(super) fn check<'a>(composition: &'a Manifest, known: impl Iterator<Item = &
         for (path, text) in templates(step) {
             for read in reads.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next()) {
                 let name = read.as_str();
-                if names.contains(name) || !reported.insert(name) || is_word_of_other_step(name) {
+                let is_defined = names.contains(name) || prefixes.iter().any(|start| name.starts_with(start));
+                if is_defined || !reported.insert(name) || is_word_of_other_step(name) {
                     continue;
                 }
                 let message =

@@ -145,6 +145,6 @@ fn integer_format(patch: &Map<String, Value>, at: &Path) -> Option<Diagnostic> {
             "`%d` prints `%!d(float64=…)` in a pipeline, though not in Crossplane's own mode `Resources`";
         Diagnostic::warning(Code::InvalidComposition, message)
             .with_path(at.key("string").key("fmt"))
-            .with_help("use `%v`, or a `convert` to `int64` first")
+            .with_help("put a `convert` to `int64` before it")
     })
 }

@@ -2,6 +2,7 @@
 
 mod connection;
 mod convert;
+pub(super) mod latent;
 mod patches;
 mod plan;
 mod readiness;

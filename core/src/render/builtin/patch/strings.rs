@@ -67,7 +67,7 @@ impl<'a> Edit<'a> {
     }
 }
 
-fn converted(input: &Value, text: &str, to: &Node) -> Result<String, InputError> {
+pub(super) fn converted(input: &Value, text: &str, to: &Node) -> Result<String, InputError> {
     const CONVERSIONS: &[&str] = &[
         "ToUpper",
         "ToLower",

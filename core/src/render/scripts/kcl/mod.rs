@@ -3,6 +3,7 @@
 mod errors;
 mod input;
 mod meta;
+mod module;
 mod params;
 mod remote;
 mod source;

@@ -84,6 +84,11 @@ fn take_name(item: &mut Value) -> String {
 
 fn take_new_name(item: &mut Value, names: &mut BTreeSet<String>) -> Result<String, String> {
     let name = take_name(item);
+    if name.is_empty() && item["kind"].is_null() {
+        return Err(
+            "the output has no `kind` and no name: put the resources in a list named `items`".to_owned()
+        );
+    }
     if names.insert(name.clone()) {
         return Ok(name);
     }
