@@ -58,6 +58,11 @@ pub mod readiness;
 #[cfg(feature = "validate")]
 pub mod validate;
 
+#[cfg(feature = "validate")]
+pub mod edit;
+#[cfg(feature = "validate")]
+pub mod editor;
+
 #[cfg(feature = "cluster")]
 pub mod cluster;
 

@@ -4,6 +4,8 @@ mod cluster;
 mod conformance;
 mod docs;
 mod drift;
+mod edit;
+mod editor;
 mod fuzz;
 mod host;
 mod manifest;

@@ -2,6 +2,7 @@
 
 mod code;
 mod error;
+mod fix;
 mod source;
 #[cfg(feature = "validate")]
 pub(crate) mod suggest;
@@ -14,6 +15,7 @@ use crate::path::Path;
 
 pub use code::Code;
 pub use error::Error;
+pub use fix::{Fix, TextEdit};
 pub use source::ColumnUnit;
 pub(crate) use source::{Location, Source};
 
@@ -59,6 +61,9 @@ pub struct Diagnostic {
     pub end_line: Option<usize>,
     /// The column just past the end.
     pub end_column: Option<usize>,
+    /// How to mend it, if that is known.
+    #[serde(default)]
+    pub fix: Option<Box<Fix>>,
     #[serde(skip)]
     pub(crate) location: Option<Location>,
 }
@@ -78,6 +83,7 @@ impl Diagnostic {
             column: None,
             end_line: None,
             end_column: None,
+            fix: None,
             location: None,
         }
     }

@@ -4,11 +4,14 @@ mod apply;
 mod completions;
 mod delete;
 mod diff;
+mod edit;
+mod explain;
 mod fingerprint;
 mod get;
 mod import;
 mod live;
 mod load;
+mod lsp;
 mod merge;
 mod query;
 mod redact;
@@ -56,6 +59,12 @@ pub(crate) enum Command {
     Merge(merge::Arguments),
     /// Hash what the manifests set, to store now and compare later
     Fingerprint(fingerprint::Arguments),
+    /// Change fields in a file, and keep its comments and layout
+    Edit(edit::Arguments),
+    /// Describe a kind or one of its fields
+    Explain(explain::Arguments),
+    /// Serve an editor as a language server, on standard input and output
+    Lsp(lsp::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(completions::Arguments),
 }
@@ -78,6 +87,9 @@ impl Command {
             Self::Redact(arguments) => redact::run(arguments, console),
             Self::Merge(arguments) => merge::run(arguments, console),
             Self::Fingerprint(arguments) => fingerprint::run(arguments, console),
+            Self::Edit(arguments) => edit::run(arguments, console),
+            Self::Explain(arguments) => explain::run(arguments, console),
+            Self::Lsp(arguments) => lsp::run(arguments, console),
             Self::Completions(arguments) => {
                 completions::run(&arguments, console);
                 Ok(())

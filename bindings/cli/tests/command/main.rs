@@ -2,7 +2,9 @@
 
 mod catalogs;
 mod comparing;
+mod editing;
 mod everyday;
+mod explaining;
 mod masking;
 mod pipelines;
 mod repositories;

@@ -1,0 +1,1 @@
+//! Changes objects in their files.
