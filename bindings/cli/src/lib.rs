@@ -17,6 +17,7 @@ mod progress;
 mod public_api;
 mod settings;
 mod targets;
+mod validation;
 
 use std::ffi::OsString;
 

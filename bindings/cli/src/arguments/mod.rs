@@ -135,6 +135,22 @@ pub(crate) fn refuse_second_stdin(groups: &[&[OsString]]) -> Result<(), Error> {
     }
 }
 
+/// For the objects that manifests are compared with, or checked against.
+pub(crate) fn load_counterparts(
+    paths: &[OsString],
+    read: &ReadOptions,
+    options: &LoadOptions,
+    schemas: &Schemas,
+    console: &mut Console,
+) -> Result<Vec<Manifest>, Error> {
+    let loaded = kmanifest_host::load(&sources(paths), read, options, schemas)?;
+    // Without its counterpart, an object would be reported as missing.
+    if let Some(unreadable) = loaded.diagnostics().find(|finding| finding.code == Code::Unreadable) {
+        return Err(unreadable.clone().into());
+    }
+    Ok(manifests(loaded, console))
+}
+
 /// Reports what loading found, and gives the objects that loaded.
 pub(crate) fn manifests(loaded: Loaded, console: &mut Console) -> Vec<Manifest> {
     if loaded.diagnostics().next().is_some() {

@@ -7,9 +7,9 @@ use kmanifest::manifest::Manifest;
 use kmanifest::validate::{ValidateOptions, Validator};
 use kmanifest_host::Building;
 
-use super::live;
 use crate::arguments::{
-    ObjectFormat, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
+    ObjectFormat, PATHS_HELP, Reading, SchemaArguments, load_counterparts, manifests, refuse_second_stdin,
+    sources,
 };
 use crate::console::Console;
 
@@ -90,7 +90,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         arguments.schemas.add_from_catalogs(loaded.manifests(), &mut schemas, &arguments.reading, console)?;
         let (mut validator, plain) =
             (Validator::new(&schemas, &ValidateOptions::default()), arguments.reading.load_options());
-        for existing in live::load_with(&arguments.existing, &read, &plain, &schemas, console)? {
+        for existing in load_counterparts(&arguments.existing, &read, &plain, &schemas, console)? {
             validator.add_existing(existing)?;
         }
         loaded = validator.as_stored(loaded);

@@ -43,7 +43,7 @@ fn severity(text: &str) -> Result<(Code, SeverityLevel), String> {
 }
 
 /// A baseline that is being recorded.
-pub(super) struct NewBaseline {
+pub(crate) struct NewBaseline {
     file: PathBuf,
     recording: Recording,
 }
@@ -141,7 +141,7 @@ fn names_from(folder: &Path) -> impl Fn(&str) -> String + Send + Sync + use<> {
 
 impl NewBaseline {
     /// The findings of an input that was not read whole would be missing from it.
-    pub(super) fn write(self, console: &mut Console) -> Result<(), Error> {
+    pub(crate) fn write(self, console: &mut Console) -> Result<(), Error> {
         let name = printable(&self.file.to_string_lossy());
         let Some(baseline) = self.recording.take().filter(|_| console.is_clean()) else {
             console
