@@ -20,8 +20,8 @@ export function call<Name extends keyof Operations>(
 }
 
 /** Schemas that were prepared for `work` alone are freed after it. */
-export function withSchemas<T>(choice: SchemaChoice, work: (schemas: Schemas) => T): T {
-  const chosen = chooseSchemas(choice);
+export function withSchemas<T>(choice: SchemaChoice, work: (schemas: Schemas) => T, descriptions?: true): T {
+  const chosen = chooseSchemas(choice, descriptions);
   try {
     return work(chosen);
   } finally {
@@ -30,13 +30,13 @@ export function withSchemas<T>(choice: SchemaChoice, work: (schemas: Schemas) =>
 }
 
 /** The caller's prepared schemas, the default ones, or new ones. */
-export function chooseSchemas({ schemas, kubernetesVersion }: SchemaChoice): Schemas {
+export function chooseSchemas({ schemas, kubernetesVersion }: SchemaChoice, descriptions?: true): Schemas {
   if (schemas instanceof Schemas) {
     if (kubernetesVersion === undefined) return schemas;
     throw invalidArgument("prepared `schemas` have their own `kubernetesVersion`: pass it to `new Schemas`");
   }
   if (schemas !== undefined || kubernetesVersion !== undefined)
-    return new Schemas(schemas, { kubernetesVersion });
+    return new Schemas(schemas, { kubernetesVersion, descriptions });
   defaultSchemas ??= new Schemas();
   return defaultSchemas;
 }

@@ -24,6 +24,7 @@ export type {
   Extracted,
   FingerprintFormat,
   FingerprintReport,
+  Fix,
   FlatField,
   Limits,
   LoadReport,
@@ -38,6 +39,7 @@ export type {
   ResourceFingerprint,
   Selected,
   Severity,
+  TextEdit,
 } from "./generated.js";
 export type { Content, Input, Inputs, Source } from "./inputs.js";
 export { fromPath, named } from "./inputs.js";

@@ -2,7 +2,12 @@
 export * from "./cluster.js";
 export * from "./common.js";
 export type {
+  Completion,
+  CompletionKind,
   ComposedResource,
+  ExplainedField,
+  Explanation,
+  Hover,
   PodSecurityLevel,
   Profile,
   Rendered,
@@ -21,6 +26,7 @@ export type {
   Verdict,
   Waiver,
 } from "./generated.js";
+export * from "./operations/editor.js";
 export * from "./operations/query.js";
 export * from "./operations/template.js";
 export * from "./operations/validate.js";

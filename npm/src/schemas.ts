@@ -10,6 +10,8 @@ import { DISPOSE } from "./values.js";
 export interface SchemasOptions extends Reading {
   /** Such as `"1.32"`; the newest that is bundled by default. */
   kubernetesVersion?: string | undefined;
+  /** Keeps the descriptions in the CRDs, for `explain`, `complete` and `hover`. The lite build has no such option. */
+  descriptions?: boolean | undefined;
 }
 
 /** Which schemas a call uses. */

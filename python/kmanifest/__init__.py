@@ -9,6 +9,7 @@ A `str` or `bytes` is content, a `pathlib.Path` is read, and objects are plain d
 # Importing is kept fast: `typing`, `re`, `enum` and their like are not imported at run time.
 from . import _results
 from ._drift import diff, diff_manifests, fingerprint, fingerprints, flatten
+from ._editor import complete, explain, hover
 from ._errors import (
     AccessDeniedError,
     AlreadyExistsError,
@@ -158,13 +159,16 @@ __all__ = [
     "apply_instructions",
     "apply_patch",
     "async_render",
+    "complete",
     "create_patch",
     "diff",
     "diff_manifests",
+    "explain",
     "extract_instructions",
     "fingerprint",
     "fingerprints",
     "flatten",
+    "hover",
     "load",
     "load_report",
     "merge",

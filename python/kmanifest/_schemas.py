@@ -19,17 +19,23 @@ if TYPE_CHECKING:
 class Schemas:
     """The built-in kinds of one Kubernetes version, and the schemas in `inputs`.
 
-    These may be CRDs, XRDs, OpenAPI documents or JSON Schemas.
+    These may be CRDs, XRDs, OpenAPI documents or JSON Schemas. With `descriptions`, it keeps theirs for
+    `explain`, `complete` and `hover`.
     Prepare it once and pass it as `schemas=`. It never changes, and threads may share it.
     """
 
     __module__ = "kmanifest"
 
     def __init__(
-        self, inputs: Inputs = (), *, kubernetes_version: str | None = None, **reading: Unpack[Reading]
+        self,
+        inputs: Inputs = (),
+        *,
+        kubernetes_version: str | None = None,
+        descriptions: bool = False,
+        **reading: Unpack[Reading],
     ) -> None:
         request = {"inputs": as_inputs(inputs), "kubernetesVersion": kubernetes_version}
-        self._prepared = prepare_schemas({**request, "reading": as_reading(reading)})
+        self._prepared = prepare_schemas({**request, "descriptions": descriptions, "reading": as_reading(reading)})
 
     @property
     def kubernetes_version(self) -> str:
@@ -48,7 +54,9 @@ def about(*, schemas: Schemas | None = None) -> About:
 _by_version: dict[str, Schemas] = {}
 
 
-def prepared(schemas: Schemas | Inputs | None, version: str | None) -> PreparedSchemas | None:
+def prepared(
+    schemas: Schemas | Inputs | None, version: str | None, *, descriptions: bool = False
+) -> PreparedSchemas | None:
     """Resolves the `schemas` and `kubernetes_version` keywords. `None` stands for the default schemas."""
     if version is not None and not isinstance(version, str):
         raise bad_argument("`kubernetes_version` must be a string, such as `1.34`")
@@ -59,7 +67,8 @@ def prepared(schemas: Schemas | Inputs | None, version: str | None) -> PreparedS
             )
         return schemas._prepared
     if schemas is not None:
-        return prepare_schemas({"inputs": as_inputs(schemas, "schemas"), "kubernetesVersion": version})
+        request = {"inputs": as_inputs(schemas, "schemas"), "kubernetesVersion": version}
+        return prepare_schemas({**request, "descriptions": descriptions})
     if version is None:
         return None
     if version not in _by_version:

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
+#[cfg(feature = "validate")]
+use super::operations::editor;
 #[cfg(feature = "cluster")]
 use super::operations::handles;
 #[cfg(feature = "query")]
@@ -113,6 +115,16 @@ operations! {
     /// Checks manifests as the API server would.
     #[cfg(feature = "validate")]
     "validate" Validate => validate::validate, validate::ValidationReport;
+
+    /// Explains a kind or one of its fields.
+    #[cfg(feature = "validate")]
+    "explain" Explain => editor::explain, crate::editor::Explanation;
+    /// Gives what can be written at a place in a text, in the order for a menu.
+    #[cfg(feature = "validate")]
+    "complete" Complete => editor::complete, Vec<crate::editor::Completion>;
+    /// Explains the field at a place in a text, or gives null.
+    #[cfg(feature = "validate")]
+    "hover" Hover => editor::hover, Option<crate::editor::Hover>;
 
     /// Renders a Crossplane Composition with the built-in functions.
     #[cfg(feature = "render")]

@@ -10,6 +10,8 @@ mod crd;
 #[cfg(feature = "validate")]
 pub(crate) mod crossplane;
 #[cfg(feature = "validate")]
+mod descriptions;
+#[cfg(feature = "validate")]
 mod foreign;
 #[cfg(feature = "validate")]
 mod keyword;
@@ -39,6 +41,7 @@ pub(crate) use node::{ListType, Node, Shape};
 #[cfg(feature = "validate")]
 pub(crate) use {
     checks::ScalarType,
+    descriptions::Described,
     foreign::is_json_schema,
     keyword::{Keyword, Unit},
     node::Alternative,
@@ -82,6 +85,9 @@ pub struct Schemas {
     /// The policies, bindings, parameters and Namespaces that came with pulled schemas.
     #[cfg(feature = "validate")]
     pulled_objects: Arc<Vec<Value>>,
+    /// `None` unless they were asked for.
+    #[cfg(feature = "validate")]
+    descriptions: Option<Arc<descriptions::Descriptions>>,
 }
 
 impl Schemas {
@@ -135,7 +141,9 @@ impl Schemas {
     pub fn add_named(&mut self, document: &Value, file: Option<&str>) -> Result<bool, Error> {
         #[cfg(feature = "validate")]
         if foreign::is_pulled(document) {
-            return self.add_pulled(document).map(|()| true);
+            self.add_pulled(document)?;
+            self.describe(document, file);
+            return Ok(true);
         }
         let kinds = crd::read(document, self.release).transpose();
         #[cfg(feature = "validate")]
@@ -143,6 +151,8 @@ impl Schemas {
         let Some(kinds) = kinds.transpose()? else { return Ok(false) };
         // A CRD has every version of its kind, and the other documents have one.
         self.insert(kinds, document["kind"].is_string());
+        #[cfg(feature = "validate")]
+        self.describe(document, file);
         Ok(true)
     }
 
@@ -239,6 +249,8 @@ impl Default for Schemas {
             newer: Arc::default(),
             #[cfg(feature = "validate")]
             pulled_objects: Arc::default(),
+            #[cfg(feature = "validate")]
+            descriptions: None,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Each operation's request, answer and the call into the typed API.
 
 pub(super) mod drift;
+#[cfg(feature = "validate")]
+pub(super) mod editor;
 #[cfg(feature = "cluster")]
 pub(super) mod handles;
 pub(super) mod load;

@@ -17,6 +17,10 @@ requests! {
         /// How inputs are read.
         #[serde(default)]
         reading: Reading,
+        /// Keeps the descriptions in the inputs, for `explain`, `complete` and `hover`.
+        #[cfg(feature = "validate")]
+        #[serde(default)]
+        descriptions: bool,
     }
 
     /// Takes nothing.
@@ -38,6 +42,10 @@ answers! {
 pub(in crate::api) fn prepare(request: SchemasRequest, context: &Context) -> Result<Schemas, Failure> {
     let mut schemas =
         request.kubernetes_version.as_deref().map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
+    #[cfg(feature = "validate")]
+    if request.descriptions {
+        schemas = schemas.keeping_descriptions();
+    }
     if !request.inputs.is_empty() {
         let loaded =
             context.load(request.inputs, Shape::Schemas, &request.reading, LoadOptions::default())?;

@@ -10,7 +10,7 @@ use crate::schema::bundle::Release;
 use crate::schema::kind::{AddedKind, Resource};
 use crate::schema::openapi::Converter;
 
-pub(super) const KIND_KEYWORD: &str = "x-kubernetes-group-version-kind";
+pub(in crate::schema) const KIND_KEYWORD: &str = "x-kubernetes-group-version-kind";
 
 /// The kinds that are not bundled.
 pub(super) fn read(document: &Value, release: &'static Release) -> Result<Vec<AddedKind>, String> {
@@ -47,14 +47,14 @@ fn read_kinds(document: &Value, release: &'static Release, bundled: bool) -> Res
 }
 
 /// The `apiVersion` and `kind` of an item of [`KIND_KEYWORD`].
-pub(super) fn type_of(keyword: &Value) -> Option<(String, &str)> {
+pub(in crate::schema) fn type_of(keyword: &Value) -> Option<(String, &str)> {
     let (version, kind) = (keyword["version"].as_str()?, keyword["kind"].as_str()?);
     let group = keyword["group"].as_str().filter(|group| !group.is_empty());
     Some((group.map_or_else(|| version.to_owned(), |group| format!("{group}/{version}")), kind))
 }
 
 /// A schema alone does not say how its kind is served.
-pub(super) fn guessed_resource(api_version: &str, kind: &str) -> Resource {
+pub(in crate::schema) fn guessed_resource(api_version: &str, kind: &str) -> Resource {
     let (api_version, kind) = (api_version.to_owned(), kind.to_owned());
     Resource { api_version, kind, namespaced: true, served: true, ..Resource::default() }
 }

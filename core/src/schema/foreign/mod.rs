@@ -18,6 +18,7 @@ use super::bundle::Release;
 use super::kind::AddedKind;
 use crate::diagnostic::{Code, Error};
 
+pub(super) use document::{KIND_KEYWORD, guessed_resource, type_of};
 #[cfg(feature = "json-schema")]
 pub(crate) use full::{FullSchema, GO_PATTERN};
 pub(crate) use json_schema::is_json_schema;
