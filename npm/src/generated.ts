@@ -36,6 +36,7 @@ export type Code =
   | "invalid-schema"
   | "invalid-patch"
   | "absent-target"
+  | "edit-refused"
   | "invalid-fingerprint"
   | "unkeyed-secret"
   | "ambiguous-match"
@@ -184,6 +185,13 @@ export type ValidationStatus =
   | "valid"
   | "invalid"
   | "skipped";
+
+/** What a completion is. */
+export type CompletionKind =
+  | "apiVersion"
+  | "kind"
+  | "field"
+  | "value";
 
 /** What runs a function. */
 export type Runner =
@@ -598,6 +606,24 @@ export interface Waiver {
   path?: string | null | undefined;
 }
 
+/** What to explain. */
+export interface ExplainRequest {
+  /** A kind and the path of a field, such as `Deployment.spec.strategy`. */
+  name: string;
+  /** Such as `autoscaling/v1`; the kind's most stable one by default. */
+  apiVersion?: string | null | undefined;
+}
+
+/** A place in a text that is being edited. */
+export interface CursorRequest {
+  /** YAML, which may be half typed. */
+  text: string;
+  /** The cursor's line, from 1. */
+  line: number;
+  /** The cursor's column, from 1. */
+  column: number;
+}
+
 /** What to render. */
 export interface RenderRequest {
   /** The XR. */
@@ -707,6 +733,8 @@ export interface SchemasRequest {
   kubernetesVersion?: string | null | undefined;
   /** How inputs are read. */
   reading?: Reading | undefined;
+  /** Keeps the descriptions in the inputs, for `explain`, `complete` and `hover`. */
+  descriptions?: boolean | undefined;
 }
 
 /** Everything loaded. */
@@ -741,6 +769,32 @@ export interface Diagnostic {
   endLine: number | null;
   /** The column just past the end. */
   endColumn: number | null;
+  /** How to mend it, if that is known. */
+  fix: Fix | null;
+}
+
+/** Edits of the finding's file that mend it. They never hold a sensitive value. */
+export interface Fix {
+  /** What it does, for a menu or a button. */
+  title: string;
+  /** Whether nothing else can have been meant, so that it may be made unasked. */
+  safe: boolean;
+  /** In the order of the text, and with no overlap. All their places are those of the unchanged text. */
+  edits: TextEdit[];
+}
+
+/** Replaces a stretch of text. Lines and columns count as those of a finding do. */
+export interface TextEdit {
+  /** The first line, from 1. */
+  line: number;
+  /** The first column, from 1. */
+  column: number;
+  /** The last line. */
+  endLine: number;
+  /** The column just past the end. */
+  endColumn: number;
+  /** What takes its place, with line feeds as its line ends. */
+  text: string;
 }
 
 /** What loaded, and what did not. */
@@ -995,6 +1049,84 @@ export interface ValidationSummary {
   warnings: number;
 }
 
+/** What is known of a kind, or of one of its fields. */
+export interface Explanation {
+  /** Such as `apps/v1`. */
+  apiVersion: string;
+  /** Such as `Deployment`. */
+  kind: string;
+  /** Such as `spec.strategy`, with no step for a list's items. It is empty for the kind itself. */
+  path: string;
+  /** Such as `string`, `[]Container` or `map[string]Quantity`. */
+  typeName: string;
+  /** Whether the map that holds it must have it. */
+  required: boolean;
+  /** What the server puts in its place when it is absent, or null. */
+  default: Json;
+  /** Whether the default depends on other fields or on the cluster. */
+  defaultVaries: boolean;
+  /** The only values that it takes, or its items if it is a list. Empty if the schema lists none. */
+  allowed: Json[];
+  /** What else the schema asks of the value, such as `at most 63 characters`. */
+  constraints: string[];
+  /** The first bundled Kubernetes version that has it in this API version. A custom kind has none. */
+  since: string | null;
+  /** Whether `since` is the oldest bundled version, so that the field may be older still. */
+  sinceOrEarlier: boolean;
+  /** What its schema says about it. No description of a built-in kind is bundled. */
+  description: string | null;
+  /** The fields inside it, or inside its items, by name. */
+  fields: ExplainedField[];
+}
+
+/** One of the fields inside what was explained. */
+export interface ExplainedField {
+  /** Such as `replicas`. */
+  name: string;
+  /** Such as `int32`. */
+  typeName: string;
+  /** Whether it must be there. */
+  required: boolean;
+  /** What its schema says about it. */
+  description: string | null;
+}
+
+/** One thing that can be written at the cursor. */
+export interface Completion {
+  /** The name or value, for the menu. */
+  label: string;
+  /** What it is. */
+  kind: CompletionKind;
+  /** A few words to show beside it, such as a field's type. */
+  detail: string;
+  /** What its schema says about it. */
+  description: string | null;
+  /** Whether it is a field that must be there. */
+  required: boolean;
+  /** Replaces the word at the cursor. It starts and ends on the cursor's line. */
+  edit: TextEdit;
+}
+
+/** What is at the cursor. */
+export interface HoverAnswer {
+  /** Null if no known field is there. */
+  hover: Hover | null;
+}
+
+/** The key or value at the cursor, and what is known of its field. */
+export interface Hover {
+  /** The first line, from 1. */
+  line: number;
+  /** The first column, from 1. */
+  column: number;
+  /** The last line. */
+  endLine: number;
+  /** The column just past the end. */
+  endColumn: number;
+  /** What is known of the field. It holds no value from the text. */
+  explanation: Explanation;
+}
+
 /** What a render gives. Its objects are whole, secrets included. */
 export interface Rendered {
   /** Whether validation has found no error, and the documents are as expected, where either was asked for. */
@@ -1157,6 +1289,12 @@ export interface Operations {
   fingerprints: { request: FingerprintsRequest; answer: FingerprintReport };
   /** Checks manifests as the API server would. Not in the lite build. */
   validate: { request: ValidateRequest; answer: ValidationReport };
+  /** Explains a kind or one of its fields. Not in the lite build. */
+  explain: { request: ExplainRequest; answer: Explanation };
+  /** Gives what can be written at a place in a text, in the order for a menu. Not in the lite build. */
+  complete: { request: CursorRequest; answer: Completion[] };
+  /** Explains the field at a place in a text. Not in the lite build. */
+  hover: { request: CursorRequest; answer: HoverAnswer };
   /** Renders a Crossplane Composition with the built-in functions. Not in the lite build. */
   render: { request: RenderRequest; answer: Rendered };
   /** Gives the manifest of exactly one object, from an input, from parameters, or from both. Not in the lite build. */
@@ -1194,6 +1332,9 @@ export const GROUPS = {
   fingerprint: ["options"],
   fingerprints: ["options", "reading"],
   validate: ["options", "reading"],
+  explain: [],
+  complete: [],
+  hover: [],
   render: ["options", "reading"],
   manifestOf: ["options", "reading"],
   planCleanUp: [],

@@ -52,5 +52,5 @@ def hover(
 ) -> Hover | None:
     """Explains the field whose key or value is at a line and column, which count from 1."""
     request = {"text": text, "line": line, "column": column}
-    found = call("hover", request, prepared(schemas, kubernetes_version, descriptions=True))
+    found = call("hover", request, prepared(schemas, kubernetes_version, descriptions=True))["hover"]
     return None if found is None else Hover(found)

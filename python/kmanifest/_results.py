@@ -20,6 +20,7 @@ __all__ = [
     "Change",
     "ClusterReport",
     "ClusterRow",
+    "Completion",
     "ComposedResource",
     "Connected",
     "Diagnostic",
@@ -27,8 +28,13 @@ __all__ = [
     "DiffSummary",
     "Discovery",
     "Everything",
+    "ExplainedField",
+    "Explanation",
     "Extracted",
     "FingerprintReport",
+    "Fix",
+    "Hover",
+    "HoverAnswer",
     "Imported",
     "LoadReport",
     "MaskedField",
@@ -48,6 +54,7 @@ __all__ = [
     "StepChange",
     "StepResult",
     "StepTrace",
+    "TextEdit",
     "ValidationReport",
     "ValidationSummary",
     "Verdict",
@@ -137,6 +144,23 @@ class ClusterRow(Record):
     """If an apply was asked for records and wrote the object, even one that then failed to become ready."""
 
 
+class Completion(Record):
+    """One thing that can be written at the cursor."""
+
+    label: str = field("label")
+    """The name or value, for the menu."""
+    kind: types.CompletionKind = field("kind")
+    """What it is."""
+    detail: str = field("detail")
+    """A few words to show beside it, such as a field's type."""
+    description: str | None = field("description")
+    """What its schema says about it."""
+    required: bool = field("required")
+    """Whether it is a field that must be there."""
+    edit: TextEdit = field("edit", lambda value: TextEdit(value))
+    """Replaces the word at the cursor. It starts and ends on the cursor's line."""
+
+
 class ComposedResource(Record):
     """One composed resource."""
 
@@ -186,6 +210,8 @@ class Diagnostic(_behaviour.Diagnostic):
     """The last line."""
     end_column: int | None = field("endColumn")
     """The column just past the end."""
+    fix: Fix | None = field("fix", lambda value: Fix(value))
+    """How to mend it, if that is known."""
 
 
 class DiffReport(_behaviour.DiffReport):
@@ -238,6 +264,50 @@ class Everything(Record):
     """One for each API version or kind that could not be listed."""
 
 
+class ExplainedField(Record):
+    """One of the fields inside what was explained."""
+
+    name: str = field("name")
+    """Such as `replicas`."""
+    type_name: str = field("typeName")
+    """Such as `int32`."""
+    required: bool = field("required")
+    """Whether it must be there."""
+    description: str | None = field("description")
+    """What its schema says about it."""
+
+
+class Explanation(Record):
+    """What is known of a kind, or of one of its fields."""
+
+    api_version: str = field("apiVersion")
+    """Such as `apps/v1`."""
+    kind: str = field("kind")
+    """Such as `Deployment`."""
+    path: str = field("path")
+    """Such as `spec.strategy`, with no step for a list's items. It is empty for the kind itself."""
+    type_name: str = field("typeName")
+    """Such as `string`, `[]Container` or `map[string]Quantity`."""
+    required: bool = field("required")
+    """Whether the map that holds it must have it."""
+    default: Any = field("default", secret=True)
+    """What the server puts in its place when it is absent, or null."""
+    default_varies: bool = field("defaultVaries")
+    """Whether the default depends on other fields or on the cluster."""
+    allowed: list[Any] = field("allowed", secret=True)
+    """The only values that it takes, or its items if it is a list. Empty if the schema lists none."""
+    constraints: list[str] = field("constraints")
+    """What else the schema asks of the value, such as `at most 63 characters`."""
+    since: str | None = field("since")
+    """The first bundled Kubernetes version that has it in this API version. A custom kind has none."""
+    since_or_earlier: bool = field("sinceOrEarlier")
+    """Whether `since` is the oldest bundled version, so that the field may be older still."""
+    description: str | None = field("description")
+    """What its schema says about it. No description of a built-in kind is bundled."""
+    fields: list[ExplainedField] = field("fields", lambda value: [ExplainedField(item) for item in value])
+    """The fields inside it, or inside its items, by name."""
+
+
 class Extracted(Record):
     """The answer of `extract_instructions`."""
 
@@ -254,6 +324,39 @@ class FingerprintReport(_behaviour.FingerprintReport):
     """One row for each manifest, in input order."""
     notes: list[Diagnostic] = field("notes", lambda value: [Diagnostic(item) for item in value])
     """Findings that belong to no object."""
+
+
+class Fix(Record):
+    """Edits of the finding's file that mend it. They never hold a sensitive value."""
+
+    title: str = field("title")
+    """What it does, for a menu or a button."""
+    safe: bool = field("safe")
+    """Whether nothing else can have been meant, so that it may be made unasked."""
+    edits: list[TextEdit] = field("edits", lambda value: [TextEdit(item) for item in value])
+    """In the order of the text, and with no overlap. All their places are those of the unchanged text."""
+
+
+class Hover(Record):
+    """The key or value at the cursor, and what is known of its field."""
+
+    line: int = field("line")
+    """The first line, from 1."""
+    column: int = field("column")
+    """The first column, from 1."""
+    end_line: int = field("endLine")
+    """The last line."""
+    end_column: int = field("endColumn")
+    """The column just past the end."""
+    explanation: Explanation = field("explanation", lambda value: Explanation(value))
+    """What is known of the field. It holds no value from the text."""
+
+
+class HoverAnswer(Record):
+    """What is at the cursor."""
+
+    hover: Hover | None = field("hover", lambda value: Hover(value))
+    """Null if no known field is there."""
 
 
 class Imported(Record):
@@ -527,6 +630,21 @@ class StepTrace(Record):
     """What it has changed of the desired state and the context."""
     results: list[StepResult] = field("results", lambda value: [StepResult(item) for item in value])
     """What it has said."""
+
+
+class TextEdit(Record):
+    """Replaces a stretch of text. Lines and columns count as those of a finding do."""
+
+    line: int = field("line")
+    """The first line, from 1."""
+    column: int = field("column")
+    """The first column, from 1."""
+    end_line: int = field("endLine")
+    """The last line."""
+    end_column: int = field("endColumn")
+    """The column just past the end."""
+    text: str = field("text", secret=True)
+    """What takes its place, with line feeds as its line ends."""
 
 
 class ValidationReport(_behaviour.ValidationReport):

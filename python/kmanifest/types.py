@@ -63,6 +63,7 @@ Code = Literal[
     "invalid-schema",
     "invalid-patch",
     "absent-target",
+    "edit-refused",
     "invalid-fingerprint",
     "unkeyed-secret",
     "ambiguous-match",
@@ -239,6 +240,14 @@ ValidationStatus = Literal[
     "skipped",
 ]
 """Whether the server would take an object."""
+
+CompletionKind = Literal[
+    "apiVersion",
+    "kind",
+    "field",
+    "value",
+]
+"""What a completion is."""
 
 Runner = Literal[
     "builtIn",

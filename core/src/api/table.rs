@@ -122,9 +122,9 @@ operations! {
     /// Gives what can be written at a place in a text, in the order for a menu.
     #[cfg(feature = "validate")]
     "complete" Complete => editor::complete, Vec<crate::editor::Completion>;
-    /// Explains the field at a place in a text, or gives null.
+    /// Explains the field at a place in a text.
     #[cfg(feature = "validate")]
-    "hover" Hover => editor::hover, Option<crate::editor::Hover>;
+    "hover" Hover => editor::hover, editor::HoverAnswer;
 
     /// Renders a Crossplane Composition with the built-in functions.
     #[cfg(feature = "render")]

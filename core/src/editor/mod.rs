@@ -1,34 +1,42 @@
 //! Completion, hover and explanations.
 //!
 //! They give descriptions only from schemas that keep them: see [`Schemas::keeping_descriptions`].
+//!
+//! ```
+//! use kmanifest::diagnostic::ColumnUnit;
+//! use kmanifest::editor::{Cursor, complete, explain};
+//! use kmanifest::schema::Schemas;
+//!
+//! let schemas = Schemas::default();
+//! assert_eq!(explain("deploy.spec.replicas", None, &schemas)?.default, 1);
+//!
+//! let text = "apiVersion: v1\nkind: Pod\nspec:\n  cont";
+//! let menu = complete(text, Cursor::new(4, 7, ColumnUnit::Characters), &schemas);
+//! assert_eq!(menu[0].edit.text, "containers:");
+//! # Ok::<(), kmanifest::Error>(())
+//! ```
+//!
+//! [`Schemas::keeping_descriptions`]: crate::schema::Schemas::keeping_descriptions
 
+// `outline` finds the entry at the cursor, `document` its `place` in a schema, and `facts` what is known of that.
 mod answers;
+mod complete;
 mod cursor;
-
-use crate::diagnostic::{Code, Error};
-use crate::schema::Schemas;
+mod defaults;
+mod document;
+mod explain;
+mod facts;
+mod hover;
+mod insertion;
+mod kinds;
+mod outline;
+mod place;
+mod text;
 
 pub use answers::{Completion, CompletionKind, ExplainedField, Explanation, Hover};
+pub use complete::complete;
 pub use cursor::Cursor;
-
-/// What can be written at the cursor, in the order for a menu.
-pub fn complete(_text: &str, _cursor: Cursor, _schemas: &Schemas) -> Vec<Completion> {
-    Vec::new()
-}
-
-/// Explains the field whose key or value is at the cursor.
-pub fn hover(_text: &str, _cursor: Cursor, _schemas: &Schemas) -> Option<Hover> {
-    None
-}
-
-/// Explains `KIND[.FIELD]...`.
-pub fn explain(_name: &str, _api_version: Option<&str>, _schemas: &Schemas) -> Result<Explanation, Error> {
-    Err(Error::new(Code::Unsupported, "not written yet"))
-}
-
-impl Explanation {
-    /// As Markdown for an editor's hover, without the fields inside.
-    pub fn markdown(&self) -> String {
-        String::new()
-    }
-}
+pub use explain::explain;
+pub use hover::hover;
+#[doc(hidden)]
+pub use kinds::kind_named;

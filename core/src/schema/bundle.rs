@@ -204,7 +204,7 @@ pub(super) struct BuiltinStruct {
     /// Such as `core.v1.Container`.
     pub(super) name: &'static str,
     text: &'static str,
-    release: &'static Release,
+    pub(super) release: &'static Release,
     fields: OnceLock<Fields>,
 }
 

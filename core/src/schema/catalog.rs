@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::descriptions::OfKind;
 use super::kind::AddedKind;
 use super::{Node, Resource, Schemas, foreign};
 use crate::diagnostic::{Code, Error};
@@ -19,7 +20,12 @@ pub struct WantedKind {
 }
 
 /// A JSON Schema that was read for a [`WantedKind`].
-pub struct FoundSchema(AddedKind);
+pub struct FoundSchema {
+    wanted: WantedKind,
+    /// `None` if the kind has a schema already, and only descriptions were wanted.
+    kind: Option<AddedKind>,
+    described: Option<OfKind>,
+}
 
 /// The document that an object was written in.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +45,7 @@ pub(crate) struct Catalogued {
 }
 
 impl WantedKind {
-    /// Such as `cert-manager.io`.
+    /// Such as `cert-manager.io`. It is empty for a core kind.
     pub fn group(&self) -> &str {
         &self.group
     }
@@ -61,14 +67,19 @@ impl WantedKind {
 
     /// Takes a JSON Schema to be this kind's, for use with `schemas`.
     pub fn read(&self, schema: &Value, schemas: &Schemas) -> Result<FoundSchema, Error> {
+        let wanted = self.clone();
+        let described = schemas.descriptions.is_some().then(|| OfKind::of_json_schema(schema));
+        if schemas.resource(&self.api_version(), &self.kind).is_some() {
+            return Ok(FoundSchema { wanted, kind: None, described });
+        }
         let read = foreign::read_for(schema, &self.api_version(), &self.kind, schemas.release);
         let mut kind = read.map_err(|problem| Error::new(Code::InvalidSchema, problem))?;
         kind.catalogued.get_or_insert_default().likelier_spelling = likelier_spelling(&self.kind, schema);
-        Ok(FoundSchema(kind))
+        Ok(FoundSchema { wanted, kind: Some(kind), described })
     }
 
     fn api_version(&self) -> String {
-        format!("{}/{}", self.group, self.version)
+        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
     }
 }
 
@@ -88,15 +99,28 @@ impl Schemas {
         is_wanted.then(|| WantedKind { group: group.into(), version: version.into(), kind: kind.into() })
     }
 
+    /// As [`Schemas::wanted`], but also for a built-in kind, whose descriptions a catalogue may have.
+    #[doc(hidden)]
+    pub fn wanted_described(&self, api_version: &str, kind: &str) -> Option<WantedKind> {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let builtin = WantedKind { group: group.into(), version: version.into(), kind: kind.into() };
+        let is_builtin = self.root(api_version, kind).is_some_and(|root| root.is_builtin);
+        is_builtin.then_some(builtin).or_else(|| self.wanted(api_version, kind))
+    }
+
     /// Adds a kind. Its objects in the documents of `exceptions` are validated by schemas of their own.
     #[doc(hidden)]
-    pub fn add_found(&mut self, mut found: FoundSchema, exceptions: Vec<(FoundSchema, Vec<DocumentPlace>)>) {
-        let of_documents = &mut found.0.catalogued.get_or_insert_default().of_documents;
+    pub fn add_found(&mut self, found: FoundSchema, exceptions: Vec<(FoundSchema, Vec<DocumentPlace>)>) {
+        if let Some(described) = found.described {
+            self.keep(&found.wanted.api_version(), &found.wanted.kind, described);
+        }
+        let Some(mut kind) = found.kind else { return };
+        let of_documents = &mut kind.catalogued.get_or_insert_default().of_documents;
         for (schema, places) in exceptions {
-            let schema = Arc::new(schema.0);
+            let Some(schema) = schema.kind.map(Arc::new) else { continue };
             of_documents.extend(places.into_iter().map(|place| (place, Arc::clone(&schema))));
         }
-        self.insert(vec![found.0], false);
+        self.insert(vec![kind], false);
     }
 
     /// From now on, findings do not suggest a catalogue.

@@ -84,6 +84,11 @@ impl Checks {
         self.compiled.get_or_init(all).downcast_ref::<Vec<T>>().map_or(&[], Vec::as_slice)
     }
 
+    /// The CEL rules as they are written.
+    pub(crate) fn rule_texts(&self) -> impl Iterator<Item = &str> {
+        self.validations.iter().filter_map(|validation| validation["rule"].as_str())
+    }
+
     /// Whether `enum` has a value.
     pub(crate) fn lists(&self, value: &Value) -> bool {
         self.keywords.iter().any(|keyword| matches!(keyword, Keyword::Allowed(all) if all.contains(value)))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Schemas;
-use super::foreign::{KIND_KEYWORD, covers, guessed_resource, is_pulled, type_in_name, type_of};
+use super::foreign::{KIND_KEYWORD, covers, guessed_resource, type_in_name, type_of};
 use super::openapi::DEEPEST;
 use crate::object::Read;
 
@@ -41,7 +41,8 @@ pub(crate) struct Described<'a> {
 impl Outline {
     fn read(schema: &Value, levels: usize) -> Self {
         let Some(levels) = levels.checked_sub(1) else { return Self::default() };
-        let element = [&schema["items"], &schema["additionalProperties"]].into_iter().find(|it| it.is_object());
+        let element =
+            [&schema["items"], &schema["additionalProperties"]].into_iter().find(|it| it.is_object());
         let reference = schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str());
         Self {
             text: Some(schema["description"].text().trim()).filter(|text| !text.is_empty()).map(Box::from),
@@ -88,7 +89,8 @@ impl Schemas {
         let all = self.descriptions.as_deref()?;
         let from_file_name = || {
             let mut named = all.iter().filter(|((_, named), _)| named.eq_ignore_ascii_case(kind));
-            let found = named.find(|((version, named), _)| covers(&guessed_resource(version, named), api_version, kind));
+            let found = named
+                .find(|((version, named), _)| covers(&guessed_resource(version, named), api_version, kind));
             found.map(|(_, described)| described)
         };
         let found = all.get(&(api_version.to_owned(), kind.to_owned())).or_else(from_file_name)?;
@@ -108,10 +110,7 @@ impl Schemas {
         if self.descriptions.is_none() {
             return;
         }
-        if is_pulled(document) {
-            let parts = ["openApiDocuments", "customResourceDefinitions"];
-            parts.iter().flat_map(|part| document[part].items()).for_each(|part| self.describe(part, None));
-        } else if document["kind"].is_string() {
+        if document["kind"].is_string() {
             self.describe_definition(&document["spec"]);
         } else if document.get("openapi").or(document.get("swagger")).is_some() {
             let all = document.get("definitions").unwrap_or(&document["components"]["schemas"]);
@@ -122,7 +121,8 @@ impl Schemas {
                 self.keep(&api_version, kind, OfKind { root, definitions: Arc::clone(&definitions) });
             }
         } else {
-            let stated = type_of(&document[KIND_KEYWORD][0]).map(|(version, kind)| (version, kind.to_owned()));
+            let stated =
+                type_of(&document[KIND_KEYWORD][0]).map(|(version, kind)| (version, kind.to_owned()));
             if let Some((api_version, kind)) = stated.or_else(|| type_in_name(file?)) {
                 self.keep(&api_version, &kind, OfKind::of_json_schema(document));
             }
@@ -132,7 +132,8 @@ impl Schemas {
     /// The `spec` of a CRD or of an XRD.
     fn describe_definition(&mut self, spec: &Value) {
         let lone = spec["version"].as_str().map(|name| (name, &Value::Null));
-        let versions = spec["versions"].items().iter().map(|it| (it["name"].text(), it.at("schema.openAPIV3Schema")));
+        let versions =
+            spec["versions"].items().iter().map(|it| (it["name"].text(), it.at("schema.openAPIV3Schema")));
         for (version, own) in lone.into_iter().chain(versions) {
             let schema = if own.is_null() { spec.at("validation.openAPIV3Schema") } else { own };
             for kind in ["names", "claimNames"].iter().filter_map(|names| spec[names]["kind"].as_str()) {
@@ -151,7 +152,10 @@ impl Schemas {
 
 impl OfKind {
     pub(super) fn of_json_schema(schema: &Value) -> Self {
-        Self { root: Outline::read(schema, DEEPEST), definitions: definitions([&schema["definitions"], &schema["$defs"]]) }
+        Self {
+            root: Outline::read(schema, DEEPEST),
+            definitions: definitions([&schema["definitions"], &schema["$defs"]]),
+        }
     }
 }
 

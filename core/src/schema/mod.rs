@@ -19,6 +19,8 @@ mod kind;
 mod lacking;
 mod node;
 mod openapi;
+#[cfg(feature = "validate")]
+mod required;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -141,9 +143,7 @@ impl Schemas {
     pub fn add_named(&mut self, document: &Value, file: Option<&str>) -> Result<bool, Error> {
         #[cfg(feature = "validate")]
         if foreign::is_pulled(document) {
-            self.add_pulled(document)?;
-            self.describe(document, file);
-            return Ok(true);
+            return self.add_pulled(document).map(|()| true);
         }
         let kinds = crd::read(document, self.release).transpose();
         #[cfg(feature = "validate")]

@@ -26,7 +26,7 @@ export function complete(text: string, cursor: Cursor, options: SchemaChoice = {
 
 /** Explains the field whose key or value is at the cursor, or gives `null`. */
 export function hover(text: string, cursor: Cursor, options: SchemaChoice = {}): wire.Hover | null {
-  return described(options, (chosen) => call("hover", { text, ...place(cursor) }, chosen));
+  return described(options, (chosen) => call("hover", { text, ...place(cursor) }, chosen)).hover;
 }
 
 /** Explains a kind or one of its fields, such as `"Deployment.spec.strategy"`. */

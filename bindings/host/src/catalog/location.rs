@@ -23,11 +23,12 @@ type Placeholder = fn(&WantedKind, &str) -> String;
 
 /// As in kubeconform's `schemaPath`. Each takes the kind and the Kubernetes version.
 const PLACEHOLDERS: [(&str, Placeholder); 6] = [
-    (".Group", |kind, _| kind.group().to_owned()),
+    (".Group", |kind, _| if kind.group().is_empty() { kind.version() } else { kind.group() }.to_owned()),
     (".ResourceKind", |kind, _| kind.kind().to_ascii_lowercase()),
     (".ResourceAPIVersion", |kind, _| kind.version().to_owned()),
-    (".KindSuffix", |kind, _| {
-        format!("-{}-{}", kind.group().split('.').next().unwrap_or_default(), kind.version())
+    (".KindSuffix", |kind, _| match kind.group().split('.').next().unwrap_or_default() {
+        "" => format!("-{}", kind.version()),
+        group => format!("-{group}-{}", kind.version()),
     }),
     (".NormalizedKubernetesVersion", |_, version| format!("v{version}.0")),
     (".StrictSuffix", |_, _| "-strict".to_owned()),

@@ -81,6 +81,20 @@ impl Catalogs {
         self.add_wanted(&Wanted::of(manifests, schemas), schemas, read)
     }
 
+    /// Looks one kind up, to explain it. Of a built-in kind only the descriptions are taken, if `schemas` keep them.
+    #[must_use]
+    pub fn add_described(
+        &self,
+        api_version: &str,
+        kind: &str,
+        schemas: &mut Schemas,
+        read: &ReadOptions,
+    ) -> Vec<Diagnostic> {
+        let mut wanted = Wanted::default();
+        wanted.kinds.extend(schemas.wanted_described(api_version, kind).map(|kind| (kind, Vec::new())));
+        self.add_wanted(&wanted, schemas, read)
+    }
+
     pub(crate) fn add_wanted(
         &self,
         wanted: &Wanted,

@@ -49,6 +49,49 @@ pub(crate) struct Diagnostic {
     pub(crate) end_line: Option<i64>,
     /// The column just past the end.
     pub(crate) end_column: Option<i64>,
+    /// How to mend it, if that is known.
+    pub(crate) fix: Option<Fix>,
+}
+
+/// Edits of the finding's file that mend it. They never hold a sensitive value.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Fix {
+    /// What it does, for a menu or a button.
+    pub(crate) title: String,
+    /// Whether nothing else can have been meant, so that it may be made unasked.
+    pub(crate) safe: bool,
+    /// In the order of the text, and with no overlap. All their places are those of the unchanged text.
+    pub(crate) edits: Vec<TextEdit>,
+}
+
+/// Replaces a stretch of text. Lines and columns count as those of a finding do.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct TextEdit {
+    /// The first line, from 1.
+    pub(crate) line: i64,
+    /// The first column, from 1.
+    pub(crate) column: i64,
+    /// The last line.
+    pub(crate) end_line: i64,
+    /// The column just past the end.
+    pub(crate) end_column: i64,
+    /// What takes its place, with line feeds as its line ends.
+    pub(crate) text: String,
+}
+
+impl fmt::Debug for TextEdit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("TextEdit")
+            .field("line", &self.line)
+            .field("column", &self.column)
+            .field("endLine", &self.end_line)
+            .field("endColumn", &self.end_column)
+            .finish_non_exhaustive()
+    }
 }
 
 /// What loaded, and what did not.
@@ -418,6 +461,114 @@ pub(crate) struct ValidationSummary {
     pub(crate) errors: i64,
     /// Findings that are warnings.
     pub(crate) warnings: i64,
+}
+
+/// What is known of a kind, or of one of its fields.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Explanation {
+    /// Such as `apps/v1`.
+    pub(crate) api_version: String,
+    /// Such as `Deployment`.
+    pub(crate) kind: String,
+    /// Such as `spec.strategy`, with no step for a list's items. It is empty for the kind itself.
+    pub(crate) path: String,
+    /// Such as `string`, `[]Container` or `map[string]Quantity`.
+    pub(crate) type_name: String,
+    /// Whether the map that holds it must have it.
+    pub(crate) required: bool,
+    /// What the server puts in its place when it is absent, or null.
+    pub(crate) default: Json,
+    /// Whether the default depends on other fields or on the cluster.
+    pub(crate) default_varies: bool,
+    /// The only values that it takes, or its items if it is a list. Empty if the schema lists none.
+    pub(crate) allowed: Vec<Json>,
+    /// What else the schema asks of the value, such as `at most 63 characters`.
+    pub(crate) constraints: Vec<String>,
+    /// The first bundled Kubernetes version that has it in this API version. A custom kind has none.
+    pub(crate) since: Option<String>,
+    /// Whether `since` is the oldest bundled version, so that the field may be older still.
+    pub(crate) since_or_earlier: bool,
+    /// What its schema says about it. No description of a built-in kind is bundled.
+    pub(crate) description: Option<String>,
+    /// The fields inside it, or inside its items, by name.
+    pub(crate) fields: Vec<ExplainedField>,
+}
+
+impl fmt::Debug for Explanation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Explanation")
+            .field("apiVersion", &self.api_version)
+            .field("kind", &self.kind)
+            .field("path", &self.path)
+            .field("typeName", &self.type_name)
+            .field("required", &self.required)
+            .field("defaultVaries", &self.default_varies)
+            .field("constraints", &self.constraints)
+            .field("since", &self.since)
+            .field("sinceOrEarlier", &self.since_or_earlier)
+            .field("description", &self.description)
+            .field("fields", &self.fields)
+            .finish_non_exhaustive()
+    }
+}
+
+/// One of the fields inside what was explained.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ExplainedField {
+    /// Such as `replicas`.
+    pub(crate) name: String,
+    /// Such as `int32`.
+    pub(crate) type_name: String,
+    /// Whether it must be there.
+    pub(crate) required: bool,
+    /// What its schema says about it.
+    pub(crate) description: Option<String>,
+}
+
+/// One thing that can be written at the cursor.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Completion {
+    /// The name or value, for the menu.
+    pub(crate) label: String,
+    /// What it is.
+    pub(crate) kind: CompletionKind,
+    /// A few words to show beside it, such as a field's type.
+    pub(crate) detail: String,
+    /// What its schema says about it.
+    pub(crate) description: Option<String>,
+    /// Whether it is a field that must be there.
+    pub(crate) required: bool,
+    /// Replaces the word at the cursor. It starts and ends on the cursor's line.
+    pub(crate) edit: TextEdit,
+}
+
+/// What is at the cursor.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct HoverAnswer {
+    /// Null if no known field is there.
+    pub(crate) hover: Option<Hover>,
+}
+
+/// The key or value at the cursor, and what is known of its field.
+#[derive(Clone, Debug, serde::Deserialize, uniffi::Record)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Hover {
+    /// The first line, from 1.
+    pub(crate) line: i64,
+    /// The first column, from 1.
+    pub(crate) column: i64,
+    /// The last line.
+    pub(crate) end_line: i64,
+    /// The column just past the end.
+    pub(crate) end_column: i64,
+    /// What is known of the field. It holds no value from the text.
+    pub(crate) explanation: Explanation,
 }
 
 /// What a render gives. Its objects are whole, secrets included.

@@ -326,6 +326,29 @@ impl Encode for ValidationStatus {
     }
 }
 
+/// What a completion is.
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
+pub(crate) enum CompletionKind {
+    /// A value of `apiVersion`.
+    #[serde(rename = "apiVersion")]
+    ApiVersion,
+    /// A value of `kind`.
+    #[serde(rename = "kind")]
+    Kind,
+    /// The name of a field.
+    #[serde(rename = "field")]
+    Field,
+    /// Any other value.
+    #[serde(rename = "value")]
+    Value,
+}
+
+impl Encode for CompletionKind {
+    fn encode(self) -> Encoded {
+        Ok(serde_json::json!(self))
+    }
+}
+
 /// What runs a function.
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, uniffi::Enum)]
 pub(crate) enum Runner {

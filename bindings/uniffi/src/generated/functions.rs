@@ -447,6 +447,41 @@ fn validate(
     })
 }
 
+/// Explains a kind or one of its fields.
+///
+/// - `name`: A kind and the path of a field, such as `Deployment.spec.strategy`.
+/// - `apiVersion`: Such as `autoscaling/v1`; the kind's most stable one by default.
+#[uniffi::export(default(api_version = None))]
+fn explain(name: String, api_version: Option<String>) -> Result<Explanation, KmanifestError> {
+    call("explain", &BUNDLED, || {
+        Fields::default().with("name", name)?.with_optional("apiVersion", api_version)?.encode()
+    })
+}
+
+/// Gives what can be written at a place in a text, in the order for a menu.
+///
+/// - `text`: YAML, which may be half typed.
+/// - `line`: The cursor's line, from 1.
+/// - `column`: The cursor's column, from 1.
+#[uniffi::export(default())]
+fn complete(text: String, line: i64, column: i64) -> Result<Vec<Completion>, KmanifestError> {
+    call("complete", &BUNDLED, || {
+        Fields::default().with("text", text)?.with("line", line)?.with("column", column)?.encode()
+    })
+}
+
+/// Explains the field at a place in a text.
+///
+/// - `text`: YAML, which may be half typed.
+/// - `line`: The cursor's line, from 1.
+/// - `column`: The cursor's column, from 1.
+#[uniffi::export(default())]
+fn hover(text: String, line: i64, column: i64) -> Result<HoverAnswer, KmanifestError> {
+    call("hover", &BUNDLED, || {
+        Fields::default().with("text", text)?.with("line", line)?.with("column", column)?.encode()
+    })
+}
+
 /// Renders a Crossplane Composition with the built-in functions.
 ///
 /// - `composite`: The XR.

@@ -15,17 +15,20 @@ impl Schemas {
     /// - `inputs`: CRDs, XRDs, OpenAPI documents and JSON Schemas.
     /// - `kubernetesVersion`: Such as `1.32`; the newest that is bundled by default.
     /// - `reading`: How inputs are read.
-    #[uniffi::constructor(default(inputs = None, kubernetes_version = None, reading = None))]
+    /// - `descriptions`: Keeps the descriptions in the inputs, for `explain`, `complete` and `hover`.
+    #[uniffi::constructor(default(inputs = None, kubernetes_version = None, reading = None, descriptions = None))]
     fn new(
         inputs: Option<Vec<Input>>,
         kubernetes_version: Option<String>,
         reading: Option<Reading>,
+        descriptions: Option<bool>,
     ) -> Result<Self, KmanifestError> {
         prepare(|| {
             Fields::default()
                 .with_optional("inputs", inputs)?
                 .with_optional("kubernetesVersion", kubernetes_version)?
                 .with_optional("reading", reading)?
+                .with_optional("descriptions", descriptions)?
                 .encode()
         })
     }
@@ -503,6 +506,41 @@ impl Schemas {
                 .with_optional("existing", existing)?
                 .with_optional("catalogs", catalogs)?
                 .encode()
+        })
+    }
+
+    /// Explains a kind or one of its fields.
+    ///
+    /// - `name`: A kind and the path of a field, such as `Deployment.spec.strategy`.
+    /// - `apiVersion`: Such as `autoscaling/v1`; the kind's most stable one by default.
+    #[uniffi::method(default(api_version = None))]
+    fn explain(&self, name: String, api_version: Option<String>) -> Result<Explanation, KmanifestError> {
+        call("explain", &self.0, || {
+            Fields::default().with("name", name)?.with_optional("apiVersion", api_version)?.encode()
+        })
+    }
+
+    /// Gives what can be written at a place in a text, in the order for a menu.
+    ///
+    /// - `text`: YAML, which may be half typed.
+    /// - `line`: The cursor's line, from 1.
+    /// - `column`: The cursor's column, from 1.
+    #[uniffi::method(default())]
+    fn complete(&self, text: String, line: i64, column: i64) -> Result<Vec<Completion>, KmanifestError> {
+        call("complete", &self.0, || {
+            Fields::default().with("text", text)?.with("line", line)?.with("column", column)?.encode()
+        })
+    }
+
+    /// Explains the field at a place in a text.
+    ///
+    /// - `text`: YAML, which may be half typed.
+    /// - `line`: The cursor's line, from 1.
+    /// - `column`: The cursor's column, from 1.
+    #[uniffi::method(default())]
+    fn hover(&self, text: String, line: i64, column: i64) -> Result<HoverAnswer, KmanifestError> {
+        call("hover", &self.0, || {
+            Fields::default().with("text", text)?.with("line", line)?.with("column", column)?.encode()
         })
     }
 

@@ -24,18 +24,29 @@ requests! {
     }
 }
 
+answers! {
+    /// What is at the cursor.
+    struct HoverAnswer {
+        /// Null if no known field is there.
+        hover: Option<Hover>,
+    }
+}
+
 impl CursorRequest {
     fn cursor(&self, context: &Context) -> Cursor {
         Cursor::new(self.line, self.column, context.columns)
     }
 }
 
-pub(in crate::api) fn complete(request: CursorRequest, context: &Context) -> Result<Vec<Completion>, Failure> {
+pub(in crate::api) fn complete(
+    request: CursorRequest,
+    context: &Context,
+) -> Result<Vec<Completion>, Failure> {
     Ok(editor::complete(&request.text, request.cursor(context), context.schemas))
 }
 
-pub(in crate::api) fn hover(request: CursorRequest, context: &Context) -> Result<Option<Hover>, Failure> {
-    Ok(editor::hover(&request.text, request.cursor(context), context.schemas))
+pub(in crate::api) fn hover(request: CursorRequest, context: &Context) -> Result<HoverAnswer, Failure> {
+    Ok(HoverAnswer { hover: editor::hover(&request.text, request.cursor(context), context.schemas) })
 }
 
 pub(in crate::api) fn explain(request: ExplainRequest, context: &Context) -> Result<Explanation, Failure> {

@@ -1,6 +1,6 @@
 //! Crossplane's own kinds, with the fields of both 1.20 and 2.
 //!
-//! They are no part of any [`Schemas`](super::Schemas), since a cluster need not have them. Only validation asks here.
+//! They are no part of any [`Schemas`](super::Schemas), since a cluster need not have them. Only validation and the editor ask here.
 
 mod composition;
 mod definition;
@@ -55,6 +55,11 @@ pub(crate) fn kind(api_version: &str, kind: &str) -> Option<(&'static Node, &'st
         AddedKind::new(resource, row.2(), Converter { release: Release::newest(), prunes: true })
     });
     Some((made.root(), &made.resource))
+}
+
+/// Every version of each.
+pub(crate) fn resources() -> impl Iterator<Item = &'static Resource> {
+    KINDS.iter().filter_map(|((group, name), version, _)| Some(kind(&format!("{group}/{version}"), name)?.1))
 }
 
 fn environment_config() -> Value {

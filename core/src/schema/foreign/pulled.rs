@@ -18,7 +18,8 @@ pub(in crate::schema) fn is_pulled(document: &Value) -> bool {
 
 impl Schemas {
     /// The bundled schemas that are nearest to a server's version, and whether the server is newer than all of them.
-    pub(crate) fn nearest(version: &str) -> Option<(Self, bool)> {
+    #[doc(hidden)]
+    pub fn nearest(version: &str) -> Option<(Self, bool)> {
         let wanted = numbers(version)?;
         let fitting = Self::bundled_versions().filter(|bundled| numbers(bundled) <= Some(wanted)).last();
         let release = Release::find(fitting.or_else(|| Self::bundled_versions().next())?)?;
