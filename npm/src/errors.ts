@@ -99,7 +99,15 @@ export function errorOf(failure: Failure): KmanifestError {
 /** @internal An error that arises on this side of the border. */
 export function fault(type: typeof KmanifestError, code: Code, message: string, cause?: unknown) {
   const place = { path: null, file: null, line: null, column: null, endLine: null, endColumn: null };
-  const error: Diagnostic = { severity: "error", code, message, help: null, source: null, ...place };
+  const error: Diagnostic = {
+    severity: "error",
+    code,
+    message,
+    help: null,
+    source: null,
+    fix: null,
+    ...place,
+  };
   return new type(error, [error], cause === undefined ? {} : { cause });
 }
 

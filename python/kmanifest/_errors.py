@@ -172,7 +172,7 @@ def from_failure(failure: dict[str, Any]) -> Error:
 
 def fault(error: type[Error], code: str, message: str, help: str | None = None) -> Error:
     """An error that arises on this side of the border."""
-    place = dict.fromkeys(("path", "file", "source", "line", "column", "endLine", "endColumn"))
+    place = dict.fromkeys(("path", "file", "source", "line", "column", "endLine", "endColumn", "fix"))
     return error(Diagnostic({"severity": "error", "code": code, "message": message, "help": help} | place))
 
 

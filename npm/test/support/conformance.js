@@ -2,7 +2,18 @@
 import { PreparedSession } from "../../node_modules/kmanifest/npm/dist/session.js";
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
-const NOT_IN_LITE = ["validate", "manifestOf", "render", "queryAll", "queryFirst", "queryOnly", "template"];
+const NOT_IN_LITE = [
+  "validate",
+  "explain",
+  "complete",
+  "hover",
+  "manifestOf",
+  "render",
+  "queryAll",
+  "queryFirst",
+  "queryOnly",
+  "template",
+];
 
 /** Keeps large integers exact. */
 export function parseCases(files, { isLite = false } = {}) {
@@ -28,8 +39,21 @@ export function actual({ operation, request, schemas = {} }) {
   } catch (thrown) {
     const { name, code, help, path, file, source, line, column, endLine, endColumn, diagnostics } = thrown;
     if (!diagnostics) throw thrown;
-    const { severity, message } = diagnostics.find((found) => thrown.message.endsWith(found.message));
-    const error = { severity, code, message, help, path, file, source, line, column, endLine, endColumn };
+    const { severity, message, fix } = diagnostics.find((found) => thrown.message.endsWith(found.message));
+    const error = {
+      severity,
+      code,
+      message,
+      help,
+      path,
+      file,
+      source,
+      line,
+      column,
+      endLine,
+      endColumn,
+      fix,
+    };
     return { failure: { class: name.replace(/Error$/, "").toLowerCase(), error, diagnostics } };
   }
 }

@@ -183,6 +183,37 @@ export function fullFunctionTests(k) {
     assert.throws(() => k.queryOnly([one, two], "$..k"), { name: "InputError", code: "not-one-match" });
   });
 
+  test("explain takes a version of Kubernetes and of the kind", () => {
+    const { apiVersion, required } = k.explain("hpa.spec.maxReplicas", { apiVersion: "autoscaling/v1" });
+    assert.deepEqual([apiVersion, required], ["autoscaling/v1", true]);
+    const old = { kubernetesVersion: "1.31" };
+    assert.throws(() => k.explain("pod.spec.resources", old), { code: "unknown-field" });
+    assert.throws(() => k.explain("pod", { version: "v1" }), { name: "ArgumentError" });
+  });
+
+  test("complete and hover count columns in UTF-16", () => {
+    const pod = "kind: Pod\nspec: {hostname: 😀, hostPID: t}";
+    const cursor = { line: 2, column: 32 };
+    assert.deepEqual(k.complete(pod, cursor)[0].edit, {
+      line: 2,
+      column: 31,
+      endLine: 2,
+      endColumn: 32,
+      text: "true",
+    });
+    assert.equal(k.hover(pod, cursor).explanation.path, "spec.hostPID");
+    assert.equal(k.hover("# pod", { line: 1, column: 4 }), null);
+    assert.throws(() => k.complete(pod, 2), { name: "ArgumentError" });
+  });
+
+  test("CRDs keep their descriptions for one call, or on request", () => {
+    const crd = widgetCrd("Namespaced");
+    crd.spec.versions[0].schema.openAPIV3Schema.description = "A widget.";
+    const choices = [crd, new k.Schemas(crd, { descriptions: true }), new k.Schemas(crd)];
+    const descriptions = choices.map((schemas) => k.explain("widget", { schemas }).description);
+    assert.deepEqual(descriptions, ["A widget.", "A widget.", null]);
+  });
+
   test("a template takes values in layers", () => {
     const values = { defaults: { a: 1, b: 1, c: 1 }, values: "b: 2", set: ["c=3"] };
     assert.equal(k.template("<a><b><c>", { ...values, variableDelimiters: "< >" }), "123");
