@@ -101,3 +101,14 @@ go_template:
     annotations:
       {{ setResourceNameAnnotation "a" }}
   data: {{ merge (dict "a" 1) .context | toYaml | nindent 2 }}
+editor:
+  - "spec.containers[name=a].image=b\napiVersion: v1\nkind: Pod\nmetdata: {name: a}\nspec:\n  containers:\n  - name: a # c\n    image: 'x'\n    hostname: 1\n"
+  - "a.b[0]\na: &x\n  b: [1, {c: d}]\ne: !!str |+\n  text\n\nf: {<<: *x}\n"
+  - "a.c={d: [1]}\n{\n  \"a\": {\"b\": 1}\n}\n---\n? k\n: - - z\n"
+  - "data.a.b=1\nknd: List\napiVersion: batch/v1beta1\nitems:\n- {apiVersion: v1, kind: ConfigMap, data: {a: no}}\r\n"
+cel:
+  - "self.n + 1 > 2 && self.s.size() < 9"
+  - "self.l.all(x, x.matches('^[a-z]') || isIP(x))"
+  - "has(self.m.k) ? self.m.k > 1.0 : self.?s.orValue('') == ''"
+  - "'%d %s'.format([self.n, self.s]).split(' ')[0] == '3'"
+  - "quantity('1Gi').isGreaterThan(quantity('1')) && duration('1h') > duration('1s')"

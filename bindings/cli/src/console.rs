@@ -52,6 +52,10 @@ impl Console {
         self.write(|out| write!(out, "{text}"));
     }
 
+    pub(crate) fn print_bytes(&mut self, bytes: &[u8]) {
+        self.write(|out| out.write_all(bytes));
+    }
+
     pub(crate) fn print_json(&mut self, value: &impl Serialize) {
         self.write(|out| {
             serde_json::to_writer_pretty(&mut *out, value)

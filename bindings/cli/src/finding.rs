@@ -45,6 +45,14 @@ pub(crate) fn render(finding: &Diagnostic, object: Option<&ObjectId>, snippets: 
         ("at", subject(finding, object)),
         ("source", finding.source.clone()),
         ("help", finding.help.clone()),
+        (
+            "fix",
+            finding
+                .fix
+                .as_ref()
+                .filter(|fix| fix.safe)
+                .map(|fix| format!("{}; `validate --fix` does that", fix.title)),
+        ),
     ];
     for (name, text) in remarks {
         if let Some(text) = text {

@@ -78,6 +78,9 @@ codes! {
     InvalidPatch "invalid-patch" "A patch is malformed, or does not fit its target.",
     AbsentTarget "absent-target" "A merge directive found nothing to act on.",
 
+    // Editing
+    EditRefused "edit-refused" "A change does not fit the file, or would change something else too.",
+
     // Drift
     InvalidFingerprint "invalid-fingerprint" "The text is not a fingerprint of a known version.",
     UnkeyedSecret "unkeyed-secret" "A fingerprint or a record of a Secret needs a key, since a short value can be guessed from a plain hash.",

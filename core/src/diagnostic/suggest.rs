@@ -14,6 +14,11 @@ pub(crate) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -
     near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
 }
 
+/// How many slips lie between two names, counted in the same way.
+pub(crate) fn distance(written: &str, name: &str) -> Option<usize> {
+    Some(edits(&letters(written)?, &letters(name)?))
+}
+
 fn letters(name: &str) -> Option<Vec<u8>> {
     let letters = name.bytes().filter(|byte| !b"_-".contains(byte)).map(|byte| byte.to_ascii_lowercase());
     (name.len() <= LONGEST).then(|| letters.collect())

@@ -105,6 +105,42 @@ impl Manifest {
         items.iter().enumerate().map(item).collect()
     }
 
+    /// For a document that was loaded as plain data: the objects in its Lists or its array, or else itself.
+    #[cfg(feature = "validate")]
+    pub(crate) fn objects(&self) -> Vec<Self> {
+        let item = |(index, item): (usize, &Value)| Self {
+            object: item.clone(),
+            prefix: self.prefix.index(index),
+            ..self.positions_only()
+        };
+        let items = match &self.object {
+            Value::Array(items) if items.iter().all(|it| it["kind"].is_string()) => {
+                items.iter().enumerate().map(item).collect()
+            }
+            list if list["items"].is_array() && super::is_list(list) => self.items(),
+            _ => return vec![self.clone()],
+        };
+        items.iter().flat_map(Self::objects).collect()
+    }
+
+    /// The text that it was loaded from, and where its document starts there.
+    #[cfg(feature = "validate")]
+    pub(crate) fn source(&self) -> Option<(&Arc<crate::diagnostic::Source>, usize)> {
+        self.origin.as_ref().map(|origin| (&origin.source, origin.start))
+    }
+
+    /// Its place in its document.
+    #[cfg(feature = "validate")]
+    pub(crate) fn prefix(&self) -> &Path {
+        &self.prefix
+    }
+
+    /// Whether SOPS has put a checksum over its fields, which any edit of its text would break.
+    #[cfg(feature = "validate")]
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.object["sops"]["mac"].is_string()
+    }
+
     /// A copy that can place findings at plain paths, and no more.
     pub(crate) fn positions_only(&self) -> Self {
         Self {

@@ -106,7 +106,7 @@ fn removal(api_version: &str, kind: &str) -> Option<u32> {
     REMOVED.iter().find(|(version, kinds, _)| *version == api_version && is_among(kinds)).map(|row| row.2)
 }
 
-fn successor<'s>(kind: &str, schemas: &'s Schemas) -> Option<&'s str> {
+pub(crate) fn successor<'s>(kind: &str, schemas: &'s Schemas) -> Option<&'s str> {
     let versions = schemas.builtin_resources().filter(|known| known.kind == kind && known.served);
     // The core group's `v1` sorts last, and an Event's successor is not there.
     let stable = versions.map(|known| known.api_version.as_str()).filter(|version| is_stable(version));

@@ -31,6 +31,7 @@ use crate::schema::{Node, Resource, Schemas};
 use findings::{Findings, Subject};
 use gates::Gates;
 
+pub(crate) use lifecycle::successor;
 pub(crate) use rules::{in_thousandths, peak};
 pub(crate) use {decode::prune, field::Field, gates::Gate, metadata::generated_name, strategy::service};
 

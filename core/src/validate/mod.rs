@@ -24,6 +24,7 @@
 mod admitted;
 mod builds;
 mod crossplane;
+mod fixes;
 mod masks;
 mod node_ports;
 mod old;
@@ -37,6 +38,8 @@ mod size;
 mod summaries;
 mod unchecked;
 mod unknown_values;
+
+use std::collections::HashSet;
 
 use serde_json::Value;
 
@@ -86,6 +89,8 @@ pub struct Validator {
     old: OldObjects,
     existing: Existing,
     of_crossplane: Learnt,
+    /// The inputs that have a CRD or an XRD.
+    files_with_schemas: HashSet<Option<String>>,
     rules: review::Rules,
     /// Whether an entry that was learnt came out of kustomize or Helm.
     has_builds: bool,
@@ -105,6 +110,7 @@ impl Validator {
             old: OldObjects::default(),
             existing: Existing::default(),
             of_crossplane: Learnt::default(),
+            files_with_schemas: HashSet::new(),
             has_builds: false,
             rules: review::Rules::new(options),
         };
@@ -131,7 +137,9 @@ impl Validator {
 
     fn learn_kinds(&mut self, manifest: &Manifest) {
         // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
-        let _ = self.schemas.add(manifest.object());
+        if self.schemas.add(manifest.object()).is_ok_and(|is_added| is_added) {
+            self.files_with_schemas.insert(manifest.file().map(str::to_owned));
+        }
     }
 
     fn learn_of_cluster(&mut self, manifest: &Manifest) {
@@ -188,12 +196,16 @@ impl Validator {
     pub fn check(&self, entry: &Entry) -> Outcome {
         match entry {
             Entry::Object(manifest) => {
-                Outcome::Verdict(refusing_masks(self.check_known_values(manifest), manifest))
+                let verdict = refusing_masks(self.check_known_values(manifest), manifest);
+                Outcome::Verdict(self.with_fixes(verdict, manifest))
             }
             Entry::Broken { id, diagnostic } => Outcome::Verdict(Verdict {
                 id: id.clone(),
                 status: Status::Invalid,
-                diagnostics: vec![(**diagnostic).clone()],
+                diagnostics: vec![Diagnostic {
+                    fix: fixes::of_missing_type(diagnostic).map(Box::new),
+                    ..(**diagnostic).clone()
+                }],
             }),
             Entry::Note(note) => Outcome::Note((**note).clone()),
         }

@@ -25,6 +25,10 @@ mod layout;
 mod leniency;
 mod limits;
 mod line_breaks;
+#[cfg(feature = "validate")]
+mod rewrite;
+#[cfg(feature = "validate")]
+mod saved;
 mod scalar;
 mod spans;
 mod split;
@@ -54,6 +58,11 @@ pub(crate) use transcode::decode_text;
 #[cfg(feature = "template")]
 pub(crate) use write::{LONGEST_SIMPLE_KEY, is_printable, write_inline, write_node};
 pub use write::{write, write_all};
+#[cfg(feature = "validate")]
+pub(crate) use {
+    rewrite::{Mismatch, Splice, Written},
+    saved::with_edits,
+};
 
 /// Reads every document of a YAML or JSON text as plain data, leaving out empty ones.
 ///

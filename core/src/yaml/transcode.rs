@@ -6,7 +6,7 @@ use std::borrow::Cow;
 const INVALID_BYTE: u8 = 0xFF;
 
 #[derive(Clone, Copy)]
-enum Encoding {
+pub(super) enum Encoding {
     Utf8,
     Utf16(fn([u8; 2]) -> u16),
 }
@@ -70,7 +70,7 @@ pub(crate) fn decode_text(bytes: &[u8]) -> (String, Option<usize>) {
 }
 
 /// Without a byte order mark, UTF-16 shows in the zero half of its first ASCII character.
-fn detect(bytes: &[u8], last: bool) -> Option<Encoding> {
+pub(super) fn detect(bytes: &[u8], last: bool) -> Option<Encoding> {
     match bytes {
         [0xFF, 0xFE, ..] | [1..0x80, 0, ..] => Some(Encoding::Utf16(u16::from_le_bytes)),
         [0xFE, 0xFF, ..] | [0, 1..0x80, ..] => Some(Encoding::Utf16(u16::from_be_bytes)),

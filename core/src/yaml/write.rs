@@ -86,7 +86,7 @@ fn write_number(out: &mut String, number: &Number) {
     out.extend([digits, dot, "e", sign, exponent]);
 }
 
-fn suits_block(text: &str) -> bool {
+pub(super) fn suits_block(text: &str) -> bool {
     text.contains('\n')
         && !text.trim().is_empty()
         && text.chars().all(|c| is_printable(c) || matches!(c, '\n' | '\t'))
@@ -111,11 +111,11 @@ fn write_block(out: &mut String, text: &str, indent: usize) {
 }
 
 pub(crate) fn write_inline(out: &mut String, text: &str) {
-    if can_be_plain(text) && !could_be_retyped(text) {
-        out.push_str(text)
-    } else {
-        write_double_quoted(out, text)
-    }
+    if needs_quotes(text) { write_double_quoted(out, text) } else { out.push_str(text) }
+}
+
+pub(super) fn needs_quotes(text: &str) -> bool {
+    !can_be_plain(text) || could_be_retyped(text)
 }
 
 fn can_be_plain(text: &str) -> bool {
@@ -141,7 +141,7 @@ pub(crate) fn is_printable(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-fn write_double_quoted(out: &mut String, text: &str) {
+pub(super) fn write_double_quoted(out: &mut String, text: &str) {
     out.push('"');
     for c in text.chars() {
         match c {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use kmanifest::diagnostic::ColumnUnit;
 use kmanifest::drift::{DiffOptions, diff_object};
+use kmanifest::edit::{Change, EditOptions, apply_fixes, edit};
+use kmanifest::editor::{Cursor, complete, hover};
 use kmanifest::manifest::{LoadOptions, Loaded, Manifest, load};
 use kmanifest::merge::{
     PatchType, apply_instructions, apply_patch, create_patch, extract_instructions, three_way_patch,
@@ -20,7 +23,7 @@ use serde_json::{Value, json};
 /// Gives whether the input got past the first refusal, so that a test can tell that it checks something.
 pub(crate) type Check = fn(&[u8]) -> bool;
 
-pub(crate) const CHECKS: [(&str, Check); 7] = [
+pub(crate) const CHECKS: [(&str, Check); 9] = [
     ("loader", loader),
     ("fast_yaml", fast_yaml),
     ("paths", paths),
@@ -28,6 +31,8 @@ pub(crate) const CHECKS: [(&str, Check); 7] = [
     ("merge", merge),
     ("template", template),
     ("go_template", go_template),
+    ("editor", editor),
+    ("cel", cel),
 ];
 
 fn can_be_shown<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) {
@@ -155,4 +160,57 @@ fn go_template(bytes: &[u8]) -> bool {
     let request = serde_json::from_value(json!({"input": input, "context": sample()})).unwrap();
     let response = kmanifest::api::call_builtin("function-go-templating", &request, &BTreeMap::new());
     response.unwrap().results.is_empty()
+}
+
+/// The first line is `PATH=VALUE` or a path to delete, and the rest a file. An edit gives what was asked for, or an
+/// error. Fixes leave a file that loads, and completion and hover answer anywhere.
+fn editor(bytes: &[u8]) -> bool {
+    let (words, file) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n').unwrap_or(0));
+    let (words, text, schemas) =
+        (String::from_utf8_lossy(words), String::from_utf8_lossy(file), Schemas::default());
+    let cursor =
+        Cursor::new(1 + bytes.len() % (1 + text.lines().count()), 1 + words.len() % 16, ColumnUnit::Utf16);
+    let _ = (complete(&text, cursor, &schemas), hover(&text, cursor, &schemas));
+
+    let found = findings(&load(file, &LoadOptions::default(), &schemas));
+    let (fixed, _) =
+        apply_fixes(file, &Vec::from_iter(found.iter().filter_map(|it| it.fix.as_deref()).take(1)));
+    let is_readable = |file: &[u8]| yaml::read(&String::from_utf8_lossy(file)).is_ok();
+    assert!(is_readable(&fixed) || !is_readable(file), "{text}");
+
+    let (path, value) = words.split_once('=').map_or((&*words, None), |(path, value)| (path, Some(value)));
+    let Ok(path) = path.parse::<Path>() else { return false };
+    let change = match value {
+        Some(value) => Change::SetTyped(path.into(), value.to_owned()),
+        None => Change::Delete(path.into()),
+    };
+    match edit(file, &[change], &EditOptions::default(), &schemas) {
+        Ok(edited) => assert_eq!(edited.changed.is_empty(), edited.content == file),
+        Err(error) => {
+            can_be_shown([error.diagnostic()]);
+            return false;
+        }
+    }
+    true
+}
+
+/// A CRD's rule is refused, or runs to an end on an object.
+fn cel(bytes: &[u8]) -> bool {
+    let strings = json!({"type": "array", "maxItems": 4, "items": {"type": "string", "maxLength": 8}});
+    let map = json!({"type": "object", "maxProperties": 4, "additionalProperties": {"type": "number"}});
+    let fields =
+        json!({"n": {"type": "integer"}, "s": {"type": "string", "maxLength": 16}, "l": strings, "m": map});
+    let rules = json!([{"rule": String::from_utf8_lossy(bytes)}]);
+    let spec = json!({"type": "object", "properties": fields, "x-kubernetes-validations": rules});
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    let objects = json!([
+        {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": "as.b.c"},
+         "spec": {"group": "b.c", "scope": "Cluster", "names": {"kind": "A", "plural": "as"},
+                  "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}]}},
+        {"apiVersion": "b.c/v1", "kind": "A", "metadata": {"name": "a"},
+         "spec": {"n": 3, "s": "é1", "l": ["x", "10.0.0.1"], "m": {"k": 1.5}}},
+    ]);
+    let found = findings(&load(objects, &LoadOptions::default(), &Schemas::default()));
+    can_be_shown(&found);
+    found.iter().all(|it| it.code != Code::InvalidExpression)
 }

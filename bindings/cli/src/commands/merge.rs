@@ -38,10 +38,20 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Type {
+pub(super) enum Type {
     Strategic,
     Merge,
     Json,
+}
+
+impl From<Type> for PatchType {
+    fn from(named: Type) -> Self {
+        match named {
+            Type::Strategic => Self::Strategic,
+            Type::Merge => Self::Merge,
+            Type::Json => Self::Json,
+        }
+    }
 }
 
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
@@ -55,15 +65,10 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let all_loaded = !base.diagnostics().chain(patches.diagnostics()).any(|finding| finding.is_error());
     let (base, patches) = (manifests(base, console), manifests(patches, console));
     arguments.schemas.add_from_catalogs(&base, &mut schemas, reading, console)?;
-    let patch_type = match arguments.patch_type {
-        Type::Strategic => PatchType::Strategic,
-        Type::Merge => PatchType::Merge,
-        Type::Json => PatchType::Json,
-    };
     // Half-patched output would look finished to whatever it is piped into.
     if all_loaded {
         let send = if arguments.all { patch_every_match } else { patch_all };
-        match send(&base, &patches, patch_type, &schemas) {
+        match send(&base, &patches, arguments.patch_type.into(), &schemas) {
             Ok(objects) => arguments.output.print(&objects, console),
             Err(error) => console.report([error.diagnostic()]),
         }

@@ -16,6 +16,7 @@ mod merge;
 mod query;
 mod redact;
 mod render;
+mod rewriting;
 mod schemas;
 mod template;
 mod validate;

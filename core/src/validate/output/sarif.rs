@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::Origin;
-use crate::diagnostic::{Code, ColumnUnit, Diagnostic};
+use crate::diagnostic::{Code, ColumnUnit, Diagnostic, TextEdit};
 use crate::gostd::url::escape;
 use crate::manifest::ObjectId;
 use crate::validate::Report;
@@ -70,12 +70,22 @@ fn result((finding, object): (&Diagnostic, Option<&ObjectId>)) -> Value {
     let (end_line, end_column) = (finding.end_line.unwrap_or(line), finding.end_column.unwrap_or(column));
     let region =
         json!({"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column});
-    json!({
+    let mut result = json!({
         "ruleId": finding.code,
         "level": finding.severity,
         "message": message(&text),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(origin)}, "region": region}}],
-    })
+    });
+    if let Some(fix) = &finding.fix {
+        let change = json!({"artifactLocation": {"uri": uri(origin)}, "replacements": Value::from_iter(fix.edits.iter().map(replacement))});
+        result["fixes"] = json!([{"description": message(&fix.title), "artifactChanges": [change], "properties": {"safe": fix.safe}}]);
+    }
+    result
+}
+
+fn replacement(edit: &TextEdit) -> Value {
+    let region = json!({"startLine": edit.line, "startColumn": edit.column, "endLine": edit.end_line, "endColumn": edit.end_column});
+    json!({"deletedRegion": region, "insertedContent": {"text": edit.text}})
 }
 
 /// Brackets could make a link, and braces a placeholder.

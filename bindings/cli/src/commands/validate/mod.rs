@@ -1,5 +1,6 @@
 //! `kmanifest validate`
 
+mod fix;
 mod printer;
 
 use std::ffi::OsString;
@@ -17,6 +18,7 @@ use printer::{Format, Printer};
 const EXAMPLES: &str = "\
 Examples:
   kmanifest validate deploy/
+  kmanifest validate deploy/ --fix
   kmanifest validate deploy/ --schema crds/ --kubernetes-version 1.32
   kmanifest validate deploy/ --old live.yaml --silence deprecated-api
   kmanifest validate deploy/ --existing policies/ --pod-security restricted
@@ -32,6 +34,9 @@ pub(crate) struct Arguments {
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
+    /// Write the safe fixes into the files, and report what is left
+    #[arg(long, conflicts_with = "write_baseline")]
+    fix: bool,
     #[command(flatten)]
     validation: ValidationArguments,
 }
@@ -45,6 +50,12 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let paths = settings.paths_or(&arguments.paths)?;
     let Setup { sources, read, limits, validator, baseline, new_baseline } =
         flags.set_up(&settings, &paths, console)?;
+    if arguments.fix {
+        if paths.iter().any(|path| path == "-") {
+            return Err(Error::new(Code::InvalidArgument, "`--fix` needs files, not standard input"));
+        }
+        fix::fix_files(|| Validation::new(&sources, &read, limits, validator.clone()), console)?;
+    }
     let validation = Validation::new(&sources, &read, limits, validator)?;
     console.redactor = validation.redactor().clone();
     let mut printer = Printer::new(arguments.output, validation.redactor(), console);

@@ -1,0 +1,88 @@
+//! Moves a field that is indented too much or too little.
+
+use serde_json::Value;
+
+use super::{Subject, UnknownField, edits, has_form_of, read_again, schema_at};
+use crate::diagnostic::{Fix, quote};
+use crate::path::{Path, Segment};
+use crate::schema::{Node, Shape};
+
+const MOST_LEVELS: usize = 3;
+
+/// A map of the object whose schema has the field, and that lacks it.
+pub(super) struct Home {
+    path: Path,
+    pub(super) is_next_door: bool,
+}
+
+/// The nearest come first.
+pub(super) fn homes(subject: &Subject, field: &UnknownField) -> Vec<Home> {
+    let object = subject.manifest.object();
+    let fields_at = |path: &Path| {
+        let node = schema_at(subject.root, path).filter(|node| node.shape == Shape::Struct);
+        node.zip(path.get(object).and_then(Value::as_object))
+    };
+    let takes_it = |path: &&Path| {
+        let fits = |node: &Node| field.siblings.get(field.key).is_some_and(|value| has_form_of(value, node));
+        fields_at(path).is_some_and(|(node, map)| {
+            !map.contains_key(field.key) && node.field(field.key).is_some_and(fits)
+        })
+    };
+    let inside = |path: &Path| -> Vec<Path> {
+        let entries = fields_at(path).into_iter().flat_map(|(_, map)| map);
+        let of_entry = |(key, value): (&String, &Value)| match value {
+            Value::Array(items) => (0..items.len()).map(|index| path.key(key).index(index)).collect(),
+            _ => vec![path.key(key)],
+        };
+        entries.flat_map(of_entry).collect()
+    };
+    let (mut outer, mut inner, mut homes) =
+        (Some(field.parent.clone()), vec![field.parent.clone()], Vec::new());
+    for level in 1..=MOST_LEVELS {
+        outer = outer.and_then(map_around);
+        inner = inner.iter().flat_map(inside).collect();
+        let found = outer.iter().chain(&inner).filter(takes_it);
+        homes.extend(found.map(|path| Home { path: path.clone(), is_next_door: level == 1 }));
+    }
+    homes
+}
+
+fn map_around(mut path: Path) -> Option<Path> {
+    while let Segment::Index(_) = path.pop()? {}
+    Some(path)
+}
+
+pub(super) fn fix(subject: &Subject, field: &UnknownField, homes: &[Home]) -> Option<Fix> {
+    let (manifest, home) = (subject.manifest, homes.first().filter(|_| subject.manifest.built().is_none())?);
+    let from = field.parent.key(field.key);
+    let location = manifest.locate_key(&from)?;
+    let written = read_again(&location)?;
+    let mut wanted = written.value.clone();
+    let object = manifest.prefix().get_exact_mut(&mut wanted)?;
+    let value = field.parent.get_exact_mut(object)?.as_object_mut()?.shift_remove(field.key)?;
+    let map = home.path.get_exact_mut(object)?.as_object_mut()?;
+    // On its way out, it stays right below the field that it was in.
+    let left = match field.parent.segments().strip_prefix(home.path.segments()) {
+        Some([Segment::Key(key), ..]) => map.keys().position(|known| known == key),
+        _ => None,
+    };
+    map.shift_insert(left.map_or(map.len(), |at| at + 1), field.key.to_owned(), value);
+    let moved = object.clone();
+    let splices = written.rewrite(&wanted, Some(&manifest.prefix().join(&from))).ok()?;
+
+    // These edits hold the field's text, so there are none for what is masked in either of its places.
+    if let Some(redactor) = subject.validator.masking() {
+        let is_masked = |object: &Value, path: &Path| path.get(&redactor.redact(object)) != path.get(object);
+        let has_secret = |text: &str| redactor.scrub(text, &[&moved]) != text;
+        if moved["kind"] == "Secret" && !home.path.starts_with(&Path::of_keys(&["metadata"]))
+            || is_masked(manifest.object(), &from)
+            || is_masked(&moved, &home.path.key(field.key))
+            || splices.iter().any(|splice| has_secret(&splice.text))
+        {
+            return None;
+        }
+    }
+    let place = if home.path.is_root() { "the top level".to_owned() } else { quote(&home.path.to_string()) };
+    let safe = home.is_next_door && homes.len() == 1 && field.siblings.len() > 1;
+    Some(Fix { title: format!("Move to {place}"), safe, edits: edits(&location, splices) })
+}
