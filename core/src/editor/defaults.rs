@@ -27,17 +27,21 @@ pub(super) fn of(place: &Place) -> (Value, bool) {
     if let Some(usual) = rows.find_map(|(_, fields)| fields.get(name)) {
         return (usual.clone(), true);
     }
-    match filled_in(place).filter(|value| is_worth_saying(value, place)) {
-        // It was made of another field, such as the name.
-        Some(value) if value.entries().any(|(_, inner)| inner == "") => (Value::Null, true),
-        value => (value.unwrap_or_default(), false),
-    }
+    let alone = filled_in(place, json!({})).filter(|value| is_worth_saying(value, place));
+    // A default may be made of a field beside it, or of the object's name.
+    let is_copy = |value: &Value| {
+        let numbers = owner.fields().filter(|(other, node)| node.shape == Shape::Int32 && *other != name);
+        let beside =
+            numbers.filter(|(other, _)| owner.requires(other)).map(|(other, _)| (other, 1)).collect();
+        filled_in(place, beside).as_ref() != Some(value) || value.entries().any(|(_, inner)| inner == "")
+    };
+    if alone.as_ref().is_some_and(is_copy) { (Value::Null, true) } else { (alone.unwrap_or_default(), false) }
 }
 
-/// What the field gets in an object that has nothing but the way to it.
-fn filled_in(place: &Place) -> Option<Value> {
+/// What the field gets in an object that has nothing but the way to it, and `owner` at the end of that.
+fn filled_in(place: &Place, owner: Value) -> Option<Value> {
     let steps = place.path.segments();
-    let object = steps.split_last()?.1.iter().rfold(json!({}), |inner, step| match step {
+    let object = steps.split_last()?.1.iter().rfold(owner, |inner, step| match step {
         Segment::Key(key) => json!({key: inner}),
         _ => json!([inner]),
     });
@@ -53,7 +57,7 @@ fn filled_in(place: &Place) -> Option<Value> {
 fn is_worth_saying(value: &Value, place: &Place) -> bool {
     let node = place.node;
     let is_of_go = is_zero(value) && (node.default.is_some() || value.is_object() || value == "");
-    let is_unfinished = node.shape == Shape::Struct
-        && (node.fields().any(|(name, _)| node.requires(name)) || node.field("metadata").is_some());
-    !is_of_go && !is_unfinished && !place.is_required()
+    let needs_more = || node.fields().any(|(name, _)| node.requires(name) || name == "metadata");
+    let is_unfinished = node.shape == Shape::Struct && (place.name() == Some("spec") || needs_more());
+    !is_of_go && !is_unfinished
 }

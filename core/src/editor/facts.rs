@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::place::Place;
 use super::{ExplainedField, Explanation, defaults};
+use crate::object::Read;
 use crate::path::Segment;
 use crate::schema::{Keyword, ListType, Node, Schemas, Shape, Unit};
 
@@ -103,9 +104,10 @@ fn constraints(node: &Node) -> Vec<String> {
         ListType::Set => Some("no item twice".to_owned()),
         ListType::Map => Some(format!("items are keyed by {}", node.list_keys.join(" and "))),
     };
-    let rules = node
-        .checks
-        .rule_texts()
-        .map(|rule| format!("the rule `{}`", Vec::from_iter(rule.split_whitespace()).join(" ")));
+    let on_one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+    let rules = node.checks.validations().iter().map(|validation| match validation["message"].as_str() {
+        Some(message) => on_one_line(message),
+        None => format!("the rule `{}`", on_one_line(validation["rule"].text())),
+    });
     node.checks.keywords.iter().filter_map(words).chain(of_list).chain(rules).collect()
 }

@@ -85,8 +85,8 @@ impl Checks {
     }
 
     /// The CEL rules as they are written.
-    pub(crate) fn rule_texts(&self) -> impl Iterator<Item = &str> {
-        self.validations.iter().filter_map(|validation| validation["rule"].as_str())
+    pub(crate) fn validations(&self) -> &[Value] {
+        &self.validations
     }
 
     /// Whether `enum` has a value.

@@ -29,6 +29,9 @@ fn defaults_are_the_servers_and_never_the_zeros_of_go() {
         ("CronJob.spec.suspend", json!(false), false),
         ("Service.spec.ports.protocol", json!("TCP"), false),
         ("Pod.spec.containers.imagePullPolicy", Value::Null, true),
+        ("Service.spec.ports.targetPort", Value::Null, true),
+        ("DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge", json!(0), false),
+        ("Service.spec", Value::Null, false),
         ("Namespace.metadata.labels", Value::Null, true),
         ("Pod.spec.containers.name", Value::Null, false),
         ("Pod.spec.containers.ports.containerPort", Value::Null, false),
@@ -98,6 +101,7 @@ fn a_definition_gives_descriptions_only_on_request() {
     let heat = of("Oven.spec.heat");
     assert_eq!(heat.description.as_deref(), Some("Degrees Celsius. It is kept."));
     assert_eq!((heat.required, heat.constraints.join(", ")), (true, "at least 50, at most 300".into()));
+    assert_eq!(of("Oven.spec.trays").constraints, ["the rule `size(self) < 9`", "needs a tray"]);
     assert!(!of("Oven.spec.mode").required, "its default stands in");
     assert_eq!(of("Oven.spec.trays").fields[0].description.as_deref(), Some("From the top."));
     assert_eq!(of("Oven.spec.description").description.as_deref(), Some("A field with a keyword's name."));

@@ -36,6 +36,7 @@ spec:
                 description: {type: string, description: A field with a keyword's name.}
                 trays:
                   type: array
+                  x-kubernetes-validations: [{rule: size(self) < 9}, {rule: size(self) > 0, message: needs a tray}]
                   items: {type: object, properties: {level: {type: integer, description: From the top.}}}
                 template: {type: object, x-kubernetes-preserve-unknown-fields: true}
 ";

@@ -22,6 +22,8 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+// Neither changes what a kind is.
+#[command(mut_arg("in_memory", |it| it.hide(true)), mut_arg("namespace", |it| it.hide(true)))]
 pub(crate) struct Arguments {
     /// A kind, its plural or its short name, perhaps with its group, and then the path of a field
     #[arg(value_name = "KIND[.FIELD]...")]
