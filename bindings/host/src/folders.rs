@@ -10,7 +10,7 @@ use crate::walk::{self, Found};
 use crate::workspace::Machine;
 use crate::{Building, Source};
 
-const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
+pub(crate) const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 
 #[derive(Default)]
 pub(crate) struct Folder {

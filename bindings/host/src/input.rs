@@ -94,6 +94,15 @@ impl<'a> Input<'a> {
         Self { name, content: Content::Bytes(bytes) }
     }
 
+    /// A file of a folder, with another text than it has on the disk.
+    pub(crate) fn of_draft(file: &Path, text: &str, read: &'a ReadOptions) -> Self {
+        let (source, spool) = (Source::Path(file.to_owned()), Some(Spool::of(text.as_bytes())));
+        Self {
+            name: Some(source.to_string()),
+            content: Content::Source { source, read, may_skip: true, spool },
+        }
+    }
+
     /// Lets a pipe or a URL be opened again, as a file can be.
     pub(crate) fn allow_rereading(&mut self) {
         if let Content::Source { source, spool, .. } = &mut self.content {
@@ -110,6 +119,10 @@ impl<'a> Input<'a> {
             Content::Source { source, read, spool: Some(spool), .. } => Ok(spool.open(|| source.open(read))),
             Content::Source { source, read, .. } => Ok(source.open(read)?),
         }
+    }
+
+    pub(crate) fn text(&self) -> io::Result<String> {
+        io::read_to_string(self.open()?)
     }
 
     /// The entries that need no reading.

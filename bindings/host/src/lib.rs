@@ -18,6 +18,7 @@ pub mod catalog;
 mod cluster;
 mod crypto;
 mod documents;
+mod drafts;
 #[cfg(feature = "render")]
 mod driver;
 #[cfg(feature = "api")]
@@ -47,6 +48,8 @@ mod workspace;
 pub use cluster::NativeNetwork;
 #[cfg(feature = "cluster")]
 pub use cluster::{ConnectOptions, HttpsTransport, SystemClock};
+#[doc(hidden)]
+pub use drafts::Drafts;
 #[cfg(feature = "api")]
 #[doc(hidden)]
 pub use files::NativeFiles;

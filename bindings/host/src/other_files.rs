@@ -76,8 +76,10 @@ impl<'a, T> OtherFiles<'a, T> {
         let Some(input) = self.inputs.split_off_first() else { return };
         let is_skipped = match self.mark.take() {
             Some(Mark::NoManifest) => true,
-            Some(Mark::NoSyntax) => input.skippable_file().is_some_and(is_commented_settings),
-            Some(Mark::Template) => input.skippable_file().is_some_and(|file| !mentions_a_type(file)),
+            Some(Mark::NoSyntax) => {
+                input.skippable_file().is_some_and(|file| is_commented_settings(file, input))
+            }
+            Some(Mark::Template) => input.skippable_file().is_some() && !mentions_a_type(input),
             Some(Mark::Limit | Mark::Note | Mark::Ours | Mark::Settings) | None => false,
         };
         if is_skipped {
@@ -92,13 +94,13 @@ impl<'a, T> OtherFiles<'a, T> {
 }
 
 /// JSON with comments, as in `tsconfig.json` and editors' settings.
-fn is_commented_settings(file: &Path) -> bool {
+fn is_commented_settings(file: &Path, input: &Input) -> bool {
     let has_comment =
         |text: &str| text.contains("/*") || text.lines().any(|line| line.trim_start().starts_with("//"));
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-        && std::fs::read_to_string(file).is_ok_and(|text| has_comment(&text) && !text.contains("\"kind\""))
+        && input.text().is_ok_and(|text| has_comment(&text) && !text.contains("\"kind\""))
 }
 
-fn mentions_a_type(file: &Path) -> bool {
-    std::fs::read_to_string(file).map_or(true, |text| text.contains("apiVersion") || text.contains("kind"))
+fn mentions_a_type(input: &Input) -> bool {
+    input.text().map_or(true, |text| text.contains("apiVersion") || text.contains("kind"))
 }

@@ -46,6 +46,9 @@ pub struct ReadOptions {
     pub allow_remote_bases: bool,
     /// The time that one run of kustomize or Helm may take: 2 minutes.
     pub build_timeout: Duration,
+    /// Does as if neither kustomize nor Helm were installed.
+    #[doc(hidden)]
+    pub without_programs: bool,
     /// Who is told how far the work has come.
     pub progress: Progress,
 }
@@ -63,6 +66,7 @@ impl Default for ReadOptions {
             variables: Variables::default(),
             allow_remote_bases: false,
             build_timeout: Duration::from_secs(120),
+            without_programs: false,
             progress: Progress::default(),
         }
     }

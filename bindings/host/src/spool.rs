@@ -22,6 +22,11 @@ struct Kept {
 }
 
 impl Spool {
+    /// One that has read these bytes already.
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(RefCell::new(Some(Kept { head: bytes.to_vec(), ..Kept::default() })))
+    }
+
     /// The first time gives the stream, and every later time what was read of it.
     pub(crate) fn open(&self, stream: impl FnOnce() -> io::Result<Box<dyn Read>>) -> Box<dyn Read + '_> {
         if self.0.borrow().is_some() {

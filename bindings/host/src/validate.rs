@@ -9,7 +9,7 @@ use kmanifest::yaml::Limits;
 use crate::documents::Work;
 use crate::input::Input;
 use crate::learn::learn;
-use crate::{ReadOptions, Source, Step, parallel};
+use crate::{Drafts, ReadOptions, Source, Step, parallel};
 
 /// Gives `take` the outcomes of [`Validator::report`] one by one, in input order.
 pub fn validate(
@@ -27,6 +27,7 @@ pub fn validate(
 /// Each source is read twice, or three times where there are policies, since a CRD, a policy and a Secret count wherever they stand, and so does a manifest for the
 /// pairing with old ones. For that, a large pipe or URL is copied to a temporary file that has no name.
 pub struct Validation<'a> {
+    sources: &'a [Source],
     inputs: Vec<Input<'a>>,
     /// What the kustomizations and charts of each folder gave.
     built: Vec<Input<'a>>,
@@ -50,7 +51,7 @@ impl<'a> Validation<'a> {
         inputs.iter_mut().for_each(Input::allow_rereading);
         let notes = learn(&inputs, read, &options, &mut validator)?;
         let built = inputs.extract_if(.., |input| !input.built().is_empty()).collect();
-        Ok(Self { inputs, built, read, options, validator, notes })
+        Ok(Self { sources, inputs, built, read, options, validator, notes })
     }
 
     /// Knows the secrets of the sources.
@@ -58,9 +59,15 @@ impl<'a> Validation<'a> {
         self.validator.redactor()
     }
 
+    /// Keeps what was learnt, to check unsaved texts with.
+    #[doc(hidden)]
+    pub fn into_drafts(self) -> Drafts {
+        Drafts::new(self.sources, &self.inputs, self.read, self.options, self.validator)
+    }
+
     /// Reads them again, and checks each entry.
     pub fn run(&self, mut take: impl FnMut(Outcome)) {
-        let Self { inputs, built, read, options, validator, notes } = self;
+        let Self { inputs, built, read, options, validator, notes, .. } = self;
         let (mut run, mut count) = (Run::new(validator), 0);
         let mut advance = |entries: usize| {
             count += entries;

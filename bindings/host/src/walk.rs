@@ -68,6 +68,13 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -
     Ok(paths.collect())
 }
 
+/// Whether the globs keep a walk of `folder` from the file that `inner` leads to.
+pub(crate) fn leaves_out(folder: &Path, options: &ReadOptions, inner: &Path) -> bool {
+    let mut steps = inner.ancestors().filter(|step| !step.as_os_str().is_empty());
+    globs(folder, options.include.iter(), &options.exclude)
+        .is_ok_and(|globs| steps.any(|step| globs.matched(folder.join(step), step != inner).is_ignore()))
+}
+
 fn globs<'a>(
     folder: &Path,
     include: impl Iterator<Item = &'a String>,

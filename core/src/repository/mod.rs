@@ -7,6 +7,7 @@ mod flux;
 mod helm;
 mod kustomize;
 mod outcome;
+mod role;
 mod variables;
 
 use std::collections::HashSet;
@@ -21,6 +22,10 @@ use files::Files;
 use outcome::Entries;
 
 pub use files::relative_path;
+#[doc(hidden)]
+pub use kustomize::as_parts;
+#[doc(hidden)]
+pub use role::{Role, enclosing_build, role_by_name};
 pub use variables::Variables;
 pub(crate) use variables::{opts_out, unresolved};
 

@@ -5,6 +5,7 @@ pub mod control_plane;
 pub mod docs;
 pub mod fault_proxy;
 pub mod http_server;
+pub mod language_client;
 pub mod listing;
 pub mod recorded;
 pub mod tools;

@@ -13,6 +13,9 @@ pub const KUBERNETES: &str = "1.34.3";
 /// The release of function-pythonic that the tests and the benchmark run.
 pub const PYTHONIC: &str = "0.6.3";
 
+/// The release of yaml-language-server that the benchmark runs.
+pub const YAML_LANGUAGE_SERVER: &str = "2.0.0";
+
 /// The release of ansible-core that the filters of templates are compared with.
 const ANSIBLE: &str = "2.19.15";
 
@@ -73,6 +76,24 @@ pub fn kustomize() -> Result<PathBuf> {
 /// The folder with `helm`.
 pub fn helm() -> Result<PathBuf> {
     Ok(conda("helm", &["kubernetes-helm=4.2.0"])?.join("bin"))
+}
+
+/// The program `nvim`.
+pub fn neovim() -> Result<PathBuf> {
+    Ok(conda("neovim", &["nvim=0.12.2"])?.join("bin/nvim"))
+}
+
+/// A `node` that is new enough for yaml-language-server, and the script that starts that.
+pub fn yaml_language_server() -> Result<[PathBuf; 2]> {
+    let bin = conda("node-22", &["nodejs=22"])?.join("bin");
+    let prefix = folder().join(format!("yaml-language-server-{YAML_LANGUAGE_SERVER}"));
+    let script = prefix.join("node_modules/yaml-language-server/bin/yaml-language-server");
+    if !script.is_file() {
+        let wanted = format!("yaml-language-server@{YAML_LANGUAGE_SERVER}");
+        let arguments = ["install", "--ignore-scripts", "--no-audit", "--no-fund", &wanted, "--prefix"];
+        install(&wanted, Command::new("npm").args(arguments).arg(&prefix))?;
+    }
+    Ok([bin.join("node"), script])
 }
 
 /// The folder with `function-pythonic` and the `python` that it runs in.

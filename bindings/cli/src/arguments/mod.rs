@@ -39,6 +39,8 @@ pub(crate) struct Reading {
     /// Let kustomize fetch the bases that a kustomization names by URL
     #[arg(long)]
     allow_remote_bases: bool,
+    #[arg(skip)]
+    pub(crate) without_programs: bool,
     /// The time that one run of kustomize or Helm may take
     #[arg(long, value_name = "TIME", default_value = "2m", value_parser = humantime::parse_duration, hide_short_help = true)]
     build_timeout: Duration,
@@ -103,6 +105,7 @@ impl Reading {
         options.building = building;
         options.progress = crate::activity::watch();
         options.allow_remote_bases = self.allow_remote_bases;
+        options.without_programs = self.without_programs;
         options.build_timeout = self.build_timeout;
         options
     }

@@ -11,7 +11,7 @@ use kmanifest_host::catalog::Catalogs;
 use super::{Reading, sources};
 use crate::console::Console;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Schemas")]
 pub(crate) struct SchemaArguments {
     /// CRDs, XRDs, OpenAPI documents or JSON Schemas, in a file, a folder or at a URL
@@ -23,6 +23,8 @@ pub(crate) struct SchemaArguments {
     /// JSON Schemas that are read only for the kinds that occur: a folder, a URL template, or `datreeio/CRDs-catalog`
     #[arg(long = "catalog", value_name = "CATALOG")]
     pub(crate) catalogs: Vec<String>,
+    #[arg(skip)]
+    pub(crate) keeps_descriptions: bool,
 }
 
 impl SchemaArguments {
@@ -49,6 +51,9 @@ impl SchemaArguments {
             .kubernetes_version
             .as_deref()
             .map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
+        if self.keeps_descriptions {
+            schemas = schemas.keeping_descriptions();
+        }
         kmanifest_host::add_schemas(&mut schemas, &sources(&self.sources), &reading.side_read_options())?;
         Ok(schemas)
     }

@@ -17,7 +17,7 @@ use kmanifest_host::Source;
 use crate::arguments::{Reading, SchemaArguments};
 use crate::folders;
 
-const FILE_NAME: &str = "kmanifest.toml";
+pub(crate) const FILE_NAME: &str = "kmanifest.toml";
 const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
@@ -57,14 +57,12 @@ impl SettingsArguments {
     pub(crate) fn load(&self, paths: &[OsString]) -> Result<Settings, Error> {
         let starts = || [Path::new(".")].into_iter().chain(local(paths).next());
         let found = || starts().filter(|_| !self.no_config).find_map(find);
-        let Some(file) = self.config.clone().or_else(found) else { return Ok(Settings::default()) };
-        let text = SettingsText::decode(&read_file(&file, "the settings")?, &file.to_string_lossy())?;
-        read::settings(&text, file.parent().unwrap_or(Path::new("")))
+        Settings::read(self.config.clone().or_else(found).as_deref())
     }
 }
 
 /// Looks from `start` upwards, as far as the root of its repository.
-fn find(start: &Path) -> Option<PathBuf> {
+pub(crate) fn find(start: &Path) -> Option<PathBuf> {
     for folder in folders::nearest(start).ancestors() {
         if folder.join(FILE_NAME).symlink_metadata().is_ok() {
             return Some(folders::relative(Path::new("."), folder).join(FILE_NAME));
@@ -95,6 +93,12 @@ pub(crate) fn read_file(file: &Path, what: &str) -> Result<Vec<u8>, Error> {
 }
 
 impl Settings {
+    pub(crate) fn read(file: Option<&Path>) -> Result<Self, Error> {
+        let Some(file) = file else { return Ok(Self::default()) };
+        let text = SettingsText::decode(&read_file(file, "the settings")?, &file.to_string_lossy())?;
+        read::settings(&text, file.parent().unwrap_or(Path::new("")))
+    }
+
     /// The paths that were given, or else those of the settings.
     pub(crate) fn paths_or(&self, given: &[OsString]) -> Result<Vec<OsString>, Error> {
         let paths = if given.is_empty() { &self.paths } else { given };

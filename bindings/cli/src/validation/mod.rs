@@ -71,6 +71,14 @@ pub(crate) struct Setup {
 }
 
 impl ValidationArguments {
+    /// What `validate` has when it is given no other flags.
+    pub(crate) fn with_schemas(schemas: SchemaArguments) -> Result<Self, Error> {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new(""));
+        let defaults =
+            command.try_get_matches_from([""]).and_then(|it| clap::FromArgMatches::from_arg_matches(&it));
+        Ok(Self { schemas, ..defaults.map_err(|error| Error::new(Code::Internal, error.to_string()))? })
+    }
+
     pub(crate) fn refuse_second_stdin(&self, paths: &[OsString]) -> Result<(), Error> {
         refuse_second_stdin(&[paths, &self.old, &self.existing, &self.schemas.sources])
     }

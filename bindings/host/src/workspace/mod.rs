@@ -72,6 +72,9 @@ impl Workspace for Machine<'_> {
     }
 
     fn run(&self, jobs: &[&Job]) -> Vec<Result<Vec<Entry>, Failure>> {
+        if self.read.without_programs {
+            return jobs.iter().map(|_| Err(Failure::NoProgram)).collect();
+        }
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let serve = || {
             let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

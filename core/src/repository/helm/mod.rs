@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::files::{Content, Files};
 use super::outcome::Entries;
-use super::{CHART_FILE, Failure, Job};
+use super::{CHART_FILE, Failure, Job, Role};
 use crate::diagnostic::{Code, Diagnostic, Severity, Source};
 use crate::manifest::{Build, Built, Completeness, Entry, Manifest};
 use crate::object::Read;
@@ -228,6 +228,15 @@ impl Chart {
         own.flat_map(|(_, file)| files.documents(file, Content::Objects).parsed.clone())
             .map(|it| Manifest::clone(&it))
             .collect()
+    }
+}
+
+/// `inner` leads from a chart to the file. `None` for a file that only lies there.
+pub(super) fn role(inner: &Path) -> Option<Role> {
+    match inner {
+        _ if inner.starts_with("crds") => Some(Role::Objects),
+        _ if is_values_file(inner) || inner == Path::new(CHART_FILE) => Some(Role::Data),
+        _ => OWN_PARTS.iter().any(|name| inner.starts_with(name)).then_some(Role::Template),
     }
 }
 

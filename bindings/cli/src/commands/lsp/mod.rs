@@ -1,12 +1,99 @@
 //! `kmanifest lsp`
+//!
+//! One thread answers the editor, and checks each open text alone as it changes. Others survey the files on the disk as
+//! `validate` does, which tells the first what kinds there are and what the builds find.
 
-use kmanifest::Error;
+mod actions;
+mod assist;
+mod client;
+mod document;
+mod findings;
+mod handshake;
+mod projects;
+mod scope;
+mod server;
+mod survey;
+mod text;
+mod uris;
 
-use crate::console::Console;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+use std::{io, thread};
+
+use kmanifest::{Code, Error};
+use lsp_server::Message;
+
+use crate::arguments::SchemaArguments;
+use crate::console::{Console, Status};
+use projects::Projects;
+use scope::Scope;
+use server::Server;
+use survey::Survey;
+
+/// What a main thread has, since every walk over a value recurses.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {}
+#[command(after_help = "An editor starts this command; see docs/editors.md.")]
+pub(crate) struct Arguments {
+    /// Never run kustomize or Helm
+    #[arg(long)]
+    no_build: bool,
+    // VS Code's client adds it.
+    #[arg(long = "stdio", hide = true)]
+    _stdio: bool,
+    #[command(flatten)]
+    schemas: SchemaArguments,
+}
 
-pub(super) fn run(_: Arguments, _: &mut Console) -> Result<(), Error> {
+enum Event {
+    Message(Message),
+    Garbled,
+    Surveyed(Scope, Box<Result<Survey, Error>>),
+    SurveyEnded(Scope),
+    /// The client has said `exit`, or is gone.
+    End,
+}
+
+pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
+    if arguments.schemas.sources.iter().any(|source| source == "-") {
+        return Err(Error::new(
+            Code::InvalidArgument,
+            "standard input is the editor's, and can give no schema",
+        ));
+    }
+    // The message of a panic may quote the text, and editors keep standard error in a log.
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+        eprintln!("a fault in kmanifest{place}; please report it");
+    }));
+    let (sender, events) = mpsc::channel();
+    let mut server = Server::new(Projects::new(arguments, sender.clone()));
+    spawn(move || client::listen(&sender))
+        .map_err(|error| Error::new(Code::Internal, format!("no thread can be started: {error}")))?;
+    loop {
+        // Messages go first, so that a burst of keystrokes is checked once.
+        let event = match events.try_recv() {
+            Ok(event) => event,
+            Err(_) if server.catch_up() => continue,
+            Err(_) => events.recv().unwrap_or(Event::End),
+        };
+        if matches!(event, Event::End) {
+            break;
+        }
+        server.handle(event);
+    }
+    if !server.is_shut_down() {
+        console.raise(Status::Rejected);
+    }
     Ok(())
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map(drop)
+}
+
+/// A panic costs one answer, and not the editor's server.
+fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
 }
