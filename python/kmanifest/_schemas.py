@@ -35,7 +35,9 @@ class Schemas:
         **reading: Unpack[Reading],
     ) -> None:
         request = {"inputs": as_inputs(inputs), "kubernetesVersion": kubernetes_version}
-        self._prepared = prepare_schemas({**request, "descriptions": descriptions, "reading": as_reading(reading)})
+        self._prepared = prepare_schemas(
+            {**request, "descriptions": descriptions, "reading": as_reading(reading)}
+        )
 
     @property
     def kubernetes_version(self) -> str:

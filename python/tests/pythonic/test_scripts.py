@@ -147,7 +147,11 @@ def test_kcl_patches_the_xr():
         ("items = [1]", {}, r"`items\[0\]` must be a map"),
         (f"items = [{{{MAP}, {NAMED}}}] * 2", {}, "two items have the name `settings`"),
         ('metadata = {name = "no"}', {"target": "PatchDesired"}, "no desired resource `no`"),
-        ('metadata = {name = "a", annotations = {"krm.kcl.dev/ready" = "yes"}}', {}, "must be the string `True`"),
+        (
+            'metadata = {name = "a", annotations = {"krm.kcl.dev/ready" = "yes"}}',
+            {},
+            "must be the string `True`",
+        ),
         (f'items = [{{{META}, kind = "Other"}}]', {}, "has no kind `Other`"),
         ("itms = [{}]", {}, "a list named `items`"),
         ("a = 1", {"dependencies": "k8s ="}, "not valid TOML"),
