@@ -1,8 +1,9 @@
 import { el } from "./dom";
 import { Engine } from "./engine/engine";
 import { loadThenGoOffline } from "./engine/offline";
-import { rememberSwitch } from "./memory";
+import { memoryNotice, rememberSwitch, restore } from "./memory";
 import { catchStrayDrops } from "./parts/drops";
+import { SchemaShelf } from "./parts/schema-shelf";
 import { Tabs } from "./parts/tabs";
 import { diffView } from "./views/diff";
 import { mergeView } from "./views/merge";
@@ -24,32 +25,41 @@ function showViews(newContext: () => Context): void {
   let current: View | undefined;
   const pages = Object.entries(VIEWS).map(([label, build]) => {
     const panel = el("section", { class: "view" });
+    const address = `#${label.toLowerCase()}`;
     const onShow = () => {
       current = built.get(label) ?? build(newContext());
       if (!built.has(label)) panel.append(...current.elements);
       built.set(label, current);
-      history.replaceState(null, "", `#${label.toLowerCase()}`);
+      document.title = `${label} · kmanifest workbench`;
+      if (location.hash !== address) history.pushState(null, "", address);
     };
-    return { label, panel, onShow };
+    return { label, address, panel, onShow };
   });
   const tabs = new Tabs("Views", pages);
   document.getElementById("navigation")?.append(tabs.list);
   document.getElementById("views")?.replaceChildren(...pages.map(({ panel }) => panel));
 
-  const followAddress = () =>
-    tabs.show(pages.find(({ label }) => `#${label.toLowerCase()}` === location.hash)?.label);
+  const followAddress = () => {
+    const page = pages.find(({ address }) => address === location.hash) ?? pages[0];
+    // An address that names no view is corrected in place, or Back could never get past it.
+    if (location.hash !== page?.address) history.replaceState(null, "", page?.address);
+    tabs.show(page?.label);
+  };
   addEventListener("hashchange", followAddress);
   followAddress();
   catchStrayDrops((files) => current?.takeFiles(files));
 }
 
 try {
-  const module = await loadThenGoOffline();
+  const [module] = await Promise.all([loadThenGoOffline(), restore()]);
   const first = new Engine(module);
-  const about = await first.run("about", {});
+  const { kubernetesVersions } = await first.run("about", {});
   const spare = [first];
-  // Each view has its own worker, so that a slow job holds up no other view.
-  showViews(() => ({ engine: spare.pop() ?? new Engine(module), about }));
+  // Each view has its own worker, and so do the editors, so that a slow job holds up nothing else.
+  const shelf = new SchemaShelf(new Engine(module), kubernetesVersions);
+  document.getElementById("masthead")?.append(shelf.element);
+  document.getElementById("notices")?.append(shelf.notice, memoryNotice);
+  showViews(() => ({ engine: spare.pop() ?? new Engine(module), shelf }));
   document.getElementById("footer")?.append(rememberSwitch());
 } catch (error) {
   document.getElementById("splash")?.replaceChildren(`The workbench could not start. ${error}`);

@@ -1,5 +1,5 @@
 // Wording and size limits that the page and the worker share.
-import type { ObjectId } from "kmanifest";
+import type { Fix, ObjectId } from "kmanifest";
 
 /** The most that one editor takes. */
 export const MAX_INPUT_BYTES = 20_000_000;
@@ -22,6 +22,14 @@ export function clip(text: string, limit = 500): string {
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function listed(items: string[]): string {
+  return new Intl.ListFormat("en").format(items);
+}
+
+export function fixLabel({ title, safe }: Fix): string {
+  return safe ? title : `${title} (check the result)`;
 }
 
 export function megabytes(bytes: number): string {

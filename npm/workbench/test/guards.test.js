@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { configMap, secret, suite } from "./support.js";
+import { configMap, lampCrd, secret, suite } from "./support.js";
 
 function composition(template, steps = 1) {
   const input = { apiVersion: "gotemplating.fn.crossplane.io/v1beta1", kind: "GoTemplate", source: "Inline" };
@@ -35,6 +35,7 @@ suite("the guards", (open) => {
       await user.button("Load example").click();
       await user.status();
     }
+    await user.addCrd(lampCrd());
     await user.startPaste("Composition", ENDLESS);
     await user.sees(/^Working/);
     const restarted = user.page.waitForEvent("worker");
@@ -71,6 +72,7 @@ suite("the guards", (open) => {
     assert.equal(await isKept(), true);
     await remember.uncheck();
     assert.deepEqual(await user.page.context().storageState(), nothing);
+    assert.equal(await user.page.evaluate(() => sessionStorage.length), 0);
     assert.equal(await isKept(), false);
   });
 
@@ -146,7 +148,7 @@ suite("the guards", (open) => {
     const stopped = once(user.page.workers()[0], "close");
     await user.startPaste("Composition", ENDLESS);
     await user.sees(/^Working/);
-    assert.match(await user.choose("Merge"), /^2 objects in the result/);
+    assert.match(await user.choose("Merge"), /^1 of 2 objects patched/);
     await user.page.getByRole("tab", { name: "Render" }).click();
     await user.page.clock.fastForward(30_000);
     assert.match(await user.status(), /^Stopped after 30 seconds/);

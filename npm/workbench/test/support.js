@@ -20,6 +20,33 @@ export function secret(password) {
   return `apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: ${password}}\n`;
 }
 
+export function lamp(spec) {
+  return `apiVersion: example.com/v1\nkind: Lamp\nmetadata: {name: desk}\nspec: ${spec}\n`;
+}
+
+/** A CRD for `lamp`. `more` goes into the schema of its spec. */
+export function lampCrd(more = {}) {
+  const text = { type: "string" };
+  const properties = {
+    watts: { type: "integer", maximum: 60, default: 40, description: "Power, in <b>watts</b>." },
+    shade: { ...text, enum: ["paper", "silk"] },
+    bulbs: {
+      type: "array",
+      "x-kubernetes-list-type": "map",
+      "x-kubernetes-list-map-keys": ["name"],
+      items: { type: "object", required: ["name"], properties: { name: text, colour: text } },
+    },
+  };
+  const openAPIV3Schema = { type: "object", properties: { spec: { type: "object", properties, ...more } } };
+  const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }];
+  return JSON.stringify({
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: "lamps.example.com" },
+    spec: { group: "example.com", scope: "Namespaced", names: { kind: "Lamp", plural: "lamps" }, versions },
+  });
+}
+
 export function example(path) {
   return readFile(new URL(`../../../examples/${path}`, import.meta.url), "utf8");
 }
@@ -53,7 +80,7 @@ export function suite(name, define) {
       context.setDefaultTimeout(PATIENCE_MS);
       const page = await context.newPage();
       const errors = [];
-      page.on("pageerror", (error) => errors.push(error));
+      context.on("weberror", (failure) => errors.push(failure.error()));
       test.after(async () => {
         await context.close();
         assert.deepEqual(errors, []);
@@ -78,6 +105,39 @@ class User {
   async status() {
     await this.view.locator('[aria-busy="false"]').waitFor();
     return this.view.getByRole("status").innerText();
+  }
+
+  /** Opens the page again, in the same profile. */
+  async newTab() {
+    const other = new User(await this.page.context().newPage(), this.served);
+    await other.page.goto(this.page.url());
+    await other.status();
+    return other;
+  }
+
+  async reload() {
+    await this.page.reload();
+    return this.status();
+  }
+
+  /** Chooses files in the dialog that a button opens. */
+  async pick(name, files) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.page.getByRole("button", { name }).click();
+    const file = ([name, text]) => ({ name, mimeType: "text/yaml", buffer: Buffer.from(text) });
+    await (await chooser).setFiles(Object.entries(files).map(file));
+  }
+
+  async addCrd(text) {
+    await this.pick("Add CRDs", { "crd.yaml": text });
+    await this.page.getByRole("button", { name: "Remove crd.yaml" }).waitFor();
+    return this.status();
+  }
+
+  /** The text of each item in a pane's list, on one line. */
+  async rows(name) {
+    const rows = await this.pane(name).getByRole("listitem").allInnerTexts();
+    return rows.map((row) => row.replace(/\s+/g, " "));
   }
 
   pane(name) {

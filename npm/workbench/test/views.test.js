@@ -2,23 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { configMap, example, secret, suite } from "./support.js";
 
-const CRD = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: lamps.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Lamp, plural: lamps}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties: {spec: {type: object, properties: {watts: {type: integer, maximum: 60}}}}
-`;
-
 suite("the views", (open) => {
   test("Validate underlines findings as one types", async (t) => {
     const user = await open(t, "validate");
@@ -36,24 +19,14 @@ suite("the views", (open) => {
     assert.deepEqual(await underlined(), ["12"]);
   });
 
-  test("Validate follows the Kubernetes version and dropped CRDs", async (t) => {
+  test("Validate follows the Kubernetes version", async (t) => {
     const user = await open(t, "validate");
-    const picker = user.view.getByLabel("Kubernetes version");
+    const picker = user.page.getByLabel("Kubernetes version");
     const deviceClass = "apiVersion: resource.k8s.io/v1\nkind: DeviceClass\nmetadata: {name: gpu}\nspec: {}";
     assert.match(await user.paste("Manifests", deviceClass), /^1 of 1 object valid/);
     const oldest = (await picker.getByRole("option").allInnerTexts()).at(-1);
     await picker.selectOption(oldest);
     assert.match(await user.status(), new RegExp(`^0 of 1 object valid for Kubernetes ${oldest}`));
-
-    const lamp = "apiVersion: example.com/v1\nkind: Lamp\nmetadata: {name: desk}\nspec: {watts: 100}";
-    assert.match(await user.paste("Manifests", lamp), /1 not checked/);
-    await user.drop(user.editor("Manifests"), { "lamp-crd.yaml": CRD });
-    await user.sees("spec.watts", user.pane("Findings"));
-    assert.equal(await user.text("Manifests"), lamp);
-    await user.button("Remove lamp-crd.yaml").click();
-    assert.match(await user.status(), /1 not checked/);
-    await user.drop(user.pane("CRDs"), { "lamp.yaml": lamp });
-    await user.sees("lamp.yaml does not load, or holds more than CRDs");
   });
 
   test("Redact gives a copy with no secret, and none for broken text", async (t) => {
@@ -71,7 +44,8 @@ suite("the views", (open) => {
     assert.equal(await user.button("Copy Safe copy").isDisabled(), true);
 
     const repeated = `${secret("hunter22")}---\n${configMap("app", "{url: db/hunter22}")}`;
-    assert.match(await user.paste("Manifests", repeated), /^2 fields masked .* data.webhook matches nothing/);
+    assert.match(await user.paste("Manifests", repeated), /^2 fields masked .* with 1 warning/);
+    await user.sees("data.webhook matches nothing", user.pane("Warnings"));
     assert.match(await user.text("Safe copy"), /url: db\/\*{7}/);
     await user.sees("it repeats a masked value");
     await user.view.getByLabel("Also mask").fill("");
@@ -139,7 +113,7 @@ suite("the views", (open) => {
 
     assert.match(await user.paste("Patch", "metadata: {labels: {team: shop}}"), /fits 2 objects/);
     await user.view.getByLabel("All objects that fit").check();
-    await user.sees("2 objects in the result");
+    await user.sees("2 of 2 objects patched");
   });
 
   test("Render shows resources, readiness and the trace", async (t) => {

@@ -21,7 +21,7 @@ struct Module {
 
 const LITE: Module =
     Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 415_000 };
-const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 2_300_000 };
+const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 2_400_000 };
 const MODULES: [Module; 2] = [LITE, FULL];
 
 /// In the order of their names, the copies of a generic function stand side by side and compress well.

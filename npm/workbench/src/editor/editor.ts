@@ -1,8 +1,8 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { setDiagnostics } from "@codemirror/lint";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -10,14 +10,18 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import type { Diagnostic } from "kmanifest";
+import type { Diagnostic, Fix } from "kmanifest";
 import { el, explanation } from "../dom";
+import { fixLabel } from "../text";
+import { applyFixes, checked, lastChecked } from "./fixes";
+import { type Place, positionOf, rangeOf } from "./places";
 import { theme } from "./theme";
 
-type Place = Pick<Diagnostic, "line"> & Partial<Pick<Diagnostic, "column" | "endLine" | "endColumn">>;
-export type Mark = Place & Pick<Diagnostic, "severity" | "message"> & { help?: string | null };
+export type Mark = Place &
+  Pick<Diagnostic, "severity" | "message"> &
+  Partial<Pick<Diagnostic, "help" | "fix">>;
 
-export const editable: Extension = [history(), keymap.of(historyKeymap)];
+export const editable: Extension = [history(), lastChecked, keymap.of([...historyKeymap, ...lintKeymap])];
 export const readOnly: Extension = [
   EditorState.readOnly.of(true),
   EditorView.contentAttributes.of({ inputmode: "none" }),
@@ -80,12 +84,27 @@ export class Editor {
       severity: mark.severity === "note" ? ("info" as const) : mark.severity,
       message: mark.message,
       renderMessage: () => el("span", { class: "lines" }, ...explanation(mark)),
+      actions: (mark.fix ? [mark.fix] : []).map((fix) => ({
+        name: fixLabel(fix).replaceAll("`", ""),
+        apply: () => this.fix([fix]),
+      })),
     }));
-    this.#view.dispatch(setDiagnostics(state, diagnostics));
+    this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: checked.of(null) });
+  }
+
+  /** Takes fixes for the text as it was at the last `underline`. */
+  fix(fixes: Fix[]): void {
+    applyFixes(this.#view, fixes);
+  }
+
+  get cursor(): Place {
+    return positionOf(this.#view.state.doc, this.#view.state.selection.main.head);
   }
 
   scrollTo(place: Place, y: "start" | "center" = "start"): void {
     const { from } = rangeOf(this.#view.state.doc, place);
+    // An editor that is out of sight puts its own scrolling off, so the page goes first.
+    this.element.scrollIntoView({ block: "center" });
     this.#view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y }) });
   }
 
@@ -98,13 +117,4 @@ export class Editor {
   focus(): void {
     this.#view.focus();
   }
-}
-
-/** A place with no extent, or one that spans lines, is marked to the end of its first line. */
-function rangeOf(doc: Text, { line, column, endLine, endColumn }: Place) {
-  const first = doc.line(Math.min(Math.max(line ?? 1, 1), doc.lines));
-  const offset = (at: number) => Math.min(first.from + at - 1, first.to);
-  const from = offset(column ?? 1);
-  const end = endLine === line && endColumn ? offset(endColumn) : first.to;
-  return { from, to: end > from ? end : first.to };
 }

@@ -2,6 +2,7 @@ import { InternalError, init, KmanifestError, RenderError } from "kmanifest";
 import { JOBS } from "../jobs";
 import { capFindings } from "../jobs/findings";
 import { capTrace } from "../jobs/trace";
+import { pageMessage } from "../jobs/wording";
 import { clip } from "../text";
 import type { Fault, Order, Reply } from "./protocol";
 
@@ -9,7 +10,7 @@ function faultOf(error: unknown): Fault {
   if (!(error instanceof KmanifestError)) return { message: clip(String(error)) };
   if (error instanceof InternalError)
     return { message: `This input could not be handled: ${error.message}.` };
-  const fault = { message: clip(sentenceOf(error)), findings: capFindings(error.diagnostics) };
+  const fault = { message: clip(pageMessage(sentenceOf(error))), findings: capFindings(error.diagnostics) };
   return error instanceof RenderError ? { ...fault, trace: capTrace(error.trace) } : fault;
 }
 

@@ -1,23 +1,40 @@
-import { type Change, type Diagnostic, diff, fingerprints, type Json, named, writeYaml } from "kmanifest";
+import {
+  type Change,
+  type Diagnostic,
+  diff,
+  fingerprints,
+  type Json,
+  type JsonObject,
+  loadReport,
+  named,
+  writeYaml,
+} from "kmanifest";
 import { cap, clip, MAX_ROWS, titleOf } from "../text";
+import { excerpts } from "./excerpt";
 import { capFindings } from "./findings";
+import { prepare, type SchemaSet } from "./schemas";
 
 interface DiffRequest {
   desired: string;
   live: string;
+  schemas: SchemaSet;
   ignore: string[];
+  additions: boolean;
   key: string;
   showSecrets: boolean;
 }
 
-export function diffJob({ ignore, key, showSecrets, ...texts }: DiffRequest) {
+export function diffJob({ ignore, additions, key, showSecrets, ...texts }: DiffRequest) {
   const [desired, live] = [named("Desired", texts.desired), named("Live", texts.live)];
+  const schemas = prepare(texts.schemas);
   const { resources, notes, summary, unified } = diff(desired, live, {
+    schemas,
     ignore,
+    additions,
     showSecrets,
     allowEmpty: true,
   });
-  const hashing = { ignore, key: key || undefined };
+  const hashing = { schemas, ignore, key: key || undefined };
   const ofDesired = fingerprints(desired, hashing).resources;
   const ofLive = fingerprints(desired, { ...hashing, live }).resources;
 
@@ -39,20 +56,37 @@ export function diffJob({ ignore, key, showSecrets, ...texts }: DiffRequest) {
       },
     };
   });
-  const findings: Diagnostic[] = [...resources.flatMap(({ diagnostics }) => diagnostics), ...notes];
+  const [loadedDesired, loadedLive] = [loadReport(desired), loadReport(live)];
+  const reports = [...resources, { diagnostics: notes }, loadedDesired, loadedLive];
+  const findings = distinct(reports.flatMap(({ diagnostics }) => diagnostics));
   return {
     summary,
     unified,
+    lacksManagers: additions && loadedLive.objects.some(lacksManagers),
     resources: { items: rows, total: resources.length },
     findings: capFindings(findings),
   };
 }
 
-function describe({ path, desired, live, manager, line, column }: Change) {
+/** A diff passes on only some of the loader's warnings. */
+function distinct(findings: Diagnostic[]): Diagnostic[] {
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+}
+
+/** Without its field managers, what others added to an object cannot be told from defaults. */
+function lacksManagers({ metadata }: JsonObject): boolean {
+  return !(metadata as JsonObject | undefined)?.managedFields;
+}
+
+function describe({ path, kind, masked, manager, line, column, ...values }: Change) {
+  const texts = [textOf(values.desired), textOf(values.live)] as const;
+  const [desired, live] = excerpts(...texts);
   return {
     path: clip(path),
-    desired: textOf(desired),
-    live: textOf(live),
+    kind,
+    desired,
+    live,
+    isHidden: masked && texts[0] === texts[1],
     manager: manager && clip(manager),
     line,
     column,
@@ -60,5 +94,5 @@ function describe({ path, desired, live, manager, line, column }: Change) {
 }
 
 function textOf(value: Json): string | undefined {
-  return value === null ? undefined : clip(writeYaml([value]).trimEnd());
+  return value === null ? undefined : writeYaml([value]).trimEnd();
 }

@@ -1,7 +1,10 @@
-import type { Diagnostic } from "kmanifest";
+import type { Code, Diagnostic, Verdict } from "kmanifest";
 import { type Capped, cap, clip } from "../text";
+import { inPageTerms } from "./wording";
 
 const RANK = { error: 0, warning: 1, note: 2 };
+/** These say that a rule was not run, or that a value could not be seen. */
+const GAPS: Code[] = ["not-checked", "unresolved-variable", "encrypted-value"];
 
 /** Errors come first, so that the cap never hides them behind warnings. */
 export function capFindings(findings: Diagnostic[]): Capped<Diagnostic> {
@@ -12,5 +15,10 @@ export function capFindings(findings: Diagnostic[]): Capped<Diagnostic> {
     help: help && clip(help),
     path: path && clip(path),
   });
-  return { items: items.map(shorten), total };
+  return { items: items.map(inPageTerms).map(shorten), total };
+}
+
+/** Whether no fault was found in an object, but the server may find one in what was not checked. */
+export function isPartlyChecked({ status, diagnostics }: Verdict): boolean {
+  return status === "valid" && diagnostics.some(({ code }) => GAPS.includes(code));
 }

@@ -1,5 +1,6 @@
 import { load, loadReport, named, redactReport, writeYaml } from "kmanifest";
 import { cap, clip, titleOf } from "../text";
+import { capFindings } from "./findings";
 
 export interface RedactJobRequest {
   manifests: string;
@@ -10,7 +11,7 @@ export interface RedactJobRequest {
 
 export function redactJob({ manifests, ...options }: RedactJobRequest) {
   const input = named("Manifests", manifests);
-  const { ok, objects, resources } = loadReport(input);
+  const { ok, objects, resources, diagnostics } = loadReport(input);
   // Half a copy is worse than none, and `load` throws what is wrong.
   if (!ok) load(input);
   const report = redactReport(objects, options);
@@ -24,6 +25,6 @@ export function redactJob({ manifests, ...options }: RedactJobRequest) {
     text: writeYaml(report.objects),
     objects: objects.length,
     masked: cap(masked),
-    warning: report.notes[0]?.message,
+    findings: capFindings([...diagnostics, ...report.notes]),
   };
 }

@@ -1,6 +1,7 @@
 import { type JsonObject, named, type Profile, redact, render, type Verdict, writeYaml } from "kmanifest";
 import { cap, clip, titleOf } from "../text";
-import { capFindings } from "./findings";
+import { capFindings, isPartlyChecked } from "./findings";
+import { prepare, type SchemaSet } from "./schemas";
 import { capTrace } from "./trace";
 
 interface RenderRequest {
@@ -10,6 +11,7 @@ interface RenderRequest {
   xrds: string;
   required: string;
   functions: string;
+  schemas: SchemaSet;
   profile: Profile;
   showSecrets: boolean;
 }
@@ -34,6 +36,7 @@ export async function renderJob({ profile, showSecrets, ...texts }: RenderReques
     xrds: named("XRDs", texts.xrds),
     required: named("Required", texts.required),
     functions: named("Functions", texts.functions),
+    schemas: prepare(texts.schemas),
     profile,
     showSecrets,
     validate: true,
@@ -64,6 +67,7 @@ export async function renderJob({ profile, showSecrets, ...texts }: RenderReques
     nodes: cap(nodes),
     trace: capTrace(rendered.trace),
     errors: rendered.validation?.summary.errors ?? 0,
+    partlyChecked: rendered.validation?.resources.filter(isPartlyChecked).length ?? 0,
     findings: capFindings([
       ...rendered.warnings,
       ...(rendered.validation?.resources ?? []).flatMap(findingsOf),

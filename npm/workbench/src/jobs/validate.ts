@@ -1,39 +1,37 @@
-import { loadReport, named, Schemas, select, validate } from "kmanifest";
+import { named, type PodSecurityLevel, validate } from "kmanifest";
 import { cap, titleOf } from "../text";
-import { capFindings } from "./findings";
+import { capFindings, isPartlyChecked } from "./findings";
+import { prepare, type SchemaSet } from "./schemas";
+import { storedForms } from "./stored";
 
-export interface TextFile {
-  name: string;
-  text: string;
+interface ValidateRequest {
+  manifests: string;
+  existing: string;
+  schemas: SchemaSet;
+  podSecurity: PodSecurityLevel | undefined;
+  /** It takes a second pass, so it is made only while it is in sight. */
+  withStored: boolean;
+  showSecrets: boolean;
 }
 
-const DEFINITIONS = ["CustomResourceDefinition", "CompositeResourceDefinition"];
-
-let prepared: { key: string; schemas: Schemas } | undefined;
-
-/** Schemas are slow to prepare, and change far less often than the text. */
-function schemasFor(crds: TextFile[], kubernetesVersion: string): Schemas {
-  const key = JSON.stringify([crds, kubernetesVersion]);
-  if (prepared?.key !== key) {
-    const inputs = crds.map(({ name, text }) => named(name, text));
-    const schemas = new Schemas(inputs, { kubernetesVersion });
-    prepared?.schemas.dispose();
-    prepared = { key, schemas };
-  }
-  return prepared.schemas;
-}
-
-export function validateJob(request: { manifests: string; crds: TextFile[]; kubernetesVersion: string }) {
-  const schemas = schemasFor(request.crds, request.kubernetesVersion);
+export function validateJob({ podSecurity, withStored, showSecrets, ...request }: ValidateRequest) {
   const manifests = named("Manifests", request.manifests);
-  const { summary, diagnostics, resources } = validate(manifests, { schemas, allowEmpty: true });
-  const objects = resources.map((row) => ({ title: titleOf(row), status: row.status, line: row.line }));
-  return { summary, findings: capFindings(diagnostics), objects: cap(objects) };
-}
-
-/** The kinds that a file defines, or none if it holds anything but definitions. */
-export function definedKinds({ text }: { text: string }): string[] {
-  const { ok, objects } = loadReport(text);
-  if (!ok || !objects.every(({ kind }) => DEFINITIONS.includes(String(kind)))) return [];
-  return objects.flatMap((object) => select(object, "spec.names.kind").map(({ value }) => String(value)));
+  const cluster = { schemas: prepare(request.schemas), existing: named("Existing", request.existing) };
+  const options = { ...cluster, podSecurity, showSecrets, allowEmpty: true };
+  const { summary, diagnostics, resources } = validate(manifests, options);
+  const stored = withStored ? storedForms(manifests, cluster, resources, showSecrets) : undefined;
+  const objects = resources.map((row, index) => ({
+    title: titleOf(row),
+    status: isPartlyChecked(row) ? ("partly checked" as const) : row.status,
+    line: row.line,
+    storedLine: stored?.lines[index] ?? null,
+  }));
+  const partly = resources.filter(isPartlyChecked).length;
+  return {
+    summary: { ...summary, valid: summary.valid - partly, partly },
+    kubernetesVersion: request.schemas.kubernetesVersion,
+    findings: capFindings(diagnostics),
+    objects: cap(objects),
+    stored: stored?.text,
+  };
 }

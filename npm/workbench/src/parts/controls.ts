@@ -5,7 +5,7 @@ import { recall } from "../memory";
 export function choice<Value extends string>(label: string, options: [Value, string][], memory: string) {
   const items = options.map(([value, text]) => el("option", { value }, text));
   const select = el("select", { autocomplete: "off" }, ...items);
-  const remembered = recall(memory, () => select.value);
+  const remembered = recall(memory, label, () => select.value);
   select.selectedIndex = Math.max(options.map(([value]) => String(value)).indexOf(remembered ?? ""), 0);
   return { element: el("label", { class: "field" }, label, select), value: () => select.value as Value };
 }
@@ -14,7 +14,7 @@ export function textField(label: string, placeholder: string, memory?: string) {
   // Spelling services and form history would take the text out of the tab.
   const privacy = { autocomplete: "off", spellcheck: "false", autocapitalize: "off" };
   const input = el("input", { type: "text", placeholder, ...privacy });
-  if (memory) input.value = recall(memory, () => input.value) ?? "";
+  if (memory) input.value = recall(memory, label, () => input.value) ?? "";
   return { element: el("label", { class: "field wide" }, label, input), value: () => input.value };
 }
 

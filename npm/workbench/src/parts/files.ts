@@ -1,5 +1,5 @@
 import { button, el } from "../dom";
-import type { TextFile } from "../jobs/validate";
+import type { TextFile } from "../jobs/schemas";
 import { MAX_INPUT_BYTES, tooLarge } from "../text";
 
 /** Reads all of the files or throws, with a message for the user. */

@@ -1,13 +1,15 @@
 import { EditorState } from "@codemirror/state";
 import { EditorView, placeholder, type ViewUpdate } from "@codemirror/view";
-import { button, el } from "../dom";
+import { button, el, fill } from "../dom";
+import { assistance } from "../editor/assist";
 import { Editor, editable } from "../editor/editor";
-import type { TextFile } from "../jobs/validate";
+import type { TextFile } from "../jobs/schemas";
 import { recall } from "../memory";
-import { MAX_INPUT_BYTES, tooLarge } from "../text";
+import { clip, listed, MAX_INPUT_BYTES, tooLarge } from "../text";
 import { acceptDrops } from "./drops";
 import { asOneStream, filePicker, readFiles } from "./files";
 import { pane } from "./pane";
+import type { SchemaShelf } from "./schema-shelf";
 
 /** An editor that takes typing, pastes and files. It sends a bubbling `edit` event when its text changes. */
 export class InputPane {
@@ -17,21 +19,30 @@ export class InputPane {
   uncover = () => {};
   /** Called when an edit replaces the whole text. */
   onReplaced = () => {};
-  /** May take dropped files for another purpose, and gives the rest. */
-  sift = async (files: TextFile[]) => files;
+  /** Whether a file of only CRDs and XRDs joins the schemas, and does not become the text. */
+  passesSchemasOn = true;
+  /** The text of another pane that defines this one's kinds. */
+  definitions = () => "";
   readonly #notice = el("p", { class: "notice", role: "alert" });
+  readonly #remark = el("p", { class: "notice remark", "aria-live": "polite" });
 
   /** `label` is also the file name under which the jobs report this input. */
   constructor(
+    private readonly shelf: SchemaShelf,
     view: string,
     readonly label: string,
     hint: string,
     private readonly example = "",
   ) {
-    const remembered = recall(`${view}.${label}`, () => this.editor.text);
+    const remembered = recall(
+      `${view.toLowerCase()}.${label}`,
+      `${label} in ${view}`,
+      () => this.editor.text,
+    );
     this.editor = new Editor(label, remembered ?? example, [
       editable,
       placeholder(hint),
+      assistance(shelf.engine, () => ({ schemas: shelf.schemas, definitions: this.definitions() })),
       EditorState.transactionFilter.of((change) => (this.#fits(change.newDoc.length) ? change : [])),
       EditorView.updateListener.of((update) => update.docChanged && this.#edited(update)),
     ]);
@@ -40,10 +51,12 @@ export class InputPane {
       this.editor.focus();
     };
     const actions = [
-      filePicker("Open…", `Open files as ${label}`, (files) => this.#open(files)),
+      filePicker("Open…", `Open files as ${label}`, (files) => this.takeFiles(files)),
       button({ class: "action", "aria-label": `Clear ${label}` }, clear, "Clear"),
     ];
-    this.element = pane(label, actions, this.#notice, el("div", { class: "editor" }, this.editor.element));
+    const frame = el("div", { class: "editor" }, this.editor.element);
+    this.element = pane(label, actions, this.#notice, this.#remark, frame);
+    shelf.addEventListener("change", () => fill(this.#remark));
     acceptDrops(this.element, (files) => this.takeFiles(files));
   }
 
@@ -55,19 +68,34 @@ export class InputPane {
     if (this.editor.text === this.example) this.editor.text = "";
   }
 
-  takeFiles(files: File[]): Promise<void> {
-    return this.#open(files, this.sift);
-  }
-
-  async #open(files: File[], sift = async (texts: TextFile[]) => texts): Promise<void> {
+  async takeFiles(files: File[]): Promise<void> {
     this.uncover();
     this.#notice.textContent = "";
     try {
-      const texts = await sift(await readFiles(files));
-      if (texts.length > 0) this.#replace(asOneStream(texts));
+      const all = await readFiles(files);
+      const joined: TextFile[] = [];
+      for (const file of this.passesSchemasOn ? all : []) {
+        const mayDefine = file.text.includes("ResourceDefinition");
+        if (mayDefine && (await this.shelf.offer(file)) === undefined) joined.push(file);
+      }
+      const others = all.filter((file) => !joined.includes(file));
+      if (others.length > 0) this.#replace(asOneStream(others));
+      if (joined.length > 0) this.#tellOf(joined, all);
     } catch (error) {
       this.#notice.textContent = (error as Error).message;
     }
+  }
+
+  /** A CRD may also be the very thing to check, compare or patch. */
+  #tellOf(joined: TextFile[], all: TextFile[]): void {
+    const openHere = () => {
+      for (const file of joined) this.shelf.remove(file);
+      this.#replace(asOneStream(all));
+      this.editor.focus();
+    };
+    const names = clip(listed(joined.map(({ name }) => name)), 200);
+    const undo = button({ class: "action" }, openHere, "Open here instead");
+    fill(this.#remark, el("span", {}, `${names} joined the schemas.`), undo);
   }
 
   #replace(text: string): void {
@@ -82,7 +110,7 @@ export class InputPane {
 
   #edited({ changes }: ViewUpdate): void {
     changes.iterChangedRanges((from, to) => from === 0 && to === changes.length && this.onReplaced());
-    this.#notice.textContent = "";
+    this.#notice.textContent = this.#remark.textContent = "";
     this.element.dispatchEvent(new Event("edit", { bubbles: true }));
   }
 }

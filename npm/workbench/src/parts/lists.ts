@@ -1,6 +1,6 @@
-import type { Diagnostic } from "kmanifest";
-import { badge, button, type Child, el, explanation } from "../dom";
-import type { Capped } from "../text";
+import type { Diagnostic, Fix } from "kmanifest";
+import { badge, button, type Child, el, explanation, withCode } from "../dom";
+import { type Capped, fixLabel } from "../text";
 import type { InputPane } from "./input-pane";
 
 /** Says so if a list was cut short. */
@@ -15,10 +15,19 @@ export function jumpTo(input: InputPane, place: { line: number | null; column?: 
   input.editor.focus();
 }
 
-/** A finding with a place in one of `inputs` is a button that goes there. */
+/** The focus moves to the change, since the button goes away with its finding. */
+export function fixButton(input: InputPane, fix: Fix): HTMLElement {
+  const apply = () => {
+    input.editor.fix([fix]);
+    jumpTo(input, input.editor.cursor);
+  };
+  return button({ class: "action outlined fix" }, apply, "Fix: ", ...withCode(fixLabel(fix)));
+}
+
+/** A finding with a place in one of `inputs` is a button that goes there, and has another for its fix. */
 export function findingList(findings: Capped<Diagnostic>, inputs: InputPane[]): Child[] {
   const rows = findings.items.map((finding) => {
-    const { severity, file, line, path, code } = finding;
+    const { severity, file, line, path, code, fix } = finding;
     const input = line === null ? undefined : inputs.find(({ label }) => label === file);
     const isOnlyInput = input !== undefined && inputs.length === 1;
     const place = [!isOnlyInput && file, line && `line ${line}`, path, code].filter(Boolean).join(" · ");
@@ -29,7 +38,7 @@ export function findingList(findings: Capped<Diagnostic>, inputs: InputPane[]): 
     const row = input
       ? button({ class: "row" }, () => jumpTo(input, finding), ...content)
       : el("div", { class: "row" }, ...content);
-    return el("li", {}, row);
+    return el("li", {}, row, input && fix && fixButton(input, fix));
   });
   return [remainder(findings, "findings"), rows.length > 0 && el("ul", { class: "findings" }, ...rows)];
 }

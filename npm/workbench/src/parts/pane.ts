@@ -14,8 +14,12 @@ export function scroller(...children: Child[]): HTMLElement {
 }
 
 /** Several panes in one place. The tabs take the place of the shown pane's title. */
-export function stack(label: string, panes: Record<string, HTMLElement>) {
-  const pages = Object.entries(panes).map(([label, panel]) => ({ label, panel }));
+export function stack(label: string, panes: Record<string, HTMLElement>, onShow = (_label: string) => {}) {
+  const pages = Object.entries(panes).map(([label, panel]) => ({
+    label,
+    panel,
+    onShow: () => onShow(label),
+  }));
   const tabs = new Tabs(label, pages);
   tabs.show();
   return { tabs, element: el("div", { class: "stack" }, tabs.list, ...Object.values(panes)) };

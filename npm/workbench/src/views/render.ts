@@ -21,13 +21,16 @@ const PROFILES: [Profile, string][] = [
   ["classic", "up to 2.2"],
 ];
 
-export function renderView({ engine }: Context): View {
+export function renderView(context: Context): View {
+  const { shelf } = context;
   const input = (label: string, hint: string, example?: string) =>
-    new InputPane("render", label, hint, example);
+    new InputPane(shelf, "Render", label, hint, example);
   const xr = input("XR", "The composite resource", xrExample);
   const composition = input("Composition", "Its Composition, then those of nested XRs", compositionExample);
   const observed = input("Observed", "Optional: composed resources that exist", observedExample);
   const xrds = input("XRDs", "Optional: XRDs, for defaults and validation", xrdExample);
+  xrds.passesSchemasOn = false;
+  xr.definitions = () => xrds.editor.text;
   const required = input("Required", "Optional: objects that functions ask for");
   const functions = input("Functions", "Optional: the Functions that steps refer to");
   const stacked = [xr, observed, xrds, required, functions];
@@ -58,7 +61,7 @@ export function renderView({ engine }: Context): View {
     resources.editor.scrollTo(node);
   };
 
-  return buildView(engine, {
+  return buildView(context, {
     job: "render",
     purpose: "Run a Crossplane Composition, with no cluster and no Docker.",
     controls: [profile.element, showSecrets.element],
@@ -77,6 +80,7 @@ export function renderView({ engine }: Context): View {
       xrds: xrds.editor.text,
       required: required.editor.text,
       functions: functions.editor.text,
+      schemas: shelf.schemas,
       profile: profile.value(),
       showSecrets: showSecrets.value(),
     }),
@@ -102,14 +106,17 @@ export function renderView({ engine }: Context): View {
   });
 }
 
-function verdict({ nodes, ready, readyResources, errors, findings }: AnswerOf<"render">): Outcome {
+function verdict(answer: AnswerOf<"render">): Outcome {
+  const { nodes, ready, readyResources, errors, partlyChecked, findings } = answer;
   const parts = [
     `${count(nodes.total - 1, "resource")} composed, ${readyResources} ready`,
     ready ? "the XR is ready" : "the XR is not ready",
     findings.total > 0 && count(findings.total, "finding"),
+    partlyChecked > 0 && `${partlyChecked} only partly checked`,
   ];
   const text = parts.filter(Boolean).join(" · ");
   if (errors > 0) return { tone: "error", text };
-  if (findings.items.some(({ severity }) => severity === "warning")) return { tone: "warning", text };
+  const hasWarnings = findings.items.some(({ severity }) => severity === "warning");
+  if (hasWarnings || partlyChecked > 0) return { tone: "warning", text };
   return { tone: ready ? "good" : "note", text };
 }

@@ -1,13 +1,14 @@
 // What the views share: a toolbar, a status line, and running the job again after each edit.
-import type { About, Diagnostic } from "kmanifest";
-import { button, el, fill, type Tone, withCode } from "../dom";
+import type { Diagnostic } from "kmanifest";
+import { button, type Child, el, explanation, fill, type Tone } from "../dom";
 import type { Mark } from "../editor/editor";
 import type { Engine } from "../engine/engine";
 import { type AnswerOf, type Fault, JobError, type JobName, type RequestOf } from "../engine/protocol";
 import { saveSoon } from "../memory";
 import type { InputPane } from "../parts/input-pane";
-import { jumpTo } from "../parts/lists";
-import { megabytes } from "../text";
+import { fixButton, jumpTo } from "../parts/lists";
+import type { SchemaShelf } from "../parts/schema-shelf";
+import { count, megabytes } from "../text";
 
 const DEBOUNCE_MS = 200;
 /** Quick jobs end before the status says that they run, so that it does not flicker. */
@@ -16,7 +17,7 @@ const LARGE_BYTES = 500_000;
 
 export interface Context {
   engine: Engine;
-  about: About;
+  shelf: SchemaShelf;
 }
 
 export interface View {
@@ -27,6 +28,7 @@ export interface View {
 export interface Outcome {
   tone: Tone;
   text: string;
+  help?: string | null;
   /** To underline, each in the input that its `file` names. */
   marks?: (Mark & Pick<Diagnostic, "file">)[];
 }
@@ -48,19 +50,20 @@ interface Definition<Name extends JobName> {
   onStale?(): void;
 }
 
-export function buildView<Name extends JobName>(engine: Engine, view: Definition<Name>): View {
+export function buildView<Name extends JobName>({ engine, shelf }: Context, view: Definition<Name>): View {
   const { inputs, layout } = view;
   const status = el("p", { class: "status note", role: "status" });
   let latest = new AbortController();
 
-  const say = (tone: Tone, text: string, ...extra: HTMLElement[]) => {
+  const say = ({ tone, text, help = null }: Outcome, ...extra: Child[]) => {
     status.className = `status ${tone}`;
-    fill(status, el("span", {}, ...withCode(text)), ...extra);
+    fill(status, el("span", { class: "lines" }, ...explanation({ message: text, help })), ...extra);
   };
 
-  const settle = ({ tone, text, marks = [] }: Outcome, ...extra: HTMLElement[]) => {
+  const settle = (outcome: Outcome, ...extra: Child[]) => {
+    const { marks = [] } = outcome;
     for (const { editor, label } of inputs) editor.underline(marks.filter(({ file }) => file === label));
-    say(tone, text, ...extra);
+    say(outcome, ...(extra.length > 0 ? extra : [safeFixesButton(inputs, marks)]));
     layout.setAttribute("aria-busy", "false");
   };
 
@@ -68,9 +71,10 @@ export function buildView<Name extends JobName>(engine: Engine, view: Definition
     const marks = fault.findings?.items ?? [];
     const [first] = marks;
     const input = first?.line ? inputs.find(({ label }) => label === first.file) : undefined;
-    const link = first && input ? [button({ class: "action" }, () => jumpTo(input, first), "Show")] : [];
+    const link = first && input && button({ class: "action" }, () => jumpTo(input, first), "Show");
+    const fix = first?.fix && input && fixButton(input, first.fix);
     view.clear(fault);
-    settle({ tone: "error", text: fault.message, marks }, ...link);
+    settle({ tone: "error", text: fault.message, help: first?.help ?? null, marks }, fix, link);
   };
 
   const run = async (signal: AbortSignal) => {
@@ -81,7 +85,7 @@ export function buildView<Name extends JobName>(engine: Engine, view: Definition
     }
     const size = inputs.reduce((sum, { editor }) => sum + editor.length, 0);
     const working = size > LARGE_BYTES ? `Working on ${megabytes(size)} of text…` : "Working…";
-    const timer = setTimeout(() => signal.aborted || say("note", working), PATIENCE_MS);
+    const timer = setTimeout(() => signal.aborted || say({ tone: "note", text: working }), PATIENCE_MS);
     try {
       const answer = await engine.run(view.job, view.request(), signal);
       if (!signal.aborted) settle(view.show(answer));
@@ -112,6 +116,7 @@ export function buildView<Name extends JobName>(engine: Engine, view: Definition
 
   controls.addEventListener("input", edited);
   layout.addEventListener("edit", edited);
+  shelf.addEventListener("change", () => schedule(0));
   schedule(0);
 
   const reset = button({ class: "action outlined" }, showExample, "Load example");
@@ -123,6 +128,23 @@ export function buildView<Name extends JobName>(engine: Engine, view: Definition
     controls,
   );
   return { elements: [toolbar, status, layout], takeFiles: (files) => inputs[0].takeFiles(files) };
+}
+
+function safeFixesButton(inputs: InputPane[], marks: NonNullable<Outcome["marks"]>): Child {
+  const fixesOf = ({ label }: InputPane) =>
+    marks.flatMap(({ file, fix }) => (file === label && fix?.safe ? [fix] : []));
+  const mended = inputs.filter((input) => fixesOf(input).length > 0);
+  const [first] = mended;
+  if (first === undefined) return undefined;
+  const apply = () => {
+    for (const input of mended) input.editor.fix(fixesOf(input));
+    jumpTo(first, first.editor.cursor);
+  };
+  return button(
+    { class: "action outlined" },
+    apply,
+    `Fix ${count(mended.flatMap(fixesOf).length, "finding")}`,
+  );
 }
 
 export function column(...panes: HTMLElement[]): HTMLElement {
