@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times the release build beside its peers, in one run.
 
 mod apply;
+mod editor;
 mod growth;
 mod offline;
 mod render;
@@ -43,18 +44,25 @@ enum Subject {
     Apply,
     /// `render`, beside function-pythonic
     Render,
+    /// A keystroke in `lsp`, beside yaml-language-server
+    Editor,
 }
 
 pub(crate) fn run(Arguments { subjects, file, schema, rounds }: &Arguments) -> Result<()> {
     let (workload, rounds) = (Workload::new(file.as_deref(), schema.as_deref())?, usize::from(*rounds));
     // In one build, so that the core is compiled once.
-    cargo("build --release --locked --package kmanifest-cli --package kmanifest-node --package kmanifest-python").run()?;
+    let libraries = match subjects[..] {
+        [Subject::Editor] => "",
+        _ => "--package kmanifest-node --package kmanifest-python",
+    };
+    cargo(&format!("build --release --locked --package kmanifest-cli {libraries}")).run()?;
     let ours = repository().join(format!("target/release/kmanifest{EXE_SUFFIX}"));
     subjects.iter().try_for_each(|subject| match subject {
         Subject::Offline => offline::run(&ours, &workload, rounds),
         Subject::Growth => growth::run(&ours, &workload, rounds),
         Subject::Apply => apply::run(ours.clone(), rounds),
         Subject::Render => render::run(&ours, rounds),
+        Subject::Editor => editor::run(&ours, &workload, rounds),
     })
 }
 
