@@ -40,6 +40,7 @@ export const {
   createPatch,
   diff,
   diffManifests,
+  edit,
   explain,
   extractInstructions,
   fingerprint,

@@ -5,6 +5,7 @@ export type {
   Completion,
   CompletionKind,
   ComposedResource,
+  EditedText,
   ExplainedField,
   Explanation,
   Hover,
@@ -26,6 +27,7 @@ export type {
   Verdict,
   Waiver,
 } from "./generated.js";
+export * from "./operations/edit.js";
 export * from "./operations/editor.js";
 export * from "./operations/query.js";
 export * from "./operations/template.js";

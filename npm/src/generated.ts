@@ -606,6 +606,38 @@ export interface Waiver {
   path?: string | null | undefined;
 }
 
+/** A text and its changes. Patches take effect first, then deletions, then `set`. */
+export interface EditTextRequest {
+  /** YAML or JSON. */
+  text: string;
+  /** Values by their paths. */
+  set?: object | undefined;
+  /** The paths of the fields and items to remove. */
+  delete?: ReadonlyArray<string> | undefined;
+  /** The patches, one to a document. */
+  patches?: ReadonlyArray<Input> | undefined;
+  /** The format of the patches; strategic by default. */
+  patchType?: PatchType | undefined;
+  /** Which objects are meant. */
+  options?: EditOptions | undefined;
+}
+
+/** Which objects of the file are meant. */
+export interface EditOptions {
+  /** Only those of this kind. */
+  kind?: string | null | undefined;
+  /** Only those with this name. */
+  name?: string | null | undefined;
+  /** Only those that state this namespace. */
+  namespace?: string | null | undefined;
+  /** Only those whose labels match, as with `kubectl -l`. */
+  selector?: string | null | undefined;
+  /** Lets a change that fits several objects go to all of them. */
+  all?: boolean | undefined;
+  /** The name of the file, for findings. */
+  file?: string | null | undefined;
+}
+
 /** What to explain. */
 export interface ExplainRequest {
   /** A kind and the path of a field, such as `Deployment.spec.strategy`. */
@@ -1049,6 +1081,16 @@ export interface ValidationSummary {
   warnings: number;
 }
 
+/** A text after its changes. */
+export interface EditedText {
+  /** The whole text. */
+  text: string;
+  /** The objects that are different now, as they were named before. */
+  changed: ObjectId[];
+  /** A path that the schema does not have, or that found nothing to delete. */
+  warnings: Diagnostic[];
+}
+
 /** What is known of a kind, or of one of its fields. */
 export interface Explanation {
   /** Such as `apps/v1`. */
@@ -1289,6 +1331,8 @@ export interface Operations {
   fingerprints: { request: FingerprintsRequest; answer: FingerprintReport };
   /** Checks manifests as the API server would. Not in the lite build. */
   validate: { request: ValidateRequest; answer: ValidationReport };
+  /** Changes fields in a text, and keeps its comments and layout. Not in the lite build. */
+  edit: { request: EditTextRequest; answer: EditedText };
   /** Explains a kind or one of its fields. Not in the lite build. */
   explain: { request: ExplainRequest; answer: Explanation };
   /** Gives what can be written at a place in a text, in the order for a menu. Not in the lite build. */
@@ -1332,6 +1376,7 @@ export const GROUPS = {
   fingerprint: ["options"],
   fingerprints: ["options", "reading"],
   validate: ["options", "reading"],
+  edit: ["options"],
   explain: [],
   complete: [],
   hover: [],

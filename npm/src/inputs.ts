@@ -82,3 +82,9 @@ function fromContent(content: unknown, place: string): WireInput {
     `\`${place}\` must be text, bytes or an object, and is of type \`${tagOf(content)}\``,
   );
 }
+
+/** A JSON patch is itself an array, so an array of its operations is one patch. */
+export function toPatches(patches: Inputs, patchType: string | undefined): WireInput[] {
+  const isOnePatch = patchType === "json" && Array.isArray(patches) && patches.every(isRecord);
+  return toInputs(isOnePatch ? [patches] : patches, "patches");
+}

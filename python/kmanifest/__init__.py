@@ -9,6 +9,7 @@ A `str` or `bytes` is content, a `pathlib.Path` is read, and objects are plain d
 # Importing is kept fast: `typing`, `re`, `enum` and their like are not imported at run time.
 from . import _results
 from ._drift import diff, diff_manifests, fingerprint, fingerprints, flatten
+from ._edit import edit
 from ._editor import complete, explain, hover
 from ._errors import (
     AccessDeniedError,
@@ -163,6 +164,7 @@ __all__ = [
     "create_patch",
     "diff",
     "diff_manifests",
+    "edit",
     "explain",
     "extract_instructions",
     "fingerprint",

@@ -33,18 +33,22 @@ def merge(
 
     A patch that fits several objects raises `PatchError`, unless `all` sends it to each of them.
     """
-    documents = as_inputs(patches, "patches")
-    if patch_type == "json" and _are_operations([item.get("object") for item in documents]):
-        documents = [{"object": [item["object"] for item in documents]}]
     request = {
         "base": as_inputs(base, "base"),
-        "patches": documents,
+        "patches": as_patches(patches, patch_type),
         "patchType": patch_type,
         "reading": as_reading(reading),
         "all": all,
     }
     objects: list[dict[str, Any]] = call("merge", request, prepared(schemas, kubernetes_version))
     return objects
+
+
+def as_patches(patches: Inputs, patch_type: PatchType) -> list[dict[str, Any]]:
+    documents = as_inputs(patches, "patches")
+    if patch_type == "json" and _are_operations([item.get("object") for item in documents]):
+        return [{"object": [item["object"] for item in documents]}]
+    return documents
 
 
 def _are_operations(values: list[object]) -> bool:

@@ -27,6 +27,7 @@ __all__ = [
     "DiffReport",
     "DiffSummary",
     "Discovery",
+    "EditedText",
     "Everything",
     "ExplainedField",
     "Explanation",
@@ -253,6 +254,17 @@ class Discovery(Record):
     """Every kind in every version. The preferred version of a kind comes before its others."""
     warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
     """One for each API version that did not answer."""
+
+
+class EditedText(Record):
+    """A text after its changes."""
+
+    text: str = field("text", secret=True)
+    """The whole text."""
+    changed: list[ObjectId] = field("changed", lambda value: [ObjectId(item) for item in value])
+    """The objects that are different now, as they were named before."""
+    warnings: list[Diagnostic] = field("warnings", lambda value: [Diagnostic(item) for item in value])
+    """A path that the schema does not have, or that found nothing to delete."""
 
 
 class Everything(Record):

@@ -457,6 +457,23 @@ class Waiver(TypedDict, total=False):
     """The field of a finding, or one that holds it."""
 
 
+class EditOptions(TypedDict, total=False):
+    """Which objects of the file are meant."""
+
+    kind: str | None
+    """Only those of this kind."""
+    name: str | None
+    """Only those with this name."""
+    namespace: str | None
+    """Only those that state this namespace."""
+    selector: str | None
+    """Only those whose labels match, as with `kubectl -l`."""
+    all: bool
+    """Lets a change that fits several objects go to all of them."""
+    file: str | None
+    """The name of the file, for findings."""
+
+
 class RenderOptions(TypedDict, total=False):
     """How to render."""
 

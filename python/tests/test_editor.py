@@ -33,3 +33,14 @@ def test_definitions_keep_their_descriptions_for_one_call_or_on_request():
     choices = [crd, kmanifest.Schemas(crd, descriptions=True), kmanifest.Schemas(crd)]
     found = [kmanifest.explain(crd["spec"]["names"]["kind"], schemas=it).description for it in choices]
     assert found == ["Described.", "Described.", None]
+
+
+def test_edit_keeps_the_text_and_picks_objects():
+    text = "kind: A\r\nspec: {a: 1, b: 2} # ours\r\n---\r\nkind: B\r\nspec: {a: 1}\r\n"
+    edited = kmanifest.edit(text, set={"spec.a": "no"}, delete="spec.b", kind="A")
+    assert edited.text == text.replace("a: 1, b: 2", 'a: "no"')
+    assert [it.kind for it in edited.changed] == ["A"]
+    operations = [{"op": "remove", "path": "/b"}]
+    assert kmanifest.edit("a: 1\nb: 2\n", patches=operations, patch_type="json").text == "a: 1\n"
+    with pytest.raises(kmanifest.PatchError, match="fits 2 objects"):
+        kmanifest.edit(text, set={"spec.a": 2})

@@ -93,7 +93,7 @@ impl FailureClass {
             | Code::Unsupported => Self::Argument,
             Code::LimitExceeded => Self::Limit,
             Code::UnknownVersion | Code::InvalidSchema => Self::Schema,
-            Code::InvalidPatch => Self::Patch,
+            Code::InvalidPatch | Code::EditRefused => Self::Patch,
             Code::Unreadable | Code::Unwritable => Self::Io,
             Code::Internal => Self::Internal,
             #[cfg(feature = "render")]

@@ -4,6 +4,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 #[cfg(feature = "validate")]
+use super::operations::edit;
+#[cfg(feature = "validate")]
 use super::operations::editor;
 #[cfg(feature = "cluster")]
 use super::operations::handles;
@@ -115,6 +117,9 @@ operations! {
     /// Checks manifests as the API server would.
     #[cfg(feature = "validate")]
     "validate" Validate => validate::validate, validate::ValidationReport;
+    /// Changes fields in a text, and keeps its comments and layout.
+    #[cfg(feature = "validate")]
+    "edit" Edit => edit::edit, edit::EditedText;
 
     /// Explains a kind or one of its fields.
     #[cfg(feature = "validate")]

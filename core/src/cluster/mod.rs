@@ -25,7 +25,7 @@ pub use client::{
     Client, ClientOptions, DeleteOptions, Discovery, Everything, FieldValidation, List, LogOptions,
     Propagation, PulledSchemas, RetryOptions, Watch, WatchEvent, WriteOptions, Written,
 };
-pub(crate) use client::{Pile, as_object, rank};
+pub(crate) use client::{Pile, as_object};
 pub use delete::DeleteAllOptions;
 pub use memory::{MemoryCluster, MemoryOptions};
 pub use report::{Event, Report, Row, Status};

@@ -63,17 +63,13 @@ impl<'a> Objects<'a> {
         }
     }
 
-    fn set(
-        &mut self,
-        rule: &PathRule,
-        value: impl Fn(&Target) -> Result<Value, Diagnostic>,
-    ) -> Result<(), Error> {
+    fn set(&mut self, rule: &PathRule, value: impl Fn(&Target) -> Result<Value, Error>) -> Result<(), Error> {
         let (mut fitting, mut first_fault) = (Vec::new(), None);
         for (at, (place, object)) in self.picked.iter().enumerate() {
             let Some(path) = rule.path_for(object) else { continue };
             match places::find(path, object, self.schemas.root(object.api_version(), object.kind())) {
                 Ok(targets) => fitting.push((at, targets)),
-                Err(fault) => first_fault = first_fault.or(Some(place.manifest.place(fault))),
+                Err(fault) => first_fault = first_fault.or(Some(place.manifest.place(fault.into()))),
             }
         }
         // A Service has no `spec.replicas`, so that path is for the Deployment beside it.
@@ -99,7 +95,7 @@ impl<'a> Objects<'a> {
             assignments.push((
                 at,
                 target.path.clone(),
-                value(target).map_err(|fault| manifest.place(fault))?,
+                value(target).map_err(|fault| manifest.place(fault.into()))?,
             ));
         }
         for (at, path, value) in assignments {

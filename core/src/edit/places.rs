@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::diagnostic::{Code, Diagnostic, quote, suggest, type_name};
+use crate::diagnostic::{Code, Diagnostic, Error, quote, suggest, type_name};
 use crate::path::{Path, Segment};
 use crate::schema::{Node, Shape};
 
@@ -24,12 +24,9 @@ pub(super) fn find<'a>(
     path: &Path,
     object: &'a Value,
     schema: Option<&'a Node>,
-) -> Result<Vec<Target<'a>>, Diagnostic> {
+) -> Result<Vec<Target<'a>>, Error> {
     if path.is_root() || path.segments().len() > MOST_STEPS {
-        return Err(Diagnostic::error(
-            Code::EditRefused,
-            format!("the path must have 1 to {MOST_STEPS} steps"),
-        ));
+        return Err(Error::new(Code::EditRefused, format!("the path must have 1 to {MOST_STEPS} steps")));
     }
     let is_exact = path.segments().iter().all(|it| matches!(it, Segment::Key(_) | Segment::Index(_)));
     let written = path.select(object).into_iter().next().filter(|_| is_exact);
@@ -52,12 +49,13 @@ pub(super) fn make<'v>(path: &Path, object: &'v mut Value) -> &'v mut Value {
 }
 
 impl<'a> Target<'a> {
-    fn follow(self, steps: &[Segment]) -> Result<Vec<Self>, Diagnostic> {
+    fn follow(self, steps: &[Segment]) -> Result<Vec<Self>, Error> {
         let Some((step, rest)) = steps.split_first() else { return Ok(vec![self]) };
         let here = self.old.unwrap_or(&Value::Null);
         let length = here.as_array().map_or(0, Vec::len);
-        let refuse =
-            |message: String| Diagnostic::error(Code::EditRefused, message).with_path(self.path.clone());
+        let refuse = |message: String| {
+            Error::from(Diagnostic::error(Code::EditRefused, message).with_path(self.path.clone()))
+        };
         let position = match step {
             Segment::Index(index) => Some(*index),
             Segment::Key(digits) if here.is_array() => digits.parse().ok(),

@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::places::Target;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::path::Segment;
 use crate::schema::Shape;
 use crate::yaml;
 
-pub(super) fn value(text: &str, target: &Target) -> Result<Value, Diagnostic> {
+pub(super) fn value(text: &str, target: &Target) -> Result<Value, Error> {
     let read = yaml::read(&format!("[{text}\n]"))
         .ok()
         .and_then(|mut documents| documents.pop()?.as_array_mut().filter(|items| items.len() == 1)?.pop());
@@ -29,7 +29,8 @@ pub(super) fn value(text: &str, target: &Target) -> Result<Value, Diagnostic> {
             let refusal = Diagnostic::error(Code::EditRefused, "this field takes a map or a list");
             return Err(refusal
                 .with_path(target.path.clone())
-                .with_help("write `{key: value}` or `[one, two]`"));
+                .with_help("write `{key: value}` or `[one, two]`")
+                .into());
         }
         (
             Shape::Int32 | Shape::Int64 | Shape::Number | Shape::Boolean,

@@ -1,7 +1,6 @@
 //! What the server puts in the place of an absent field.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
@@ -11,20 +10,13 @@ use crate::path::Segment;
 use crate::schema::Shape;
 use crate::server::defaults;
 
-/// The defaults that code or admission decides on, by the names of their structs.
-static COMPUTED: LazyLock<Value> = LazyLock::new(|| {
-    let table = crate::yaml::read(include_str!("../server/defaults/table.yaml")).unwrap_or_default();
-    table.first().map(|table| table["computed"].clone()).unwrap_or_default()
-});
-
 /// The default or null, and whether it depends on other fields or on the cluster.
 pub(super) fn of(place: &Place) -> (Value, bool) {
     let (Some(owner), Some(name)) = (place.owner, place.name()) else { return (Value::Null, false) };
     let Some(type_name) = owner.type_name() else {
         return (place.node.default.clone().filter(|_| !place.node.is_builtin).unwrap_or_default(), false);
     };
-    let mut rows = COMPUTED.entries().filter(|(names, _)| names.split(' ').any(|it| it == type_name));
-    if let Some(usual) = rows.find_map(|(_, fields)| fields.get(name)) {
+    if let Some(usual) = defaults::computed_for(type_name, name) {
         return (usual.clone(), true);
     }
     let alone = filled_in(place, json!({})).filter(|value| is_worth_saying(value, place));

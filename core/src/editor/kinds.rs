@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Code, Error, quote, suggest};
-use crate::schema::{Node, Resource, Schemas, crossplane};
+use crate::schema::{Node, Resource, Schemas, crossplane, rank};
 
 /// The schema of a whole object, as validation finds it.
 pub(super) fn root<'s>(schemas: &'s Schemas, api_version: &str, kind: &str) -> Option<&'s Node> {
@@ -26,12 +26,9 @@ pub(super) fn preferred<'s>(schemas: &'s Schemas, kind: &str) -> Option<&'s Reso
     known.or_else(|| crossplane::resources().filter(|it| it.kind == kind).min_by_key(|it| preference(it)))
 }
 
-/// The less, the better: a served kind, one of the core group, and then as `CompareKubeAwareVersionStrings`.
+/// The less, the better: a served kind, one of the core group, and then the most stable version.
 fn preference(resource: &Resource) -> impl Ord + use<> {
-    let version = version(resource).trim_start_matches('v');
-    let stability = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
-    let numbers = Vec::from_iter(version.split(char::is_alphabetic).filter_map(|it| it.parse::<u32>().ok()));
-    (!resource.served, !resource.group().is_empty(), Reverse((!numbers.is_empty(), stability, numbers)))
+    (!resource.served, !resource.group().is_empty(), Reverse(rank(version(resource))))
 }
 
 fn version(resource: &Resource) -> &str {

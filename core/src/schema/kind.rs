@@ -157,3 +157,14 @@ impl super::Schemas {
         added.map_or(&Value::Null, |kind| &kind.scale)
     }
 }
+
+/// As `CompareKubeAwareVersionStrings`: `v2 > v1 > v1beta2 > v1beta1 > v1alpha1`. `None`, the lowest, for any other form.
+#[cfg(feature = "validate")]
+pub(crate) fn rank(version: &str) -> Option<(u8, u32, u32)> {
+    let version = version.strip_prefix('v')?;
+    match (version.split_once("alpha"), version.split_once("beta")) {
+        (Some((major, minor)), _) => Some((0, major.parse().ok()?, minor.parse().ok()?)),
+        (_, Some((major, minor))) => Some((1, major.parse().ok()?, minor.parse().ok()?)),
+        _ => Some((2, version.parse().ok()?, 0)),
+    }
+}

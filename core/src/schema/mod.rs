@@ -38,6 +38,8 @@ pub(crate) use foreign::Pulling;
 #[cfg(feature = "json-schema")]
 pub(crate) use foreign::{FullSchema, GO_PATTERN};
 pub use kind::Resource;
+#[cfg(feature = "validate")]
+pub(crate) use kind::rank;
 pub(crate) use lacking::LackingSchemas;
 pub(crate) use node::{ListType, Node, Shape};
 #[cfg(feature = "validate")]

@@ -1,9 +1,8 @@
 import { call } from "../call.js";
 import type * as wire from "../generated.js";
-import { type Inputs, toInputs } from "../inputs.js";
+import { type Inputs, toInputs, toPatches } from "../inputs.js";
 import type { Json, JsonObject } from "../json.js";
 import type { SchemaChoice } from "../schemas.js";
-import { isRecord } from "../values.js";
 
 /** The format of a patch, and the schemas that say how lists merge. */
 export interface PatchOptions extends Pick<wire.ApplyPatchRequest, "patchType">, SchemaChoice {}
@@ -13,12 +12,7 @@ export interface MergeOptions extends PatchOptions, Pick<wire.MergeRequest, "all
 
 /** Applies each patch to the object with the kind, namespace and name that it states. */
 export function merge(base: Inputs, patches: Inputs, options?: MergeOptions): JsonObject[] {
-  // A JSON patch is itself an array.
-  const isOnePatch = options?.patchType === "json" && Array.isArray(patches) && patches.every(isRecord);
-  const inputs = {
-    base: toInputs(base, "base"),
-    patches: toInputs(isOnePatch ? [patches] : patches, "patches"),
-  };
+  const inputs = { base: toInputs(base, "base"), patches: toPatches(patches, options?.patchType) };
   return call("merge", inputs, options);
 }
 

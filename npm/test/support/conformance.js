@@ -4,6 +4,7 @@ import { PreparedSession } from "../../node_modules/kmanifest/npm/dist/session.j
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 const NOT_IN_LITE = [
   "validate",
+  "edit",
   "explain",
   "complete",
   "hover",

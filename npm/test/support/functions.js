@@ -183,6 +183,13 @@ export function fullFunctionTests(k) {
     assert.throws(() => k.queryOnly([one, two], "$..k"), { name: "InputError", code: "not-one-match" });
   });
 
+  test("edit keeps the text and picks objects", () => {
+    const text = "kind: A\nspec: {a: 1, b: 2} # ours\n---\nkind: B\nspec: {a: 1}\n";
+    const edited = k.edit(text, { set: { "spec.a": "no" }, delete: ["spec.b"], kind: "A" });
+    assert.equal(edited.text, text.replace("a: 1, b: 2", 'a: "no"'));
+    assert.throws(() => k.edit(text, { set: { "spec.a": 2 } }), { code: "edit-refused" });
+  });
+
   test("explain takes a version of Kubernetes and of the kind", () => {
     const { apiVersion, required } = k.explain("hpa.spec.maxReplicas", { apiVersion: "autoscaling/v1" });
     assert.deepEqual([apiVersion, required], ["autoscaling/v1", true]);

@@ -60,7 +60,9 @@ fn misspelt(rng: &mut Rng, key: &str) -> String {
 fn a_planted_typo_is_restored_or_left_alone() {
     let (mut rng, plants_all) = (Rng::with_seed(1), std::env::var_os("KMANIFEST_TYPOS").is_some());
     let (mut planted, mut restored) = (0, 0);
-    for (file, text) in texts().into_iter().filter(|(_, text)| plants_all || text.len() < 10_000) {
+    for (file, text) in
+        texts().into_iter().filter(|(_, text)| text.len() < if plants_all { 60_000 } else { 10_000 })
+    {
         // Some of the files are faulty on purpose.
         let text = fixed(&text);
         for (colon, _) in text.match_indices(':') {

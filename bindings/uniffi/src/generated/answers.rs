@@ -463,6 +463,29 @@ pub(crate) struct ValidationSummary {
     pub(crate) warnings: i64,
 }
 
+/// A text after its changes.
+#[derive(Clone, serde::Deserialize, uniffi::Record)]
+#[uniffi::export(Debug)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct EditedText {
+    /// The whole text.
+    pub(crate) text: String,
+    /// The objects that are different now, as they were named before.
+    pub(crate) changed: Vec<ObjectId>,
+    /// A path that the schema does not have, or that found nothing to delete.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl fmt::Debug for EditedText {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("EditedText")
+            .field("changed", &self.changed)
+            .field("warnings", &self.warnings)
+            .finish_non_exhaustive()
+    }
+}
+
 /// What is known of a kind, or of one of its fields.
 #[derive(Clone, serde::Deserialize, uniffi::Record)]
 #[uniffi::export(Debug)]

@@ -447,6 +447,35 @@ fn validate(
     })
 }
 
+/// Changes fields in a text, and keeps its comments and layout.
+///
+/// - `text`: YAML or JSON.
+/// - `set`: Values by their paths.
+/// - `delete`: The paths of the fields and items to remove.
+/// - `patches`: The patches, one to a document.
+/// - `patchType`: The format of the patches; strategic by default.
+/// - `options`: Which objects are meant.
+#[uniffi::export(default(set = None, delete = None, patches = None, patch_type = None, options = None))]
+fn edit(
+    text: String,
+    set: Option<Json>,
+    delete: Option<Vec<String>>,
+    patches: Option<Vec<Input>>,
+    patch_type: Option<PatchType>,
+    options: Option<EditOptions>,
+) -> Result<EditedText, KmanifestError> {
+    call("edit", &BUNDLED, || {
+        Fields::default()
+            .with("text", text)?
+            .with_optional("set", set)?
+            .with_optional("delete", delete)?
+            .with_optional("patches", patches)?
+            .with_optional("patchType", patch_type)?
+            .with_optional("options", options)?
+            .encode()
+    })
+}
+
 /// Explains a kind or one of its fields.
 ///
 /// - `name`: A kind and the path of a field, such as `Deployment.spec.strategy`.

@@ -365,6 +365,42 @@ impl Encode for Waiver {
     }
 }
 
+/// Which objects of the file are meant.
+#[derive(uniffi::Record)]
+pub(crate) struct EditOptions {
+    /// Only those of this kind.
+    #[uniffi(default = None)]
+    pub(crate) kind: Option<String>,
+    /// Only those with this name.
+    #[uniffi(default = None)]
+    pub(crate) name: Option<String>,
+    /// Only those that state this namespace.
+    #[uniffi(default = None)]
+    pub(crate) namespace: Option<String>,
+    /// Only those whose labels match, as with `kubectl -l`.
+    #[uniffi(default = None)]
+    pub(crate) selector: Option<String>,
+    /// Lets a change that fits several objects go to all of them.
+    #[uniffi(default = None)]
+    pub(crate) all: Option<bool>,
+    /// The name of the file, for findings.
+    #[uniffi(default = None)]
+    pub(crate) file: Option<String>,
+}
+
+impl Encode for EditOptions {
+    fn encode(self) -> Encoded {
+        Fields::default()
+            .with_optional("kind", self.kind)?
+            .with_optional("name", self.name)?
+            .with_optional("namespace", self.namespace)?
+            .with_optional("selector", self.selector)?
+            .with_optional("all", self.all)?
+            .with_optional("file", self.file)?
+            .encode()
+    }
+}
+
 /// What a render reads besides the XR and its Composition.
 #[derive(uniffi::Record)]
 #[uniffi::export(Debug)]

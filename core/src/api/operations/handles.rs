@@ -4,9 +4,9 @@ use super::load::{Object, into_map};
 use crate::api::input::{Input, Shape, fail_on};
 use crate::api::{Context, Failure, Reading};
 use crate::cluster::handle::{Member, Occasion};
-use crate::cluster::rank;
 use crate::diagnostic::{Code, Error, quote};
 use crate::manifest::LoadOptions;
+use crate::schema::rank;
 use crate::schema::{Resource, Schemas};
 
 requests! {

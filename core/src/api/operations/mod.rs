@@ -2,6 +2,8 @@
 
 pub(super) mod drift;
 #[cfg(feature = "validate")]
+pub(super) mod edit;
+#[cfg(feature = "validate")]
 pub(super) mod editor;
 #[cfg(feature = "cluster")]
 pub(super) mod handles;

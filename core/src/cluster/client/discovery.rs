@@ -15,7 +15,7 @@ use super::url::Url;
 use super::{Client, failure};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::object::Read;
-use crate::schema::Resource;
+use crate::schema::{Resource, rank};
 
 const VERSIONS_AT_ONCE: usize = 16;
 /// Each server of a cluster takes up a new or changed CRD a moment after it is stored.
@@ -175,16 +175,6 @@ fn versions(group: &Value) -> Vec<String> {
         (preferred != version, Reverse(version.rsplit('/').next().and_then(rank)), *version)
     });
     versions.into_iter().map(str::to_owned).collect()
-}
-
-/// Orders as `v2 > v1 > v1beta2 > v1beta1 > v1alpha1`. `None`, the lowest, for any other form.
-pub(crate) fn rank(version: &str) -> Option<(u8, u32, u32)> {
-    let version = version.strip_prefix('v')?;
-    match (version.split_once("alpha"), version.split_once("beta")) {
-        (Some((major, minor)), _) => Some((0, major.parse().ok()?, minor.parse().ok()?)),
-        (_, Some((major, minor))) => Some((1, major.parse().ok()?, minor.parse().ok()?)),
-        _ => Some((2, version.parse().ok()?, 0)),
-    }
 }
 
 /// The kinds of an `APIResourceList`, or just one of them.

@@ -34,7 +34,6 @@ use url::Url;
 
 pub(super) use discovery::DEFINITION_PAUSE;
 pub use discovery::Discovery;
-pub(crate) use discovery::rank;
 pub(super) use failure::CONFLICT_HELP;
 pub use inspect::{Everything, LogOptions};
 pub(crate) use intake::Pile;

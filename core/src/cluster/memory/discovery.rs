@@ -6,10 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value, json};
 
 use super::store::{DEFINITIONS, Key, Store};
-use crate::cluster::client::rank;
 use crate::diagnostic::Error;
 use crate::object::{Edit, Read};
-use crate::schema::Resource;
+use crate::schema::{Resource, rank};
 
 impl Store {
     pub(super) fn served(&self) -> impl Iterator<Item = &Resource> {

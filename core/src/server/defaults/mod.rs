@@ -42,6 +42,11 @@ pub(super) fn of<'a>(owner: &'a Node, field: &str) -> Option<&'a Value> {
     listed.or_else(|| owner.field(field)?.default.as_ref())
 }
 
+/// The usual value of a default that code or admission decides on.
+pub(crate) fn computed_for(type_name: &str, field: &str) -> Option<&'static Value> {
+    TABLES[1].get(type_name)?.get(field)
+}
+
 /// Makes a copy only if something changes. `None` if the defaults are too large.
 pub(crate) fn applied<'v>(mut value: Cow<'v, Value>, node: &Node) -> Option<Cow<'v, Value>> {
     if matches!(value, Cow::Owned(_)) || node.is_builtin || changes(&value, node) {

@@ -90,7 +90,7 @@ impl Reader<'_, '_> {
                 _ => !is_empty || next < self.text.line_end(self.at),
             };
             let Some(mark @ (b'&' | b'!')) = self.text.byte(next).filter(|_| is_own) else { break };
-            let end = self.text.run_end(next, |c| !c.is_whitespace() && !(in_flow && ",]}".contains(c)));
+            let end = self.text.run_end(next, |c| !(c.is_whitespace() || in_flow && ",]}".contains(c)));
             match mark {
                 b'&' => has_anchor = true,
                 _ => tag = Some(self.text.part(0..next).trim_end_matches(' ').len()..end),
