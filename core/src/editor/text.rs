@@ -1,6 +1,6 @@
 //! An explanation for people.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde_json::Value;
 
@@ -10,24 +10,15 @@ use super::Explanation;
 const SUMMARY_CHARACTERS: usize = 100;
 
 impl Explanation {
-    /// As Markdown for an editor's hover, without the fields inside.
-    pub fn markdown(&self) -> String {
-        let mut text = format!("{} ({})\n\n", code(&self.title()), code(&self.api_version));
-        for (label, fact) in self.facts(code) {
-            let _ = writeln!(text, "- {label}: {fact}");
-        }
-        text + &self.description.as_ref().map(|it| format!("\n{it}\n")).unwrap_or_default()
-    }
-
     fn title(&self) -> String {
         let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
         format!("{}{dot}{}", self.kind, self.path)
     }
 
-    fn facts(&self, literal: fn(&str) -> String) -> Vec<(&'static str, String)> {
+    fn facts(&self) -> Vec<(&'static str, String)> {
         let shown = |value: &Value| match value.as_str().filter(|text| !text.is_empty()) {
-            Some(text) => literal(text),
-            None => literal(&value.to_string()),
+            Some(text) => text.to_owned(),
+            None => value.to_string(),
         };
         let default = match (self.default.is_null(), self.default_varies) {
             (true, false) => None,
@@ -38,7 +29,7 @@ impl Explanation {
         let allowed = Vec::from_iter(self.allowed.iter().map(shown)).join(", ");
         let earlier = if self.since_or_earlier { " or earlier" } else { "" };
         let facts = [
-            ("Type", Some(literal(&self.type_name))),
+            ("Type", Some(self.type_name.clone())),
             (
                 "Required",
                 (!self.path.is_empty()).then(|| if self.required { "yes" } else { "no" }.to_owned()),
@@ -56,7 +47,7 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{} ({})\n", self.title(), self.api_version)?;
-        for (label, fact) in self.facts(str::to_owned) {
+        for (label, fact) in self.facts() {
             writeln!(out, "{:<12}{fact}", format!("{label}:"))?;
         }
         self.description.iter().try_for_each(|description| writeln!(out, "\n{description}"))?;
@@ -89,8 +80,4 @@ fn summary(description: &str) -> String {
         }
         None => sentence.to_owned(),
     }
-}
-
-fn code(text: &str) -> String {
-    if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
 }

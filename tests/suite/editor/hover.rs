@@ -28,10 +28,7 @@ fn a_key_or_its_value_is_explained_as_its_name_would_be() {
 #[test]
 fn the_kind_is_explained_at_its_name() {
     let found = at("apiVersion: example.org/v1\nkind: Ov‸en").unwrap();
-    assert_eq!(
-        found.explanation.markdown(),
-        "`Oven` (`example.org/v1`)\n\n- Type: `object`\n\nAn oven bakes.\n"
-    );
+    assert_eq!(found.explanation.description.as_deref(), Some("An oven bakes."));
 }
 
 #[test]
