@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, Location, TextEdit};
 use crate::manifest::{Input, LoadOptions, Loaded, Manifest};
 use crate::object::with_integers;
 use crate::path::Path;
-use crate::yaml::{Mismatch, Written, with_edits};
+use crate::yaml::{Intent, Mismatch, Written, with_edits};
 
 pub(super) struct File<'a> {
     bytes: &'a [u8],
@@ -34,6 +34,7 @@ impl<'a> File<'a> {
     pub(super) fn with<'v>(
         &self,
         changed: impl Iterator<Item = (&'v Place, &'v Value)>,
+        intent: Intent,
     ) -> Result<Vec<u8>, Error> {
         let mut wanted = BTreeMap::new();
         for (place, value) in changed {
@@ -46,7 +47,7 @@ impl<'a> File<'a> {
         }
         let mut edits = Vec::new();
         for (document, value) in &wanted {
-            edits.extend(edits_for(&self.documents[*document], value)?);
+            edits.extend(edits_for(&self.documents[*document], value, intent)?);
         }
         let content = with_edits(self.bytes, &Vec::from_iter(&edits));
         let content = content.ok_or_else(|| Error::new(Code::Encoding, "this is broken UTF-16"))?;
@@ -64,7 +65,7 @@ fn documents(bytes: &[u8], name: Option<&str>) -> Result<Vec<Manifest>, Error> {
     input.data(&LoadOptions::default()).into_iter().collect::<Loaded>().into_manifests()
 }
 
-fn edits_for(document: &Manifest, wanted: &Value) -> Result<Vec<TextEdit>, Error> {
+fn edits_for(document: &Manifest, wanted: &Value, intent: Intent) -> Result<Vec<TextEdit>, Error> {
     let refuse = |path: Path, message: &str, help: &str| {
         Error::from(
             document.place(Diagnostic::error(Code::EditRefused, message).with_path(path).with_help(help)),
@@ -77,7 +78,7 @@ fn edits_for(document: &Manifest, wanted: &Value) -> Result<Vec<TextEdit>, Error
     }
     let (source, start) = document.source().ok_or_else(|| unfit(Path::root()))?;
     let written = Written::at(&source.text, start).ok_or_else(|| unfit(Path::root()))?;
-    let splices = written.rewrite(wanted, None).map_err(|mismatch| match mismatch {
+    let splices = written.rewrite(wanted, intent).map_err(|mismatch| match mismatch {
         Mismatch::At(path) if written.has_aliases => refuse(
             path,
             "this field shares its text with another through an anchor, so the edit would change both or neither",

@@ -25,6 +25,7 @@ use crate::manifest::{Manifest, ObjectId};
 use crate::merge::PatchType;
 use crate::path::PathRule;
 use crate::schema::Schemas;
+use crate::yaml::Intent;
 use file::File;
 use objects::Objects;
 
@@ -93,7 +94,9 @@ pub fn edit(
         let file = File::read(file, options.file.as_deref())?;
         let mut objects = Objects::pick(&file, options, schemas)?;
         changes.iter().try_for_each(|change| objects.change(change))?;
-        let content = file.with(objects.changed())?;
+        let only_sets = changes.iter().all(|change| matches!(change, Change::Set(..) | Change::SetTyped(..)));
+        let content =
+            file.with(objects.changed(), if only_sets { Intent::SetFields } else { Intent::Other })?;
         let changed = objects.changed().map(|(place, _)| place.manifest.id()).collect();
         Ok(Edited { content, changed, warnings: objects.warnings.into_iter().map(name_file).collect() })
     };

@@ -104,12 +104,12 @@ impl<'a> Target<'a> {
         Some(keys.collect::<Option<Vec<_>>>().filter(|_| is_of_strings)?.join("."))
     }
 
-    fn item(&self, index: usize) -> Self {
+    pub(super) fn item(&self, index: usize) -> Self {
         let (old, schema) = (self.old.and_then(|it| it.get(index)), self.schema.and_then(Node::item));
         Self { path: self.path.index(index), old, schema, doubt: self.doubt.clone() }
     }
 
-    fn field(&self, key: &str) -> Self {
+    pub(super) fn field(&self, key: &str) -> Self {
         let (path, schema) = (self.path.key(key), self.schema.and_then(|node| node.field(key)));
         let is_closed =
             |node: &&Node| node.shape != Shape::Any && !node.preserves_unknown_fields && !node.takes_any_key;

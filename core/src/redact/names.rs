@@ -163,9 +163,9 @@ pub(super) fn is_label(name: &str) -> bool {
 
 /// The field that has the value beside such a label, even if it is misspelt.
 pub(super) fn is_value(name: &str) -> bool {
-    name == "default"
-        || name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("val"))
-            && is_one_of(name, "val valu value valueFrom values")
+    let letters = || "value".chars().filter(|letter| name.contains([*letter, letter.to_ascii_uppercase()]));
+    let is_slip = name.len() <= "values".len() && letters().count() >= 4;
+    name == "default" || is_slip || ["val", "valueFrom"].iter().any(|it| it.eq_ignore_ascii_case(name))
 }
 
 /// The words of a name up to the one that decides, unless it cannot be that of a secret.

@@ -75,6 +75,8 @@ fn a_deletion_takes_only_its_own_lines() {
         ("a: 1\nb: 2\na: 3\n", "-a", "b: 2\n"),
         ("{\n  \"a\": 1,\n  \"b\": 2\n}\n", "-b", "{\n  \"a\": 1\n}\n"),
         ("a: 1\nb: 2", "-b", "a: 1"),
+        ("l:\n- name: a # c\n  b: 1\n", "-l[0] ; l[0]={name: z, b: 2}", "l:\n- name: z\n  b: 2\n"),
+        ("l:\n- name: a # c\n  b: 1\n", "l[0].name=z ; l[0].b=2", "l:\n- name: z # c\n  b: 2\n"),
     ]);
 }
 
@@ -104,6 +106,9 @@ fn typed_text_gets_the_type_of_its_field() {
         ("spec.hostname=", "hostname: \"\""),
         ("spec.priority=3", "priority: 3"),
         ("spec.hostIPC=yes", "hostIPC: true"),
+        ("spec.nodeSelector={on: 1.10}", "nodeSelector:\n    \"on\": \"1.10\""),
+        ("spec.containers=[{args: [no], tty: no}]", "containers:\n  - args:\n    - \"no\"\n    tty: false"),
+        ("spec.priority=${RANK}", "priority: ${RANK}"),
         ("spec.novel=NO", "novel: \"NO\""),
         ("spec.novel=1.5", "novel: 1.5"),
     ] {
@@ -123,6 +128,7 @@ fn what_would_change_something_else_is_refused() {
         ("a: &x {b: 1}\nc: {<<: *x, d: 1}\n", "-c.b", "c.b: this field shares its text"),
         ("a: 1\nsops: {mac: x}\n", "a=2", "SOPS"),
         ("a: 1\n---\nb: [\n", "a=2", "line 3"),
+        ("apiVersion: v1\nkind: Pod\n", "spec.priority=", "takes an integer"),
         ("a: x\n", "a.b=1", "needs a map here"),
         ("a: [x]\n", "a[2]=1", "the next position is `[1]`"),
         ("a: [{name: x}]\n", "a[name=z].b=1", "nothing here matches"),

@@ -37,7 +37,7 @@ fn slips_are_mended_and_nothing_else_changes() {
         ("\nmetadata", "\nmetdata"),
         ("containers", "contianers"),
         ("\"image\"", "\"imge\""),
-        ("value:", "Value:"),
+        ("value:", "vale:"),
         ("\"1.10\"", "1.10"),
         ("\"no\"", "no"),
         ("replicas: 2", "replicas: '2'"),
@@ -52,6 +52,10 @@ fn slips_are_mended_and_nothing_else_changes() {
     assert_eq!(fixed(&all.replace('\n', "\r\n")), WEB.replace('\n', "\r\n"));
     let too_far_out = WEB.replace("        env:\n        -", "      env:\n      -");
     assert_eq!(fixed(&too_far_out), WEB);
+    let limited = |indent: &str| {
+        WEB.replace("        env:", &format!("        resources:\n{indent}limits: {{cpu: 1}}\n        env:"))
+    };
+    assert_eq!(fixed(&limited("        ")), limited("          "));
 }
 
 #[test]
@@ -61,6 +65,16 @@ fn a_fix_that_leaves_a_doubt_is_not_safe() {
         ("replicas: 2", "replica: 2\n  replicass: 3", &["Rename to `replicas`?"; 2]),
         ("replicas: 2", "replica: [2]", &["Rename to `replicas`?"]),
         ("replicas: 2", "replicas: 2\n  replica: 3", &[]),
+        (
+            "\"no\"}",
+            "\"no\"}\n        - name: B\n        value: b",
+            &["Move to `spec.template.spec.containers[0].env[1]`?"],
+        ),
+        (
+            "        env:",
+            "        runAsUser: 1\n        env:",
+            &["Move to `spec.template.spec.containers[0].securityContext`?"],
+        ),
         ("replicas: 2", "hostname: web", &["Move to `spec.template.spec`?"]),
         ("{name: DEBUG, value: \"no\"}", "&debug {name: DEBUG, value: no}", &["Put it in quotes?"]),
         ("replicas: 2", "replica: 2\nsops: {mac: x, version: '3'}\nother:", &[]),

@@ -7,7 +7,7 @@ use std::slice;
 
 use kmanifest::edit::{Change, EditOptions, edit};
 use kmanifest::manifest::load;
-use kmanifest::path::PathRule;
+use kmanifest::path::{PathError, PathRule};
 use kmanifest::{Code, Error};
 
 use super::{merge, rewriting};
@@ -114,16 +114,15 @@ fn changes(arguments: &Arguments, console: &mut Console) -> Result<Vec<Change>, 
     }
     changes.extend(arguments.delete.iter().cloned().map(Change::Delete));
     for (number, assignment) in (1..).zip(&arguments.set) {
-        // A path may have a `=` of its own. No message repeats the argument, whose value may be secret.
-        let split =
-            assignment.match_indices('=').find_map(|(at, _)| Some((assignment[..at].parse().ok()?, at)));
-        let (path, at) = split.ok_or_else(|| {
-            Error::new(
-                Code::InvalidArgument,
-                format!("`--set` number {number} is not of the form PATH=VALUE"),
-            )
-            .with_help("write it like `spec.containers[name=app].image=shop:2`")
-        })?;
+        // A path may have a `=` of its own, between brackets. No message repeats the value, which may be secret.
+        let is_outside =
+            |at: &usize| assignment[..*at].matches('[').count() <= assignment[..*at].matches(']').count();
+        let refuse = |problem: String| {
+            Error::new(Code::InvalidArgument, format!("`--set` number {number}: {problem}"))
+        };
+        let at = assignment.match_indices('=').map(|(at, _)| at).find(is_outside);
+        let at = at.ok_or_else(|| refuse("expected PATH=VALUE".to_owned()))?;
+        let path = assignment[..at].parse().map_err(|error: PathError| refuse(error.to_string()))?;
         changes.push(Change::SetTyped(path, assignment[at + 1..].to_owned()));
     }
     Ok(changes)

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::run;
 use crate::settings::{Tree, map};
+use crate::{command, finish, run};
 
 const WEB: &str = "# ours\r\napiVersion: v1\r\nkind: Pod\r\nmetadata: {name: web}\r\nspec:\r\n  containers:\r\n  - name: app\r\n    image: 'shop:1' # pinned\r\n";
 
@@ -63,4 +63,35 @@ fn fix_writes_what_is_safe_and_reports_the_rest() {
     assert!(fixing.err.contains("web.yaml:8: Rename to `image`"), "{}", fixing.err);
     assert!(fixing.out.contains("`colour`") && fixing.out.contains("1 valid, 1 invalid"), "{}", fixing.out);
     assert_eq!(run("validate - --fix", &faulty).status, 2);
+}
+
+#[test]
+fn a_misspelt_value_of_a_password_is_not_shown() {
+    let run =
+        run("validate -", &format!("{WEB}    env:\n    - name: DB_PASSWORD\n      vale: correct-horse\n"));
+    assert!(run.out.contains("`vale`") && !run.out.contains("horse"), "{}", run.out);
+}
+
+#[test]
+fn fix_leaves_alone_what_a_build_relies_on() {
+    let Some(path) = crate::repositories::builders() else { return };
+    let pod = format!("{WEB}  nodeSelectr: {{a: b}}\n");
+    let patch = "{target: {kind: Pod}, patch: '- {op: replace, path: /spec/nodeSelectr/a, value: c}'}";
+    let template = format!("{WEB}    livenessProbe:\n      {{{{- toYaml .Values.probe | nindent 6 }}}}\n");
+    let values = "probe:\n  exec: {command: [a]}\n  periodSecond: 7\n";
+    let tree = Tree::new(&[
+        ("patched/kustomization.yaml", &format!("resources: [pod.yaml]\npatches: [{patch}]\n")),
+        ("patched/pod.yaml", &pod),
+        ("chart/Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.0.0\n"),
+        ("chart/values.yaml", values),
+        ("chart/templates/pod.yaml", &template),
+        ("plain/kustomization.yaml", "resources: [pod.yaml]\n"),
+        ("plain/pod.yaml", &pod),
+    ]);
+    let fix = |folder: &str| {
+        finish(command("validate . --fix").current_dir(tree.path(folder)).env("PATH", &path), "")
+    };
+    assert!(fix("patched").out.contains("`nodeSelectr`") && fix("chart").out.contains("`periodSecond`"));
+    assert_eq!((read(&tree, "patched/pod.yaml"), &*read(&tree, "chart/values.yaml")), (pod.clone(), values));
+    assert_eq!((fix("plain").status, read(&tree, "plain/pod.yaml")), (0, pod.replace("Selectr", "Selector")));
 }

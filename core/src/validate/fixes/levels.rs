@@ -1,48 +1,56 @@
 //! Moves a field that is indented too much or too little.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Subject, UnknownField, edits, has_form_of, read_again, schema_at};
 use crate::diagnostic::{Fix, quote};
 use crate::path::{Path, Segment};
-use crate::schema::{Node, Shape};
+use crate::schema::Shape;
+use crate::yaml::Intent;
 
 const MOST_LEVELS: usize = 3;
 
-/// A map of the object whose schema has the field, and that lacks it.
+/// A map whose schema has the field.
 pub(super) struct Home {
     path: Path,
     pub(super) is_next_door: bool,
+    /// It has such a field already, and so only casts doubt on the others.
+    is_taken: bool,
 }
 
-/// The nearest come first.
+/// The nearest come first. A map that the object lacks counts only if there is no other.
 pub(super) fn homes(subject: &Subject, field: &UnknownField) -> Vec<Home> {
     let object = subject.manifest.object();
-    let fields_at = |path: &Path| {
-        let node = schema_at(subject.root, path).filter(|node| node.shape == Shape::Struct);
-        node.zip(path.get(object).and_then(Value::as_object))
-    };
-    let takes_it = |path: &&Path| {
-        let fits = |node: &Node| field.siblings.get(field.key).is_some_and(|value| has_form_of(value, node));
-        fields_at(path).is_some_and(|(node, map)| {
-            !map.contains_key(field.key) && node.field(field.key).is_some_and(fits)
-        })
+    let struct_at = |path: &Path| schema_at(subject.root, path).filter(|node| node.shape == Shape::Struct);
+    let takes_it = |path: &Path| {
+        let own = struct_at(path).and_then(|node| node.field(field.key));
+        own.zip(field.siblings.get(field.key)).is_some_and(|(node, value)| has_form_of(value, node))
     };
     let inside = |path: &Path| -> Vec<Path> {
-        let entries = fields_at(path).into_iter().flat_map(|(_, map)| map);
+        let entries = struct_at(path).and(path.get(object)).and_then(Value::as_object).into_iter().flatten();
         let of_entry = |(key, value): (&String, &Value)| match value {
             Value::Array(items) => (0..items.len()).map(|index| path.key(key).index(index)).collect(),
             _ => vec![path.key(key)],
         };
         entries.flat_map(of_entry).collect()
     };
-    let (mut outer, mut inner, mut homes) =
-        (Some(field.parent.clone()), vec![field.parent.clone()], Vec::new());
+    let (mut outer, mut inner) = (Some(field.parent.clone()), vec![field.parent.clone()]);
+    let mut homes = Vec::new();
     for level in 1..=MOST_LEVELS {
         outer = outer.and_then(map_around);
         inner = inner.iter().flat_map(inside).collect();
-        let found = outer.iter().chain(&inner).filter(takes_it);
-        homes.extend(found.map(|path| Home { path: path.clone(), is_next_door: level == 1 }));
+        for path in outer.iter().chain(&inner).filter(|path| takes_it(path)) {
+            let is_taken = path.key(field.key).get(object).is_some();
+            homes.extend((level == 1 || !is_taken).then(|| Home {
+                path: path.clone(),
+                is_next_door: level == 1,
+                is_taken,
+            }));
+        }
+    }
+    if homes.is_empty() {
+        let absent = field.node.fields().map(|(name, _)| field.parent.key(name)).filter(takes_it);
+        homes.extend(absent.map(|path| Home { path, is_next_door: false, is_taken: false }));
     }
     homes
 }
@@ -53,13 +61,21 @@ fn map_around(mut path: Path) -> Option<Path> {
 }
 
 pub(super) fn fix(subject: &Subject, field: &UnknownField, homes: &[Home]) -> Option<Fix> {
-    let (manifest, home) = (subject.manifest, homes.first().filter(|_| subject.manifest.built().is_none())?);
+    let manifest = subject.manifest;
+    let home = homes.iter().find(|home| !home.is_taken).filter(|_| manifest.built().is_none())?;
     let from = field.parent.key(field.key);
     let location = manifest.locate_key(&from)?;
     let written = read_again(&location)?;
     let mut wanted = written.value.clone();
     let object = manifest.prefix().get_exact_mut(&mut wanted)?;
     let value = field.parent.get_exact_mut(object)?.as_object_mut()?.shift_remove(field.key)?;
+    if let [.., Segment::Key(name)] = home.path.segments()
+        && home.path.get(object).is_none_or(Value::is_null)
+    {
+        let mut owner = home.path.clone();
+        owner.pop();
+        owner.get_exact_mut(object)?.as_object_mut()?.insert(name.clone(), Map::new().into());
+    }
     let map = home.path.get_exact_mut(object)?.as_object_mut()?;
     // On its way out, it stays right below the field that it was in.
     let left = match field.parent.segments().strip_prefix(home.path.segments()) {
@@ -68,7 +84,7 @@ pub(super) fn fix(subject: &Subject, field: &UnknownField, homes: &[Home]) -> Op
     };
     map.shift_insert(left.map_or(map.len(), |at| at + 1), field.key.to_owned(), value);
     let moved = object.clone();
-    let splices = written.rewrite(&wanted, Some(&manifest.prefix().join(&from))).ok()?;
+    let splices = written.rewrite(&wanted, Intent::Move(&manifest.prefix().join(&from))).ok()?;
 
     // These edits hold the field's text, so there are none for what is masked in either of its places.
     if let Some(redactor) = subject.validator.masking() {

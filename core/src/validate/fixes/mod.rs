@@ -55,6 +55,13 @@ impl Validator {
 }
 
 impl Subject<'_> {
+    /// Whether the fault is surely in this text, and the text serves nothing else, as a chart's values may.
+    fn is_sure(&self, node: &Node, location: &Location) -> bool {
+        let is_of_object = location.file() == self.manifest.file()
+            || read_again(location).is_some_and(|patch| !patch.value.api_version().is_empty());
+        is_of_object && (node.is_builtin || !self.doubts_schema)
+    }
+
     fn of_unknown_field(&self, finding: &Diagnostic) -> Option<Fix> {
         let (mut parent, location) = (finding.path.clone()?, finding.location.as_ref()?);
         let Segment::Key(key) = parent.pop()? else { return None };
@@ -67,7 +74,7 @@ impl Subject<'_> {
         }
         let field = UnknownField { siblings: parent.get(object)?.as_object()?, key: &key, parent, node };
         let homes = levels::homes(self, &field);
-        let is_sure = node.is_builtin || !self.doubts_schema;
+        let is_sure = self.is_sure(node, location);
         match spelling::fix(&field, location) {
             Some(fix) => {
                 Some(Fix { safe: fix.safe && is_sure && homes.iter().all(|home| !home.is_next_door), ..fix })

@@ -34,7 +34,7 @@ pub(super) fn fix(subject: &Subject, finding: &Diagnostic) -> Option<Fix> {
         |key: &str| text.get(..span.start).is_some_and(|it| it.trim_end().ends_with(&format!("{key}:")));
     let is_own = subject.manifest.built().is_none()
         || matches!(path.segments(), [.., Segment::Key(key)] if is_after(key));
-    let safe = is_own && stands_alone(location) && (node.is_builtin || !subject.doubts_schema);
+    let safe = is_own && stands_alone(location) && subject.is_sure(node, location);
     Some(Fix { title: title.to_owned(), safe, edits: edits(location, splices.into()) })
 }
 

@@ -12,10 +12,15 @@ pub(super) fn fix(field: &UnknownField, location: &Location) -> Option<Fix> {
     let names = || field.node.fields().map(|(name, _)| name);
     let meant = nearest(field.key, names()).filter(|name| !field.siblings.contains_key(*name))?;
     let slips = distance(field.key, meant)?;
-    let is_near = |written, name| distance(written, name).is_some_and(|its| its <= slips + 1);
+    let is_near = |written: &str, name: &str| distance(written, name).is_some_and(|its| its <= slips + 1);
+    // A field that is there already is hardly meant a second time.
+    let is_rival = |name: &str| match field.siblings.contains_key(name) {
+        true => distance(field.key, name).is_some_and(|its| its <= slips),
+        false => name != meant && is_near(field.key, name),
+    };
     let unknown_siblings = || field.siblings.keys().filter(|key| field.node.field(key).is_none());
     let safe = slips <= if meant.len() < LONG_NAME { 1 } else { 2 }
-        && names().filter(|name| is_near(field.key, name)).count() == 1
+        && !names().any(is_rival)
         && unknown_siblings().filter(|key| is_near(key, meant)).count() == 1
         && has_form_of(field.siblings.get(field.key)?, field.node.field(meant)?)
         && stands_alone(location);

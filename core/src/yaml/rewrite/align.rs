@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use serde_json::Value;
 
 /// For each new item, the position of the old one.
-pub(super) fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+pub(super) fn origins(old: &[Value], new: &[Value], keeps_items: bool) -> Vec<Option<usize>> {
     let mut pairs = Pairs { origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
     let is_same = |(from, to): &(usize, usize)| old[*from] == new[*to];
     let in_place = (0..old.len()).zip(0..new.len());
@@ -17,16 +17,22 @@ pub(super) fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     }
     pairs.add_by(old, new, |item| Some(item));
     pairs.add_by(old, new, |item| item.get("name"));
-    // What is left has been changed where it stands, unless it has another name in a list of another length.
+    // What is left has been changed where it stands, unless it has another name and items may have gone.
     for to in 0..new.len() {
         let from = to.checked_sub(1).map_or(Some(0), |before| Some(pairs.origins[before]? + 1));
         if let Some(from) = from.filter(|from| *from < old.len())
-            && (old.len() == new.len() || new[to].get("name").is_none())
+            && (keeps_items || new[to].get("name").is_none() || differs_only_in_name(&old[from], &new[to]))
         {
             pairs.add((from, to));
         }
     }
     pairs.origins
+}
+
+fn differs_only_in_name(old: &Value, new: &Value) -> bool {
+    let mut renamed = new.clone();
+    renamed["name"] = old.get("name").cloned().unwrap_or_default();
+    renamed == *old
 }
 
 struct Pairs {

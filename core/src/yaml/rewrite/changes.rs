@@ -15,6 +15,7 @@ pub(super) struct Changes<'a> {
     pub(super) text: &'a str,
     /// An entry that goes to another map, where it is written as it was.
     pub(super) moved: Option<&'a Item>,
+    pub(super) keeps_items: bool,
     /// Whether to count on a value that comes from an anchor to change along with that anchor.
     pub(super) keeps_aliases: bool,
     pub(super) splices: Vec<Splice>,
@@ -87,19 +88,30 @@ impl Changes<'_> {
     }
 
     fn new_entry(&self, map: &Collection, key: &str, value: &Value, style: &Style) -> Row {
-        let (text, indent) = (self.text, self.indent_of(map, style));
-        let moved = self.moved.filter(|item| item.name() == Some(key) && style.layout == Layout::Block);
-        let end = moved.map(|item| text.line_end(item.value.span.end));
-        let has_own_lines = |(item, end): &(&Item, usize)| text.next_token(item.value.span.end) >= *end;
-        let Some((item, end)) = moved.zip(end).filter(has_own_lines) else {
-            return Row::new(style.item(Some(key), value, &indent));
-        };
+        let indent = self.indent_of(map, style);
+        let around_moved = || Some(format!("{key}:{}", self.map_of_moved(value, &indent, style)?));
+        let moved = self.moved_lines(key, &indent, style).or_else(around_moved);
+        Row::new(moved.unwrap_or_else(|| style.item(Some(key), value, &indent)))
+    }
+
+    /// What follows the colon, if the value is a map of nothing but the moved entry.
+    pub(super) fn map_of_moved(&self, value: &Value, indent: &str, style: &Style) -> Option<String> {
+        let key = value.as_object().filter(|map| map.len() == 1)?.keys().next()?;
+        let inner = format!("{indent}{}", style.step);
+        Some(format!("\n{inner}{}", self.moved_lines(key, &inner, style)?))
+    }
+
+    fn moved_lines(&self, key: &str, indent: &str, style: &Style) -> Option<String> {
+        let item = self.moved.filter(|item| item.name() == Some(key) && style.layout == Layout::Block)?;
+        let (text, end) = (self.text, self.text.line_end(item.value.span.end));
         let line_break = format!("\n{}", text.indentation(item.start));
-        Row::new(text.part(item.start..end).replace(&line_break, &format!("\n{indent}")))
+        let has_own_lines = text.next_token(item.value.span.end) >= end;
+        has_own_lines.then(|| text.part(item.start..end).replace(&line_break, &format!("\n{indent}")))
     }
 
     fn items(&mut self, list: &Collection, old: &[Value], new: &[Value], style: &Style) -> Vec<Row> {
         let (indent, mut last_kept) = (self.indent_of(list, style), None);
+        let origins = align::origins(old, new, self.keeps_items);
         let row = |(value, origin): (&Value, Option<usize>)| {
             let Some((at, item)) = origin.and_then(|at| Some((at, list.items.get(at)?))) else {
                 return Row::new(style.item(None, value, &indent));
@@ -114,7 +126,7 @@ impl Changes<'_> {
             let text = spliced(self.text, extent.clone(), &mut self.splices.split_off(mark));
             Row::New { text, comment: comment.to_owned(), from: Some((at, extent.start)) }
         };
-        new.iter().zip(align::origins(old, new)).map(row).collect()
+        new.iter().zip(origins).map(row).collect()
     }
 
     /// It is not worked out in a long line, where it would cost much and serve nothing.

@@ -39,6 +39,16 @@ impl Splice {
     }
 }
 
+/// What the old and the new value alone do not tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Intent<'a> {
+    /// No item has left a list, so one with another name has been renamed.
+    SetFields,
+    /// This entry goes to another map, and keeps its text.
+    Move(&'a Path),
+    Other,
+}
+
 /// Why a changed text is not what was wanted.
 pub(crate) enum Mismatch {
     Unreadable,
@@ -73,12 +83,14 @@ impl<'a> Written<'a> {
         })
     }
 
-    /// The splices, in order, after which it reads as `new`. The entry at `moved` keeps its text in its new map.
-    pub(crate) fn rewrite(&self, new: &Value, moved: Option<&Path>) -> Result<Vec<Splice>, Mismatch> {
+    /// The splices, in order, after which it reads as `new`.
+    pub(crate) fn rewrite(&self, new: &Value, intent: Intent) -> Result<Vec<Splice>, Mismatch> {
         let style = Style::of_document(self.text, &self.root);
         let attempt = |style: &Style, keeps_aliases| {
-            let moved = moved.and_then(|path| self.item(path));
-            let mut changes = Changes { text: self.text, moved, keeps_aliases, splices: Vec::new() };
+            let moved = if let Intent::Move(path) = intent { self.item(path) } else { None };
+            let keeps_items = intent == Intent::SetFields;
+            let mut changes =
+                Changes { text: self.text, moved, keeps_items, keeps_aliases, splices: Vec::new() };
             changes.value(&self.root, &self.value, new, &Owner { item: None, style });
             changes.splices.retain(|splice| self.text.part(splice.span.clone()) != splice.text);
             self.check(&mut changes.splices, new).map(|()| changes.splices)
@@ -109,6 +121,13 @@ impl<'a> Written<'a> {
         let map = self.around(at).find(starts_there).and_then(Node::collection);
         let keys = map.into_iter().flat_map(|map| &map.items).filter_map(|item| item.key.as_ref());
         keys.filter_map(|key| Some((key.name.as_deref()?, key.node.span.clone()))).collect()
+    }
+
+    /// The key and the value at a path, as they are spelt.
+    pub(crate) fn spelling(&self, path: &Path) -> Option<(&'a str, &'a str)> {
+        let item = self.item(path)?;
+        let key = item.key.as_ref().map_or(0..0, |key| key.node.span.clone());
+        Some((self.text.part(key), self.text.part(item.value.span.clone())))
     }
 
     /// Whether nothing around `at` has an anchor or a tag.

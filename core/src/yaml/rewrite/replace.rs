@@ -43,7 +43,9 @@ impl Changes<'_> {
                 .splice(span, &format!("{}{}", if is_tight { " " } else { "" }, style.inline(new, &indent)));
         };
         let written = self.as_block_scalar(node, new, &style).unwrap_or_else(|| match &item.key {
-            Some(_) => style.after_key(new, &indent),
+            Some(_) => {
+                self.map_of_moved(new, &indent, &style).unwrap_or_else(|| style.after_key(new, &indent))
+            }
             // On the same line, the anchor would become that of the first key.
             None if node.has_anchor => {
                 Style { list_step: style.step.clone(), ..style }.after_key(new, &indent)
