@@ -534,6 +534,12 @@ class ClientOptions(TypedDict, total=False):
     """Values that are not masked."""
     show_secrets: bool
     """Lets errors and diffs show sensitive values."""
+    as_user: str | None
+    """The user to impersonate, as kubectl's `--as`. It replaces any impersonation of the kubeconfig."""
+    as_groups: Sequence[str]
+    """That user's groups. Each is a header of its own, which a transport must not join with the others."""
+    as_uid: str | None
+    """That user's uid."""
 
 
 class RetryOptions(TypedDict, total=False):
@@ -669,3 +675,5 @@ class ApplyOptions(TypedDict, total=False):
     """The key of the fingerprints in records."""
     unkeyed: bool
     """Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for."""
+    subresource: str | None
+    """Applies to this subresource, such as `status`, of objects that exist."""

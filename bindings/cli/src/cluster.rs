@@ -26,8 +26,17 @@ pub(crate) struct ClusterArguments {
     /// The namespace to work in; a manifest that names another is refused [default: the context's]
     #[arg(short, long)]
     pub(crate) namespace: Option<String>,
+    /// The user to impersonate, such as system:serviceaccount:shop:deployer
+    #[arg(long = "as", value_name = "USER")]
+    as_user: Option<String>,
+    /// A group of that user; repeat it for several
+    #[arg(long, value_name = "GROUP", requires = "as_user")]
+    as_group: Vec<String>,
+    /// The uid of that user
+    #[arg(long, value_name = "UID", requires = "as_user", hide_short_help = true)]
+    as_uid: Option<String>,
     /// Use an empty cluster inside this process, whose workloads are ready at once
-    #[arg(long, conflicts_with_all = ["kubeconfig", "context"])]
+    #[arg(long, conflicts_with_all = ["kubeconfig", "context", "as_user"])]
     in_memory: bool,
     /// The time that one call may take, retries included
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = humantime::parse_duration, hide_short_help = true)]
@@ -59,6 +68,9 @@ impl ClusterArguments {
         let mut options = ClientOptions::default();
         options.namespace.clone_from(&self.namespace);
         options.enforce_namespace = self.namespace.is_some();
+        options.as_user.clone_from(&self.as_user);
+        options.as_groups.clone_from(&self.as_group);
+        options.as_uid.clone_from(&self.as_uid);
         options.timeout = self.request_timeout;
         options.retry.count = self.retries;
         options.fatal_warnings = self.warnings_as_errors;

@@ -36,6 +36,8 @@ pub use transport::{
     Body, BoxFuture, Clock, MaybeSend, MaybeSync, Request, Response, Transport, TransportError,
     TransportErrorKind,
 };
+#[cfg(feature = "api")]
+pub(crate) use wait::Selected;
 pub use wait::{Condition, FieldValue, Phase, Until, WaitOptions};
 
 #[cfg(test)]
@@ -51,6 +53,7 @@ mod tests {
         send(client.diff(loaded, &ApplyOptions::default()));
         send(client.delete_all(loaded, &DeleteAllOptions::default()));
         send(client.wait_all(loaded, &WaitOptions::default()));
+        send(client.wait_matching(&Query::default(), 1, &WaitOptions::default()));
         send(client.events(target));
         send(client.everything(None, None));
         send(client.resource_named(""));

@@ -216,6 +216,12 @@ export interface ClientOptions {
   visible?: ReadonlyArray<string> | undefined;
   /** Lets errors and diffs show sensitive values. */
   showSecrets?: boolean | undefined;
+  /** The user to impersonate, as kubectl's `--as`. It replaces any impersonation of the kubeconfig. */
+  asUser?: string | null | undefined;
+  /** That user's groups. Each is a header of its own, which a transport must not join with the others. */
+  asGroups?: ReadonlyArray<string> | undefined;
+  /** That user's uid. */
+  asUid?: string | null | undefined;
 }
 
 /** When a request is tried again. One that the server may have acted on is repeated only if that does no harm. */
@@ -461,6 +467,16 @@ export interface WaitAllRequest {
   reading?: Reading | undefined;
 }
 
+/** A wait for whichever objects a selector matches. */
+export interface WaitMatchingRequest {
+  /** The objects. */
+  selection: Selection;
+  /** What to wait for. */
+  options?: WaitFor | undefined;
+  /** How many objects there have to be: 1. */
+  atLeast?: number | null | undefined;
+}
+
 /** What to watch. */
 export interface WatchRequest {
   /** The objects. */
@@ -527,6 +543,8 @@ export interface ApplyOptions {
   recordKey?: string | null | undefined;
   /** Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for. */
   unkeyed?: boolean | undefined;
+  /** Applies to this subresource, such as `status`, of objects that exist. */
+  subresource?: string | null | undefined;
 }
 
 /** What to delete. */
@@ -647,6 +665,16 @@ export interface UndoRequest {
   timeout?: number | null | undefined;
   /** The value of `KMANIFEST_SKIP_TEARDOWN`. */
   skipTeardown?: string | null | undefined;
+}
+
+/** A wait whose end the caller decides. */
+export interface WaitCandidatesRequest {
+  /** The objects, or with a name the one object. */
+  selection: Selection;
+  /** How many objects there have to be before any are given: 1. */
+  atLeast?: number | null | undefined;
+  /** In seconds: 240. With zero, it looks once. */
+  timeout?: number | null | undefined;
 }
 
 /** A render that may have to wait. */
@@ -953,6 +981,8 @@ export interface Jobs {
   wait: { request: WaitRequest; answer: Found };
   /** Waits for the object of each manifest. */
   waitAll: { request: WaitAllRequest; answer: ClusterReport };
+  /** Waits until a selector matches objects that are all in a state, and gives them. For a deletion, until it matches none. */
+  waitMatching: { request: WaitMatchingRequest; answer: JsonObject[] };
   /** Follows the changes of objects. */
   watch: { request: WatchRequest; answer: WatchEvent };
   /** Follows the Events about an object, from those that exist. */
@@ -983,6 +1013,8 @@ export interface Jobs {
   undo: { request: UndoRequest; answer: HandleStep };
   /** Waits for what `undo` has deleted. Unlike the jobs above, it may be interrupted. */
   waitUntilGone: { request: UndoRequest; answer: HandleStep };
+  /** Gives the selected objects at first and after each change, for a predicate to judge, and fails when the time is up. */
+  waitCandidates: { request: WaitCandidatesRequest; answer: JsonObject[] };
   /** Renders a Crossplane Composition. */
   render: { request: RenderJobRequest; answer: RenderOutcome };
 }
@@ -1009,6 +1041,7 @@ export const JOB_GROUPS = {
   readiness: [],
   wait: ["options"],
   waitAll: ["options", "reading"],
+  waitMatching: ["options"],
   watch: [],
   watchEvents: [],
   followLogs: ["options"],
@@ -1024,6 +1057,7 @@ export const JOB_GROUPS = {
   edit: [],
   undo: [],
   waitUntilGone: [],
+  waitCandidates: [],
   render: [],
 } as const;
 
@@ -1031,4 +1065,7 @@ export const JOB_GROUPS = {
 export const CREDENTIAL_FIELDS = ["kubeconfig", "kubeconfigValue", "context", "inCluster", "serviceAccountFolder", "server", "token", "clientCertificate", "clientKey", "username", "password", "certificateAuthority", "insecureSkipTlsVerify", "proxy", "connectTimeout", "environment"];
 
 /** @internal */
-export const SETTING_FIELDS = ["namespace", "enforceNamespace", "fieldManager", "fieldValidation", "fatalWarnings", "timeout", "retry", "maxReplyBytes", "sensitive", "visible", "showSecrets"];
+export const SETTING_FIELDS = ["namespace", "enforceNamespace", "fieldManager", "fieldValidation", "fatalWarnings", "timeout", "retry", "maxReplyBytes", "sensitive", "visible", "showSecrets", "asUser", "asGroups", "asUid"];
+
+/** @internal */
+export const SELECTION_FIELDS = ["apiVersion", "kind", "namespace", "allNamespaces", "name", "labelSelector", "fieldSelector", "pageSize"];

@@ -71,6 +71,9 @@ pub(super) struct Applying {
     /// Work out the patches here, as plain `kubectl apply` does
     #[arg(long, conflicts_with = "force_conflicts")]
     client_side: bool,
+    /// Apply to this subresource, such as status, of objects that exist
+    #[arg(long, value_name = "NAME")]
+    subresource: Option<String>,
     /// When to delete an object and create it again
     #[arg(long, value_name = "WHEN", default_value = "never")]
     recreate: When,
@@ -106,6 +109,7 @@ impl Applying {
         options.prune = self.prune;
         options.force_conflicts = self.force_conflicts;
         options.client_side = self.client_side;
+        options.subresource = self.subresource;
         options.apply_only = self.apply_only;
         options.validate = !self.no_validate;
         options.concurrency = self.concurrency;

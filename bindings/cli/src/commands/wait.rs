@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use clap::Args;
-use kmanifest::cluster::{Condition, FieldValue, Phase, Until, WaitOptions};
+use clap::{ArgGroup, Args};
+use kmanifest::cluster::{Condition, FieldValue, Phase, Query, Until, WaitOptions};
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Error};
 
@@ -18,14 +18,15 @@ const EXAMPLES: &str = "\
 Examples:
   kmanifest wait deploy/ --timeout 2m
   kmanifest wait job/migrate --for condition=Complete --stop-at Failed
-  kmanifest wait pod/web --for 'jsonpath={.status.podIP}'";
+  kmanifest wait pod/web --for jsonpath=.status.podIP
+  kmanifest wait pods -l app=web --at-least 3";
 
-const STATES: &str = "ready, exists, delete, phase=PHASE, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]";
+const STATES: &str = "ready, exists, delete, phase=PHASE, condition=TYPE[=STATUS] or jsonpath=PATH[=VALUE]";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Manifests in files, folders, URLs or standard input, or KIND/NAME
+    /// Manifests in files, folders, URLs or standard input, or KIND/NAME; or a KIND with a selector or --all
     #[arg(value_name = "TARGET", required = true)]
     targets: Vec<OsString>,
     #[arg(long = "for", value_name = "STATE", default_value = "ready", value_parser = state, help = STATES)]
@@ -42,6 +43,8 @@ pub(crate) struct Arguments {
     /// How long to wait [default: 4m; 5m for a condition; 10m for a rollout]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
+    #[command(flatten)]
+    selection: Selection,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: RowFormat,
@@ -51,6 +54,26 @@ pub(crate) struct Arguments {
     masking: Masking,
     #[command(flatten)]
     reading: Reading,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("selects").multiple(true))]
+struct Selection {
+    /// Wait for the objects of a kind that have these labels, such as app=shop
+    #[arg(short = 'l', long, value_name = "LABELS", group = "selects")]
+    selector: Option<String>,
+    /// Wait for those that have these fields, such as spec.nodeName=a
+    #[arg(long, value_name = "FIELDS", group = "selects")]
+    field_selector: Option<String>,
+    /// Wait for all objects of a kind
+    #[arg(long, group = "selects")]
+    all: bool,
+    /// Select in every namespace
+    #[arg(short = 'A', long, requires = "selects")]
+    all_namespaces: bool,
+    /// How many objects have to be selected
+    #[arg(long, value_name = "COUNT", default_value_t = 1, requires = "selects")]
+    at_least: usize,
 }
 
 fn state(text: &str) -> Result<Until, String> {
@@ -99,6 +122,10 @@ impl Arguments {
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.masking.apply_to(console);
     let options = arguments.options()?;
+    let Selection { selector, field_selector, all, .. } = &arguments.selection;
+    if *all || selector.is_some() || field_selector.is_some() {
+        return run_on_selection(&arguments, &options, console);
+    }
     let (paths, names): (Vec<_>, Vec<_>) =
         arguments.targets.into_iter().partition(|word| targets::is_source(word));
     let names: Vec<_> = names.iter().map(|word| word.to_string_lossy().into_owned()).collect();
@@ -108,6 +135,32 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let result = arguments.cluster.run_with(settings, &mut progress, console, async |client| {
         targets::add_named(client, &names, &mut loaded).await?;
         client.wait_all(&loaded, &options).await
+    });
+    arguments.output.print(result, progress, "", console)
+}
+
+fn run_on_selection(
+    arguments: &Arguments,
+    options: &WaitOptions,
+    console: &mut Console,
+) -> Result<(), Error> {
+    let words: Vec<_> = arguments.targets.iter().map(|word| word.to_string_lossy()).collect();
+    let kind = match &words[..] {
+        [kind] if !kind.contains('/') => kind,
+        _ => {
+            let message = "selectors and `--all` go with one kind alone, not with names or manifests";
+            return Err(Error::new(Code::InvalidArgument, message));
+        }
+    };
+    let (selection, settings) = (&arguments.selection, arguments.cluster.options(Some(&arguments.masking)));
+    let mut progress = arguments.output.progress();
+    let result = arguments.cluster.run_with(settings, &mut progress, console, async |client| {
+        let resource = client.resource_named(kind).await?;
+        let mut query = Query::new(&resource.api_version, &resource.kind);
+        query.all_namespaces = selection.all_namespaces;
+        query.label_selector.clone_from(&selection.selector);
+        query.field_selector.clone_from(&selection.field_selector);
+        client.report_matching(&query, selection.at_least, options).await
     });
     arguments.output.print(result, progress, "", console)
 }

@@ -37,7 +37,14 @@ impl Connection {
 
     pub(super) async fn send(&self, request: Request) -> Result<Response, TransportError> {
         let mut request = convert::request(&self.address, request)?.map(Cursor::new).map(Full::new);
-        request.headers_mut().extend(self.headers.clone());
+        let mut headers = self.headers.clone();
+        // A client's own impersonation replaces the kubeconfig's whole, so that two identities are never mixed.
+        if request.headers().contains_key("impersonate-user") {
+            for name in self.headers.keys().filter(|name| name.as_str().starts_with("impersonate-")) {
+                headers.remove(name);
+            }
+        }
+        request.headers_mut().extend(headers);
         let sent = self.pool.request(request).await;
         let response = sent.map_err(|error| failure::of_request(&error, &self.peer))?;
         Ok(convert::response(response.map(BodyExt::into_data_stream), self.peer.clone()))

@@ -28,7 +28,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use kmanifest::cluster::{BoxFuture, Clock, Request, Response, Transport, TransportError};
+use kmanifest::cluster::{BoxFuture, ClientOptions, Clock, Request, Response, Transport, TransportError};
 use kmanifest::{Code, Error};
 
 use profile::Profile;
@@ -100,8 +100,13 @@ impl HttpsTransport {
 
     /// Writes a kubeconfig with this one context, for child processes. Only its owner can read it.
     pub fn write_kubeconfig(&self, path: &Path) -> Result<(), Error> {
+        self.write_kubeconfig_as(path, &ClientOptions::default())
+    }
+
+    /// As [`HttpsTransport::write_kubeconfig`], with the impersonation of a client's `options`.
+    pub fn write_kubeconfig_as(&self, path: &Path, options: &ClientOptions) -> Result<(), Error> {
         match &self.0 {
-            Origin::Own(session) => kubeconfig::write(&session.profile, path),
+            Origin::Own(session) => kubeconfig::write(&session.profile.impersonating(options), path),
             #[cfg(feature = "kube")]
             Origin::Callers(_) => {
                 Err(Error::new(Code::Unsupported, "the credentials of a caller's own client are not known"))

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use futures_util::stream;
 use kmanifest::Error;
 use kmanifest::api::jobs::{Credentials, Link, Network};
-use kmanifest::cluster::{Body, BoxFuture, Request, Response, Transport, TransportError, TransportErrorKind};
+use kmanifest::cluster::{
+    Body, BoxFuture, ClientOptions, Request, Response, Transport, TransportError, TransportErrorKind,
+};
 use kmanifest::render::Function;
 
 use super::{ConnectOptions, HttpsTransport};
@@ -61,8 +63,8 @@ impl Link for NativeLink {
         self.transport.server()
     }
 
-    fn write_kubeconfig(&self, path: &str) -> Result<(), Error> {
-        self.transport.write_kubeconfig(Path::new(path))
+    fn write_kubeconfig(&self, path: &str, options: &ClientOptions) -> Result<(), Error> {
+        self.transport.write_kubeconfig_as(Path::new(path), options)
     }
 }
 

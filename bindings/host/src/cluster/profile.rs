@@ -5,6 +5,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use kmanifest::Error;
+use kmanifest::cluster::ClientOptions;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -14,7 +15,7 @@ use super::{ConnectOptions, small_file, unusable};
 const SERVICE_ACCOUNT: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
 
 /// In the terms of a kubeconfig, so that it can be written as one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Profile {
     pub(super) cluster: Section,
     pub(super) user: Section,
@@ -47,9 +48,27 @@ impl Profile {
         self.user.set("token", token);
     }
 
+    /// With the client's impersonation, if it has any, in place of the context's.
+    pub(super) fn impersonating(
+        &self,
+        ClientOptions { as_user, as_groups, as_uid, .. }: &ClientOptions,
+    ) -> Self {
+        let mut profile = self.clone();
+        let fields = [
+            ("as", as_user.as_deref().map(Value::from)),
+            ("as-groups", (!as_groups.is_empty()).then(|| as_groups.as_slice().into())),
+            ("as-uid", as_uid.as_deref().map(Value::from)),
+        ];
+        if fields.iter().any(|(_, value)| value.is_some()) {
+            profile.user.0.retain(|key, _| !is_impersonation(key));
+            profile.user.set_given(fields);
+        }
+        profile
+    }
+
     /// Impersonation stays, as dropping it would give the caller more rights than the context has.
     fn forget_credentials(&mut self) {
-        self.user.0.retain(|key, _| key == "as" || key.starts_with("as-"));
+        self.user.0.retain(|key, _| is_impersonation(key));
     }
 
     fn in_cluster(options: &ConnectOptions) -> Option<Self> {
@@ -89,6 +108,10 @@ impl Profile {
             ("client-key", options.client_key.as_deref().map(absolute)),
         ]);
     }
+}
+
+fn is_impersonation(field: &str) -> bool {
+    field == "as" || field.starts_with("as-")
 }
 
 fn no_kubeconfig(options: &ConnectOptions) -> Error {

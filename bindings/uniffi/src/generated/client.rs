@@ -261,6 +261,27 @@ impl Client {
         })
     }
 
+    /// Waits until a selector matches objects that are all in a state, and gives them. For a deletion, until it matches none.
+    ///
+    /// - `selection`: The objects.
+    /// - `options`: What to wait for.
+    /// - `atLeast`: How many objects there have to be: 1.
+    #[uniffi::method(default(options = None, at_least = None))]
+    fn wait_matching(
+        &self,
+        selection: Selection,
+        options: Option<WaitFor>,
+        at_least: Option<i64>,
+    ) -> Result<Vec<Json>, KmanifestError> {
+        self.run("waitMatching", || {
+            Fields::default()
+                .with("selection", selection)?
+                .with_optional("options", options)?
+                .with_optional("atLeast", at_least)?
+                .encode()
+        })
+    }
+
     /// Follows the changes of objects.
     ///
     /// - `selection`: The objects.

@@ -685,6 +685,15 @@ pub(crate) struct ClientOptions {
     /// Lets errors and diffs show sensitive values.
     #[uniffi(default = None)]
     pub(crate) show_secrets: Option<bool>,
+    /// The user to impersonate, as kubectl's `--as`. It replaces any impersonation of the kubeconfig.
+    #[uniffi(default = None)]
+    pub(crate) as_user: Option<String>,
+    /// That user's groups. Each is a header of its own, which a transport must not join with the others.
+    #[uniffi(default = None)]
+    pub(crate) as_groups: Option<Vec<String>>,
+    /// That user's uid.
+    #[uniffi(default = None)]
+    pub(crate) as_uid: Option<String>,
 }
 
 impl Encode for ClientOptions {
@@ -701,6 +710,9 @@ impl Encode for ClientOptions {
             .with_optional("sensitive", self.sensitive)?
             .with_optional("visible", self.visible)?
             .with_optional("showSecrets", self.show_secrets)?
+            .with_optional("asUser", self.as_user)?
+            .with_optional("asGroups", self.as_groups)?
+            .with_optional("asUid", self.as_uid)?
             .encode()
     }
 }
@@ -1039,6 +1051,9 @@ pub(crate) struct ApplyOptions {
     /// Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for.
     #[uniffi(default = None)]
     pub(crate) unkeyed: Option<bool>,
+    /// Applies to this subresource, such as `status`, of objects that exist.
+    #[uniffi(default = None)]
+    pub(crate) subresource: Option<String>,
 }
 
 impl Encode for ApplyOptions {
@@ -1062,6 +1077,7 @@ impl Encode for ApplyOptions {
             .with_optional("records", self.records)?
             .with_optional("recordKey", self.record_key)?
             .with_optional("unkeyed", self.unkeyed)?
+            .with_optional("subresource", self.subresource)?
             .encode()
     }
 }

@@ -98,8 +98,8 @@ pub trait Link: MaybeSend + MaybeSync {
     fn namespace(&self) -> Option<&str>;
     /// The server's address.
     fn server(&self) -> Option<&str>;
-    /// Writes a kubeconfig that only its owner can read.
-    fn write_kubeconfig(&self, path: &str) -> Result<(), Error>;
+    /// Writes a kubeconfig that only its owner can read, and that impersonates whom `options` do.
+    fn write_kubeconfig(&self, path: &str, options: &ClientOptions) -> Result<(), Error>;
 }
 
 /// One cluster, and what is known of it. Any number of jobs can use it at once.

@@ -106,6 +106,7 @@ impl Job {
         host: Host,
     ) -> Result<Self, Failure> {
         let (exchange, settings) = (Arc::<Exchange>::default(), request::decode::<ClientOptions>(settings)?);
+        settings.impersonation()?;
         let scope = Scope { host, connection: connection.clone(), settings, exchange: Arc::clone(&exchange) };
         Ok(Self { work: Some(table::start(operation, request, scope)?), exchange })
     }

@@ -84,6 +84,8 @@ jobs! {
     "wait" waits::wait(waits::WaitRequest) -> one objects::Found;
     /// Waits for the object of each manifest.
     "waitAll" waits::wait_all(waits::WaitAllRequest) -> one Report;
+    /// Waits until a selector matches objects that are all in a state, and gives them. For a deletion, until it matches none.
+    "waitMatching" waits::wait_matching(waits::WaitMatchingRequest) -> one Vec<Object>;
 
     /// Follows the changes of objects.
     "watch" streams::watch(streams::WatchRequest) -> many streams::WatchEvent;
@@ -118,6 +120,9 @@ jobs! {
     "undo" handles::undo(handles::UndoRequest) -> one handles::HandleStep;
     /// Waits for what `undo` has deleted. Unlike the jobs above, it may be interrupted.
     "waitUntilGone" handles::wait_until_gone(handles::UndoRequest) -> one handles::HandleStep;
+
+    /// Gives the selected objects at first and after each change, for a predicate to judge, and fails when the time is up.
+    "waitCandidates" waits::wait_candidates(waits::WaitCandidatesRequest) -> many Vec<Object>;
 
     /// Renders a Crossplane Composition.
     #[cfg(feature = "render")]

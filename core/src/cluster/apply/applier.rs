@@ -84,6 +84,9 @@ impl<'a> Applier<'a> {
         if !unfit.is_empty() {
             return Ok(failure(item, unfit.into_iter().map(|error| item.place(error)).collect()));
         }
+        if let Some(name) = &self.options.subresource {
+            return self.apply_to_subresource(item, name, read).await;
+        }
         let Extracted { clean, instructions } = extract_instructions(item.manifest.object(), &self.schemas)?;
         let mut faults = self.faults(item, (!instructions.is_empty()).then_some(&clean));
         let ignore = [self.options.ignore.as_slice(), left_to_controllers(&clean).as_slice()].concat();
@@ -132,9 +135,7 @@ impl<'a> Applier<'a> {
             faults.extend(says_more.then(|| item.place(error)));
             return Ok(self.refused(&attempt, live, faults).await);
         }
-        if !self.options.dry_run {
-            self.client.tell(|| Event::Started(item.id()));
-        }
+        self.started(item);
         let mut outcome = match self.write_or_recreate(&attempt, live.clone()).await {
             Ok(outcome) => outcome,
             Err(error) => return Ok(self.refused(&attempt, live, vec![item.place(error)]).await),
@@ -149,6 +150,12 @@ impl<'a> Applier<'a> {
         outcome.row.diagnostics =
             outcome.row.diagnostics.into_iter().map(|finding| item.place(finding)).collect();
         Ok(outcome)
+    }
+
+    pub(super) fn started(&self, item: &Item) {
+        if !self.options.dry_run {
+            self.client.tell(|| Event::Started(item.id()));
+        }
     }
 
     /// A preview also shows what is at stake: what forcing a conflict would change, or else how the manifest differs.

@@ -16,6 +16,7 @@ mod rehearsal;
 mod repair;
 mod run;
 mod server_side;
+mod subresource;
 mod write;
 
 use serde_json::Value;

@@ -55,6 +55,8 @@ pub struct ApplyOptions {
     pub record_key: Option<RecordKey>,
     /// Makes the record of a Secret even with no key. Without either, a Secret fails if records are asked for.
     pub unkeyed: bool,
+    /// Applies to this subresource, such as `status`, of objects that exist.
+    pub subresource: Option<String>,
 }
 
 impl Default for ApplyOptions {
@@ -78,6 +80,7 @@ impl Default for ApplyOptions {
             records: false,
             record_key: None,
             unkeyed: false,
+            subresource: None,
         }
     }
 }

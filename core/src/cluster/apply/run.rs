@@ -45,6 +45,7 @@ impl Client {
         batch: &Batch<'_>,
         options: &ApplyOptions,
     ) -> Result<Results, Error> {
+        options.check_subresource()?;
         let client = self.knowing_secrets_of(batch, options).await;
         let mut parent = Parent::find(self, options).await?;
         let applier = Applier::new(&client, batch, options, parent.as_ref()).await?;

@@ -123,7 +123,11 @@ impl Client {
     }
 
     async fn attempt(&self, call: &Call<'_>) -> Result<(Response, Vec<Diagnostic>), Setback> {
-        let sent = self.transport.send(call.request.clone()).await;
+        let (mut request, identity) = (call.request.clone(), self.options.impersonation());
+        let identity = identity.map_err(|error| Setback { error, may_retry: false, asked_delay: None })?;
+        request.headers.retain(|(name, _)| identity.is_empty() || !name.starts_with("impersonate-"));
+        request.headers.extend(identity);
+        let sent = self.transport.send(request).await;
         let mut response = sent.map_err(|error| self.broken(call, &error))?;
         let (Request { method, path, .. }, status) = (&call.request, response.status);
         self.tell(|| Event::Answered { method: method.clone(), path: path.clone(), status });

@@ -3,6 +3,7 @@
 mod call;
 mod discovery;
 mod failure;
+mod impersonation;
 mod inspect;
 mod intake;
 mod kind_names;

@@ -37,6 +37,12 @@ pub struct ClientOptions {
     pub visible: Vec<PathRule>,
     /// Lets errors and diffs show sensitive values.
     pub show_secrets: bool,
+    /// The user to impersonate, as kubectl's `--as`. It replaces any impersonation of the kubeconfig.
+    pub as_user: Option<String>,
+    /// That user's groups. Each is a header of its own, which a transport must not join with the others.
+    pub as_groups: Vec<String>,
+    /// That user's uid.
+    pub as_uid: Option<String>,
 }
 
 impl Default for ClientOptions {
@@ -53,6 +59,9 @@ impl Default for ClientOptions {
             sensitive: Vec::new(),
             visible: Vec::new(),
             show_secrets: false,
+            as_user: None,
+            as_groups: Vec::new(),
+            as_uid: None,
         }
     }
 }

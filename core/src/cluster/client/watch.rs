@@ -119,6 +119,11 @@ impl Watch {
         }
     }
 
+    /// The changes that have arrived already.
+    pub(in crate::cluster) fn take_received(&mut self) -> VecDeque<WatchEvent> {
+        std::mem::take(&mut self.ready)
+    }
+
     async fn connect(&mut self, version: &str) -> Result<(), Error> {
         let (_, url) = self.client.selection(&self.query).await?;
         let url = url.with("watch", Some(true)).with("allowWatchBookmarks", Some(true));

@@ -2,6 +2,8 @@
 
 mod clues;
 mod indirect;
+mod matching;
+mod selected;
 mod until;
 
 use std::time::Duration;
@@ -16,6 +18,7 @@ use crate::manifest::{Entry, Loaded, Manifest};
 use crate::object::Read;
 use until::Progress;
 
+pub(crate) use selected::Selected;
 pub use until::{Condition, FieldValue, Phase, Until};
 
 /// Each takes a connection.

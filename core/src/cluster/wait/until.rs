@@ -104,7 +104,11 @@ impl FieldValue {
 
     fn selector(&self) -> Result<Selector, Error> {
         let text = self.path.trim();
-        match text.parse::<Query>() {
+        // As kubectl's `RelaxedJSONPathExpression`, for what only its dialect has, such as `[]` and `[?(.a=="b")]`.
+        let relaxed = || format!("{{{text}}}").parse::<Query>().ok().filter(|_| text.contains('['));
+        let is_ours = !text.contains("[?") && text.parse::<Path>().is_ok();
+        let or_relaxed = |error| relaxed().filter(|_| !is_ours && !has_braces(text)).ok_or(error);
+        match text.parse::<Query>().or_else(or_relaxed) {
             Ok(query) if query.is_template() || text == "{}" => {
                 let message = format!("a wait takes one path, and {} is not one", quote(text));
                 Err(Error::new(Code::InvalidQuery, message).with_help("write it like `{.status.phase}`"))
@@ -150,9 +154,14 @@ impl FieldValue {
 
     fn accepts(&self, found: &Value) -> bool {
         self.value.as_ref().map(spelt).is_none_or(|wanted| {
-            // In braces, also as kubectl's `compareResults`.
-            spelt(found) == wanted || (has_braces(&self.path) && printed([found]).trim() == wanted.trim())
+            // Also as kubectl's `compareResults`.
+            spelt(found) == wanted || (self.is_kubectls() && printed([found]).trim() == wanted.trim())
         })
+    }
+
+    /// Whether `kubectl wait` takes the path.
+    fn is_kubectls(&self) -> bool {
+        has_braces(&self.path) || self.path.trim_start().starts_with('.')
     }
 
     fn is_about_status(&self, object: &Value) -> bool {
@@ -209,7 +218,7 @@ impl Until {
         if let Self::Value(wanted) = self { wanted.selector().map(drop) } else { Ok(()) }
     }
 
-    pub(super) fn default_timeout(&self, kind: &str) -> Duration {
+    pub(crate) fn default_timeout(&self, kind: &str) -> Duration {
         Duration::from_mins(match self {
             Self::Ready if matches!(kind, "DaemonSet" | "Deployment" | "StatefulSet") => 10,
             Self::Condition(_) => 5,

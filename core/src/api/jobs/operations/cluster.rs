@@ -112,7 +112,7 @@ pub(in crate::api::jobs) async fn write_kubeconfig(
     let link = scope.connection.link().await?.ok_or_else(|| {
         Error::new(Code::Unsupported, "a cluster in memory or behind your own transport has no kubeconfig")
     })?;
-    link.write_kubeconfig(&request.path)?;
+    link.write_kubeconfig(&request.path, &scope.settings)?;
     Ok(true)
 }
 

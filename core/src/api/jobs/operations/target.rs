@@ -66,6 +66,18 @@ impl Target {
 }
 
 impl Selection {
+    /// The one object, if a name is all that selects it.
+    pub(super) fn as_target(&self) -> Option<Target> {
+        let Self { api_version, kind, namespace, name, .. } = self;
+        let is_plain = !self.all_namespaces && self.label_selector.is_none() && self.field_selector.is_none();
+        (is_plain && name.is_some()).then(|| Target {
+            api_version: api_version.clone(),
+            kind: kind.clone(),
+            namespace: namespace.clone(),
+            name: name.clone(),
+        })
+    }
+
     pub(super) async fn resolve(self, client: &Client) -> Result<Query, Error> {
         let (api_version, kind) = type_of(client, self.api_version, self.kind).await?;
         let by_name = self.name.and_then(|name| Query::from(&ObjectRef::new("", "", &name)).field_selector);

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::objects::{Found, TargetRequest};
-use super::target::Target;
+use super::target::{Selection, Target};
 use crate::api::input::Input;
 use crate::api::jobs::LogLevel;
 use crate::api::jobs::scope::Scope;
 use crate::api::{Failure, Reading};
-use crate::cluster::{Condition, FieldValue, Phase, Report, Until, WaitOptions, seconds};
+use crate::cluster::{Condition, FieldValue, Phase, Report, Selected, Until, WaitOptions, seconds};
 use crate::diagnostic::{Code, Error};
 use crate::readiness::Readiness;
 
@@ -77,6 +77,31 @@ requests! {
         /// What to wait for.
         #[serde(default)]
         options: WaitFor,
+    }
+
+    /// A wait for whichever objects a selector matches.
+    struct WaitMatchingRequest {
+        /// The objects.
+        selection: Selection,
+        /// What to wait for.
+        #[serde(default)]
+        options: WaitFor,
+        /// How many objects there have to be: 1.
+        #[serde(default)]
+        at_least: Option<usize>,
+    }
+
+    /// A wait whose end the caller decides.
+    struct WaitCandidatesRequest {
+        /// The objects, or with a name the one object.
+        selection: Selection,
+        /// How many objects there have to be before any are given: 1.
+        #[serde(default)]
+        at_least: Option<usize>,
+        /// In seconds: 240. With zero, it looks once.
+        #[serde(default, deserialize_with = "seconds::deserialize_optional")]
+        #[cfg_attr(feature = "describe", schemars(with = "Option<f64>"))]
+        timeout: Option<Duration>,
     }
 
     /// A wait for many objects.
@@ -154,4 +179,41 @@ pub(in crate::api::jobs) async fn wait_all(
 ) -> Result<Report, Failure> {
     let (options, loaded) = (request.options.try_into()?, scope.load(request.inputs, &request.reading)?);
     Ok(scope.client().await?.wait_all(&loaded, &options).await?)
+}
+
+pub(in crate::api::jobs) async fn wait_matching(
+    request: WaitMatchingRequest,
+    scope: &Scope,
+) -> Result<Vec<Value>, Failure> {
+    let (options, client) = (request.options.try_into()?, scope.client().await?);
+    let query = request.selection.resolve(&client).await?;
+    Ok(client.wait_matching(&query, request.at_least.unwrap_or(1), &options).await?)
+}
+
+/// It never succeeds: the host drops the job once its predicate holds.
+pub(in crate::api::jobs) async fn wait_candidates(
+    WaitCandidatesRequest { selection, at_least, timeout }: WaitCandidatesRequest,
+    scope: &Scope,
+) -> Result<(), Failure> {
+    let (client, at_least) = (scope.client().await?, at_least.unwrap_or(1));
+    let named = match selection.as_target() {
+        Some(target) => Some(target.resolve(&client).await?),
+        None => None,
+    };
+    let query = selection.resolve(&client).await?;
+    let timeout = timeout.unwrap_or_else(|| Until::Exists.default_timeout(&query.kind));
+    let mut selected = Selected::new(&client, query, named, timeout);
+    while selected.advance().await? {
+        let objects = Vec::from_iter(selected.objects());
+        if objects.len() >= at_least {
+            scope.give(objects).await?;
+        }
+    }
+    let (state, culprit) = match selected.objects().len() {
+        count if count < at_least => (format!("found {count}, and expected at least {at_least}"), None),
+        count => {
+            ("the predicate is false".to_owned(), selected.objects().next().filter(|_| count == 1).cloned())
+        }
+    };
+    Err(selected.timed_out("reach the state", &state, culprit.as_ref()).await.into())
 }
