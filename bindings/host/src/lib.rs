@@ -34,6 +34,8 @@ mod parallel;
 mod progress;
 pub mod revision;
 mod schemas;
+#[cfg(feature = "serve")]
+pub mod serve;
 mod source;
 mod spool;
 #[cfg(feature = "template")]

@@ -5,6 +5,7 @@ mod editor;
 mod growth;
 mod offline;
 mod render;
+mod serve;
 mod workload;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
@@ -46,13 +47,15 @@ enum Subject {
     Render,
     /// A keystroke in `lsp`, beside yaml-language-server
     Editor,
+    /// The start of `serve`, beside etcd with kube-apiserver
+    Serve,
 }
 
 pub(crate) fn run(Arguments { subjects, file, schema, rounds }: &Arguments) -> Result<()> {
     let (workload, rounds) = (Workload::new(file.as_deref(), schema.as_deref())?, usize::from(*rounds));
     // In one build, so that the core is compiled once.
     let libraries = match subjects[..] {
-        [Subject::Editor] => "",
+        [Subject::Editor | Subject::Serve] => "",
         _ => "--package kmanifest-node --package kmanifest-python",
     };
     cargo(&format!("build --release --locked --package kmanifest-cli {libraries}")).run()?;
@@ -63,6 +66,7 @@ pub(crate) fn run(Arguments { subjects, file, schema, rounds }: &Arguments) -> R
         Subject::Apply => apply::run(ours.clone(), rounds),
         Subject::Render => render::run(&ours, rounds),
         Subject::Editor => editor::run(&ours, &workload, rounds),
+        Subject::Serve => serve::run(&ours, rounds),
     })
 }
 

@@ -18,6 +18,7 @@ mod redact;
 mod render;
 mod rewriting;
 mod schemas;
+mod serve;
 mod template;
 mod validate;
 mod wait;
@@ -66,6 +67,8 @@ pub(crate) enum Command {
     Explain(explain::Arguments),
     /// Serve an editor as a language server, on standard input and output
     Lsp(lsp::Arguments),
+    /// Serve an in-memory cluster on a loopback port, for tests
+    Serve(serve::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(completions::Arguments),
 }
@@ -91,6 +94,7 @@ impl Command {
             Self::Edit(arguments) => edit::run(arguments, console),
             Self::Explain(arguments) => explain::run(arguments, console),
             Self::Lsp(arguments) => lsp::run(arguments, console),
+            Self::Serve(arguments) => serve::run(&arguments, console),
             Self::Completions(arguments) => {
                 completions::run(&arguments, console);
                 Ok(())

@@ -29,7 +29,8 @@ impl Call<'_> {
     }
 
     pub(super) fn is_on(&self, name: &str) -> bool {
-        matches!(self.parameter(name), "true" | "1")
+        // As `Convert_Slice_string_To_bool`. The official Python client sends `True`.
+        self.query.get(name).is_some_and(|word| word != "0" && !word.eq_ignore_ascii_case("false"))
     }
 
     pub(super) fn number<T: FromStr>(&self, name: &str) -> Outcome<Option<T>> {

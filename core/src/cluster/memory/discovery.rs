@@ -3,12 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::openapi;
 use super::store::{DEFINITIONS, Key, Store};
 use crate::diagnostic::Error;
-use crate::object::{Edit, Read};
+use crate::object::Read;
 use crate::schema::{Resource, rank};
+
+const SUBRESOURCE_VERBS: [&str; 3] = ["get", "patch", "update"];
 
 impl Store {
     pub(super) fn served(&self) -> impl Iterator<Item = &Resource> {
@@ -67,35 +70,37 @@ pub(super) fn document(store: &Store, steps: &[&str]) -> Option<Value> {
         ["version"] => {
             let version = store.schemas.version();
             let (major, minor) = version.split_once('.')?;
-            Some(json!({"major": major, "minor": minor, "gitVersion": format!("v{version}.0")}))
+            let mut about = json!({"major": major, "minor": minor, "gitVersion": format!("v{version}.0")});
+            // Generated clients insist on these.
+            for field in ["gitCommit", "gitTreeState", "buildDate", "goVersion", "compiler", "platform"] {
+                about[field] = "".into();
+            }
+            Some(about)
         }
-        ["api"] => Some(json!({"kind": "APIVersions", "versions": ["v1"]})),
-        ["apis"] => {
-            // The order decides what a name means that several groups have.
-            let builtin: BTreeSet<_> = store.schemas.builtin_resources().map(Resource::group).collect();
-            let mut groups = Vec::from_iter(groups(store));
-            groups.sort_by_key(|(name, _)| !builtin.contains(name));
-            let groups: Value = groups.into_iter().map(|(_, group)| group).collect();
-            Some(json!({"kind": "APIGroupList", "apiVersion": "v1", "groups": groups}))
-        }
+        ["api"] => Some(json!({"kind": "APIVersions", "versions": ["v1"], "serverAddressByClientCIDRs": []})),
+        ["apis"] => Some(
+            json!({"kind": "APIGroupList", "apiVersion": "v1", "groups": ordered_groups(store).collect::<Value>()}),
+        ),
         ["apis", group] => groups(store).remove(group),
         ["api", version] => resources(store, version),
         ["apis", group, version] => resources(store, &format!("{group}/{version}")),
-        ["openapi", "v3"] => {
-            let defined = store.served().filter(|resource| defined_version(store, resource).is_some());
-            let entry =
-                |path: String| (path.clone(), json!({"serverRelativeURL": format!("/openapi/v3/{path}")}));
-            Some(
-                json!({"paths": defined.map(|it| entry(format!("apis/{}", it.api_version))).collect::<Value>()}),
-            )
-        }
-        ["openapi", "v3", "apis", group, version] => openapi(store, &format!("{group}/{version}")),
+        ["openapi", "v3"] => Some(openapi::index(store)),
+        ["openapi", "v3", "api", version] => openapi::document(store, version),
+        ["openapi", "v3", "apis", group, version] => openapi::document(store, &format!("{group}/{version}")),
         _ => None,
     }
 }
 
-fn version_of(resource: &Resource) -> &str {
+pub(super) fn version_of(resource: &Resource) -> &str {
     resource.api_version.rsplit('/').next().unwrap_or_default()
+}
+
+/// The order decides what a name means that several groups have.
+fn ordered_groups(store: &Store) -> impl Iterator<Item = Value> {
+    let builtin: BTreeSet<_> = store.schemas.builtin_resources().map(Resource::group).collect();
+    let mut groups = Vec::from_iter(groups(store));
+    groups.sort_by_key(|(name, _)| !builtin.contains(name));
+    groups.into_iter().map(|(_, group)| group)
 }
 
 fn groups(store: &Store) -> BTreeMap<&str, Value> {
@@ -123,15 +128,14 @@ fn resources(store: &Store, api_version: &str) -> Option<Value> {
             "kind": it.kind,
             "verbs": it.verbs,
             "shortNames": it.short_names,
+            "categories": categories(store, it),
         }));
         entries.extend(it.subresources.iter().map(|name| {
-            json!({
-                "name": format!("{}/{name}", it.plural),
-                "singularName": "",
-                "namespaced": it.namespaced,
-                "kind": if name == "scale" { "Scale" } else { &it.kind },
-                "verbs": ["get", "patch", "update"],
-            })
+            let mut entry = type_of(it, name);
+            entry["name"] = format!("{}/{name}", it.plural).into();
+            (entry["singularName"], entry["namespaced"]) = ("".into(), it.namespaced.into());
+            entry["verbs"] = SUBRESOURCE_VERBS.into();
+            entry
         }));
     }
     (!entries.is_empty()).then(|| {
@@ -139,29 +143,51 @@ fn resources(store: &Store, api_version: &str) -> Option<Value> {
     })
 }
 
-fn openapi(store: &Store, api_version: &str) -> Option<Value> {
-    let (mut schemas, mut paths) = (Map::new(), Map::new());
-    for resource in store.served().filter(|resource| resource.api_version == api_version) {
-        let Some(version) = defined_version(store, resource) else { continue };
-        let kind =
-            json!({"group": resource.group(), "kind": resource.kind, "version": version.at("name").text()});
-        let mut schema = version.at("schema.openAPIV3Schema").clone();
-        schema.set("x-kubernetes-group-version-kind", json!([kind]));
-        let domain: Vec<_> = resource.group().rsplit('.').collect();
-        schemas.insert(format!("{}.{}.{}", domain.join("."), version_of(resource), resource.kind), schema);
-
-        let scope = if resource.namespaced { "/namespaces/{namespace}" } else { "" };
-        let collection = format!("/apis/{api_version}{scope}/{}", resource.plural);
-        let operation =
-            |action| json!({"x-kubernetes-action": action, "x-kubernetes-group-version-kind": kind});
-        let of_object =
-            json!({"get": operation("get"), "put": operation("put"), "patch": operation("patch")});
-        for name in &resource.subresources {
-            paths.insert(format!("{collection}/{{name}}/{name}"), of_object.clone());
-        }
-        paths.insert(format!("{collection}/{{name}}"), of_object);
-        paths.insert(collection, json!({"get": operation("list"), "post": operation("post")}));
+/// What `kubectl get all` goes by.
+fn categories(store: &Store, resource: &Resource) -> Value {
+    const IN_ALL: &str = "CronJob DaemonSet Deployment HorizontalPodAutoscaler Job Pod ReplicaSet \
+        ReplicationController Service StatefulSet";
+    match store.definition(&Key::new(resource, "", "")) {
+        Some(definition) => definition.at("spec.names.categories").items().into(),
+        None => IN_ALL.split(' ').filter(|kind| *kind == resource.kind).map(|_| "all").collect(),
     }
-    (!schemas.is_empty())
-        .then(|| json!({"openapi": "3.0.0", "paths": paths, "components": {"schemas": schemas}}))
+}
+
+/// The group, version and kind of what a subresource takes and gives.
+fn type_of(resource: &Resource, subresource: &str) -> Value {
+    match subresource {
+        "scale" => json!({"group": "autoscaling", "version": "v1", "kind": "Scale"}),
+        _ => json!({"group": "", "version": "", "kind": resource.kind}),
+    }
+}
+
+/// All kinds of the core group, or of the others, in one document.
+pub(super) fn aggregated(store: &Store, is_core: bool) -> Value {
+    let of_version = |api_version: &str| {
+        let describe = |it: &Resource| {
+            let subresource = |name: &String| json!({"subresource": name, "responseKind": type_of(it, name), "verbs": SUBRESOURCE_VERBS});
+            json!({
+                "resource": it.plural,
+                "responseKind": {"group": it.group(), "version": version_of(it), "kind": it.kind},
+                "scope": if it.namespaced { "Namespaced" } else { "Cluster" },
+                "singularResource": store.schemas.singular(it),
+                "verbs": it.verbs,
+                "shortNames": it.short_names,
+                "categories": categories(store, it),
+                "subresources": it.subresources.iter().map(subresource).collect::<Value>(),
+            })
+        };
+        let resources: Value =
+            store.served().filter(|it| it.api_version == api_version).map(describe).collect();
+        json!({"version": api_version.rsplit('/').next(), "resources": resources, "freshness": "Current"})
+    };
+    let of_group = |group: Value| {
+        let versions = group["versions"].items().iter().map(|it| of_version(it["groupVersion"].text()));
+        json!({"metadata": {"name": group["name"]}, "versions": versions.collect::<Value>()})
+    };
+    let items: Value = match is_core {
+        true => json!([{"metadata": {}, "versions": [of_version("v1")]}]),
+        false => ordered_groups(store).map(of_group).collect(),
+    };
+    json!({"kind": "APIGroupDiscoveryList", "apiVersion": "apidiscovery.k8s.io/v2", "metadata": {}, "items": items})
 }

@@ -7,7 +7,9 @@ mod clock;
 mod collector;
 mod delete;
 mod discovery;
+mod form;
 mod list;
+mod openapi;
 mod refusal;
 mod routes;
 mod save;
@@ -16,6 +18,7 @@ mod selector;
 mod service;
 mod status;
 mod store;
+mod table;
 mod watch;
 mod write;
 
@@ -113,6 +116,11 @@ impl MemoryCluster {
         wakers.into_values().for_each(std::task::Waker::wake);
         match answer {
             Ok(Answer::Object { status, body, warnings }) => respond(status, &body, &warnings),
+            Ok(Answer::Text { content_type, text }) => Response::new(
+                200,
+                vec![("content-type".to_owned(), content_type.to_owned())],
+                text.into_bytes(),
+            ),
             Ok(Answer::Watch(watch)) => Response::new(200, headers(&[]), watch.into_body(self.clone())),
             Err(refusal) => respond(refusal.code, &refusal.body(), &[]),
         }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::call::{Call, in_version};
+use super::form::Form;
 use super::refusal::{Outcome, Refusal};
 use super::store::{Key, Store};
 use super::watch::Watch;
@@ -10,8 +11,11 @@ use super::{delete, discovery, list, scale, write};
 use crate::cluster::Request;
 use crate::gostd::url::{parse_query, unescape_text};
 
+const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
+
 pub(super) enum Answer {
     Object { status: u16, body: Value, warnings: Vec<String> },
+    Text { content_type: &'static str, text: String },
     Watch(Box<Watch>),
 }
 
@@ -29,14 +33,7 @@ pub(super) fn answer(store: &mut Store, request: &Request) -> Outcome<Answer> {
     let (api_version, rest) = match steps.as_slice() {
         ["api", version, rest @ ..] if !rest.is_empty() => ((*version).to_owned(), rest),
         ["apis", group, version, rest @ ..] if !rest.is_empty() => (format!("{group}/{version}"), rest),
-        other => {
-            let document = discovery::document(store, other).ok_or_else(Refusal::no_such_path)?;
-            return if request.method == "GET" {
-                Ok(document.into())
-            } else {
-                Err(Refusal::no_such_method())
-            };
-        }
+        other => return about_itself(store, request, other),
     };
     let (namespace, rest) = match rest {
         ["namespaces", _, "status" | "finalize"] => ("", rest),
@@ -58,7 +55,34 @@ pub(super) fn answer(store: &mut Store, request: &Request) -> Outcome<Answer> {
         .ok_or_else(Refusal::no_such_path)?
         .clone();
     let key = Key::new(&resource, namespace, name);
-    dispatch(store, &Call { request, resource, key, subresource, query: parse_query(query).collect() })
+    in_form(store, &Call { request, resource, key, subresource, query: parse_query(query).collect() })
+}
+
+fn about_itself(store: &Store, request: &Request, steps: &[&str]) -> Outcome<Answer> {
+    let is_aggregated =
+        |media: &str| media.contains("as=APIGroupDiscoveryList") && media.split(';').any(|it| it == "v=v2");
+    let wants_all_at_once =
+        request.header("accept").is_some_and(|accepted| accepted.split(',').any(is_aggregated));
+    let answer = match steps {
+        ["healthz" | "livez" | "readyz"] => {
+            Answer::Text { content_type: "text/plain", text: "ok".to_owned() }
+        }
+        [root @ ("api" | "apis")] if wants_all_at_once => Answer::Text {
+            content_type: AGGREGATED,
+            text: discovery::aggregated(store, *root == "api").to_string(),
+        },
+        _ => discovery::document(store, steps).ok_or_else(Refusal::no_such_path)?.into(),
+    };
+    if request.method == "GET" { Ok(answer) } else { Err(Refusal::no_such_method()) }
+}
+
+fn in_form(store: &mut Store, call: &Call) -> Outcome<Answer> {
+    let (form, mut answer) = (Form::of(store, call), dispatch(store, call)?);
+    if let Answer::Object { body, .. } = &mut answer {
+        let is_list = matches!(verb(call), Some("list" | "deletecollection"));
+        *body = if is_list { form.list(body.take(), store.now) } else { form.object(body.take(), store.now) };
+    }
+    Ok(answer)
 }
 
 fn dispatch(store: &mut Store, call: &Call) -> Outcome<Answer> {

@@ -41,7 +41,14 @@ fn ready(object: &Value, time: &str) -> Option<Value> {
         ("", "Pod") => {
             let met =
                 ["PodScheduled", "Initialized", "ContainersReady", "Ready"].map(|name| (name, "ReadyAtOnce"));
-            json!({"phase": "Running", "startTime": time, "conditions": conditions(&met)})
+            let running = |it: &Value| {
+                json!({
+                    "name": it["name"], "image": it["image"], "imageID": "", "ready": true, "started": true,
+                    "restartCount": 0, "state": {"running": {"startedAt": time}},
+                })
+            };
+            let containers: Value = spec["containers"].items().iter().map(running).collect();
+            json!({"phase": "Running", "startTime": time, "conditions": conditions(&met), "containerStatuses": containers})
         }
         ("", "ReplicationController") | ("apps", "ReplicaSet") => replicas("fullyLabeledReplicas"),
         ("apiextensions.k8s.io", "CustomResourceDefinition") => {

@@ -10,6 +10,7 @@ use futures_util::stream;
 use serde_json::{Value, json};
 
 use super::call::{Call, in_version};
+use super::form::Form;
 use super::refusal::Outcome;
 use super::selector::Selectors;
 use super::store::{Change, Key, Store};
@@ -25,6 +26,7 @@ pub(super) struct Watch {
     api_version: String,
     kind: String,
     selector: Selectors,
+    form: Form,
     /// The version up to which changes have been looked at.
     seen: u64,
     end: Duration,
@@ -39,7 +41,10 @@ struct Open(Watch, MemoryCluster);
 
 impl Watch {
     pub(super) fn open(store: &mut Store, call: &Call) -> Outcome<Self> {
-        let start = call.number::<u64>("resourceVersion")?.filter(|version| *version > 0);
+        // Informers ask for the present objects and a bookmark after them, in place of a list.
+        let is_list = call.is_on("sendInitialEvents");
+        let start = call.number::<u64>("resourceVersion")?.filter(|version| *version > 0 && !is_list);
+        let starts_empty = start.is_some() || (call.query.contains_key("sendInitialEvents") && !is_list);
         let seconds = call.number("timeoutSeconds")?.filter(|it| *it > 0).unwrap_or(DEFAULT_SECONDS);
         let mut watch = Self {
             id: store.next_serial(),
@@ -47,16 +52,23 @@ impl Watch {
             api_version: call.resource.api_version.clone(),
             kind: call.resource.kind.clone(),
             selector: Selectors::of(store, call)?,
+            form: Form::of(store, call),
             seen: start.unwrap_or(store.version),
             end: store.now.saturating_add(Duration::from_secs(seconds)),
             wants_bookmark: call.is_on("allowWatchBookmarks"),
             is_over: false,
             unsent: Vec::new(),
         };
-        for (_, object) in store.within(call.key.clone()).take_while(|_| start.is_none()) {
+        for (_, object) in store.within(call.key.clone()).take_while(|_| !starts_empty) {
             if watch.selector.matches(object) {
-                watch.push("ADDED", &in_version(object, &call.resource.api_version));
+                watch.push(
+                    "ADDED",
+                    &watch.form.object(in_version(object, &call.resource.api_version), store.now),
+                );
             }
+        }
+        if is_list {
+            watch.push_bookmark(json!({"k8s.io/initial-events-end": "true"}), store.now);
         }
         Ok(watch)
     }
@@ -70,7 +82,7 @@ impl Watch {
 
     fn catch_up(&mut self, store: &Store) {
         match store.changes_after(self.seen) {
-            Ok(changes) => changes.for_each(|change| self.take(change)),
+            Ok(changes) => changes.for_each(|change| self.take(change, store.now)),
             Err(refusal) => {
                 self.push("ERROR", &refusal.body());
                 self.is_over = true;
@@ -80,7 +92,7 @@ impl Watch {
         self.is_over |= store.schemas.resource(&self.api_version, &self.kind).is_none();
     }
 
-    fn take(&mut self, change: &Change) {
+    fn take(&mut self, change: &Change, now: Duration) {
         let is_shown = |object: &&Value| self.scope.covers(&change.key) && self.selector.matches(object);
         let (before, after) =
             (change.before.as_deref().filter(is_shown), change.after.as_deref().filter(is_shown));
@@ -92,18 +104,21 @@ impl Watch {
         };
         let mut object = in_version(object, &self.api_version);
         object.set("metadata.resourceVersion", change.version.to_string());
-        self.push(name, &object);
+        self.push(name, &self.form.object(object, now));
     }
 
-    fn finish(&mut self) {
+    fn finish(&mut self, now: Duration) {
         self.is_over = true;
         if self.wants_bookmark {
-            let metadata = json!({"resourceVersion": self.seen.to_string()});
-            self.push(
-                "BOOKMARK",
-                &json!({"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata}),
-            );
+            self.push_bookmark(Value::Null, now);
         }
+    }
+
+    fn push_bookmark(&mut self, annotations: Value, now: Duration) {
+        let metadata = json!({"resourceVersion": self.seen.to_string()});
+        let mut mark = json!({"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata});
+        mark.set("metadata.annotations", annotations);
+        self.push("BOOKMARK", &self.form.object(mark, now));
     }
 
     fn push(&mut self, name: &str, object: &Value) {
@@ -128,7 +143,7 @@ impl Open {
             };
             let is_late = matches!(select(pin!(poll_fn(news)), timeout).await, Either::Right(_));
             if is_late {
-                watch.finish();
+                watch.finish(cluster.now());
             }
         }
         std::mem::take(&mut watch.unsent)

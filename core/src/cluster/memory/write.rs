@@ -99,8 +99,19 @@ pub(super) fn applied(
     }
     manifest.fill("metadata.name", call.key.name.as_str());
     admit::check_manifest(store, call, &manifest)?;
-    let merged =
-        writer(store, call).apply(live.unwrap_or(&json!({})), &manifest, call.is_on("force"), |_| None);
+    let apply = |force| writer(store, call).apply(live.unwrap_or(&json!({})), &manifest, force, |_| None);
+    let merged = match apply(call.is_on("force")) {
+        // As `lastAppliedManager`: kubectl takes over what its own client-side apply has set.
+        Err(ApplyError::Conflicts(conflicts))
+            if call.manager() == "kubectl"
+                && conflicts
+                    .causes()
+                    .all(|(_, message)| message.contains("\"kubectl-client-side-apply\"")) =>
+        {
+            apply(true)
+        }
+        outcome => outcome,
+    };
     let merged = merged.map_err(|fault| refusal(call, fault))?;
     live.map_or(Ok(()), |live| check_recorded_versions(store, call, live, &merged))?;
     Ok(merged)
