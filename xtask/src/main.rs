@@ -45,6 +45,8 @@ enum Task {
     /// Builds and tests the npm package
     #[command(subcommand)]
     Npm(npm::Task),
+    /// Regenerates the field numbers by which `kmanifest serve` reads protobuf, from published sources
+    Protobuf(schemas::protobuf::Arguments),
     /// Regenerates the bundled Kubernetes schemas from real API servers, or from published sources
     Schemas(schemas::Arguments),
     /// Builds the library for Kotlin, Swift and Ruby, and writes their sources
@@ -74,6 +76,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Cluster(arguments) => cluster::run(arguments),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Npm(task) => npm::run(&task),
+        Task::Protobuf(arguments) => schemas::protobuf::run(&arguments),
         Task::Schemas(arguments) => schemas::run(&arguments),
         Task::Uniffi(arguments) => uniffi::run(&arguments),
         Task::Workbench(arguments) => npm::workbench::run(&arguments),

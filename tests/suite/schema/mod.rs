@@ -1,5 +1,7 @@
 //! The bundled schemas, and CRDs added to them.
 
+mod protobuf;
+
 use kmanifest::diagnostic::Code;
 use kmanifest::schema::Schemas;
 use kmanifest_testkit::control_plane::ControlPlane;

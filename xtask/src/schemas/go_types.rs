@@ -18,16 +18,22 @@ pub(super) struct GoTypes {
 struct Declaration {
     markers: Vec<String>,
     alias_of: Option<String>,
+    /// The `B` of `type A B`, whose fields it has.
+    made_from: Option<String>,
     fields: Vec<GoField>,
 }
 
 pub(super) struct GoField {
     /// In JSON. It is empty for a struct whose fields are inlined.
-    name: String,
+    pub name: String,
+    /// In protobuf.
+    pub number: Option<u32>,
     /// That of the value or, for a list or a map, of its elements.
     pub type_name: String,
     pub is_pointer: bool,
     pub omits_empty: bool,
+    /// Whether it has `omitzero`, which unlike `omitempty` applies to structs too.
+    pub omits_zero: bool,
     /// The comments that start with `+`, less that sign.
     pub markers: Vec<String>,
 }
@@ -50,6 +56,12 @@ impl GoTypes {
             "" => self.field(&field.type_name, name),
             own => (own == name).then_some(field),
         })
+    }
+
+    /// Those of a struct, where one that is inlined counts as one.
+    pub(super) fn fields(&self, type_name: &str) -> &[GoField] {
+        let Some((_, found)) = self.declaration(type_name) else { return &[] };
+        found.made_from.as_ref().map_or(&found.fields, |other| self.fields(other))
     }
 
     pub(super) fn markers(&self, type_name: &str) -> &[String] {
@@ -78,7 +90,7 @@ impl GoTypes {
         found.alias_of.as_ref().map_or(Some((name, found)), |other| self.declaration(other))
     }
 
-    fn read_file(&mut self, package: &str, text: &str) {
+    pub(super) fn read_file(&mut self, package: &str, text: &str) {
         let imports: BTreeMap<_, _> = text.lines().filter_map(import).collect();
         let full_name = |written: &str| {
             let name = written.rsplit([']', '*']).next().unwrap_or(written);
@@ -100,7 +112,9 @@ impl GoTypes {
                 (["}"], _) => open = None,
                 (["type", name, rest @ ..], _) => {
                     let alias_of = if let ["=", other, ..] = rest { Some(full_name(other)) } else { None };
-                    self.types.insert(full_name(name), Declaration { markers, alias_of, fields: Vec::new() });
+                    let made_from = if let [other] = rest { Some(full_name(other)) } else { None };
+                    let declaration = Declaration { markers, alias_of, made_from, fields: Vec::new() };
+                    self.types.insert(full_name(name), declaration);
                     open = (rest == ["struct", "{"]).then(|| full_name(name));
                 }
                 ([.., written], Some(owner)) => {
@@ -109,9 +123,13 @@ impl GoTypes {
                     };
                     let field = GoField {
                         name: tag.split(',').next().unwrap_or_default().to_owned(),
+                        number: tags
+                            .split_once("protobuf:")
+                            .and_then(|(_, it)| it.split(',').nth(1)?.parse().ok()),
                         type_name: full_name(written),
                         is_pointer: written.starts_with('*'),
                         omits_empty: tag.contains(",omit"),
+                        omits_zero: tag.contains(",omitzero"),
                         markers,
                     };
                     self.types.entry(owner.clone()).or_default().fields.push(field);
@@ -138,7 +156,7 @@ fn quoted(text: &str) -> Option<&str> {
     text.split('"').nth(1)
 }
 
-fn git(repository: &Path, arguments: &[&str]) -> Result<String> {
+pub(super) fn git(repository: &Path, arguments: &[&str]) -> Result<String> {
     let output =
         Command::new("git").arg("-C").arg(repository).args(arguments).output().context("running git")?;
     ensure!(

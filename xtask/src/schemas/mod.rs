@@ -3,7 +3,10 @@
 mod bundle;
 mod discovery;
 mod go_types;
+mod messages;
 mod openapi;
+mod proto_file;
+pub(crate) mod protobuf;
 mod sources;
 mod succession;
 mod zero_values;
