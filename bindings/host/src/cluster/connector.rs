@@ -11,22 +11,21 @@ use hyper_rustls::{
     DefaultServerNameResolver, FixedServerNameResolver, HttpsConnector, MaybeHttpsStream, ResolveServerName,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
+use hyper_util::client::legacy::connect::proxy::Tunnel;
 use hyper_util::rt::TokioIo;
 use kmanifest::Error;
 use percent_encoding::percent_decode_str;
-use rustls::RootCertStore;
 use tokio::net::TcpStream;
 use tower_service::Service;
 
 use super::route::Route;
 use super::tls::{Identity, Trust};
-use super::{headers, proxy};
+use super::{headers, proxy, socks};
 
 /// Probes tell a dead peer from a quiet watch, which a read timeout cannot.
 const KEEPALIVE: Duration = Duration::from_secs(30);
 
-type BoxError = Box<dyn std::error::Error + Send + Sync>;
+pub(super) type BoxError = Box<dyn std::error::Error + Send + Sync>;
 /// It is encrypted already if it leads through an `https` proxy.
 type Socket = MaybeHttpsStream<TokioIo<TcpStream>>;
 
@@ -39,7 +38,7 @@ pub(super) struct Connector {
 #[derive(Clone)]
 enum Dialer {
     Direct(HttpConnector),
-    Socks(SocksV5<HttpConnector>),
+    Socks(Uri),
     Tunnel(Tunnel<HttpsConnector<HttpConnector>>),
 }
 
@@ -47,7 +46,7 @@ impl Connector {
     pub(super) fn new(route: &Route, identity: Option<&Identity>) -> Result<Self, Error> {
         let has_tls = proxy::is_https(&route.server) || route.proxy.as_ref().is_some_and(proxy::is_https);
         // Without TLS the system's authorities are of no use, and a bare container has none to load.
-        let trust = if has_tls { &route.trust } else { &Trust::Authorities(RootCertStore::empty().into()) };
+        let trust = if has_tls { &route.trust } else { &Trust::Nobody };
         let config = Arc::new(trust.config(identity)?);
         let name: Arc<dyn ResolveServerName + Send + Sync> = match &route.server_name {
             Some(name) => Arc::new(FixedServerNameResolver::new(name.clone())),
@@ -61,7 +60,7 @@ impl Connector {
                 let tunnel = Tunnel::new(proxy.clone(), to_proxy);
                 Dialer::Tunnel(login_of(proxy).into_iter().fold(tunnel, Tunnel::with_auth))
             }
-            Some(proxy) => Dialer::Socks(SocksV5::new(proxy.clone(), tcp())),
+            Some(proxy) => Dialer::Socks(proxy.clone()),
         };
         Ok(Self { tls: HttpsConnector::new(dialer, config, false, name), timeout: route.connect_timeout })
     }
@@ -77,8 +76,7 @@ fn tcp() -> HttpConnector {
 }
 
 fn login_of(proxy: &Uri) -> Option<HeaderValue> {
-    let (login, _) = proxy.authority()?.as_str().rsplit_once('@')?;
-    headers::basic(Vec::from_iter(percent_decode_str(login))).try_into().ok()
+    headers::basic(Vec::from_iter(percent_decode_str(proxy::login(proxy)?))).try_into().ok()
 }
 
 impl Service<Uri> for Connector {
@@ -111,7 +109,7 @@ impl Service<Uri> for Dialer {
         Box::pin(async move {
             Ok(match dialer {
                 Self::Direct(mut tcp) => Socket::Http(tcp.call(server).await?),
-                Self::Socks(mut socks) => Socket::Http(socks.call(server).await?),
+                Self::Socks(proxy) => Socket::Http(socks::open(&proxy, tcp(), server).await?),
                 Self::Tunnel(mut tunnel) => tunnel.call(server).await?,
             })
         })

@@ -11,7 +11,9 @@ use super::failure;
 pub(super) fn request(address: &str, request: Request) -> Result<http::Request<Vec<u8>>, TransportError> {
     let Request { method, path, headers, body, .. } = request;
     let builder = http::Request::builder().method(method.as_str()).uri(format!("{address}{path}"));
-    let builder = headers.iter().fold(builder, |builder, (name, value)| builder.header(name, value));
+    // As bytes, since the name of a user need not be ASCII.
+    let builder =
+        headers.iter().fold(builder, |builder, (name, value)| builder.header(name, value.as_bytes()));
     // Without its slash, a path could lengthen the host's name.
     let mut request = builder.body(body).ok().filter(|_| path.starts_with('/')).ok_or_else(|| {
         let message = "the request's method, path or headers are not valid in HTTP";

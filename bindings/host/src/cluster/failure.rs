@@ -6,19 +6,21 @@ use std::io;
 use hyper_util::client::legacy;
 use kmanifest::cluster::{TransportError, TransportErrorKind as Kind};
 
+use super::socks;
+
 type Cause<'a> = &'a (dyn StdError + 'static);
 
 pub(super) fn of_request(error: Cause, peer: &str) -> TransportError {
     // The type of a tunnel's error is private, so only its words tell of a 407.
     let reason = reason(error);
-    let kind =
-        if find::<rustls::Error>(error).is_some_and(is_refusal) || reason.contains("proxy authorization") {
-            Kind::Permanent
-        } else if find::<legacy::Error>(error).is_some_and(legacy::Error::is_connect) {
-            Kind::NotSent
-        } else {
-            Kind::Broken
-        };
+    let is_locked_out = reason.contains("proxy authorization") || find::<socks::Refused>(error).is_some();
+    let kind = if find::<rustls::Error>(error).is_some_and(is_refusal) || is_locked_out {
+        Kind::Permanent
+    } else if find::<legacy::Error>(error).is_some_and(legacy::Error::is_connect) {
+        Kind::NotSent
+    } else {
+        Kind::Broken
+    };
     TransportError::new(kind, format!("{peer}: {reason}"))
 }
 
@@ -61,6 +63,7 @@ fn about_certificate(fault: &rustls::CertificateError) -> String {
         Fault::NotValidForName | Fault::NotValidForNameContext { .. } => {
             "is for another name; correct the address, or set `tls-server-name`"
         }
+        Fault::InvalidPurpose | Fault::InvalidPurposeContext { .. } => "is not meant for a server",
         _ => "is not trusted; give the cluster's certificate authority",
     };
     format!("its certificate {problem}")

@@ -56,8 +56,8 @@ fn impersonation(user: &Section) -> Result<HeaderMap, Error> {
 }
 
 fn value(field: &str, text: &str) -> Result<HeaderValue, Error> {
-    let mut value =
-        HeaderValue::try_from(text).map_err(|_| misshapen(field, "one line of printable text"))?;
+    let mut value = HeaderValue::from_bytes(text.as_bytes())
+        .map_err(|_| misshapen(field, "one line of printable text"))?;
     value.set_sensitive(true);
     Ok(value)
 }

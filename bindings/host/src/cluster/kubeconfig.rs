@@ -41,8 +41,13 @@ impl Kubeconfig {
         Ok(Some(merged))
     }
 
+    /// The context that is asked for, or else the current one.
+    pub(super) fn context_name<'a>(&'a self, context: Option<&'a str>) -> Option<&'a str> {
+        context.filter(|name| !name.is_empty()).or(self.current.as_deref())
+    }
+
     pub(super) fn profile(&self, context: Option<&str>) -> Result<Profile, Error> {
-        let name = context.filter(|name| !name.is_empty()).or(self.current.as_deref());
+        let name = self.context_name(context);
         let name = name.ok_or_else(|| unusable("the kubeconfig has no current context", self.choices()))?;
         let absent = || unusable(format!("the kubeconfig has no context `{name}`"), self.choices());
         let context = self.contexts.get(name).ok_or_else(absent)?;

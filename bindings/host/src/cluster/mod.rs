@@ -16,11 +16,13 @@ mod oauth;
 mod oidc;
 mod openshift;
 mod options;
+mod pod;
 mod profile;
 mod proxy;
 mod route;
 mod session;
 mod small_file;
+mod socks;
 mod tls;
 
 use std::fmt;

@@ -10,9 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::kubeconfig::{Kubeconfig, absolute, decode, usual_paths};
-use super::{ConnectOptions, small_file, unusable};
-
-const SERVICE_ACCOUNT: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
+use super::{ConnectOptions, pod, small_file, unusable};
 
 /// In the terms of a kubeconfig, so that it can be written as one.
 #[derive(Clone, Default)]
@@ -27,7 +25,7 @@ impl Profile {
         let is_named =
             options.kubeconfig.is_some() || options.kubeconfig_value.is_some() || options.context.is_some();
         let mut profile = if options.in_cluster {
-            Self::in_cluster(options).ok_or_else(|| {
+            pod::profile(options).ok_or_else(|| {
                 let message = "`KUBERNETES_SERVICE_HOST` and `KUBERNETES_SERVICE_PORT` are not set";
                 unusable(message, "outside a Pod, use a kubeconfig")
             })?
@@ -35,12 +33,28 @@ impl Profile {
             // The credentials of whatever context is current must not go to another server.
             Self::default()
         } else if let Some(kubeconfig) = Kubeconfig::find(options)? {
-            kubeconfig.profile(options.context.as_deref())?
+            Self::of_kubeconfig(&kubeconfig, options)?
         } else {
-            Self::in_cluster(options).filter(|_| !is_named).ok_or_else(|| no_kubeconfig(options))?
+            pod::usable_profile(options).filter(|_| !is_named).ok_or_else(|| no_kubeconfig(options))?
         };
         profile.take_overrides(options);
         Ok(profile)
+    }
+
+    /// As client-go's `DeferredLoadingClientConfig`: in a Pod, that fills in for what the files do not say.
+    fn of_kubeconfig(kubeconfig: &Kubeconfig, options: &ConnectOptions) -> Result<Self, Error> {
+        let context = options.context.as_deref();
+        let Some(pod) = pod::usable_profile(options).filter(|_| options.kubeconfig_value.is_none()) else {
+            return kubeconfig.profile(context);
+        };
+        let own = match kubeconfig.context_name(context) {
+            Some(_) => kubeconfig.profile(context)?,
+            None => Self::default(),
+        };
+        // The Pod's token goes to no other server, and stands in for no other user.
+        let is_empty = own.cluster.0.is_empty() && own.user.0.is_empty() && options.server.is_none();
+        let namespace = own.namespace.clone().or_else(|| pod.namespace.clone());
+        Ok(Self { namespace, ..if is_empty { pod } else { own } })
     }
 
     pub(super) fn use_token(&mut self, token: &str) {
@@ -69,20 +83,6 @@ impl Profile {
     /// Impersonation stays, as dropping it would give the caller more rights than the context has.
     fn forget_credentials(&mut self) {
         self.user.0.retain(|key, _| is_impersonation(key));
-    }
-
-    fn in_cluster(options: &ConnectOptions) -> Option<Self> {
-        let host = options.text_variable("KUBERNETES_SERVICE_HOST")?;
-        let port = options.text_variable("KUBERNETES_SERVICE_PORT")?;
-        let host = if host.contains(':') { format!("[{host}]") } else { host };
-        let folder = options.service_account_folder.as_deref().unwrap_or(Path::new(SERVICE_ACCOUNT));
-        let namespace = std::fs::read_to_string(folder.join("namespace")).unwrap_or_default();
-        let namespace = Some(namespace.trim().to_owned()).filter(|name| !name.is_empty());
-        let mut profile = Self { namespace, ..Self::default() };
-        profile.cluster.set("server", format!("https://{host}:{port}"));
-        profile.cluster.set("certificate-authority", absolute(&folder.join("ca.crt")));
-        profile.user.set("tokenFile", absolute(&folder.join("token")));
-        Some(profile)
     }
 
     fn take_overrides(&mut self, options: &ConnectOptions) {

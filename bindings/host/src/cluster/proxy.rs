@@ -27,6 +27,11 @@ pub(super) fn choose(
     variable(name).filter(|_| !is_exempt).map(|address| parse(&address, name)).transpose()
 }
 
+/// The user and password in a proxy's address, still escaped.
+pub(super) fn login(proxy: &Uri) -> Option<&str> {
+    proxy.authority()?.as_str().rsplit_once('@').map(|(login, _)| login)
+}
+
 pub(super) fn is_https(address: &Uri) -> bool {
     address.scheme_str() == Some("https")
 }

@@ -5,7 +5,9 @@ mod oidc;
 mod openshift;
 #[cfg(unix)]
 mod plugins;
+mod pods;
 mod real_server;
+mod tls;
 mod transport;
 
 use base64::Engine;

@@ -85,3 +85,39 @@ async fn a_real_server_knows_each_kind_of_user_and_kubectl_reads_what_we_write()
     assert!(error.code() == Code::Unauthorized && error.diagnostic().help.is_some(), "{error}");
     assert!(!format!("{error:?}").contains(SECRET));
 }
+
+#[tokio::test]
+async fn a_real_server_with_p521_keys_is_its_own_authority_and_lets_a_client_impersonate() {
+    let Some(ssl) = super::tls::OpenSsl::new() else { return };
+    let path = |name: &str| ssl.0.path().join(name);
+    ssl.issue("own", "P-521", "sha512", None);
+    ssl.issue("ann", "P-521", "sha512", Some("own"));
+    // The test kit keeps the server's usual certificate, and we ask for this one by its name.
+    let flags = vec![
+        format!("--client-ca-file={}", path("own.pem").display()),
+        format!("--tls-sni-cert-key={},{}:own.test", path("own.pem").display(), path("own.key").display()),
+    ];
+    let Some(plane) = tools::or_skip(ControlPlane::start_with(&Options { flags, ..Options::default() }))
+    else {
+        return;
+    };
+    let cluster = json!({"server": plane.url(), "certificate-authority": path("own.pem"), "tls-server-name": "own.test"});
+    let ann = json!({"client-certificate": path("ann.pem"), "client-key": path("ann.key")});
+    assert_eq!(who(&with_value(cluster.clone(), ann)).await.unwrap(), "ann");
+
+    let admin: Value = serde_json::from_slice(&fs::read(plane.kubeconfig()).unwrap()).unwrap();
+    let user = json!({"token": admin["users"][0]["user"]["token"], "as": "bob", "as-groups": ["bobs"], "as-uid": "7"});
+    let transport = connect(&with_value(cluster, user)).await;
+    let settings =
+        options!(ClientOptions { as_user: Some("zoë".into()), as_groups: vec!["a, b".into(), "c".into()] });
+    let expected = json!({"username": "zoë", "groups": ["a, b", "c", "system:authenticated"]});
+    transport.write_kubeconfig_as(&path("written"), &settings).unwrap();
+    let written = connect(&with_variables(&[("KUBECONFIG", path("written").to_str().unwrap())])).await;
+    let review = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"});
+    for client in [Client::new(transport, settings), Client::new(written, ClientOptions::default())] {
+        assert_eq!(
+            client.create(&review, &Default::default()).await.unwrap().object["status"]["userInfo"],
+            expected
+        );
+    }
+}

@@ -220,3 +220,54 @@ async fn a_request_goes_below_the_servers_path_with_the_password_and_whom_it_imp
     assert_eq!(get(&transport, "/api?limit=1").await.unwrap(), expected.join("\n"));
     assert_eq!(get(&transport, "b/api").await.unwrap_err().kind, Kind::Permanent);
 }
+
+/// Joins every connection to `target`, if it comes with the user and password of `login`.
+fn socks_to(target: SocketAddr, login: Option<[&'static str; 2]>) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let read = |mut from: &TcpStream, length: u8| {
+        let mut bytes = vec![0; length.into()];
+        from.read_exact(&mut bytes).map(|()| bytes)
+    };
+    let greet = move |mut near: TcpStream| {
+        let method = if login.is_some() { 2 } else { 0 };
+        if !read(&near, read(&near, 2)?[1])?.contains(&method) {
+            return near.write_all(b"\x05\xFF");
+        }
+        near.write_all(&[5, method])?;
+        if let Some(login) = login {
+            let given = [read(&near, read(&near, 2)?[1])?, read(&near, read(&near, 1)?[0])?];
+            if given != login.map(str::as_bytes) {
+                return near.write_all(b"\x01\x01");
+            }
+            near.write_all(b"\x01\0")?;
+        }
+        read(&near, 10)?;
+        near.write_all(b"\x05\0\0\x01\0\0\0\0\0\0").map(|()| join(near, target))
+    };
+    std::thread::spawn(move || listener.incoming().flatten().try_for_each(greet));
+    address
+}
+
+#[tokio::test]
+async fn a_socks_proxy_gets_its_password_if_it_asks_for_one() {
+    let server = echo_server();
+    let (locked, open) =
+        (socks_to(server.address(), Some(["me@shop", "hunter2:/"])), socks_to(server.address(), None));
+    for (proxy, is_let_in) in [
+        (format!("socks5://me%40shop:hunter2%3A%2F@{locked}"), true),
+        (format!("socks5://me%40shop:hunter2@{locked}"), false),
+        (format!("socks5://{locked}"), false),
+        (format!("socks5h://me:hunter2@{open}"), true),
+    ] {
+        let mut cluster = cluster_of(&server);
+        cluster["proxy-url"] = proxy.as_str().into();
+        let answer = get(&connect(&with_value(cluster, json!({"token": "a"}))).await, "/").await;
+        let answer = answer.map_err(|error| (error.kind, error.message.contains("refuses the login")));
+        assert_eq!(
+            answer,
+            if is_let_in { Ok("Bearer a".into()) } else { Err((Kind::Permanent, true)) },
+            "{proxy}"
+        );
+    }
+}

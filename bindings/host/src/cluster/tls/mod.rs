@@ -1,5 +1,10 @@
 //! Whom a connection trusts, and the certificate that it shows. Errors of rustls about a key are not quoted.
 
+mod authorities;
+mod ecdsa;
+mod keys;
+mod provider;
+
 use std::sync::Arc;
 
 use kmanifest::Error;
@@ -12,6 +17,7 @@ use rustls_platform_verifier::BuilderVerifierExt;
 
 use super::profile::{Section, misshapen};
 use super::unusable;
+use authorities::Authorities;
 
 /// A certificate and its key, as PEM.
 pub(super) type Identity = (String, String);
@@ -19,7 +25,8 @@ pub(super) type Identity = (String, String);
 #[derive(Clone)]
 pub(super) enum Trust {
     System,
-    Authorities(Arc<RootCertStore>),
+    Authorities(Arc<Authorities>),
+    Nobody,
     Anyone,
 }
 
@@ -36,16 +43,12 @@ impl Trust {
     /// The authorities that `field` or `field-data` gives, or else the system's.
     pub(super) fn of_field(section: &Section, field: &str) -> Result<Self, Error> {
         let Some(pem) = section.pem(field)? else { return Ok(Self::System) };
-        let mut store = RootCertStore::empty();
-        certificates(&pem)
-            .and_then(|all| all.into_iter().try_for_each(|one| store.add(one).ok()))
-            .ok_or_else(|| misshapen(field, "PEM certificates"))?;
-        Ok(Self::Authorities(store.into()))
+        let authorities = Authorities::from_pem(&pem).ok_or_else(|| misshapen(field, "PEM certificates"))?;
+        Ok(Self::Authorities(authorities.into()))
     }
 
     pub(super) fn config(&self, identity: Option<&Identity>) -> Result<ClientConfig, Error> {
-        let provider = crate::crypto::provider();
-        let _ = CryptoProvider::clone(&provider).install_default();
+        let provider = provider::provider();
         let builder = ClientConfig::builder_with_provider(provider.clone())
             .with_safe_default_protocol_versions()
             .map_err(|_| unusable("the process's rustls provider cannot be used", "install another"))?;
@@ -56,7 +59,8 @@ impl Trust {
                     "give the cluster's, as PEM certificates",
                 )
             })?,
-            Self::Authorities(store) => builder.with_root_certificates(store.clone()),
+            Self::Authorities(known) => builder.dangerous().with_custom_certificate_verifier(known.clone()),
+            Self::Nobody => builder.with_root_certificates(RootCertStore::empty()),
             Self::Anyone => {
                 builder.dangerous().with_custom_certificate_verifier(Arc::new(Unchecked(provider)))
             }
@@ -112,9 +116,6 @@ impl ServerCertVerifier for Unchecked {
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        let mut schemes = self.0.signature_verification_algorithms.supported_schemes();
-        // A server may have such a key, although ring could not check it.
-        schemes.push(SignatureScheme::ECDSA_NISTP521_SHA512);
-        schemes
+        self.0.signature_verification_algorithms.supported_schemes()
     }
 }
