@@ -1,5 +1,6 @@
 //! Work with clusters.
 
+mod discovery;
 mod faults;
 mod histories;
 mod jobs;

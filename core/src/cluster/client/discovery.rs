@@ -1,4 +1,5 @@
 //! Learns from the server how its kinds are served. Each API version is asked about when it is first needed.
+//! Where all are needed, aggregated discovery gives them at once, if the server has it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -9,14 +10,16 @@ use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::call::Call;
 use super::intake::until_limit;
 use super::kind_names::{Fit, Listed, best_fit};
 use super::url::Url;
-use super::{Client, failure};
+use super::{Client, aggregated, failure};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::object::Read;
 use crate::schema::{Resource, rank};
 
+const GROUPS: &str = "/apis";
 const VERSIONS_AT_ONCE: usize = 16;
 /// Each server of a cluster takes up a new or changed CRD a moment after it is stored.
 pub(in crate::cluster) const DEFINITION_PAUSE: Duration = Duration::from_millis(100);
@@ -117,11 +120,17 @@ impl Client {
     }
 
     async fn discover_all(&self, freshness: Freshness) -> Result<(Vec<Listed>, Vec<Diagnostic>), Error> {
-        let groups = self.discover(Url::fixed("/apis"), freshness).await?;
+        let groups = self.discover(Url::fixed(GROUPS), freshness).await?;
+        let listings = groups["groups"].items().iter().flat_map(|group| group["versions"].items());
+        let included: &HashMap<_, _> =
+            &listings.map(|version| (version["groupVersion"].text(), &version["listed"])).collect();
         let of_groups = groups["groups"].items().iter().flat_map(versions);
         let api_versions: Vec<_> = std::iter::once("v1".to_owned()).chain(of_groups).collect();
         let ask = |version: String| async move {
-            let listed = self.discover(Url::api(&version)?, freshness).await?;
+            let listed = match included.get(version.as_str()).filter(|listed| listed.is_object()) {
+                Some(listed) => self.remember(Url::api(&version)?, listed, freshness).await,
+                None => self.discover(Url::api(&version)?, freshness).await?,
+            };
             Ok::<_, Error>(kinds(&listed, &version, None))
         };
         let (mut listed, mut warnings) = (Vec::new(), Vec::new());
@@ -142,22 +151,38 @@ impl Client {
         Ok(match api_version {
             "" => vec!["v1".to_owned()],
             _ if api_version.contains('/') || rank(api_version).is_some() => vec![api_version.to_owned()],
-            group => versions(&*self.discover(Url::fixed("/apis").step(group)?, freshness).await?),
+            group => versions(&*self.discover(Url::fixed(GROUPS).step(group)?, freshness).await?),
         })
     }
 
     /// Null where the server has nothing. A failure is not kept.
     async fn discover(&self, url: Url, freshness: Freshness) -> Result<Arc<Value>, Error> {
-        let slot = Arc::clone(self.discovered.0.lock().await.entry(url.clone().into()).or_default());
+        let slot = self.slot(url.clone()).await;
         let mut slot = slot.lock().await;
         if let Some(known) = slot.as_ref().filter(|_| freshness == Freshness::Cached) {
             return Ok(Arc::clone(known));
         }
-        let answer = match self.read(url).await {
+        let mut call = Call::get(url);
+        if call.request.path == GROUPS {
+            call.request = call.request.with_header("accept", aggregated::ACCEPT);
+        }
+        let answer = match self.call_and_warn(call).await {
             Err(error) if error.code() == Code::NotFound => Value::Null,
-            answer => answer?,
+            reply => aggregated::as_group_list(reply?.object()?),
         };
         Ok(Arc::clone(slot.insert(Arc::new(answer))))
+    }
+
+    /// Takes a part of an aggregated answer for that of `url`. A cached one replaces nothing, as it may be the older.
+    async fn remember(&self, url: Url, listed: &Value, freshness: Freshness) -> Arc<Value> {
+        let slot = self.slot(url).await;
+        let mut slot = slot.lock().await;
+        slot.take_if(|_| freshness == Freshness::Fresh);
+        Arc::clone(slot.get_or_insert_with(|| Arc::new(listed.clone())))
+    }
+
+    async fn slot(&self, url: Url) -> Arc<Slot> {
+        Arc::clone(self.discovered.0.lock().await.entry(url.into()).or_default())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Single calls to an API server.
 
+mod aggregated;
 mod call;
 mod discovery;
 mod failure;

@@ -97,15 +97,14 @@ pub(super) async fn a_list_outlives_its_continue_token(bench: &mut Bench) {
 
 pub(super) async fn a_failing_group_stops_only_its_own_kinds(bench: &mut Bench) {
     bench.proxy.inject("/apis/coordination.k8s.io", usize::MAX, Fault::Refuse(503));
-    let found = bench.client.discovery().await.unwrap();
-    assert!(found.resources.iter().any(|resource| resource.kind == "Deployment"));
-    assert!(matches!(&found.warnings[..], [only] if only.message.contains("coordination.k8s.io/v1")));
-
     let lease = json!({"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": {"name": "a"}});
     let objects = [lease, config_map("a", json!({}))];
     let report = bench.apply(&objects, &ApplyOptions::default()).await.unwrap();
     assert_eq!(statuses(&report), [Status::Failed, Status::Created], "{report:?}");
     assert_eq!(report.resources[0].diagnostics[0].code, Code::ServerError);
+    // Aggregated discovery has no need of the group's own path.
+    let found = bench.client.discovery().await.unwrap();
+    assert!(found.warnings.is_empty() && found.resources.iter().any(|resource| resource.kind == "Lease"));
 
     bench.proxy.reset();
     let report = bench.apply(&objects, &ApplyOptions::default()).await.unwrap();
