@@ -61,6 +61,7 @@ fn the_commands_work_on_a_real_server() {
         wait::conditions_values_and_deletion,
         wait::a_job_that_its_ttl_removes,
         wait::a_timeout_says_why_no_pod_is_made,
+        wait::a_selector_an_applied_status_and_another_user,
         stopping::an_interrupt_says_what_was_done,
         stopping::a_killed_apply_is_completed_by_the_next,
         render::the_cluster_fills_what_files_lack,

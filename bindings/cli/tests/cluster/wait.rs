@@ -100,3 +100,29 @@ pub(crate) fn a_timeout_says_why_no_pod_is_made(shell: &Shell) {
         .says("ReplicaFailure")
         .says("violates PodSecurity");
 }
+
+pub(crate) fn a_selector_an_applied_status_and_another_user(shell: &Shell) {
+    let pod = |name: &str, rest: &str| {
+        format!(
+            "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}, labels: {{app: web}}}}, {rest}}}\n"
+        )
+    };
+    let both = |rest: &str| pod("a", rest) + &pod("b", rest);
+    let mut child =
+        shell.start("wait pods -l app=web --at-least 2 --for jsonpath=.status.message=up -o json", "");
+    until_waiting(&mut child);
+    shell.run("apply -", &both("spec: {containers: [{name: a, image: a}]}")).is(0, "created created");
+    shell.run("wait po --all --timeout 0s", "").is(1, "failed").says("error[timeout]");
+
+    let status = both("status: {message: up}");
+    let apply = "apply - --subresource status --as ann --as-group other --as-group kubelets";
+    shell.run(apply, &status).is(1, "failed failed").says(r#"User "ann" cannot patch"#);
+    shell.kubectl("create role status --verb patch --resource pods/status", "");
+    shell.kubectl("create rolebinding status --role status --group kubelets", "");
+    shell.run(apply, &status).is(0, "configured configured");
+    Run::of(child).is(0, "ready ready");
+    shell.run("apply - --subresource status", &status).is(0, "unchanged unchanged");
+
+    shell.run("wait pods -l app=other --for delete", "").is(0, "deleted");
+    shell.text("wait pod/a -l app=web", "").says("one kind alone");
+}

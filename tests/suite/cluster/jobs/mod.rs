@@ -2,6 +2,7 @@
 
 mod edits;
 mod handles;
+mod options;
 mod scenarios;
 mod strategic_edits;
 

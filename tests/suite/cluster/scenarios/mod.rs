@@ -17,6 +17,7 @@ mod previews;
 mod records;
 mod sets;
 mod stage;
+mod subresources;
 mod waits;
 
 use kmanifest::cluster::{Client, ClientOptions, MemoryCluster};
@@ -61,7 +62,8 @@ scenarios! {
     custom: custom_resources a_null_that_only_a_create_drops definitions_take_their_objects;
     deletion: finalizers propagation namespaces;
     apply: applying_twice forcing client_side merge_directives ignoring recreating pruning diffing;
-    waits: waiting;
+    waits: waiting waiting_on_a_selector paths_without_braces;
+    subresources: applying_a_status;
     masking: a_rotated_secret_in_a_preview a_mask_is_never_sent;
     patching: default_patch_types a_patch_for_another_object;
     records: a_secret_with_no_record_key;
