@@ -74,6 +74,8 @@ _LAZY = {
     "render": "_render.blocking",
     "async_render": "_render.on_loop",
     "respond_to": "protocol",
+    "ServedCluster": "_serve",
+    "serve": "_serve",
     "Client": "_sync.client",
     "Edit": "_sync.edits",
     "ResourceGroup": "_sync.groups",
@@ -93,6 +95,7 @@ if TYPE_CHECKING:
     from ._jobs.transport import HttpRequest, HttpResponse, RawResponse, TransportError
     from ._render.blocking import render
     from ._render.on_loop import async_render
+    from ._serve import ServedCluster, serve
     from ._sync.client import Client
     from ._sync.edits import Edit
     from ._sync.groups import ResourceGroup
@@ -150,6 +153,7 @@ __all__ = [
     "ResourceGroup",
     "SchemaError",
     "Schemas",
+    "ServedCluster",
     "TransportError",
     "UnknownKindError",
     "UnreachableError",
@@ -185,6 +189,7 @@ __all__ = [
     "reverse_patch",
     "scrub",
     "select",
+    "serve",
     "template",
     "three_way_patch",
     "validate",

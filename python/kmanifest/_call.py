@@ -24,6 +24,11 @@ def call(operation: str, request: dict[str, Any], schemas: _native.PreparedSchem
     raise failure
 
 
+def plain(value: object, argument: str) -> Any:
+    """Gives an argument as plain data, for the few that are looked into on this side."""
+    return _native.plain({argument: value})[argument]
+
+
 def prepare_schemas(request: dict[str, Any]) -> _native.PreparedSchemas:
     try:
         return _native.prepare_schemas(request)

@@ -11,9 +11,14 @@ from ._errors import LimitError, bad_argument, fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import IO, Any, TypeAlias
+    from typing import IO, Any, Protocol, TypeAlias
 
-    Object: TypeAlias = Mapping[str, Any]
+    class Model(Protocol):
+        """An object of another library, such as the official client's `V1Pod`."""
+
+        def to_dict(self) -> Any: ...
+
+    Object: TypeAlias = Mapping[str, Any] | Model
     Content: TypeAlias = str | bytes | bytearray | memoryview | Object | list[dict[str, Any]]
     Input: TypeAlias = "Content | os.PathLike[str] | IO[str] | IO[bytes] | Named | Url"
     Inputs: TypeAlias = Input | Iterable[Input]
@@ -81,11 +86,18 @@ def _single(value: object) -> dict[str, Any] | None:
         return {"url": value.url}
     if isinstance(value, Named):
         return _item(value.content, "content") | {"name": value.name}
+    if is_model(value):
+        return {"object": value}
     # An open file is iterable too, but its lines are not documents.
     if read := getattr(value, "read", None):
         name = getattr(value, "name", None)
         return _item(_whole(read), "content") | {"name": name if isinstance(name, str) else None}
     return None
+
+
+def is_model(value: object) -> bool:
+    """Some can be iterated over, and are one object all the same. The native module converts them."""
+    return hasattr(type(value), "to_dict")
 
 
 def _whole(read: Any) -> object:
@@ -112,7 +124,7 @@ def _not_an_input(value: object, place: str) -> Exception:
 
 def as_list(value: object) -> object:
     """Lets one string or object stand for a list of one. What is neither is left for the core to refuse."""
-    if isinstance(value, (str, Mapping)):
+    if isinstance(value, (str, Mapping)) or is_model(value):
         return [value]
     return list(value) if isinstance(value, Iterable) else value
 

@@ -44,6 +44,9 @@ class Schemas:
         """The version of the built-in kinds, such as `1.34`."""
         return about(schemas=self).kubernetes_version
 
+    def __deepcopy__(self, _: object) -> Schemas:
+        return self
+
     def __repr__(self) -> str:
         return f"<Schemas for Kubernetes {self.kubernetes_version}>"
 

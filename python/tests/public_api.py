@@ -18,6 +18,8 @@ PLUMBING = {"__init_subclass__", "__main__", "__module__", "__repr__", "__slots_
 # Private types that public ones name.
 IN_SIGNATURES = [
     ("kmanifest._inputs", "Inputs"),
+    ("kmanifest._inputs", "Object"),
+    ("kmanifest._jobs.predicates", "Predicate"),
     ("kmanifest._render.arguments", "RenderArguments"),
     ("kmanifest.protocol", "_Audience"),
     ("kmanifest.protocol", "_Found"),
@@ -124,7 +126,7 @@ def assigned_attributes(definition):
 
 def describe(node):
     if isinstance(node, FUNCTIONS):
-        words = [f"@{ast.unparse(decorator)}" for decorator in node.decorator_list]
+        words = [f"@{name}" for name in map(ast.unparse, node.decorator_list) if "advising(" not in name]
         words.append("async def" if isinstance(node, ast.AsyncFunctionDef) else "def")
         returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
         return f"{' '.join(words)} {node.name}({ast.unparse(node.args)}){returns}"

@@ -25,7 +25,7 @@ def cycle():
 BAD_VALUES = {
     "bytes": (PASSWORD.encode, ArgumentError, "type `bytes`"),
     "set": (lambda: {PASSWORD}, ArgumentError, "type `set`"),
-    "date": (datetime.date.today, ArgumentError, "type `date`"),
+    "duration": (datetime.timedelta, ArgumentError, "type `timedelta`"),
     "nan": (lambda: float("nan"), ArgumentError, "not a finite number"),
     "infinity": (lambda: float("inf"), ArgumentError, "not a finite number"),
     "big": (lambda: 2**64, ArgumentError, "beyond 64 bits"),

@@ -15,6 +15,8 @@ use crate::shell::{Run, command};
 const BUILD_TOOLS: &str = "maturin==1.16.0 mypy==2.5.0 ruff==0.17.8 pytest==9.2.0";
 const TEST_RUNNER: &str = "pytest==9.2.0";
 const YAML_READER: &str = "PyYAML==6.0.5";
+/// They drive the served cluster.
+const OTHER_CLIENTS: [&str; 2] = ["kubernetes==37.0.3", "kr8s==0.20.15"];
 const PYTEST: &str = "-B -m pytest -q -p no:cacheprovider";
 
 const MAIN_JOB: &str = "
@@ -36,7 +38,7 @@ pub(crate) fn test() -> Result<()> {
     let folder = TempDir::new()?;
     let wheel = tools.build(&format!("build --locked --profile dev {SHARED_BY_WHEEL}"), folder.path())?;
     let user = Environment::create(folder.path().join("venv"))?;
-    user.install(TEST_RUNNER).arg(YAML_READER).arg(&wheel).run()?;
+    user.install(TEST_RUNNER).arg(YAML_READER).args(OTHER_CLIENTS).arg(&wheel).run()?;
     user.run_main_job()?;
     limit_tests("python").arg(user.path_of("python")).arg("tests/limits/probe.py").run()?;
     let tests = repository().join("python/tests");

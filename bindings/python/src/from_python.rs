@@ -5,6 +5,7 @@ use kmanifest::api::MAX_REQUEST_DEPTH;
 use kmanifest::path::Path;
 use kmanifest::{Code, Error};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple};
 use serde_json::{Map, Number, Value};
 
@@ -17,7 +18,7 @@ const LONG_STRING: usize = 128;
 const LONGEST_PLACE: usize = 200;
 
 pub(crate) fn from_python(object: &Bound<'_, PyAny>) -> Result<Value, Stop> {
-    Reader::default().value(object, false).map_err(Fault::into_stop)
+    Reader::default().value(object, "", false).map_err(Fault::into_stop)
 }
 
 #[derive(Default)]
@@ -30,8 +31,8 @@ struct Reader<'py> {
 }
 
 impl<'py> Reader<'py> {
-    /// `copy` says that an enclosing container has been read before.
-    fn value(&mut self, object: &Bound<'py, PyAny>, copy: bool) -> Result<Value, Fault> {
+    /// `key` is that of the value in a map. `copy` says that an enclosing container has been read before.
+    fn value(&mut self, object: &Bound<'py, PyAny>, key: &str, copy: bool) -> Result<Value, Fault> {
         if copy {
             self.charge(size_of::<Value>())?;
         }
@@ -49,10 +50,21 @@ impl<'py> Reader<'py> {
         } else if let Ok(mapping) = object.cast::<PyMapping>() {
             self.container(object, copy, |reader, copy| reader.map(mapping.items()?.extract()?, copy))
         } else {
-            Err(Fault::argument(format!(
-                "has the type `{}`, which is not JSON data",
-                object.get_type().name()?
-            )))
+            self.foreign(object, key, copy)
+        }
+    }
+
+    /// A time, or an object of another library.
+    fn foreign(&mut self, object: &Bound<'py, PyAny>, key: &str, copy: bool) -> Result<Value, Fault> {
+        static AS_DATA: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let data = AS_DATA.import(object.py(), "kmanifest._foreign", "as_data")?.call1((object, key))?;
+        if let Ok(text) = data.cast::<PyString>() {
+            self.string(text, copy).map(Value::String)
+        } else if let Ok(dict) = data.cast::<PyDict>() {
+            self.container(object, copy, |reader, copy| reader.map(dict.iter().collect(), copy))
+        } else {
+            let name = object.get_type().name()?;
+            Err(Fault::argument(format!("has the type `{name}`, which is not JSON data")))
         }
     }
 
@@ -92,7 +104,7 @@ impl<'py> Reader<'py> {
                 )));
             };
             let key = self.string(key, copy)?;
-            match self.value(&value, copy) {
+            match self.value(&value, &key, copy) {
                 Ok(value) => map.insert(key, value),
                 Err(fault) => return Err(fault.under(Step::Key(key))),
             };
@@ -101,7 +113,8 @@ impl<'py> Reader<'py> {
     }
 
     fn list(&mut self, items: impl Iterator<Item = Bound<'py, PyAny>>, copy: bool) -> Result<Value, Fault> {
-        let item = |(index, item)| self.value(&item, copy).map_err(|fault| fault.under(Step::Index(index)));
+        let item =
+            |(index, item)| self.value(&item, "", copy).map_err(|fault| fault.under(Step::Index(index)));
         items.enumerate().map(item).collect()
     }
 

@@ -3,6 +3,7 @@
 mod command;
 mod from_python;
 mod jobs;
+mod serve;
 mod to_python;
 mod waking;
 
@@ -52,6 +53,12 @@ fn prepare_schemas(request: &Bound<'_, PyAny>) -> PyResult<PreparedSchemas> {
         let request = from_python(request)?;
         Ok(PreparedSchemas(py.detach(|| api::prepare_schemas(request, &context(None)))?))
     })
+}
+
+/// Gives a copy that is made of plain dicts, lists and scalars, as a request would hold it.
+#[pyfunction]
+fn plain<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    guarded(value.py(), || Ok(to_python(value.py(), &from_python(value)?)?))
 }
 
 /// Runs the `kmanifest` command, and gives its exit status.
@@ -116,8 +123,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PreparedSchemas>()?;
     module.add_class::<jobs::Connection>()?;
     module.add_class::<jobs::Job>()?;
+    module.add_class::<serve::Server>()?;
     module.add_class::<waking::Bell>()?;
     module.add_function(wrap_pyfunction!(call, module)?)?;
+    module.add_function(wrap_pyfunction!(plain, module)?)?;
     module.add_function(wrap_pyfunction!(prepare_schemas, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

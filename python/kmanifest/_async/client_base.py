@@ -7,8 +7,10 @@ import json
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from .._call import plain
 from .._errors import bad_argument
 from .._inputs import as_list
+from .._jobs import keywords
 from .._jobs.arguments import FilePath, as_options, as_path
 from .._jobs.link import Link
 from .._jobs.transport import AsyncTransport, RawResponse, sender
@@ -24,7 +26,10 @@ if TYPE_CHECKING:
     from ..types import ClientOptions
 
 
-class AsyncClientBase:
+class AsyncClientBase(keywords.FixedAttributes):
+    _instead = "use `with_options`"
+
+    @keywords.advising(keywords.CLIENT)
     def __init__(
         self,
         kubeconfig: FilePath | Mapping[str, Any] | None = None,
@@ -115,6 +120,10 @@ class AsyncClientBase:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
+    def __deepcopy__(self, _: object) -> Self:
+        # A connection cannot be copied, so the copy of a handle shares its client.
+        return self
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
@@ -159,10 +168,7 @@ class AsyncClientBase:
         self, method: str, path: str, body: object = None, *, headers: Mapping[str, str] | None = None
     ) -> RawResponse:
         """Sends any request. A `body` that is no string is sent as JSON. A status of failure raises."""
-        try:
-            text = body if body is None or isinstance(body, str) else json.dumps(body, allow_nan=False)
-        except (TypeError, ValueError):
-            raise bad_argument("`body` must be a string or JSON data") from None
+        text = body if body is None or isinstance(body, str) else json.dumps(plain(body, "body"))
         named = [{"name": name, "value": value} for name, value in (headers or {}).items()]
         answer = await self._run("raw", method=method, path=path, text=text, headers=named)
         received = {header["name"].lower(): header["value"] for header in answer["headers"]}
@@ -183,6 +189,9 @@ class AsyncClientBase:
 
     async def _run_shielded(self, operation: str, keep: Callable[[Any], None], **request: object) -> None:
         await driver.run_shielded(self._link, self._settings, operation, request, keep)
+
+    async def _first(self, operation: str, take: Callable[[Any], Any], **request: object) -> Any:
+        return await driver.first(self._link, self._settings, operation, request, take)
 
     def _stream(
         self, operation: str, wrap: Callable[[Any], Any], **request: object

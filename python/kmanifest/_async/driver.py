@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
-from contextlib import closing
+from contextlib import aclosing, closing
 from typing import Any
 
 from .._jobs.link import Link, MeetCall, Running
@@ -52,6 +52,16 @@ async def stream(
         while (step := await driver.advance())["state"] == "item":
             yield wrap(step["answer"])
             await asyncio.sleep(0)
+
+
+async def first(
+    link: Link, settings: dict[str, Any], operation: str, request: dict[str, Any], take: Callable[[Any], Any]
+) -> Any:
+    """Gives the first thing other than `None` that `take` makes of an item, and ends the job."""
+    async with aclosing(stream(link, settings, operation, request, take)) as items:
+        async for item in items:
+            if item is not None:
+                return item
 
 
 def if_blocking(action: Callable[[], object]) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar, overload
 
 from .._errors import bad_argument
+from .._jobs import keywords
 from .resource import AsyncResource
 from .undos import AsyncAttempt, AsyncUndos, clean_up
 
@@ -21,12 +22,14 @@ class AsyncResourceGroup(Sequence[Member]):
 
     __module__ = "kmanifest"
 
+    @keywords.advising(keywords.GROUP)
     def __init__(self, members: Iterable[Member]) -> None:
         self._members = list(members)
         if not all(isinstance(member, AsyncResource) for member in self._members):
             raise bad_argument("the members of a group must be of the class `AsyncResource`")
 
     @classmethod
+    @keywords.advising(keywords.GROUP | {"num_resources": "use `count`"})
     def copies(cls, template: Member, count: int) -> AsyncResourceGroup[Member]:
         """Gives copies of a handle, from `name-1` to `name-N`."""
         if not isinstance(count, int) or count < 0:
@@ -35,6 +38,7 @@ class AsyncResourceGroup(Sequence[Member]):
         return cls(_copy(template, name, template.namespace) for name in names)
 
     @classmethod
+    @keywords.advising(keywords.GROUP)
     def per_namespace(
         cls, template: Member, namespaces: Iterable[str | AsyncResource]
     ) -> AsyncResourceGroup[Member]:

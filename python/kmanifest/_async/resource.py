@@ -5,10 +5,13 @@ from __future__ import annotations
 import builtins
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
+from .._call import plain
 from .._errors import InvalidObjectError, bad_argument
-from .._jobs.arguments import Selector, as_options, reuse_existing, skip_teardown
+from .._inputs import is_model
+from .._jobs import keywords
+from .._jobs.arguments import Selector, as_delete_options, as_options, reuse_existing, skip_teardown
 from .._jobs.instance import Instance, instance
 from .client import AsyncClient
 from .resource_reads import AsyncResourceReads
@@ -17,6 +20,7 @@ from .undos import AsyncAttempt, Step, clean_up
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
+    from .._inputs import Object
     from ..types import ApplyOptions, DeleteOptions, PatchType, RowStatus, WriteOptions
 
 
@@ -29,6 +33,7 @@ class AsyncResource(AsyncResourceReads):
     __module__ = "kmanifest"
 
     @classmethod
+    @keywords.advising(keywords.LIST)
     async def list(
         cls,
         client: AsyncClient,
@@ -52,9 +57,15 @@ class AsyncResource(AsyncResourceReads):
         )
         return [cls._of(client, object) for object in objects]
 
-    async def create(self) -> Instance:
-        """Creates the object unless it is to be reused, and gives it as the server holds it."""
-        return await self._set_up(self._adopt)
+    @keywords.advising(keywords.RETRIES)
+    async def create(self, *, wait: bool = False) -> Instance:
+        """Creates the object unless it is to be reused, and gives it as the server holds it.
+
+        With `wait`, it does so once the object is ready.
+        """
+        created = await self._set_up(self._adopt)
+        ready = await self.wait(timeout=self._wait_timeout) if wait and not self.dry_run else None
+        return ready or created
 
     async def apply(self, **options: Unpack[ApplyOptions]) -> RowStatus:
         """Applies the manifest, and tells whether it was `created`, `configured` or `unchanged`."""
@@ -68,9 +79,10 @@ class AsyncResource(AsyncResourceReads):
         status: RowStatus = answer["status"]
         return status
 
+    @keywords.advising({"resource_dict": "use `patch`"})
     async def update(
         self,
-        patch: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        patch: Object | Sequence[Object],
         *,
         patch_type: PatchType | None = None,
         **options: Unpack[WriteOptions],
@@ -86,16 +98,18 @@ class AsyncResource(AsyncResourceReads):
             patch,
             namespace=self.namespace,
             api_version=self.api_version,
-            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) else None),
+            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) or is_model(patch) else None),
             **options,
         )
 
-    async def replace(
-        self, manifest: Mapping[str, Any] | None = None, **options: Unpack[WriteOptions]
-    ) -> Instance:
+    @keywords.advising({"resource_dict": "use `manifest`"})
+    async def replace(self, manifest: Object | None = None, **options: Unpack[WriteOptions]) -> Instance:
         """Replaces the object with `manifest`, which may lack its kind and name, or else with `to_dict()`."""
         options.setdefault("dry_run", self.dry_run)
-        live, new = await self.instance, await self._to_send() if manifest is None else manifest
+        live = await self.instance
+        new = plain(await self._to_send() if manifest is None else manifest, "manifest")
+        if not isinstance(new, dict):
+            raise bad_argument("`manifest` must be a dict or a model")
         kept = {
             key: live.metadata[key]
             for key in ("name", "namespace", "resourceVersion")
@@ -109,9 +123,19 @@ class AsyncResource(AsyncResourceReads):
         return await self._client.replace(whole, **options)
 
     async def delete(
-        self, *, wait: bool = False, timeout: float | None = None, **options: Unpack[DeleteOptions]
+        self,
+        *,
+        wait: bool = False,
+        timeout: float | None = None,
+        body: Object | None = None,
+        **options: Unpack[DeleteOptions],
     ) -> bool:
-        """Deletes the object, whoever created it, and tells whether it was there."""
+        """Deletes the object, whoever created it, and tells whether it was there.
+
+        `body` is the API's `DeleteOptions`. The other keywords override it.
+        """
+        if body is not None:
+            options = cast("DeleteOptions", as_delete_options(body)) | options
         options.setdefault("dry_run", self.dry_run)
         options.setdefault("propagation", self._propagation)
         was_there = await self._client.delete(**self._place, **options)

@@ -6,7 +6,10 @@ from collections.abc import AsyncGenerator, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from .._errors import bad_argument
+from .._jobs import keywords
 from .._jobs.instance import Instance, WatchEvent, instance
+from .._jobs.predicates import Predicate
 from .._jobs.transport import RawResponse
 from .._results import Readiness, ValidationReport
 from .resource_base import AsyncResourceBase
@@ -40,6 +43,7 @@ class AsyncResourceReads(AsyncResourceBase):
         """Its labels as they are now."""
         return dict((await self.instance).metadata.labels or {})
 
+    @keywords.advising({"condition_type": "use `type`", "condition_status": "use `status`"})
     async def condition_message(self, type: str, status: str | None = None) -> str:
         """Gives the message of a condition. It is empty if there is none of this type and status."""
         for condition in ((await self.instance).status or {}).get("conditions") or ():
@@ -55,12 +59,21 @@ class AsyncResourceReads(AsyncResourceBase):
         """Checks the manifest against the cluster's version and CRDs."""
         return await self._client.validate(await self._to_send())
 
-    async def wait(self, **options: Unpack[WaitFor]) -> Instance | None:
-        """Waits for readiness, or for one of `until`, `phase`, `condition` and `path`."""
+    @keywords.advising(keywords.WAIT)
+    async def wait(
+        self, *, predicate: Predicate | None = None, **options: Unpack[WaitFor]
+    ) -> Instance | None:
+        """Waits for readiness, or for one of `until`, `phase`, `condition`, `path` and `predicate`."""
         return await self._client.wait(
-            self.kind, self.name or "", namespace=self.namespace, api_version=self.api_version, **options
+            self.kind,
+            self.name or "",
+            namespace=self.namespace,
+            api_version=self.api_version,
+            predicate=predicate,
+            **options,
         )
 
+    @keywords.advising(keywords.WAIT)
     async def wait_exists(self, *, timeout: float | None = None) -> None:
         """Waits until it exists."""
         await self.wait(until="exists", timeout=timeout)
@@ -69,25 +82,35 @@ class AsyncResourceReads(AsyncResourceBase):
         """Waits until it is gone, or another object has its name."""
         await self.wait(until="deleted", timeout=timeout)
 
+    @keywords.advising(keywords.WAIT | {"phase": "use `status`"})
     async def wait_for_status(
-        self, phase: str, *, stop_status: str | None = None, timeout: float | None = None
+        self, status: str, *, stop_status: str | None = None, timeout: float | None = None
     ) -> None:
         """Waits for a phase. `stop_status`, by default `Failed`, raises `WaitFailedError`."""
-        await self.wait(phase=phase, stop_phase=stop_status, timeout=timeout)
+        await self.wait(phase=status, stop_phase=stop_status, timeout=timeout)
 
+    @keywords.advising(keywords.WAIT | {"type": "use `condition`"})
     async def wait_for_condition(
         self,
-        type: str,
+        condition: str,
         status: str = "True",
         *,
         reason: str | None = None,
         message: str | None = None,
         stop_condition: ConditionMatch | str | None = None,
+        stop_status: str | None = None,
         timeout: float | None = None,
     ) -> None:
-        """Waits for a condition, with this exact `reason` and this text in its `message` if given."""
-        condition: ConditionMatch = {"type": type, "status": status, "reason": reason, "message": message}
-        await self.wait(condition=condition, stop_condition=stop_condition, timeout=timeout)
+        """Waits for a condition, with this exact `reason` and this text in its `message` if given.
+
+        `stop_condition` raises `WaitFailedError` once it has the `stop_status`, by default `True`.
+        """
+        if stop_status is not None:
+            if not isinstance(stop_condition, str):
+                raise bad_argument("`stop_status` needs the type of a condition as `stop_condition`")
+            stop_condition = {"type": stop_condition, "status": stop_status}
+        wanted: ConditionMatch = {"type": condition, "status": status, "reason": reason, "message": message}
+        await self.wait(condition=wanted, stop_condition=stop_condition, timeout=timeout)
 
     def watch(
         self, *, timeout: float | None = None, resource_version: str | None = None
@@ -96,6 +119,7 @@ class AsyncResourceReads(AsyncResourceBase):
         start = resource_version or self._first_version
         return self._client.watch(**self._place, resource_version=start, timeout=timeout)
 
+    @keywords.advising(keywords.EVENTS)
     async def events(self) -> list[Instance]:
         """Gives the Events about it, oldest first."""
         return await self._client.events(**self._place)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from .._call import plain
 from .._errors import bad_argument
 from .._inputs import _camel_case, as_key, as_list
 
@@ -16,7 +17,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 def as_options(keywords: Mapping[str, object]) -> dict[str, Any]:
     options = _camel_case(keywords)
     for name, value in options.items():
-        if name in ("ignore", "sensitive", "visible"):
+        if name in ("asGroups", "ignore", "sensitive", "visible"):
             options[name] = as_list(value)
         elif name == "recordKey":
             options[name] = as_key(value)
@@ -25,6 +26,28 @@ def as_options(keywords: Mapping[str, object]) -> dict[str, Any]:
         elif name in ("condition", "stopCondition") and isinstance(value, str):
             options[name] = {"type": value}
     return options
+
+
+def as_delete_options(body: object) -> dict[str, Any]:
+    """Gives our keywords for the API's `DeleteOptions`."""
+    if not isinstance(data := plain(body, "body"), dict):
+        raise bad_argument("`body` must be a dict or a `V1DeleteOptions`")
+    options: dict[str, Any] = {}
+    for name, value in data.items():
+        if value is None or name in ("apiVersion", "kind"):
+            continue
+        if name == "propagationPolicy" and isinstance(value, str):
+            options["propagation"] = value.lower()
+        elif name == "gracePeriodSeconds":
+            options["grace_period_seconds"] = value
+        elif name == "dryRun" and value == ["All"]:
+            options["dry_run"] = True
+        elif name == "preconditions" and isinstance(value, dict) and {*value} <= {"uid", "resourceVersion"}:
+            options |= {"uid": value.get("uid"), "resource_version": value.get("resourceVersion")}
+        else:
+            help = "it takes `propagationPolicy`, `gracePeriodSeconds`, `preconditions` and `dryRun: [All]`"
+            raise bad_argument(f"`body.{name}` is unknown, or has a wrong value", help)
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def as_target(kind: str, name: str | None, namespace: str | None, api_version: str | None) -> dict[str, Any]:

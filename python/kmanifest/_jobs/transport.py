@@ -87,6 +87,8 @@ def sender(transport: object) -> Send:
 
 def request_of(need: dict[str, Any]) -> HttpRequest:
     headers = {header["name"]: header["value"] for header in need["headers"]}
+    if sum(header["name"] == "impersonate-group" for header in need["headers"]) > 1:
+        raise bad_argument("a transport gets one value for each header, so `as_groups` can have only one")
     return HttpRequest(need["method"], need["path"], headers, need["text"].encode())
 
 

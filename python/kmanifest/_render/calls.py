@@ -8,6 +8,7 @@ from typing import Any
 
 from .._call import _reworded
 from .._errors import from_failure
+from .._foreign import as_data
 from .._jobs.link import Running
 from .._results import Rendered, StepTrace
 from .arguments import Plan
@@ -22,7 +23,7 @@ class Call:
         self.request = json.loads(need["text"])
 
     def answer(self, response: object) -> None:
-        self._running.reply(self._id, {"text": json.dumps(response, allow_nan=False, default=_as_dict)})
+        self._running.reply(self._id, {"text": json.dumps(response, allow_nan=False, default=_as_json)})
 
     def fail(self, error: BaseException) -> None:
         self._calls.cause = error
@@ -57,7 +58,9 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def _as_dict(value: object) -> object:
+def _as_json(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
+    if (data := as_data(value)) is not None:
+        return data
     raise TypeError(f"the response holds a `{type(value).__name__}`, which is not JSON data")

@@ -6,17 +6,20 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from .._jobs.arguments import Selector, as_options, as_selector, as_target
 from .._jobs.instance import Instance, Instances, WatchEvent, found, instance
+from .._jobs.keywords import SELECTORS, advising
+from .._jobs.predicates import Predicate, judging
 from .._results import Everything, Readiness
 from .client_base import ClientBase
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from .._inputs import Object
     from ..types import DeleteOptions, LogOptions, PatchType, WaitFor, WriteOptions
 
 
@@ -82,11 +85,11 @@ class ObjectCalls(ClientBase):
         selector = as_selector(label_selector)
         return Everything(self._run("everything", namespace=namespace, labelSelector=selector))
 
-    def create(self, object: Mapping[str, Any], **options: Unpack[WriteOptions]) -> Instance:
+    def create(self, object: Object, **options: Unpack[WriteOptions]) -> Instance:
         """Creates an object, and gives it as the server holds it."""
         return instance((self._run("create", object=object, options=as_options(options)))["object"])
 
-    def replace(self, object: Mapping[str, Any], **options: Unpack[WriteOptions]) -> Instance:
+    def replace(self, object: Object, **options: Unpack[WriteOptions]) -> Instance:
         """Replaces an object. If it has a `resourceVersion`, a change since then is a conflict."""
         return instance((self._run("replace", object=object, options=as_options(options)))["object"])
 
@@ -94,7 +97,7 @@ class ObjectCalls(ClientBase):
         self,
         kind: str,
         name: str,
-        patch: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        patch: Object | Sequence[Object],
         *,
         namespace: str | None = None,
         api_version: str | None = None,
@@ -129,6 +132,7 @@ class ObjectCalls(ClientBase):
         """Tells how far an object has come."""
         return Readiness(self._run("readiness", target=as_target(kind, name, namespace, api_version)))
 
+    @advising(SELECTORS)
     def wait(
         self,
         kind: str,
@@ -136,11 +140,50 @@ class ObjectCalls(ClientBase):
         *,
         namespace: str | None = None,
         api_version: str | None = None,
+        predicate: Predicate | None = None,
         **options: Unpack[WaitFor],
     ) -> Instance | None:
-        """Waits for readiness, or for one of `until`, `phase`, `condition` and `path`. Gives the object."""
+        """Waits for readiness, or for one of `until`, `phase`, `condition`, `path` and `predicate`.
+
+        Gives the object. `predicate` is asked about it once it exists, and after each change.
+        """
         target = as_target(kind, name, namespace, api_version)
-        return found(self._run("wait", target=target, options=as_options(options)))
+        if predicate is None:
+            return found(self._run("wait", target=target, options=as_options(options)))
+        # With no name, the job would take every object of the kind.
+        return (self._wait_until(predicate, options, selection=target | {"name": name or ""}))[0]
+
+    def wait_matching(
+        self,
+        kind: str,
+        *,
+        namespace: str | None = None,
+        api_version: str | None = None,
+        all_namespaces: bool = False,
+        label_selector: Selector = None,
+        field_selector: Selector = None,
+        at_least: int | None = None,
+        predicate: Predicate | None = None,
+        **options: Unpack[WaitFor],
+    ) -> builtins.list[Instance]:
+        """Waits until the selectors match `at_least` one object, and each is as `wait` would have it.
+
+        Gives the objects. With `until="deleted"`, it waits until they match none.
+        """
+        filters = _filters(all_namespaces, label_selector, field_selector)
+        request = {"selection": as_target(kind, None, namespace, api_version) | filters, "atLeast": at_least}
+        if predicate is not None:
+            return self._wait_until(predicate, options, **request)
+        return [*map(instance, self._run("waitMatching", options=as_options(options), **request))]
+
+    def _wait_until(
+        self, predicate: Predicate, options: WaitFor, **request: object
+    ) -> builtins.list[Instance]:
+        take, timeout = judging(predicate, options), options.get("timeout")
+        objects: builtins.list[Instance] = self._first(
+            "waitCandidates", take, timeout=timeout, **request
+        )
+        return objects
 
     def watch(
         self,

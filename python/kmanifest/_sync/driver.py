@@ -46,6 +46,14 @@ def stream(
             yield wrap(step["answer"])
 
 
+def first(
+    link: Link, settings: dict[str, Any], operation: str, request: dict[str, Any], take: Callable[[Any], Any]
+) -> Any:
+    """Gives the first thing other than `None` that `take` makes of an item, and ends the job."""
+    with closing(stream(link, settings, operation, request, take)) as items:
+        return next((item for item in items if item is not None), None)
+
+
 def if_blocking(action: Callable[[], object]) -> None:
     """Does what a constructor cannot do in asyncio."""
     action()

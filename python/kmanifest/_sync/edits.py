@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._errors import bad_argument
+from .._jobs.keywords import advising
 from .client import Client
 from .resource import Resource
 from .undos import Attempt, Undos, clean_up
@@ -16,6 +17,7 @@ from .undos import Attempt, Undos, clean_up
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+    from .._inputs import Object
     from ..types import EditAction, PatchType
 
 
@@ -24,13 +26,14 @@ class Edit:
 
     __module__ = "kmanifest"
 
+    @advising({"user_backups": "use `backups`"})
     def __init__(
         self,
-        patches: Mapping[Any, Mapping[str, Any]],
+        patches: Mapping[Any, Object],
         *,
         action: EditAction = "update",
         patch_type: PatchType | None = None,
-        backups: Mapping[Any, Mapping[str, Any]] | None = None,
+        backups: Mapping[Any, Object] | None = None,
     ) -> None:
         """`patches` maps handles to JSON merge patches, or with `action="replace"` to whole objects.
 
@@ -41,11 +44,12 @@ class Edit:
             raise bad_argument("`patches` must map handles of the class `Resource` to patches")
         if any(handle not in patches for handle in backups or ()):
             raise bad_argument("`backups` has a handle that `patches` lacks")
-        self.patches: dict[Resource, Mapping[str, Any]] = dict(patches)
+        self.patches: dict[Resource, Object] = dict(patches)
         self._how: dict[str, Any] = {"action": action, "patchType": patch_type}
         self._backups = dict(backups or {})
         self._changes: list[_Change] = []
 
+    @advising({"backup_resources": "leave it out: what `restore` needs is always kept"})
     def update(self) -> None:
         """Makes the changes. If one fails or is interrupted, those of this call are undone."""
         self._changes = [change for change in self._changes if change._undos.items]
@@ -68,7 +72,7 @@ class Edit:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {[*self.patches]}>"
 
-    def _make(self, change: _Change, handle: Resource, patch: Mapping[str, Any]) -> None:
+    def _make(self, change: _Change, handle: Resource, patch: Object) -> None:
         edit = {"target": handle._target, "patch": patch, "backup": self._backups.get(handle)}
         request = {"edit": edit, "dryRun": handle.dry_run, **self._how}
         change._undos.write(change.client, "edit", lambda _: self._changes.append(change), **request)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar, overload
 
 from .._errors import bad_argument
+from .._jobs import keywords
 from .resource import Resource
 from .undos import Attempt, Undos, clean_up
 
@@ -24,12 +25,14 @@ class ResourceGroup(Sequence[Member]):
 
     __module__ = "kmanifest"
 
+    @keywords.advising(keywords.GROUP)
     def __init__(self, members: Iterable[Member]) -> None:
         self._members = list(members)
         if not all(isinstance(member, Resource) for member in self._members):
             raise bad_argument("the members of a group must be of the class `Resource`")
 
     @classmethod
+    @keywords.advising(keywords.GROUP | {"num_resources": "use `count`"})
     def copies(cls, template: Member, count: int) -> ResourceGroup[Member]:
         """Gives copies of a handle, from `name-1` to `name-N`."""
         if not isinstance(count, int) or count < 0:
@@ -38,6 +41,7 @@ class ResourceGroup(Sequence[Member]):
         return cls(_copy(template, name, template.namespace) for name in names)
 
     @classmethod
+    @keywords.advising(keywords.GROUP)
     def per_namespace(
         cls, template: Member, namespaces: Iterable[str | Resource]
     ) -> ResourceGroup[Member]:

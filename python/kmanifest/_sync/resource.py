@@ -8,10 +8,13 @@ from __future__ import annotations
 import builtins
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
+from .._call import plain
 from .._errors import InvalidObjectError, bad_argument
-from .._jobs.arguments import Selector, as_options, reuse_existing, skip_teardown
+from .._inputs import is_model
+from .._jobs import keywords
+from .._jobs.arguments import Selector, as_delete_options, as_options, reuse_existing, skip_teardown
 from .._jobs.instance import Instance, instance
 from .client import Client
 from .resource_reads import ResourceReads
@@ -20,6 +23,7 @@ from .undos import Attempt, Step, clean_up
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
+    from .._inputs import Object
     from ..types import ApplyOptions, DeleteOptions, PatchType, RowStatus, WriteOptions
 
 
@@ -32,6 +36,7 @@ class Resource(ResourceReads):
     __module__ = "kmanifest"
 
     @classmethod
+    @keywords.advising(keywords.LIST)
     def list(
         cls,
         client: Client,
@@ -55,9 +60,15 @@ class Resource(ResourceReads):
         )
         return [cls._of(client, object) for object in objects]
 
-    def create(self) -> Instance:
-        """Creates the object unless it is to be reused, and gives it as the server holds it."""
-        return self._set_up(self._adopt)
+    @keywords.advising(keywords.RETRIES)
+    def create(self, *, wait: bool = False) -> Instance:
+        """Creates the object unless it is to be reused, and gives it as the server holds it.
+
+        With `wait`, it does so once the object is ready.
+        """
+        created = self._set_up(self._adopt)
+        ready = self.wait(timeout=self._wait_timeout) if wait and not self.dry_run else None
+        return ready or created
 
     def apply(self, **options: Unpack[ApplyOptions]) -> RowStatus:
         """Applies the manifest, and tells whether it was `created`, `configured` or `unchanged`."""
@@ -71,9 +82,10 @@ class Resource(ResourceReads):
         status: RowStatus = answer["status"]
         return status
 
+    @keywords.advising({"resource_dict": "use `patch`"})
     def update(
         self,
-        patch: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        patch: Object | Sequence[Object],
         *,
         patch_type: PatchType | None = None,
         **options: Unpack[WriteOptions],
@@ -89,16 +101,18 @@ class Resource(ResourceReads):
             patch,
             namespace=self.namespace,
             api_version=self.api_version,
-            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) else None),
+            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) or is_model(patch) else None),
             **options,
         )
 
-    def replace(
-        self, manifest: Mapping[str, Any] | None = None, **options: Unpack[WriteOptions]
-    ) -> Instance:
+    @keywords.advising({"resource_dict": "use `manifest`"})
+    def replace(self, manifest: Object | None = None, **options: Unpack[WriteOptions]) -> Instance:
         """Replaces the object with `manifest`, which may lack its kind and name, or else with `to_dict()`."""
         options.setdefault("dry_run", self.dry_run)
-        live, new = self.instance, self._to_send() if manifest is None else manifest
+        live = self.instance
+        new = plain(self._to_send() if manifest is None else manifest, "manifest")
+        if not isinstance(new, dict):
+            raise bad_argument("`manifest` must be a dict or a model")
         kept = {
             key: live.metadata[key]
             for key in ("name", "namespace", "resourceVersion")
@@ -112,9 +126,19 @@ class Resource(ResourceReads):
         return self._client.replace(whole, **options)
 
     def delete(
-        self, *, wait: bool = False, timeout: float | None = None, **options: Unpack[DeleteOptions]
+        self,
+        *,
+        wait: bool = False,
+        timeout: float | None = None,
+        body: Object | None = None,
+        **options: Unpack[DeleteOptions],
     ) -> bool:
-        """Deletes the object, whoever created it, and tells whether it was there."""
+        """Deletes the object, whoever created it, and tells whether it was there.
+
+        `body` is the API's `DeleteOptions`. The other keywords override it.
+        """
+        if body is not None:
+            options = cast("DeleteOptions", as_delete_options(body)) | options
         options.setdefault("dry_run", self.dry_run)
         options.setdefault("propagation", self._propagation)
         was_there = self._client.delete(**self._place, **options)
