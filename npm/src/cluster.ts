@@ -12,7 +12,6 @@ export type {
   Everything,
   FieldValidation,
   Imported,
-  ObjectList,
   Plan,
   PlanAction,
   Propagation,
@@ -43,13 +42,18 @@ export type {
   Logger,
   LogOptions,
   MemoryOptions,
+  ObjectList,
   PatchObjectOptions,
+  Predicate,
   RawResponse,
   ResourceOptions,
+  WaitMatchingOptions,
   WaitOptions,
   WatchOptions,
   WriteOptions,
 } from "./cluster/options.js";
 export { Resource } from "./cluster/resource.js";
+export type { ServeOptions } from "./cluster/serve.js";
+export { ServedCluster, serve } from "./cluster/serve.js";
 export type { Transport, TransportRequest, TransportResponse } from "./cluster/transport.js";
 export { TransportError } from "./cluster/transport.js";

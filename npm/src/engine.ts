@@ -31,6 +31,12 @@ export interface RawJob {
   free(): void;
 }
 
+/** The in-memory cluster on a loopback port. */
+export interface RawServer {
+  start(session: Session, readyAtOnce: boolean): string;
+  free(): void;
+}
+
 export type ConnectionClass = new () => RawConnection;
 export type JobClass = { new (): RawJob; woken?(): Uint32Array };
 
@@ -40,6 +46,8 @@ export interface Engine {
   /** The lite module has none. */
   readonly Connection?: ConnectionClass;
   readonly Job?: JobClass;
+  /** Only the addon has it. */
+  readonly Server?: new () => RawServer;
   /** Starts afresh after a trap, which leaves the memory of a wasm instance in an unknown state. */
   readonly reset?: () => void;
   /** Reads a file for an engine that cannot. Gives nothing for a folder. */

@@ -1,3 +1,4 @@
+/// <reference lib="es2022.error" preserve="true" />
 import type { Code, Diagnostic, Failure, FailureClass } from "./generated.js";
 
 /** Why a call gave no answer. Everything that this package throws is one of these. */

@@ -1390,4 +1390,7 @@ export const GROUPS = {
 export const READING_FIELDS = ["limits", "include", "exclude", "urlTimeoutSeconds", "maxUrlBytes", "variables", "allowRemoteBases"];
 
 /** @internal */
+export const VERSION = "0.1.0";
+
+/** @internal */
 export const MAX_REQUEST_DEPTH = 127;

@@ -1,5 +1,5 @@
 import { currentEngine } from "./engine.js";
-import { invalidArgument } from "./errors.js";
+import { invalidArgument, KmanifestError } from "./errors.js";
 import type { Input as WireInput } from "./generated.js";
 import { type Bytes, checkSize, isBytes, isRecord, tagOf, toBase64 } from "./values.js";
 
@@ -62,9 +62,10 @@ function pathOf(url: URL, place: string): string {
   try {
     return currentEngine().pathOf?.(url) ?? url.pathname;
   } catch (cause) {
-    throw cause instanceof TypeError
-      ? invalidArgument(`\`${place}\` is not the URL of a local file`, cause)
-      : cause;
+    // Under Jest, Node's own errors are no instances of this realm's `TypeError`.
+    throw cause instanceof KmanifestError
+      ? cause
+      : invalidArgument(`\`${place}\` is not the URL of a local file`, cause);
   }
 }
 

@@ -1,7 +1,7 @@
-// Loads the addon or a wasm module from disk.
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
+// Picks an engine in Node, and loads a wasm module there.
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { type Engine, wasmEngine } from "./engine.js";
 import { fault, InitError, LimitError, ReadError } from "./errors.js";
 import { checkSize } from "./values.js";
@@ -9,14 +9,9 @@ import type * as glue from "./wasm/kmanifest.js";
 
 const BLOCK_BYTES = 1 << 20;
 
-export function loadAddon(): Engine {
-  const file = `./native/kmanifest.${process.platform}-${process.arch}.node`;
-  const { Session, Connection, Job } = createRequire(import.meta.url)(file);
-  return { name: "addon", Session, Connection, Job, pathOf: fileURLToPath };
-}
-
-export function loadWasm(wasm: typeof glue, file: URL): Engine {
-  wasm.initSync({ module: readFileSync(file) });
+/** `packed` is the module in gzip and base64. */
+export function loadWasm(wasm: typeof glue, packed: string): Engine {
+  wasm.initSync({ module: gunzipSync(Buffer.from(packed, "base64")) });
   return { ...wasmEngine(wasm), readFile, pathOf: fileURLToPath };
 }
 

@@ -1,10 +1,11 @@
 import { currentEngine, offerEngine } from "./engine.js";
 import { firstEngine, loadWasm } from "./node-engines.js";
 import * as wasm from "./wasm/lite.js";
+import packed from "./wasm/lite-packed.cjs";
 
 export * from "./common.js";
 
-const loadLiteWasm = () => loadWasm(wasm, new URL("./wasm/lite_bg.wasm", import.meta.url));
+const loadLiteWasm = () => loadWasm(wasm, packed.read());
 
 offerEngine({ isLite: true, load: () => firstEngine([loadLiteWasm]) });
 

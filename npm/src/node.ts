@@ -2,13 +2,15 @@ import { debuglog } from "node:util";
 import { platform } from "./cluster/platform.js";
 import { currentEngine, type Engine, offerEngine } from "./engine.js";
 import { fault, InitError } from "./errors.js";
-import { firstEngine, loadAddon, loadWasm } from "./node-engines.js";
+import { loadAddon } from "./node-addon.js";
+import { firstEngine, loadWasm } from "./node-engines.js";
 import * as wasm from "./wasm/kmanifest.js";
+import packed from "./wasm/kmanifest-packed.cjs";
 
 export * from "./full.js";
 
 function loadFullWasm(): Engine {
-  return loadWasm(wasm, new URL("./wasm/kmanifest_bg.wasm", import.meta.url));
+  return loadWasm(wasm, packed.read());
 }
 
 function load(): Engine {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -34,19 +35,27 @@ test("without the addon, wasm takes over unless the addon is demanded", (t) => {
 });
 
 test("with no engine, both load errors are kept", (t) => {
-  const { stdout } = runWithout(t, ["npm/dist/native", "npm/dist/wasm/kmanifest_bg.wasm"], PRINT_ENGINE);
+  const { stdout } = runWithout(t, ["npm/dist/native", "npm/dist/wasm/kmanifest-base64.cjs"], PRINT_ENGINE);
   assert.equal(stdout, "InitError 2\n");
 });
 
 test("a package without its build says so on import", (t) => {
-  for (const entry of ["kmanifest", "kmanifest/lite"]) {
-    const { stderr } = runWithout(t, ["npm/dist"], `import { load } from "${entry}";`);
+  for (const entry of ["kmanifest", "kmanifest/lite", "kmanifest/kinds"]) {
+    const { stderr } = runWithout(t, ["npm/dist"], `import "${entry}";`);
     assert.match(stderr, /Error: kmanifest was installed without its build/);
   }
 });
 
+const ENTRIES = { kmanifest: "index", "kmanifest/lite": "lite", "kmanifest/kinds": "kinds" };
+
+test("`require` and `import` give the same classes and functions", async () => {
+  for (const entry of Object.keys(ENTRIES)) {
+    assert.deepEqual({ ...createRequire(import.meta.url)(entry) }, { ...(await import(entry)) });
+  }
+});
+
 test("Node and browsers get the same names", async () => {
-  for (const [entry, file] of Object.entries({ kmanifest: "index", "kmanifest/lite": "lite" })) {
+  for (const [entry, file] of Object.entries(ENTRIES)) {
     const browser = await import(`../node_modules/kmanifest/npm/dist/${file}.js`);
     assert.deepEqual(Object.keys(await import(entry)), Object.keys(browser));
   }

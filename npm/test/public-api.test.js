@@ -10,7 +10,7 @@ const LISTING = "tests/api/npm.txt";
 const installed = join(project, "node_modules/kmanifest");
 const entries = Object.entries(JSON.parse(readFileSync(join(installed, "package.json"))).exports);
 const specifier = (entry) => `kmanifest${entry.slice(1)}`;
-const declarations = ({ types }) => (types ? exportsOf(join(installed, types)) : new Map());
+const declarations = ({ types }) => (types ? exportsOf(join(installed, types.default)) : new Map());
 
 /** What each entry exports, then the types that show in those declarations but cannot be imported. */
 async function listing() {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as k from "kmanifest";
-import { Session } from "../node_modules/kmanifest/npm/dist/wasm/kmanifest.js";
+import { Session } from "../node_modules/kmanifest/npm/dist/cjs/wasm/kmanifest.js";
 import { engineTests } from "./support/suite.js";
 
 process.env.KMANIFEST_ENGINE = "wasm";

@@ -15,6 +15,7 @@ use kmanifest::api::{self, Context, Failure, Files};
 use kmanifest::diagnostic::ColumnUnit;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Error};
+use serde::Serialize;
 
 #[cfg(feature = "cluster")]
 pub use jobs::{Connection, Job};
@@ -42,9 +43,19 @@ impl Session {
         reply::write(guarded(|| api::call(operation, api::parse_request(request)?, &self.context())))
     }
 
+    /// Those that it was prepared with.
+    pub fn schemas(&self) -> &Schemas {
+        &self.schemas
+    }
+
     fn context(&self) -> Context<'_> {
         Context { schemas: &self.schemas, files: self.files, columns: ColumnUnit::Utf16 }
     }
+}
+
+/// The reply for work that only one engine does.
+pub fn answer<T: Serialize>(work: impl FnOnce() -> Result<T, Failure>) -> String {
+    reply::write(guarded(work))
 }
 
 /// A panic that reached Node would abort it.

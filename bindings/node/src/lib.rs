@@ -1,9 +1,16 @@
-//! The Node addon. It has the same exports as the wasm module, and also reads files and URLs.
+//! The Node addon. It has the same exports as the wasm module, and also reads files and URLs and serves a cluster.
 
 pub mod jobs;
+pub mod server;
 
 use kmanifest_host::NativeFiles;
 use napi_derive::napi;
+
+/// A bundle may find the addon of another release.
+#[napi]
+pub fn version() -> &'static str {
+    env!("CARGO_PKG_VERSION")
+}
 
 /// A set of schemas, and the calls that use it.
 #[napi]

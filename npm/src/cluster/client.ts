@@ -125,7 +125,10 @@ export class Client extends ObjectCalls {
   }
 
   /** Waits for the object of each manifest. */
-  async waitAll(inputs: Inputs, options?: o.WaitOptions & Reading): Promise<wire.ClusterReport> {
+  async waitAll(
+    inputs: Inputs,
+    options?: Omit<o.WaitOptions, "predicate"> & Reading,
+  ): Promise<wire.ClusterReport> {
     return this.caller.run("waitAll", { inputs: toInputs(inputs, "inputs") }, waitOptions(options));
   }
 

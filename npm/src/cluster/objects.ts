@@ -1,9 +1,11 @@
 import type { JsonObject } from "../json.js";
 import { checkOptions } from "../request.js";
-import { selectionOf, targeted, waitOptions } from "./arguments.js";
+import { partition, selectionOf, targeted, waitOptions } from "./arguments.js";
 import type { Caller } from "./caller.js";
 import type * as wire from "./generated.js";
+import { SELECTION_FIELDS } from "./generated.js";
 import type * as o from "./options.js";
+import { waitOnPredicate } from "./predicate.js";
 
 /** A client's calls about single objects. A `kind` is any word that kubectl takes, such as `deploy`. */
 export class ObjectCalls {
@@ -24,19 +26,23 @@ export class ObjectCalls {
     return "Client";
   }
 
-  /** Gives an object. If it does not exist, gives `null`, or with `required` fails. */
-  get(kind: string, name: string, options: o.Place & { required: true }): Promise<JsonObject>;
-  get(kind: string, name: string, options?: o.Place & { required?: boolean }): Promise<JsonObject | null>;
+  /** Gives an object. If it does not exist, gives `null`, or with `required` fails. Nothing checks that it is a `T`. */
+  get<T = JsonObject>(kind: string, name: string, options: o.Place & { required: true }): Promise<T>;
+  get<T = JsonObject>(
+    kind: string,
+    name: string,
+    options?: o.Place & { required?: boolean },
+  ): Promise<T | null>;
   async get(kind: string, name: string, options?: o.Place): Promise<JsonObject | null> {
     return this.#caller.masked((await this.#caller.run("get", ...targeted(kind, name, options))).object);
   }
 
-  /** Gives the objects of one kind. */
-  async list(kind: string, options: o.ListOptions = {}): Promise<wire.ObjectList> {
+  /** Gives the objects of one kind. Nothing checks that each is a `T`. */
+  async list<T = JsonObject>(kind: string, options: o.ListOptions = {}): Promise<o.ObjectList<T>> {
     const { signal, ...rest } = checkOptions(options);
     const list = await this.#caller.run("list", { selection: selectionOf(kind, rest) }, { signal });
     for (const item of list.items) this.#caller.masked(item);
-    return list;
+    return list as o.ObjectList<T>;
   }
 
   /** Creates an object. */
@@ -71,8 +77,24 @@ export class ObjectCalls {
   }
 
   /** Waits for an object to reach a state, by default readiness, and gives it unless it is deleted. */
-  async wait(kind: string, name: string, options?: o.Place & o.WaitOptions): Promise<JsonObject | null> {
-    return this.#masked(await this.#caller.run("wait", ...targeted(kind, name, waitOptions(options)))).object;
+  async wait(kind: string, name: string, options: o.Place & o.WaitOptions = {}): Promise<JsonObject | null> {
+    const [request, { predicate, ...rest }] = targeted(kind, name, options);
+    if (predicate === undefined) {
+      return this.#masked(await this.#caller.run("wait", request, waitOptions(rest))).object;
+    }
+    // With no name, the selection would be the whole kind.
+    const selection = { ...request.target, name: name ?? "" };
+    return (await waitOnPredicate(this.#caller, selection, predicate, rest))[0] ?? null;
+  }
+
+  /** Waits until a selector matches objects that are all in a state, and gives them. For a deletion, until it matches none. */
+  async waitMatching(kind: string, options: o.WaitMatchingOptions = {}): Promise<JsonObject[]> {
+    const [chosen, { predicate, atLeast, ...rest }] = partition(options, SELECTION_FIELDS);
+    const selection = selectionOf(kind, chosen);
+    if (predicate !== undefined)
+      return waitOnPredicate(this.#caller, selection, predicate, { ...rest, atLeast });
+    const objects = await this.#caller.run("waitMatching", { selection, atLeast }, waitOptions(rest));
+    return objects.map((object) => this.#caller.masked(object));
   }
 
   /** Follows the changes of objects, until the loop is left. */

@@ -1,5 +1,6 @@
 import type { PatchType, Reading } from "../generated.js";
 import type { Input } from "../inputs.js";
+import type { JsonObject } from "../json.js";
 import type { SchemaChoice } from "../schemas.js";
 import type { Bytes } from "../values.js";
 import type * as wire from "./generated.js";
@@ -53,6 +54,12 @@ export interface ListOptions extends Omit<wire.Selection, "kind" | "labelSelecto
   labelSelector?: LabelSelector | undefined;
 }
 
+/** The objects of a kind at one moment. */
+export interface ObjectList<T = JsonObject> extends Omit<wire.ObjectList, "items"> {
+  /** Each has its `apiVersion` and `kind`. */
+  items: T[];
+}
+
 /** Where a watch starts, and when it ends. */
 export interface Following extends Omit<wire.WatchRequest, "selection">, Abortable {}
 
@@ -80,13 +87,24 @@ export interface UntilGone extends Pick<wire.DeleteAllRequest, "wait" | "timeout
 /** Which part of a log to read. */
 export interface LogOptions extends wire.LogOptions, Abortable {}
 
-/** What to wait for: one of `until`, `phase`, `condition` and `path`, or else readiness. */
+/** Tells whether an object is as wanted. It is asked at first and after each change, and its exception ends the wait. */
+export type Predicate = (object: JsonObject) => unknown;
+
+/** What to wait for: one of `until`, `phase`, `condition`, `path` and `predicate`, or else readiness. */
 export interface WaitOptions extends Omit<wire.WaitFor, "condition" | "stopCondition">, Abortable {
   /** A condition, or just its type. */
   condition?: string | wire.ConditionMatch | undefined;
   /** A condition that makes the wait for another fail. */
   stopCondition?: string | wire.ConditionMatch | undefined;
+  /** It may be async. */
+  predicate?: Predicate | undefined;
 }
+
+/** Which objects to wait for, and for what. */
+export interface WaitMatchingOptions
+  extends ListOptions,
+    Omit<WaitOptions, "uid">,
+    Pick<wire.WaitMatchingRequest, "atLeast"> {}
 
 /** How to apply manifests. */
 export interface ApplyOptions extends Omit<wire.ApplyOptions, "recordKey">, Abortable {

@@ -125,7 +125,7 @@ export class ResourceReader {
     return this.#client.readiness(...this.locate(options));
   }
 
-  /** Waits for a state, a phase, a condition or a value; by default for readiness. */
+  /** Waits for a state, a phase, a condition, a value or a predicate; by default for readiness. */
   async wait(options?: o.WaitOptions): Promise<JsonObject | null> {
     return this.#client.wait(...this.locate(options));
   }

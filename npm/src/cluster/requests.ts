@@ -82,6 +82,13 @@ export class Requests {
 
 function requestOf({ method, path, headers, text }: Need, signal: AbortSignal): TransportRequest {
   const fields = Object.fromEntries(headers.map(({ name, value }) => [name, value]));
+  // `fetch` would join the values, and the server would take them for one group with a comma in its name.
+  if (Object.keys(fields).length < headers.length) {
+    throw new TransportError(
+      "permanent",
+      "`fetch` and transports cannot repeat a header, so `asGroups` can have only one group",
+    );
+  }
   const request = { method, path, headers: fields, body: text === "" ? undefined : text, signal };
   return Object.defineProperty(request, INSPECT, { value: () => `TransportRequest(${method} ${path})` });
 }

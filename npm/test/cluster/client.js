@@ -53,6 +53,21 @@ export function clientTests(it) {
     assert.deepEqual(await snapshot(client), {});
   });
 
+  it("an apply to the status changes nothing else", async ({ client }) => {
+    const service = (port) => ({
+      apiVersion: "v1",
+      kind: "Service",
+      metadata: { name: "a" },
+      spec: { type: "LoadBalancer", ports: [{ port }] },
+    });
+    await client.apply(service(80));
+    const status = { loadBalancer: { ingress: [{ hostname: "shop.example" }] } };
+    const report = await client.apply({ ...service(81), status }, { subresource: "status" });
+    assert.equal(report.resources[0].status, "configured");
+    const live = await client.get("svc", "a");
+    assert.deepEqual([live.spec.ports[0].port, live.status], [80, status]);
+  });
+
   it("a wait of 35 days sleeps until another call ends it", async ({ client, lines }) => {
     await client.create(settings("a"));
     const warnings = [];

@@ -58,6 +58,23 @@ export function processTests(it, { way, token, scopes }) {
     }
   });
 
+  it("a client impersonates, and never with only some of the groups", async ({ client }) => {
+    const review = { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" };
+    const whoIs = async (...asGroups) => {
+      const path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
+      const { text } = await client
+        .withOptions({ asUser: "ann", asGroups })
+        .raw("POST", path, { body: review });
+      const { username, groups } = JSON.parse(text).status.userInfo;
+      return [username, ...groups];
+    };
+    assert.deepEqual(await whoIs("a"), ["ann", "a", "system:authenticated"]);
+    if (way.kubeconfig) assert.deepEqual(await whoIs("a", "b"), ["ann", "a", "b", "system:authenticated"]);
+    else await assert.rejects(whoIs("a", "b"), /only one group/);
+    await assert.rejects(client.withOptions({ asUser: "ann" }).list("cm"), k.AccessDeniedError);
+    assert.throws(() => client.withOptions({ asGroups: ["a"] }), k.ArgumentError);
+  });
+
   it("a refused login and a missing kubeconfig say what to do", async ({ client }) => {
     const refused = new k.Client({ ...way, token: "not-the-token" });
     const error = await refused.list("cm").catch((error) => error);

@@ -13,6 +13,7 @@ import { processTests } from "./process.js";
 import { scenarioTests } from "./scenarios.js";
 import { kubeconfig, listen, noServer, realServer } from "./server.js";
 import { transportTests } from "./transport.js";
+import { waitTests } from "./waits.js";
 
 /** Gives a `test` whose body gets a client with a namespace of its own, and the lines that it logs. */
 function testing(connect) {
@@ -36,6 +37,7 @@ export async function clusterTests(engine) {
   const way = engine === "addon" ? { kubeconfig } : { server: await listen(forward), token };
   const shared = (it) => {
     clientTests(it);
+    waitTests(it);
     handleTests(it);
     scenarioTests(it);
     cleanUpTests(it, withEverything);

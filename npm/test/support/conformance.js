@@ -1,5 +1,4 @@
 // Runs conformance cases on whichever engine is loaded, in Node or a browser.
-import { PreparedSession } from "../../node_modules/kmanifest/npm/dist/session.js";
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 const NOT_IN_LITE = [
@@ -34,7 +33,13 @@ export function expected({ answer, utf16, failure }) {
   return failure ? { failure } : { answer: utf16 ?? answer };
 }
 
-export function actual({ operation, request, schemas = {} }) {
+/** Gives the function that runs a case. Node and browsers load different files, so the session comes from `library`. */
+export function runnerOf(library) {
+  const PreparedSession = new library.Schemas().session.constructor;
+  return (one) => actual(PreparedSession, one);
+}
+
+function actual(PreparedSession, { operation, request, schemas = {} }) {
   try {
     return { answer: new PreparedSession(schemas).call(operation, request) };
   } catch (thrown) {

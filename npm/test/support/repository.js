@@ -13,6 +13,9 @@ export function importTool(name) {
   return import(pathToFileURL(createRequire(resolve("package.json")).resolve(name)));
 }
 
+/** The `require` of the tools that only tests need. */
+export const testTools = createRequire(resolve("npm/test-tools/package.json"));
+
 /** Checks a TypeScript file and compiles it for Node 20, which has no `using`. Gives the new file. */
 export function compile(source, folder) {
   const flags = "--ignoreConfig --strict --skipLibCheck --target es2022 --module nodenext --outDir".split(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { badInputTests } from "./bad-input.js";
-import { actual, expected, parseCases } from "./conformance.js";
+import { expected, parseCases, runnerOf } from "./conformance.js";
 import { fullFunctionTests, functionTests } from "./functions.js";
 import { renderTests } from "./render-tests.js";
 import { caseFiles } from "./repository.js";
@@ -14,6 +14,7 @@ export function engineTests(library, engine) {
     assert.notEqual(cases.length, 0);
   });
   test("conformance", async (t) => {
+    const actual = runnerOf(library);
     for (const one of cases) await t.test(one.name, () => assert.deepEqual(actual(one), expected(one)));
   });
   functionTests(library);

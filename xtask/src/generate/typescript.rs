@@ -26,12 +26,14 @@ enum Side {
 }
 
 pub(super) fn files(model: &Model) -> Result<Vec<File>> {
+    let kinds = model.kinds.iter().map(|kind| kind.name.to_string()).collect();
     Ok(vec![
         File { path: "npm/src/generated.ts", text: types(model)? },
         File { path: "npm/src/cluster/generated.ts", text: cluster::types(model)? },
         File { path: "npm/src/kinds.ts", text: cluster::kinds(model)? },
-        File { path: "npm/entry/node.js", text: entry("node")? },
-        File { path: "npm/entry/node-lite.js", text: entry("node-lite")? },
+        File { path: "npm/entry/node.js", text: entry("full", exported_values("node")?) },
+        File { path: "npm/entry/node-lite.js", text: entry("lite", exported_values("node-lite")?) },
+        File { path: "npm/entry/node-kinds.js", text: entry("kinds", kinds) },
     ])
 }
 
@@ -118,6 +120,7 @@ fn tables(out: &mut String, model: &Model) -> Result<()> {
     groups(out, "GROUPS", model, &model.operations)?;
     let reading: Vec<_> = field_names(request(model, "Reading")?).collect();
     writeln!(out, "\n/** @internal */\nexport const READING_FIELDS = {reading:?};")?;
+    writeln!(out, "\n/** @internal */\nexport const VERSION = {:?};", env!("CARGO_PKG_VERSION"))?;
     Ok(writeln!(out, "\n/** @internal */\nexport const MAX_REQUEST_DEPTH = {MAX_REQUEST_DEPTH};")?)
 }
 
@@ -135,15 +138,12 @@ fn comment(indent: &str, doc: &str) -> String {
     if doc.is_empty() { String::new() } else { format!("{indent}/** {} */\n", doc.replace("*/", "*\\/")) }
 }
 
-/// With `export *`, a missing build would fail before any code could explain it, so each name is listed.
-fn entry(module: &str) -> Result<String> {
-    let mut names = exported_values(module)?;
+/// Hands the CommonJS build to `import`. With `export *`, a missing build would fail before any code could
+/// explain it, so each name is listed.
+fn entry(part: &str, mut names: Vec<String>) -> String {
     names.sort();
     let names: String = names.iter().map(|name| format!("  {name},\n")).collect();
-    Ok(format!(
-        "{HEADER}import {{ explainMissingBuild }} from \"./unbuilt.js\";\n\n\
-         export const {{\n{names}}} = await import(\"../dist/{module}.js\").catch(explainMissingBuild);\n"
-    ))
+    format!("{HEADER}import build from \"./build.cjs\";\n\nexport const {{\n{names}}} = build.{part}();\n")
 }
 
 /// Reads the `export` statements of a module in `npm/src`. The package's tests compare the result with Node's.

@@ -21,7 +21,7 @@ struct Module {
 
 const LITE: Module =
     Module { name: "lite", cargo_flags: "--no-default-features", max_gzipped_bytes: 415_000 };
-const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 2_400_000 };
+const FULL: Module = Module { name: "kmanifest", cargo_flags: "", max_gzipped_bytes: 2_450_000 };
 const MODULES: [Module; 2] = [LITE, FULL];
 
 /// In the order of their names, the copies of a generic function stand side by side and compress well.
@@ -39,15 +39,21 @@ pub(super) fn package(profile: Profile) -> Result<()> {
     let compiled = MODULES.iter().map(compile).collect::<Result<Vec<_>>>()?;
     let glue = glue_program()?;
     addon(profile)?;
-    MODULES.iter().zip(compiled).try_for_each(|(module, compiled)| finish(module, compiled.path(), &glue))
+    MODULES.iter().zip(compiled).try_for_each(|(module, compiled)| finish(module, compiled.path(), &glue))?;
+    for_node()
 }
 
-/// Only what a page that imports `kmanifest` needs: the TypeScript and the full wasm module.
+/// Only what `kmanifest` needs to run on wasm: the TypeScript and the full module.
 pub(crate) fn for_browsers() -> Result<()> {
     install_tools()?;
     tool("typescript/bin/tsc", "--project npm").run()?;
     let compiled = compile(&FULL)?;
-    finish(&FULL, compiled.path(), &glue_program()?)
+    finish(&FULL, compiled.path(), &glue_program()?)?;
+    for_node()
+}
+
+fn for_node() -> Result<()> {
+    command("node", "npm/build-for-node.js").run()
 }
 
 fn glue_program() -> Result<PathBuf> {

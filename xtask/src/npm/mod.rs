@@ -50,6 +50,7 @@ pub(crate) fn test() -> Result<()> {
         return Ok(());
     }
     let chromium = tools::or_skip(chromium());
+    install_packages("npm/test-tools")?;
     build::package(Profile::Dev)?;
     let project = empty_project()?;
     let tarball = npm("pack --ignore-scripts --silent --pack-destination").arg(project.path()).read()?;
@@ -104,13 +105,19 @@ fn tool(script: &str, words: &str) -> Command {
 }
 
 fn install_tools() -> Result<()> {
-    let modified = |path: &str| fs::metadata(repository().join(path)).and_then(|file| file.modified()).ok();
+    install_packages(".")
+}
+
+/// Installs what a folder's lock file lists, unless that is done.
+fn install_packages(folder: &str) -> Result<()> {
+    let folder = repository().join(folder);
+    let modified = |path: &str| fs::metadata(folder.join(path)).and_then(|file| file.modified()).ok();
     if modified("node_modules/.package-lock.json")
         >= modified("package-lock.json").max(modified("package.json"))
     {
         return Ok(());
     }
-    npm("ci --ignore-scripts --include=dev").run()
+    npm("ci --ignore-scripts --include=dev").current_dir(&folder).run()
 }
 
 fn empty_project() -> Result<TempDir> {

@@ -43,7 +43,11 @@ pub(super) fn types(model: &Model) -> Result<String> {
     }
     writeln!(out, "}}")?;
     groups(&mut out, "JOB_GROUPS", model, &model.jobs)?;
-    for (constant, record) in [("CREDENTIAL_FIELDS", "Credentials"), ("SETTING_FIELDS", "ClientOptions")] {
+    for (constant, record) in [
+        ("CREDENTIAL_FIELDS", "Credentials"),
+        ("SETTING_FIELDS", "ClientOptions"),
+        ("SELECTION_FIELDS", "Selection"),
+    ] {
         let fields: Vec<_> = field_names(request(model, record)?).collect();
         writeln!(out, "\n/** @internal */\nexport const {constant} = {fields:?};")?;
     }

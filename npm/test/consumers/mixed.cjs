@@ -1,0 +1,2 @@
+// The part of `program.js` that uses `require`.
+exports.required = require("kmanifest");
