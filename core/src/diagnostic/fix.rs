@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Location;
-
 /// Edits of the finding's file that mend it. They never hold a sensitive value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,8 +34,9 @@ pub struct TextEdit {
     pub text: String,
 }
 
+#[cfg(feature = "validate")]
 impl TextEdit {
-    pub(crate) fn new(location: &Location, text: String) -> Self {
+    pub(crate) fn new(location: &super::Location, text: String) -> Self {
         let (start, end) = (location.start(), location.end());
         Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column, text }
     }

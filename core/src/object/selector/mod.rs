@@ -1,6 +1,5 @@
 //! Label selectors: how they are read and matched. A field selector has the same parts.
 
-#[cfg(feature = "cluster")]
 mod parse;
 
 use serde_json::Value;

@@ -18,10 +18,10 @@ pub(super) fn origins(old: &[Value], new: &[Value], keeps_items: bool) -> Vec<Op
     pairs.add_by(old, new, |item| Some(item));
     pairs.add_by(old, new, |item| item.get("name"));
     // What is left has been changed where it stands, unless it has another name and items may have gone.
-    for to in 0..new.len() {
+    for (to, item) in new.iter().enumerate() {
         let from = to.checked_sub(1).map_or(Some(0), |before| Some(pairs.origins[before]? + 1));
         if let Some(from) = from.filter(|from| *from < old.len())
-            && (keeps_items || new[to].get("name").is_none() || differs_only_in_name(&old[from], &new[to]))
+            && (keeps_items || item.get("name").is_none() || differs_only_in_name(&old[from], item))
         {
             pairs.add((from, to));
         }
