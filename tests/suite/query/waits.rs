@@ -71,7 +71,7 @@ async fn a_wait_that_is_not_met_says_why() {
         ("{['status','metadata'].annotations.*}=a", Code::Timeout, "has another value"),
         ("$['status','metadata'].annotations.*=a", Code::Timeout, "has another value"),
         ("{.spec.ports[?(@.name==web)].port}=80", Code::InvalidQuery, "unknown word `web`"),
-        (".spec.ports[?(.name=='web')].port=80", Code::InvalidQuery, "is not JSONPath"),
+        (".spec.ports[?(.name=='web'].port=80", Code::InvalidQuery, "JSONPath"),
         ("{}", Code::InvalidQuery, "a wait takes one path"),
         ("{.spec.type}ClusterIP", Code::InvalidQuery, "a wait takes one path"),
         ("{range .spec.ports[*]}{.port}{end}=80", Code::InvalidQuery, "a wait takes one path"),

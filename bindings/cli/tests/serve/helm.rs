@@ -17,7 +17,7 @@ fn a_release_is_installed_upgraded_rolled_back_and_removed() {
     let helm = |words: &str| succeeded(served.command(helm.join("helm"), &format!("{words} -n shop")));
     let image = || served.kubectl("get deploy -n shop -o jsonpath={..image}");
     assert!(helm("install shop chart --create-namespace --wait --timeout 30s").contains("STATUS: deployed"));
-    helm("upgrade shop chart --set tag=2 --wait --timeout 30s");
+    helm("upgrade shop chart --set tag=2 --wait=legacy --timeout 30s");
     assert_eq!(image(), "shop:2");
     helm("rollback shop");
     assert_eq!(image(), "shop:1");

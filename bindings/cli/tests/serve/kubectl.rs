@@ -139,12 +139,14 @@ fn objects_are_shown_scaled_patched_awaited_and_deleted() {
         [
             "pod/shell 1/1 Running 0",
             "service/web ClusterIP None <none> 80/TCP",
-            "deployment.apps/web 2/2 2 2"
+            "deployment.apps/web 2/2 2 2",
+            "replicaset.apps/web-ready 2 2 2"
         ]
     );
     assert!(served.kubectl("describe deploy web").contains("2 desired"));
     served.kubectl("delete deploy,pod --all");
     served.kubectl("wait deploy/web --for=delete --timeout=30s");
+    assert_eq!(served.kubectl("get replicasets -o name"), "");
     assert!(served.kubectl_fails("get deploy web").contains("NotFound"));
 }
 

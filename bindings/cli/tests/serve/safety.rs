@@ -29,7 +29,7 @@ fn only_its_own_kubeconfig_is_replaced_or_removed() {
     let mut served = Served::start(&[("config", "")], "");
     let (file, own) = (served.path("config"), fs::read_to_string(served.path("config")).unwrap());
     let with_another = own.replace("users:\n", "users:\n- {name: production, user: {token: a}}\n");
-    for foreign in [&with_another, &own.replace("127.0.0.1", "example.com"), "not: [yaml"] {
+    for foreign in [&own, &with_another, &own.replace("127.0.0.1", "example.com"), "not: [yaml"] {
         fs::write(&file, foreign).unwrap();
         let output = serve(&served.folder, "").output().unwrap();
         assert_eq!((output.status.code(), &*fs::read_to_string(&file).unwrap()), (Some(2), foreign));

@@ -95,6 +95,10 @@ impl Kubeconfig {
         if !document.is_object() || document["kind"].as_str().is_some_and(|kind| kind != "Config") {
             return Err(unusable(format!("{name} is not a mapping of the kind `Config`"), REPAIR));
         }
+        // Taken for none, it would let a Pod fall back to its own cluster.
+        if !matches!(document["current-context"], Value::Null | Value::String(_)) {
+            return Err(unusable(format!("`current-context` in {name} is not a string"), REPAIR));
+        }
         let current = document["current-context"].as_str().filter(|name| !name.is_empty());
         self.current = self.current.take().or(current.map(str::to_owned));
         for (field, known) in

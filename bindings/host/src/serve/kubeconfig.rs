@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -34,10 +35,22 @@ pub(super) fn write(file: &Path, text: &str) -> Result<PathBuf, Error> {
     let failure = |error: io::Error| refuse(format!("the kubeconfig cannot be written: {}", error.kind()));
     let real = dunce::canonicalize(file).or_else(|_| std::path::absolute(file)).map_err(failure)?;
     let existing = fs::symlink_metadata(&real).ok();
-    // `mktemp` leaves an empty file.
-    if existing.as_ref().is_some_and(|it| !it.is_file() || (it.len() > 0 && served_url(&real).is_none())) {
-        let refusal = refuse("this file has something in it that `kmanifest serve` did not write".to_owned());
-        return Err(refusal.with_help("name a new file").into());
+    let problem = match (&existing, served_url(&real)) {
+        (Some(it), _) if !it.is_file() => Some("this is not a regular file"),
+        (_, Some(url)) if !text.contains(&format!("{url}\n")) && is_listening(&url) => {
+            Some("this is the kubeconfig of a server that still runs")
+        }
+        // `mktemp` leaves an empty file.
+        (Some(it), None) if it.len() > 0 => {
+            Some("this file has something in it that `kmanifest serve` did not write")
+        }
+        (None, _) if !real.parent().is_some_and(Path::is_dir) => {
+            Some("the folder of this file does not exist")
+        }
+        _ => None,
+    };
+    if let Some(problem) = problem {
+        return Err(refuse(problem.to_owned()).with_help("name a new file").into());
     }
     let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real)).map_err(failure)?;
     new.write_all(text.as_bytes()).map_err(failure)?;
@@ -46,7 +59,12 @@ pub(super) fn write(file: &Path, text: &str) -> Result<PathBuf, Error> {
     Ok(real)
 }
 
-/// Unless another server has taken the file over, or a cluster was added to it.
+fn is_listening(url: &str) -> bool {
+    let port = url.rsplit(':').next().and_then(|port| port.parse::<u16>().ok());
+    port.is_some_and(|port| TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok())
+}
+
+/// Unless a cluster was added to it, or it is no longer this server's.
 pub(super) fn remove(file: &Path, url: &str) {
     if served_url(file).is_some_and(|its| its == url) {
         let _ = fs::remove_file(file);

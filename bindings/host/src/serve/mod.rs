@@ -57,7 +57,7 @@ impl Server {
         let url = format!("https://{}", socket.local_addr().map_err(cannot_start)?);
         let credentials = Credentials::generate()?;
         let kubeconfig = kubeconfig::text(&url, &credentials);
-        let cluster = MemoryCluster::new(memory).with_clock(SystemClock);
+        let cluster = MemoryCluster::served(memory, SystemClock);
 
         let ((stop, stopped), (ready, is_ready)) = (oneshot::channel(), mpsc::channel());
         let serve = async move {
@@ -93,7 +93,7 @@ impl Server {
     /// Writes the kubeconfig for its owner alone to read. The file goes when the server stops.
     ///
     /// # Errors
-    /// The file cannot be written, or has anything in it that no such server wrote.
+    /// The file cannot be written, has anything in it that no such server wrote, or is that of one that still runs.
     pub fn write_kubeconfig(&self, file: impl AsRef<Path>) -> Result<(), Error> {
         let real = kubeconfig::write(file.as_ref(), &self.kubeconfig)?;
         self.written.lock().unwrap_or_else(PoisonError::into_inner).push(real);

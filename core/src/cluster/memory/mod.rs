@@ -74,6 +74,15 @@ impl MemoryCluster {
         Self { store: Arc::new(Mutex::new(store)), clock: simulated.clone(), simulated }
     }
 
+    /// A cluster for other programs. It is on their clock from the start, and a Deployment that is ready at once gets
+    /// the ReplicaSet that Helm 3 waits for.
+    #[doc(hidden)]
+    pub fn served(options: MemoryOptions, clock: impl Clock + 'static) -> Self {
+        let mut store = Store::new(options, clock.now());
+        store.makes_replica_sets = true;
+        Self { store: Arc::new(Mutex::new(store)), clock: Arc::new(clock), simulated: Arc::default() }
+    }
+
     /// A cluster that has these objects as another one stored them, to try a write on.
     pub(super) fn holding(schemas: Schemas, objects: impl IntoIterator<Item = Value>) -> Self {
         let cluster = Self::new(MemoryOptions { schemas, ..MemoryOptions::default() });

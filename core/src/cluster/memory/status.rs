@@ -16,6 +16,35 @@ pub(super) fn react(store: &mut Store, key: &Key) {
         store
             .edit(key, |object| object.map_at("status").into_iter().for_each(|it| it.extend(fields.clone())));
     }
+    if store.makes_replica_sets && key.collection == "deployments.apps" {
+        keep_replica_set(store, key, &time);
+    }
+}
+
+/// One ReplicaSet follows the Deployment through all its revisions.
+fn keep_replica_set(store: &mut Store, of: &Key, time: &str) {
+    let Some(deployment) = store.get(of).cloned() else { return };
+    let key =
+        Key { collection: "replicasets.apps".to_owned(), name: format!("{}-ready", of.name), ..of.clone() };
+    let (spec, uid) = (&deployment["spec"], deployment.at("metadata.uid"));
+    let mut set = match store.get(&key) {
+        Some(own) if own.at("metadata.ownerReferences")[0]["uid"] == *uid => own.clone(),
+        Some(_) => return,
+        None => {
+            let owner = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": of.name, "uid": uid, "controller": true});
+            let metadata = json!({
+                "name": key.name, "namespace": key.namespace, "uid": store.new_uid(), "creationTimestamp": time,
+                "ownerReferences": [owner],
+            });
+            json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "metadata": metadata})
+        }
+    };
+    set.set("metadata.labels", spec.at("template.metadata.labels").clone());
+    set.set("metadata.generation", deployment.at("metadata.generation").clone());
+    set["spec"] =
+        json!({"replicas": spec["replicas"], "selector": spec["selector"], "template": spec["template"]});
+    set["status"] = ready(&set, time).unwrap_or_default();
+    store.put(&key, set);
 }
 
 fn ready(object: &Value, time: &str) -> Option<Value> {

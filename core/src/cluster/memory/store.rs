@@ -69,6 +69,7 @@ pub(super) struct Change {
 #[derive(Default)]
 pub(super) struct Store {
     pub(super) options: MemoryOptions,
+    pub(super) makes_replica_sets: bool,
     /// Those of the options, and those of the CRDs.
     pub(super) schemas: Schemas,
     /// When the current request came.

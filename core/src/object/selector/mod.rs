@@ -18,9 +18,7 @@ struct Requirement {
 enum Operator {
     Exists,
     In(Vec<String>),
-    #[cfg(feature = "cluster")]
     GreaterThan(i64),
-    #[cfg(feature = "cluster")]
     LessThan(i64),
 }
 
@@ -75,9 +73,7 @@ impl Operator {
         match self {
             Self::Exists => true,
             Self::In(values) => values.iter().any(|known| known == value),
-            #[cfg(feature = "cluster")]
             Self::GreaterThan(bound) => value.parse().is_ok_and(|number: i64| number > *bound),
-            #[cfg(feature = "cluster")]
             Self::LessThan(bound) => value.parse().is_ok_and(|number: i64| number < *bound),
         }
     }

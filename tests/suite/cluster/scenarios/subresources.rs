@@ -19,11 +19,12 @@ pub(super) async fn applying_a_status(stage: Stage) {
     let to_status = with(|it: &mut ApplyOptions| it.subresource = Some("status".into()));
     let first = with_status(json!({"phase": "New", "note": "a"}));
     let second = with_status(json!({"phase": "Done"}));
-    stage.applied(&[&definition], &ApplyOptions::default()).await;
-    assert_eq!(stage.previewed(&[&first], &to_status).await.error().code, Code::NotFound);
-    assert!(stage.live(&widget).await.is_null());
+    stage.applied(&[&definition, &widget], &ApplyOptions::default()).await;
+    let mut absent = first.clone();
+    absent["metadata"]["name"] = "absent".into();
+    assert_eq!(stage.previewed(&[&absent], &to_status).await.error().code, Code::NotFound);
+    assert!(stage.live(&absent).await.is_null());
 
-    stage.applied(&[&widget], &ApplyOptions::default()).await;
     stage.previewed(&[&first], &to_status).await.assert_statuses(&[Status::Configured]);
     assert_eq!(stage.previewed(&[&second], &to_status).await.changed(), ["status.phase", "status.note"]);
     assert_eq!(stage.applied(&[&second], &to_status).await, [Status::Unchanged]);

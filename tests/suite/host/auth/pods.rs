@@ -57,6 +57,7 @@ async fn a_pod_fills_in_for_an_empty_kubeconfig_and_for_a_missing_namespace() {
     options.context = Some("staging".into());
     assert_refused(&options, Code::InvalidCredentials, "no context `staging`").await;
     assert_refused(&in_pod("current-context: gone", ""), Code::InvalidCredentials, "no context `gone`").await;
+    assert_refused(&in_pod("current-context: 2024", ""), Code::InvalidCredentials, "not a string").await;
     let only_a_user = kubeconfig(json!({}), json!({"as": "bob"})).to_string();
     assert_refused(&in_pod(&only_a_user, ""), Code::InvalidCredentials, "`server`").await;
 
