@@ -11,7 +11,9 @@ import { OWN_RENDER } from "./support/render.js";
 import { caseFiles, importTool, project } from "./support/repository.js";
 
 const executablePath = process.env.KMANIFEST_CHROMIUM;
-const POLICY = readFileSync("docs/javascript.md", "utf8").match(/^Content-Security-Policy: (.*)$/m)[1];
+const POLICY = readFileSync("docs/languages/javascript.md", "utf8").match(
+  /^Content-Security-Policy: (.*)$/m,
+)[1];
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 const BLANK = "<!doctype html><title>blank</title>";
 const LIBRARY = "/node_modules/kmanifest/npm/dist/index.js";

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { compile, project } from "./support/repository.js";
 
-const pages = ["README.md", ...readdirSync("docs").map((file) => `docs/${file}`)].filter((file) =>
-  file.endsWith(".md"),
+const pages = ["README.md", ...readdirSync("docs", { recursive: true }).map((file) => `docs/${file}`)].filter(
+  (file) => file.endsWith(".md"),
 );
 const examples = pages.flatMap((page) => {
   const text = readFileSync(page, "utf8");

@@ -72,7 +72,7 @@ def test_loading_it_does_not_load_kmanifest():
 
 
 def test_the_guide(pytester):
-    guide = (REPOSITORY / "docs/python-testing.md").read_text("utf-8")
+    guide = (REPOSITORY / "docs/languages/python/pytest.md").read_text("utf-8")
     pytester.makepyfile(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1])
     crd = CRD.replace("Cluster", "Namespaced").replace(
         "object", "object, x-kubernetes-preserve-unknown-fields: true"

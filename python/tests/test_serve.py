@@ -86,7 +86,7 @@ def test_the_fixture_never_uses_the_users_cluster(pytester, monkeypatch):
 
 
 def test_the_guide(pytester):
-    guide = (REPOSITORY / "docs/python-testing.md").read_text("utf-8")
+    guide = (REPOSITORY / "docs/languages/python/pytest.md").read_text("utf-8")
     pytester.makepyfile(
         next(it for it in re.findall(r"```python\n(.*?)```", guide, re.DOTALL) if "kube_server" in it)
     )

@@ -191,7 +191,7 @@ def test_the_timeout_of_the_command_ends_code_that_hangs(tmp_path):
 def test_the_examples_in_the_docs(monkeypatch):
     """Those marked `py` need function-pythonic."""
     monkeypatch.chdir(REPOSITORY)
-    page = (REPOSITORY / "docs/python-render.md").read_text("utf-8")
+    page = (REPOSITORY / "docs/languages/python/render.md").read_text("utf-8")
     examples = re.findall(r"^```py\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert examples
     for code in examples:

@@ -16,5 +16,5 @@ pub(super) fn files(_: &Model) -> Result<Vec<File>> {
     for code in Code::ALL {
         writeln!(text, "| <a id=\"{code}\"></a>`{code}` | {} |", code.meaning())?;
     }
-    Ok(vec![File { path: "docs/codes.md", text }])
+    Ok(vec![File { path: "docs/reference/codes.md", text }])
 }

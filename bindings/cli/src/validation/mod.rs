@@ -56,7 +56,7 @@ fn code(name: &str) -> Result<Code, &'static str> {
         .iter()
         .copied()
         .find(|code| code.as_str() == name)
-        .ok_or("no finding has this code; see docs/codes.md")
+        .ok_or("no finding has this code; see docs/reference/codes.md")
 }
 
 /// What a [`Validation`](kmanifest_host::Validation) is made of.

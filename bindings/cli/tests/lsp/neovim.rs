@@ -12,7 +12,8 @@ use crate::{CRD, DEPLOYMENT, OVEN};
 #[test]
 fn neovim_shows_completes_and_fixes() {
     let Some(neovim) = tools::or_skip(tools::neovim()) else { return };
-    let (_, set_up) = docs::blocks("lua").into_iter().find(|(page, _)| page == "docs/editors.md").unwrap();
+    let (_, set_up) =
+        docs::blocks("lua").into_iter().find(|(page, _)| page == "docs/guides/set-up-an-editor.md").unwrap();
     let (home, project) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     fs::write(home.path().join("init.lua"), set_up).unwrap();
     let web = DEPLOYMENT.replace("name: web", "{annotations: {e: 😀}, name: web}");

@@ -1,6 +1,6 @@
 //! kubectl's JSONPath templates, as `k8s.io/client-go/util/jsonpath` runs them with `AllowMissingKeys`.
 //!
-//! `docs/queries.md` lists the differences.
+//! `docs/reference/queries.md` lists the differences.
 
 mod compare;
 mod evaluate;

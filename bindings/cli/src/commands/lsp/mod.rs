@@ -34,7 +34,7 @@ use survey::Survey;
 const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
-#[command(after_help = "An editor starts this command; see docs/editors.md.")]
+#[command(after_help = "An editor starts this command; see docs/guides/set-up-an-editor.md.")]
 pub(crate) struct Arguments {
     /// Never run kustomize or Helm
     #[arg(long)]
