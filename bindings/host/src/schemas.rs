@@ -32,23 +32,21 @@ pub fn add_schemas(schemas: &mut Schemas, sources: &[Source], read: &ReadOptions
 fn add_source(schemas: &mut Schemas, source: &Source, read: &ReadOptions) -> Result<(), Error> {
     let (inputs, options) = (Input::of_sources(std::slice::from_ref(source), read)?, LoadOptions::default());
     let (mut outcome, mut found_one, mut first_other) = (Ok(()), false, None);
-    Work { options: &options, parse: RawDocument::load_schema, finish: &|entry| entry }.run(
-        &inputs,
-        |entry| {
-            let Some(entry) = judged(entry, source).filter(|_| outcome.is_ok()) else { return };
-            match &entry {
-                Entry::Object(manifest) => {
-                    match schemas.add_named(manifest.object(), manifest.id().file.as_deref()) {
-                        Ok(true) => found_one = true,
-                        Ok(false) => drop(first_other.get_or_insert(entry)),
-                        Err(error) => outcome = Err(manifest.place(error.into()).into()),
-                    }
+    let parse = if read.defers_schemas { RawDocument::load_schema_lazily } else { RawDocument::load_schema };
+    Work { options: &options, parse, finish: &|entry| entry }.run(&inputs, |entry| {
+        let Some(entry) = judged(entry, source).filter(|_| outcome.is_ok()) else { return };
+        match &entry {
+            Entry::Object(manifest) => {
+                match schemas.add_named(manifest.object(), manifest.id().file.as_deref()) {
+                    Ok(true) => found_one = true,
+                    Ok(false) => drop(first_other.get_or_insert(entry)),
+                    Err(error) => outcome = Err(manifest.place(error.into()).into()),
                 }
-                Entry::Broken { diagnostic, .. } => outcome = Err(Error::from((**diagnostic).clone())),
-                _ => {}
             }
-        },
-    );
+            Entry::Broken { diagnostic, .. } => outcome = Err(Error::from((**diagnostic).clone())),
+            _ => {}
+        }
+    });
     // The core says what it would have taken.
     outcome.and_then(|()| if found_one { Ok(()) } else { Loaded::from_iter(first_other).add_to(schemas) })
 }

@@ -49,6 +49,9 @@ pub struct ReadOptions {
     /// Does as if neither kustomize nor Helm were installed.
     #[doc(hidden)]
     pub without_programs: bool,
+    /// Leaves the schemas of large CRDs unparsed until they are used. For validation, which reports a fault then.
+    #[doc(hidden)]
+    pub defers_schemas: bool,
     /// Who is told how far the work has come.
     pub progress: Progress,
 }
@@ -67,6 +70,7 @@ impl Default for ReadOptions {
             allow_remote_bases: false,
             build_timeout: Duration::from_secs(120),
             without_programs: false,
+            defers_schemas: false,
             progress: Progress::default(),
         }
     }

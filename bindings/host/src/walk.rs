@@ -1,9 +1,11 @@
 //! Finds the manifest files in a folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use ignore::WalkBuilder;
 use ignore::overrides::{Override, OverrideBuilder};
+use ignore::{DirEntry, WalkBuilder};
 use kmanifest::repository::KUSTOMIZATION_FILES;
 use kmanifest::{Code, Error};
 
@@ -43,7 +45,12 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -
     // As the walk's own overrides, the globs would hide a dangling link that may have been a folder.
     let is_left_out =
         move |path: &Path, is_dir| path.ends_with(".git") || globs.matched(path, is_dir).is_ignore();
-    let is_pruned = is_left_out.clone();
+    let (is_pruned, visits) = (is_left_out.clone(), Visits::of(folder, options));
+    let is_entered = move |entry: &DirEntry| {
+        let is_dir = entry.file_type().is_some_and(|it| it.is_dir());
+        let is_repeat = |visits: &Visits| visits.is_repeat(entry, &is_pruned);
+        !(is_pruned(entry.path(), is_dir) || is_dir && visits.as_ref().is_some_and(is_repeat))
+    };
     let failed = |path: PathBuf| {
         if is_left_out(&path, true) {
             None
@@ -56,7 +63,7 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -
     let walk = WalkBuilder::new(folder)
         .standard_filters(false)
         .follow_links(true)
-        .filter_entry(move |entry| !is_pruned(entry.path(), entry.file_type().is_some_and(|it| it.is_dir())))
+        .filter_entry(is_entered)
         .sort_by_file_name(Ord::cmp)
         .build();
     let paths = walk.filter_map(|entry| match entry {
@@ -66,6 +73,36 @@ pub(crate) fn files(folder: &Path, options: &ReadOptions, extensions: &[&str]) -
         Err(error) => failed_path(error).and_then(failed),
     });
     Ok(paths.collect())
+}
+
+/// Keeps a folder that several links lead to from being read more than once.
+struct Visits {
+    root: PathBuf,
+    real_root: PathBuf,
+    entered: Mutex<HashSet<PathBuf>>,
+}
+
+impl Visits {
+    /// `None` if a glob names folders on the way, and so may pick other files under each name of a folder.
+    fn of(root: &Path, options: &ReadOptions) -> Option<Self> {
+        let mut globs = options.include.iter().chain(&options.exclude);
+        let real_root = dunce::canonicalize(root).ok()?;
+        let entered = Mutex::new(HashSet::from([real_root.clone()]));
+        (!globs.any(|glob| glob.trim_start_matches("**/").trim_end_matches('/').contains('/')))
+            .then(|| Self { root: root.to_owned(), real_root, entered })
+    }
+
+    /// A folder is read under its own name if the walk comes to that, and otherwise through the first link.
+    fn is_repeat(&self, folder: &DirEntry, is_pruned: &impl Fn(&Path, bool) -> bool) -> bool {
+        let Ok(real) = dunce::canonicalize(folder.path()) else { return false };
+        let is_walked = |inner: &Path| {
+            inner
+                .ancestors()
+                .all(|step| step.as_os_str().is_empty() || !is_pruned(&self.root.join(step), true))
+        };
+        (folder.path_is_symlink() && real.strip_prefix(&self.real_root).is_ok_and(is_walked))
+            || self.entered.lock().is_ok_and(|mut entered| !entered.insert(real))
+    }
 }
 
 /// Whether the globs keep a walk of `folder` from the file that `inner` leads to.

@@ -57,6 +57,16 @@ impl RawDocument {
         self.entries(options, flatten::schema_entries)
     }
 
+    /// The same, but the schemas of a large CRD are parsed only once they are used. Only validation reports a fault in those.
+    #[cfg(feature = "validate")]
+    #[doc(hidden)]
+    pub fn load_schema_lazily(self, options: &LoadOptions) -> Vec<Entry> {
+        match self.text().and_then(crate::schema::deferred::outline) {
+            Some(crd) => vec![Entry::Object(crd.into())],
+            None => self.load_schema(options),
+        }
+    }
+
     /// About what it costs to parse, in bytes.
     #[doc(hidden)]
     pub fn weight(&self) -> usize {

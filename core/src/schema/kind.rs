@@ -52,7 +52,8 @@ pub(super) struct AddedKind {
     /// The OpenAPI schema as it was given, less its descriptions.
     schema: Value,
     converter: Converter,
-    root: OnceLock<Node>,
+    /// With what is wrong with a schema whose parsing was put off.
+    root: OnceLock<(Node, Option<String>)>,
     /// The paths in a CRD's `subresources.scale`.
     #[cfg(feature = "validate")]
     scale: Value,
@@ -124,12 +125,24 @@ impl AddedKind {
     }
 
     pub(super) fn root(&self) -> &Node {
+        &self.converted().0
+    }
+
+    pub(super) fn fault(&self) -> Option<&str> {
+        self.converted().1.as_deref()
+    }
+
+    fn converted(&self) -> &(Node, Option<String>) {
         self.root.get_or_init(|| {
+            #[cfg(feature = "validate")]
+            if let Some(parsed) = super::deferred::parsed(&self.schema) {
+                return (self.converter.node(parsed.as_ref().unwrap_or(&Value::Null), true), parsed.err());
+            }
             #[cfg_attr(not(feature = "json-schema"), expect(unused_mut))]
             let mut root = self.converter.node(&self.schema, true);
             #[cfg(feature = "json-schema")]
             root.checks.full.clone_from(&self.full);
-            root
+            (root, None)
         })
     }
 }
@@ -141,6 +154,11 @@ impl super::Schemas {
     pub(crate) fn singular(&self, resource: &Resource) -> String {
         let added = self.added_kind(&resource.api_version, &resource.kind);
         added.and_then(|kind| kind.singular.clone()).unwrap_or_else(|| resource.kind.to_lowercase())
+    }
+
+    /// Why a kind that is known has no schema.
+    pub(crate) fn fault(&self, api_version: &str, kind: &str) -> Option<&str> {
+        self.added_kind(api_version, kind)?.fault()
     }
 
     /// What the CRD of a deprecated version says about it, which may be nothing.

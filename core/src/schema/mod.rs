@@ -10,6 +10,8 @@ mod crd;
 #[cfg(feature = "validate")]
 pub(crate) mod crossplane;
 #[cfg(feature = "validate")]
+pub(crate) mod deferred;
+#[cfg(feature = "validate")]
 mod descriptions;
 #[cfg(feature = "validate")]
 mod foreign;
@@ -209,7 +211,7 @@ impl Schemas {
     pub(crate) fn root(&self, api_version: &str, kind: &str) -> Option<&Node> {
         match self.release.kinds_named(kind).find(|known| known.api_version == api_version) {
             Some(builtin) => Some(builtin.root(self.release)),
-            None => self.added_kind(api_version, kind).map(AddedKind::root),
+            None => self.added_kind(api_version, kind).filter(|it| it.fault().is_none()).map(AddedKind::root),
         }
     }
 

@@ -33,6 +33,11 @@ pub(super) fn check(object: Field, Pipeline { root, resource, schemas, .. }: Pip
 
 pub(super) fn report_unknown(object: Field, schemas: &Schemas, required: bool) {
     let (api_version, kind, name) = (object.at("apiVersion").text(), object.at("kind"), name(object));
+    if let Some(fault) = schemas.fault(api_version, kind.text()) {
+        let message = format!("the schema of {name} cannot be read: {fault}");
+        kind.fail(Code::InvalidSchema, message).help("validate the file of its CRD to see the place");
+        return;
+    }
     let group = group(api_version);
     // No CRD can add to the groups of Kubernetes itself.
     let is_builtin = schemas.builtin_resources().any(|known| known.group() == group);

@@ -4,6 +4,7 @@ mod discovery;
 mod faults;
 mod histories;
 mod jobs;
+mod listing;
 mod preview;
 mod scenarios;
 mod schemas;

@@ -69,6 +69,28 @@ fn a_link_loop_ends_and_a_dangling_link_is_reported() {
     assert_eq!((names(&loaded), codes(&loaded)), (vec!["a".to_owned()], vec![Code::Unreadable]));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_that_several_links_lead_to_is_read_once() {
+    let (outside, folder) =
+        (folder(&[("b.yaml", &config_map("b"))]), folder(&[("releases/2/a.yaml", &config_map("a"))]));
+    for (target, link) in
+        [("releases/2".as_ref(), "current"), (outside.path(), "one"), (outside.path(), "two")]
+    {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    let files = |exclude: &[&str]| {
+        let loaded = load(&[Source::parse(folder.path())], |it| {
+            it.exclude.extend(exclude.iter().map(|it| it.to_string()))
+        });
+        let start = folder.path().as_os_str().len() + 1;
+        loaded.manifests().map(|it| it.id().file.unwrap()[start..].to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(files(&[]), ["one/b.yaml", "releases/2/a.yaml"]);
+    assert_eq!(files(&["releases", "one"]), ["current/a.yaml", "two/b.yaml"]);
+    assert_eq!(files(&["releases/*/*.yaml", "one"]), ["current/a.yaml", "two/b.yaml"]);
+}
+
 fn notes(loaded: &Loaded) -> Vec<(Code, &str)> {
     assert!(loaded.diagnostics().all(|found| found.severity == Severity::Note), "{loaded:?}");
     let names = loaded.diagnostics().map(|found| found.file.as_deref().unwrap().rsplit(['/', '\\']).next());

@@ -33,8 +33,11 @@ pub(super) fn run(ours: &Path, workload: &Workload, rounds: usize) -> Result<()>
 
     let of_python = in_process(python(&["xtask/src/bench/peers/python.py"]))?;
     let [validate] = alternate([workload.validate(ours, &workload.file)], 0, rounds)?;
-    let mut one = command(ours, "validate");
-    one.arg(&deployment);
+    let one = || {
+        let mut validate = command(ours, "validate");
+        validate.arg(&deployment);
+        validate
+    };
     let rows = [
         (
             "`kmanifest validate`, whole process",
@@ -55,7 +58,16 @@ pub(super) fn run(ours: &Path, workload: &Workload, rounds: usize) -> Result<()>
     }
 
     let starts = [
-        ("`kmanifest validate`, one Deployment", "`kmanifest --version`", [one, command(ours, "--version")]),
+        (
+            "`kmanifest validate`, one Deployment",
+            "`kmanifest --version`",
+            [one(), command(ours, "--version")],
+        ),
+        (
+            "`kmanifest validate`, one Deployment, with the CRDs given",
+            "The same without them",
+            [workload.validate(ours, &deployment), one()],
+        ),
         (
             "`import kmanifest`",
             "a bare interpreter",

@@ -6,6 +6,7 @@ use clap::Args;
 use kmanifest::manifest::Manifest;
 use kmanifest::schema::Schemas;
 use kmanifest::{Diagnostic, Error};
+use kmanifest_host::ReadOptions;
 use kmanifest_host::catalog::Catalogs;
 
 use super::{Reading, sources};
@@ -47,6 +48,17 @@ impl SchemaArguments {
     }
 
     pub(crate) fn load(&self, reading: &Reading) -> Result<Schemas, Error> {
+        self.read(&reading.side_read_options())
+    }
+
+    /// Parses only the schemas that are used.
+    pub(crate) fn load_for_validation(&self, reading: &Reading) -> Result<Schemas, Error> {
+        let mut options = reading.side_read_options();
+        options.defers_schemas = !self.keeps_descriptions;
+        self.read(&options)
+    }
+
+    fn read(&self, options: &ReadOptions) -> Result<Schemas, Error> {
         let mut schemas = self
             .kubernetes_version
             .as_deref()
@@ -54,7 +66,7 @@ impl SchemaArguments {
         if self.keeps_descriptions {
             schemas = schemas.keeping_descriptions();
         }
-        kmanifest_host::add_schemas(&mut schemas, &sources(&self.sources), &reading.side_read_options())?;
+        kmanifest_host::add_schemas(&mut schemas, &sources(&self.sources), options)?;
         Ok(schemas)
     }
 }

@@ -91,7 +91,7 @@ impl ValidationArguments {
         console: &mut Console,
     ) -> Result<Setup, Error> {
         settings.add_schemas(&mut self.schemas);
-        let schemas = self.schemas.load(&self.reading)?;
+        let schemas = self.schemas.load_for_validation(&self.reading)?;
         let mut options = ValidateOptions::default();
         options.require_schemas = self.require_schemas || settings.require_schemas;
         options.sensitive = self.masking.sensitive;

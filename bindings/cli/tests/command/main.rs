@@ -5,6 +5,7 @@ mod comparing;
 mod editing;
 mod everyday;
 mod explaining;
+mod large_schemas;
 mod masking;
 mod pipelines;
 mod repositories;

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::Client;
 use super::call::Call;
+use super::list::Detail;
 use super::url::Url;
 use crate::cluster::target::field_is;
 use crate::cluster::{Body, ObjectRef, Query};
@@ -96,12 +97,13 @@ impl Client {
         namespace: Option<&str>,
         label_selector: Option<&str>,
     ) -> Result<Everything, Error> {
-        self.everything_of(|_| true, namespace, label_selector).await
+        self.everything_of(|_| true, Detail::Whole, namespace, label_selector).await
     }
 
     pub(in crate::cluster) async fn everything_of(
         &self,
         is_wanted: fn(&Resource) -> bool,
+        detail: Detail,
         namespace: Option<&str>,
         label_selector: Option<&str>,
     ) -> Result<Everything, Error> {
@@ -121,7 +123,7 @@ impl Client {
                 });
             }
         }
-        let list = |query: Query| async move { (self.list(&query).await, query.kind) };
+        let list = |query: Query| async move { (self.list_in(detail, &query).await, query.kind) };
         let mut lists = stream::iter(queries).map(list).buffered(LISTS_AT_ONCE);
         let mut everything = Everything { objects: Vec::new(), warnings: discovery.warnings };
         while let Some((listed, kind)) = lists.next().await {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::call::Reply;
+use super::call::{Call, Reply};
 use super::url::Url;
 use super::{Client, failure, intake};
 use crate::cluster::Query;
@@ -16,6 +16,17 @@ use crate::schema::Resource;
 const PAGE_SIZE: u32 = 500;
 /// What asking for a further page counts as, so that a chain of empty pages reaches the limit too.
 const BYTES_PER_REQUEST: usize = 16 << 10;
+
+/// A server that cannot leave the rest out gives whole objects.
+const ONLY_METADATA: &str =
+    "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json";
+
+/// How much of each object is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::cluster) enum Detail {
+    Whole,
+    Metadata,
+}
 
 /// The objects that a query selected at one moment.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,13 +51,15 @@ impl fmt::Debug for List {
 impl Client {
     /// Every object that a query selects.
     pub async fn list(&self, query: &Query) -> Result<List, Error> {
+        self.list_in(Detail::Whole, query).await
+    }
+
+    pub(in crate::cluster) async fn list_in(&self, detail: Detail, query: &Query) -> Result<List, Error> {
         let (resource, url) = self.selection(query).await?;
-        match self
-            .pages(&resource, url.clone().with("limit", Some(query.page_size.unwrap_or(PAGE_SIZE))))
-            .await
-        {
+        let paged = url.clone().with("limit", Some(query.page_size.unwrap_or(PAGE_SIZE)));
+        match self.pages(&resource, paged, detail).await {
             // The moment of the first page is forgotten. One request for everything cannot run into that.
-            Err(error) if error.code() == Code::Expired => self.pages(&resource, url).await,
+            Err(error) if error.code() == Code::Expired => self.pages(&resource, url, detail).await,
             listed => listed,
         }
     }
@@ -67,9 +80,9 @@ impl Client {
         Ok((resource, url))
     }
 
-    async fn pages(&self, resource: &Resource, url: Url) -> Result<List, Error> {
+    async fn pages(&self, resource: &Resource, url: Url, detail: Detail) -> Result<List, Error> {
         let mut list = List::default();
-        for reply in self.unparsed_pages(url).await? {
+        for reply in self.unparsed_pages(url, detail).await? {
             let page = read_page(&reply, resource)?;
             list.items.extend(page.items);
             list.resource_version = page.resource_version;
@@ -78,11 +91,15 @@ impl Client {
     }
 
     /// Objects take many times the memory of their text, so none is made until the list is known to end.
-    async fn unparsed_pages(&self, url: Url) -> Result<Vec<Reply>, Error> {
+    async fn unparsed_pages(&self, url: Url, detail: Detail) -> Result<Vec<Reply>, Error> {
         let limit = self.options.max_reply_bytes;
         let (mut pages, mut token, mut bytes, mut turn) = (Vec::new(), None, 0, None);
         loop {
-            let mut reply = self.read_reply(url.clone().with("continue", token.as_ref())).await?;
+            let mut call = Call::get(url.clone().with("continue", token.as_ref()));
+            if detail == Detail::Metadata {
+                call.request = call.request.with_header("accept", ONLY_METADATA);
+            }
+            let mut reply = self.call_and_warn(call).await?;
             bytes += reply.body.len();
             if bytes > limit {
                 return Err(failure::too_large(limit));
@@ -128,13 +145,14 @@ fn read_page(reply: &Reply, resource: &Resource) -> Result<List, Error> {
     Ok(List { items, resource_version })
 }
 
-/// The server leaves the type out of the items of a built-in kind.
+/// The server leaves the type out of the items of a built-in kind, and gives bare metadata a type of its own.
 fn typed(item: Value, resource: &Resource) -> Value {
     let mut object = Map::new();
     object.insert("apiVersion".to_owned(), resource.api_version.as_str().into());
     object.insert("kind".to_owned(), resource.kind.as_str().into());
     if let Value::Object(fields) = item {
-        object.extend(fields);
+        let is_metadata = fields.get("kind").is_some_and(|kind| kind == "PartialObjectMetadata");
+        object.extend(fields.into_iter().filter(|(key, _)| !is_metadata || key == "metadata"));
     }
     object.into()
 }

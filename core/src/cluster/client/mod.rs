@@ -39,6 +39,7 @@ pub use discovery::Discovery;
 pub(super) use failure::CONFLICT_HELP;
 pub use inspect::{Everything, LogOptions};
 pub(crate) use intake::Pile;
+pub(super) use list::Detail;
 pub use list::List;
 pub use options::{ClientOptions, FieldValidation, RetryOptions};
 pub use schemas::PulledSchemas;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::is_kept;
-use crate::cluster::client::DEFINITION_PAUSE;
+use crate::cluster::client::{DEFINITION_PAUSE, Detail};
 use crate::cluster::order::{Key, defined_kind};
 use crate::cluster::{Client, Query};
 use crate::diagnostic::{Code, Error};
@@ -98,16 +98,16 @@ impl Members {
     }
 }
 
-/// Nothing, unless it is a Namespace or a CRD.
+/// Only their metadata. Nothing, unless it is a Namespace or a CRD.
 async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Error> {
     let (key, client) = (Key::of_object(container), client.without_warnings());
     if key.is_namespace() {
-        let mut found = client.everything_of(is_stored, Some(&key.name), None).await?;
+        let mut found = client.everything_of(is_stored, Detail::Metadata, Some(&key.name), None).await?;
         // Discovery lists a kind for a moment after its CRD has gone.
         for _ in 0..TRIES_FOR_A_VANISHED_KIND {
             if found.warnings.iter().any(|gap| gap.code == Code::NotFound) {
                 client.sleep(DEFINITION_PAUSE).await;
-                found = client.everything_of(is_stored, Some(&key.name), None).await?;
+                found = client.everything_of(is_stored, Detail::Metadata, Some(&key.name), None).await?;
             }
         }
         return found.warnings.into_iter().next().map_or(Ok(found.objects), |gap| Err(gap.into()));
@@ -115,7 +115,10 @@ async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Erro
     // A CRD whose names were refused has never had objects.
     if key.is_definition() && container.is_true("Established") {
         let (group, kind) = defined_kind(container);
-        return Ok(client.list(&Query { all_namespaces: true, ..Query::new(group, kind) }).await?.items);
+        return Ok(client
+            .list_in(Detail::Metadata, &Query { all_namespaces: true, ..Query::new(group, kind) })
+            .await?
+            .items);
     }
     Ok(Vec::new())
 }

@@ -8,8 +8,9 @@ use super::keep::{is_derived, owners, why_it_stays};
 use super::{Members, PART_OF, Parent, is_kept};
 use crate::cluster::apply::Outcome;
 use crate::cluster::batch::{Batch, concurrently};
+use crate::cluster::client::Detail;
 use crate::cluster::order::{Key, defined_kind};
-use crate::cluster::{ApplyOptions, Client, Propagation, Query};
+use crate::cluster::{ApplyOptions, Client, ObjectRef, Propagation, Query};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
 use crate::object::Read;
@@ -32,8 +33,11 @@ impl Parent {
         options: &ApplyOptions,
     ) -> Result<(Vec<Leftover>, Members), Error> {
         let queries = self.queries(client).await?;
-        let lists =
-            concurrently(options.concurrency, queries.iter().map(|it| client.list(it)).collect()).await;
+        let lists = concurrently(
+            options.concurrency,
+            queries.iter().map(|it| client.list_in(Detail::Metadata, it)).collect(),
+        )
+        .await;
         let mut listed = Vec::new();
         for list in lists {
             listed.extend(list?.items.into_iter().map(|object| (Key::of_object(&object), object)));
@@ -47,6 +51,12 @@ impl Parent {
         let mut seen: HashSet<_> = sides.map(uid).collect();
         let ours = &client.options().field_manager;
         listed.retain(|(key, it)| !wanted.contains(key) && !is_derived(it, ours) && seen.insert(uid(it)));
+
+        let whole = listed.iter().map(|(_, listed)| self.whole_member(client, listed)).collect();
+        let whole = concurrently(options.concurrency, whole).await.into_iter().filter_map(Result::transpose);
+        let listed = whole.map(|object| object.map(|object| (Key::of_object(&object), object)));
+        let mut listed = listed.collect::<Result<Vec<_>, _>>()?;
+        listed.sort_by(|a, b| a.0.cmp(&b.0));
 
         let own = Key::of(&self.target);
         let is_needed = |key: &Key, container: &Value| {
@@ -72,6 +82,13 @@ impl Parent {
             leftover.spared = members.objection(client, &leftover.object).await;
         }
         Ok((leftovers, members))
+    }
+
+    /// `None` if it has gone since it was listed, or has left the set.
+    async fn whole_member(&self, client: &Client, listed: &Value) -> Result<Option<Value>, Error> {
+        let is_same = |it: &Value| it.at("metadata.uid") == listed.at("metadata.uid");
+        let found = client.get(&ObjectRef::of(listed)?).await?;
+        Ok(found.filter(|it| is_same(it) && it["metadata"]["labels"][PART_OF] == *self.id))
     }
 
     async fn queries(&self, client: &Client) -> Result<Vec<Query>, Error> {
