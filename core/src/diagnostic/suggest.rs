@@ -14,6 +14,11 @@ pub(crate) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -
     near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
 }
 
+/// The help that offers a name in place of a misspelt one.
+pub(crate) fn did_you_mean(name: &str) -> String {
+    format!("did you mean {}?", super::quote(name))
+}
+
 /// How many slips lie between two names, counted in the same way.
 pub(crate) fn distance(written: &str, name: &str) -> Option<usize> {
     Some(edits(&letters(written)?, &letters(name)?))

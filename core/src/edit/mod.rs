@@ -12,9 +12,10 @@
 //! ```
 
 mod file;
+mod final_block;
 mod fixes;
 mod objects;
-mod places;
+mod targets;
 mod typing;
 
 use serde::Deserialize;
@@ -23,9 +24,9 @@ use serde_json::Value;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::manifest::{Manifest, ObjectId};
 use crate::merge::PatchType;
-use crate::path::PathRule;
+use crate::path::{PathRule, Segment};
 use crate::schema::Schemas;
-use crate::yaml::Intent;
+use crate::yaml::{Intent, Octals, Written};
 use file::File;
 use objects::Objects;
 
@@ -95,10 +96,29 @@ pub fn edit(
         let mut objects = Objects::pick(&file, options, schemas)?;
         changes.iter().try_for_each(|change| objects.change(change))?;
         let only_sets = changes.iter().all(|change| matches!(change, Change::Set(..) | Change::SetTyped(..)));
-        let content =
-            file.with(objects.changed(), if only_sets { Intent::SetFields } else { Intent::Other })?;
+        let intent = if only_sets { Intent::SetFields } else { Intent::Other };
+        let content = file.rewritten(objects.changed(), intent, &octals_in(changes))?;
         let changed = objects.changed().map(|(place, _)| place.manifest.id()).collect();
         Ok(Edited { content, changed, warnings: objects.warnings.into_iter().map(name_file).collect() })
     };
     edit().map_err(|error| name_file(error.into()).into())
+}
+
+fn octals_in(changes: &[Change]) -> Octals {
+    let mut octals = Octals::default();
+    let mut learn = |text: &str, start| Written::at(text, start).iter().for_each(|given| octals.learn(given));
+    for change in changes {
+        match change {
+            Change::SetTyped(rule, text) => {
+                let last = rule.path_for_kind(None).and_then(|path| path.segments().last());
+                let key = if let Some(Segment::Key(key)) = last { key.as_str() } else { "" };
+                learn(&format!("{{{}: {text}\n}}\n", Value::from(key)), 0);
+            }
+            Change::Patch(patch, _) => {
+                patch.source().into_iter().for_each(|(it, start)| learn(&it.text, start))
+            }
+            Change::Set(..) | Change::Delete(_) => {}
+        }
+    }
+    octals
 }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::file::{File, Place};
-use super::places::{self, Target};
+use super::file::{File, FileObject};
+use super::targets::{self, Target};
 use super::{Change, EditOptions, typing};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::manifest::Manifest;
@@ -15,7 +15,7 @@ use crate::schema::Schemas;
 
 pub(super) struct Objects<'a> {
     /// Each with its value so far.
-    picked: Vec<(&'a Place, Value)>,
+    picked: Vec<(&'a FileObject, Value)>,
     schemas: Schemas,
     takes_several: bool,
     pub(super) warnings: Vec<Diagnostic>,
@@ -25,7 +25,7 @@ impl<'a> Objects<'a> {
     pub(super) fn pick(file: &'a File, options: &EditOptions, schemas: &Schemas) -> Result<Self, Error> {
         let text = options.selector.as_deref().unwrap_or_default();
         let unreadable =
-            || Error::new(Code::InvalidArgument, format!("{} is no label selector", quote(text)));
+            || Error::new(Code::InvalidArgument, format!("{} is not a valid label selector", quote(text)));
         let selector = Selector::parse_labels(text).ok_or_else(unreadable)?;
         let is_picked = |object: &Value| {
             options.kind.as_ref().is_none_or(|kind| kind.eq_ignore_ascii_case(object.kind()))
@@ -39,7 +39,7 @@ impl<'a> Objects<'a> {
         if picked.is_empty() {
             let message = match file.objects.len() {
                 0 => "the file holds no objects",
-                _ => "no object in the file has the kind, name, namespace and labels that were asked for",
+                _ => "no object in the file matches the given kind, name, namespace and selector",
             };
             return Err(Error::new(Code::NoObjects, message));
         }
@@ -47,7 +47,7 @@ impl<'a> Objects<'a> {
         Ok(Self { picked, schemas, takes_several: options.all, warnings: Vec::new() })
     }
 
-    pub(super) fn changed(&self) -> impl Iterator<Item = (&Place, &Value)> {
+    pub(super) fn changed(&self) -> impl Iterator<Item = (&FileObject, &Value)> {
         self.picked
             .iter()
             .map(|(place, value)| (*place, value))
@@ -67,7 +67,7 @@ impl<'a> Objects<'a> {
         let (mut fitting, mut first_fault) = (Vec::new(), None);
         for (at, (place, object)) in self.picked.iter().enumerate() {
             let Some(path) = rule.path_for(object) else { continue };
-            match places::find(path, object, self.schemas.root(object.api_version(), object.kind())) {
+            match targets::find(path, object, self.schemas.root(object.api_version(), object.kind())) {
                 Ok(targets) => fitting.push((at, targets)),
                 Err(fault) => first_fault = first_fault.or(Some(place.manifest.place(fault.into()))),
             }
@@ -78,7 +78,7 @@ impl<'a> Objects<'a> {
                 fitting.retain(|(_, targets)| targets.iter().any(is_better));
             }
         };
-        narrow(|target| target.doubt.is_none() || target.old.is_some());
+        narrow(|target| target.unknown_field.is_none() || target.old.is_some());
         if !self.takes_several {
             narrow(|target| target.old.is_some());
         }
@@ -90,8 +90,8 @@ impl<'a> Objects<'a> {
         let mut assignments = Vec::new();
         for (at, target) in fitting.iter().flat_map(|(at, targets)| targets.iter().map(|it| (*at, it))) {
             let manifest = &self.picked[at].0.manifest;
-            let doubt = target.doubt.clone().filter(|_| target.old.is_none());
-            self.warnings.extend(doubt.map(|doubt| manifest.place(doubt)));
+            let unknown_field = target.unknown_field.clone().filter(|_| target.old.is_none());
+            self.warnings.extend(unknown_field.map(|unknown_field| manifest.place(unknown_field)));
             assignments.push((
                 at,
                 target.path.clone(),
@@ -99,7 +99,7 @@ impl<'a> Objects<'a> {
             ));
         }
         for (at, path, value) in assignments {
-            *places::make(&path, &mut self.picked[at].1) = value;
+            *targets::make(&path, &mut self.picked[at].1) = value;
         }
         Ok(())
     }
@@ -148,7 +148,7 @@ impl<'a> Objects<'a> {
         let [one, other] = [one, other].map(|at| self.picked[*at].0.manifest.id());
         let (path, count) = (quote(&rule.to_string()), positions.len());
         Err(Error::new(Code::EditRefused, format!("{path} fits {count} objects, such as {one} and {other}")).with_help(
-            "pick one with `--kind`, `--name`, `--namespace` or `--selector`, or change them all with `--all`; \
+            "select one with `--kind`, `--name`, `--namespace` or `--selector`, or change them all with `--all`; \
              the libraries have options of these names",
         ))
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::places::Target;
+use super::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::path::{Path, Segment};
 use crate::schema::Shape;
@@ -62,12 +62,17 @@ fn scalar(text: &str, read: Option<&Value>, target: &Target) -> Result<Value, Er
         (Shape::Boolean, _) => refuse("`true` or `false`"),
         (Shape::Struct | Shape::Map, _) => refuse("a map, such as `{key: value}`"),
         (Shape::List, _) => refuse("a list, such as `[one, two]`"),
+        (Shape::Any, Some(number)) if number.is_u64() && is_file_mode(target) => Ok(number.clone()),
         // With no type to go by, only what reads back as it was typed is no string.
         (_, Some(typed @ (Value::Number(_) | Value::Bool(_)))) if typed.to_string().eq(text) => {
             Ok(typed.clone())
         }
         _ => Ok(text.into()),
     }
+}
+
+fn is_file_mode(target: &Target) -> bool {
+    matches!(target.path.segments(), [.., Segment::Key(key)] if key == "defaultMode" || key == "mode")
 }
 
 fn shape(target: &Target) -> Shape {

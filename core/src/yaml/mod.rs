@@ -60,7 +60,7 @@ pub(crate) use write::{LONGEST_SIMPLE_KEY, is_printable, write_inline, write_nod
 pub use write::{write, write_all};
 #[cfg(feature = "validate")]
 pub(crate) use {
-    rewrite::{Intent, Mismatch, Splice, Written},
+    rewrite::{Intent, Mismatch, Octals, Splice, Written},
     saved::with_edits,
 };
 

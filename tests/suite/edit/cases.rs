@@ -1,7 +1,10 @@
 use kmanifest::Code;
-use kmanifest::edit::EditOptions;
+use kmanifest::edit::{Change, EditOptions, edit};
+use kmanifest::merge::PatchType;
+use kmanifest::schema::Schemas;
 
-use super::{edit_with, edited};
+use super::{edit_with, edited, fixed};
+use crate::support::load;
 
 #[track_caller]
 fn assert_edits(cases: &[(&str, &str, &str)]) {
@@ -119,6 +122,64 @@ fn typed_text_gets_the_type_of_its_field() {
 }
 
 #[test]
+fn a_number_that_is_given_in_octal_is_written_so() {
+    let pod = "apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - name: v\n    secret:";
+    let set = "spec.volumes[0].secret.defaultMode=0440";
+    for (before, change, after) in [
+        ("\n      optional: true", set, "\n      optional: true\n      defaultMode: 0440"),
+        (" {optional: true}", set, " {optional: true, defaultMode: 0440}"),
+        (" {defaultMode: 420}", set, " {defaultMode: 0440}"),
+        ("\n      defaultMode: # c", set, "\n      defaultMode: 0440 # c"),
+        ("", "spec.volumes[0].secret.defaultMode=288", "\n      defaultMode: 288"),
+        ("", "spec.volumes[0].secret.items=[{mode: 0o400}]", "\n      items:\n      - mode: 0o400"),
+        ("", "spec.volumes[0].secret.secretName=0440", "\n      secretName: \"0440\""),
+    ] {
+        assert_edits(&[(&format!("{pod}{before}\n"), change, &format!("{pod}{after}\n"))]);
+    }
+    assert_edits(&[
+        (
+            "a: 1\n",
+            "defaultMode=0440 ; port=288 ; zip=0440",
+            "a: 1\ndefaultMode: 0440\nport: 288\nzip: \"0440\"\n",
+        ),
+        ("{\"a\": 1}", "defaultMode=0440", "{\"a\": 1, \"defaultMode\": 288}"),
+    ]);
+
+    let file = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  volumes:\n  - name: v\n";
+    let patched = format!("{file}    secret:\n      defaultMode: 0440\n");
+    let patch =
+        Change::Patch(load(patched.as_str()).into_manifests().unwrap().remove(0), PatchType::Strategic);
+    let edited = edit(file.as_bytes(), &[patch], &EditOptions::default(), &Schemas::default()).unwrap();
+    assert_eq!(String::from_utf8(edited.content).unwrap(), patched);
+}
+
+/// With no line break after it, a last block scalar has one for kubectl and none for kustomize.
+#[test]
+fn a_block_scalar_neither_leaves_nor_reaches_an_end_with_no_line_break() {
+    assert_edits(&[
+        ("a: 1\nb: |\n  x", "c=2", "a: 1\nc: 2\nb: |\n  x"),
+        ("a:\n  b: >\n    x", "a.c=1 ; d=2", "d: 2\na:\n  c: 1\n  b: >\n    x"),
+        ("a:\n- b: |\n    x", "a[0].c=1", "a:\n- c: 1\n  b: |\n    x"),
+        ("a: |\n  x\nb: 1", "-b", "a: |\n  x\n"),
+        ("a: |\r\n  x\r\nb: |\r\n  x", "-b", "a: |\r\n  x\r\n"),
+        ("a: 1", "b=x\ny\n", "a: 1\nb: |\n  x\n  y\n"),
+        ("a: |\n  x", "a=y\n", "a: |\n  y\n"),
+        ("a: |-\n  x", "b=1", "a: |-\n  x\nb: 1"),
+        ("a: |\n  x\n# c", "b=1", "a: |\n  x\nb: 1\n# c"),
+        ("a: |\n  x\n---", "b=1", "a: |\n  x\nb: 1\n---"),
+    ]);
+    let refusal = edited("a:\n- |\n  x", "a[1]=z").unwrap_err();
+    assert!(
+        refusal.to_string().contains("a[0]: the edit would change the value that kustomize reads"),
+        "{refusal}"
+    );
+
+    let pod = "apiVersion: v1\nknd: Pod\nmetadata: {name: p}\nspec:\n  image: a\n  containers:\n  - name: a\n    args:\n    - |\n      x";
+    assert_eq!(fixed(pod), pod.replace("knd", "kind"));
+    assert!(fixed(&format!("{pod}\n")).ends_with("      x\n    image: a\n"));
+}
+
+#[test]
 fn what_would_change_something_else_is_refused() {
     let shared = "a: &x\n  b: 1\nc: *x\n";
     for (text, changes, words) in [
@@ -130,7 +191,7 @@ fn what_would_change_something_else_is_refused() {
         ("a: 1\n---\nb: [\n", "a=2", "line 3"),
         ("apiVersion: v1\nkind: Pod\n", "spec.priority=", "takes an integer"),
         ("a: x\n", "a.b=1", "needs a map here"),
-        ("a: [x]\n", "a[2]=1", "the next position is `[1]`"),
+        ("a: [x]\n", "a[2]=1", "the next index is `[1]`"),
         ("a: [{name: x}]\n", "a[name=z].b=1", "nothing here matches"),
     ] {
         let error = edited(text, changes).unwrap_err().to_string();

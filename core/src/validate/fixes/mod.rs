@@ -73,15 +73,18 @@ impl Subject<'_> {
             return None;
         }
         let field = UnknownField { siblings: parent.get(object)?.as_object()?, key: &key, parent, node };
-        let homes = levels::homes(self, &field);
+        let destinations = levels::destinations(self, &field);
         let is_sure = self.is_sure(node, location);
         match spelling::fix(&field, location) {
-            Some(fix) => {
-                Some(Fix { safe: fix.safe && is_sure && homes.iter().all(|home| !home.is_next_door), ..fix })
-            }
+            Some(fix) => Some(Fix {
+                safe: fix.safe
+                    && is_sure
+                    && destinations.iter().all(|destination| !destination.is_one_level_away),
+                ..fix
+            }),
             None => {
-                let fix = levels::fix(self, &field, &homes)?;
-                Some(Fix { safe: fix.safe && is_sure && !spelling::has_a_like(&field), ..fix })
+                let fix = levels::fix(self, &field, &destinations)?;
+                Some(Fix { safe: fix.safe && is_sure && !spelling::resembles_absent_field(&field), ..fix })
             }
         }
     }
@@ -135,5 +138,5 @@ fn replacing(location: &Location, old: &str, new: &str) -> Option<Vec<TextEdit>>
 }
 
 fn edits(location: &Location, splices: Vec<Splice>) -> Vec<TextEdit> {
-    splices.into_iter().map(|it| TextEdit::new(&Location::new(&location.source, it.span), it.text)).collect()
+    splices.into_iter().map(|splice| splice.into_edit(&location.source)).collect()
 }

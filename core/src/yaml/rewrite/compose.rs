@@ -10,11 +10,15 @@ use crate::yaml::write::{
 impl Style {
     /// One item of a collection, with no indentation on its first line.
     pub(super) fn item(&self, key: Option<&str>, value: &Value, indent: &str) -> String {
+        let octal = key.and_then(|key| self.octals.spelling(key, value));
         let key = key.map(|key| self.string(key, self.key_quote)).map(|key| match self.layout {
             _ if key.len() <= LONGEST_SIMPLE_KEY || self.is_json => key,
             Layout::Block => format!("? {key}\n{indent}"),
             _ => format!("? {key} "),
         });
+        if let Some((key, octal)) = key.as_ref().zip(octal) {
+            return format!("{key}: {octal}");
+        }
         match (key, self.layout) {
             (Some(key), Layout::Block) => format!("{key}:{}", self.after_key(value, indent)),
             (None, Layout::Block) => format!("-{}", self.after_dash(value, indent)),

@@ -4,12 +4,14 @@ mod align;
 mod changes;
 mod compose;
 mod lines;
+mod octals;
 mod replace;
 mod rows;
 mod style;
 mod tree;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -17,11 +19,14 @@ use super::build;
 use super::chunk::record;
 use super::limits::Limits;
 use super::tape::Kind;
+use crate::diagnostic::{Location, Source, TextEdit};
 use crate::path::{Path, Segment};
 use changes::{Changes, Owner};
 use lines::Lines;
 use style::Style;
-use tree::{Item, Node};
+use tree::{Form, Item, Node};
+
+pub(crate) use octals::Octals;
 
 /// New text for a stretch of the old.
 pub(crate) struct Splice {
@@ -36,6 +41,10 @@ impl Splice {
 
     pub(crate) fn removal(span: Range<usize>) -> Self {
         Self { span, text: String::new() }
+    }
+
+    pub(crate) fn into_edit(self, source: &Arc<Source>) -> TextEdit {
+        TextEdit::new(&Location::new(source, self.span), self.text)
     }
 }
 
@@ -84,8 +93,13 @@ impl<'a> Written<'a> {
     }
 
     /// The splices, in order, after which it reads as `new`.
-    pub(crate) fn rewrite(&self, new: &Value, intent: Intent) -> Result<Vec<Splice>, Mismatch> {
-        let style = Style::of_document(self.text, &self.root);
+    pub(crate) fn rewrite(
+        &self,
+        new: &Value,
+        intent: Intent,
+        octals: &Octals,
+    ) -> Result<Vec<Splice>, Mismatch> {
+        let style = Style::of_document(self.text, &self.root, octals);
         let attempt = |style: &Style, keeps_aliases| {
             let moved = if let Intent::Move(path) = intent { self.item(path) } else { None };
             let keeps_items = intent == Intent::SetFields;
@@ -128,6 +142,21 @@ impl<'a> Written<'a> {
         let item = self.item(path)?;
         let key = item.key.as_ref().map_or(0..0, |key| key.node.span.clone());
         Some((self.text.part(key), self.text.part(item.value.span.clone())))
+    }
+
+    /// The path of the block scalar whose value ends with the last line feed of the text.
+    pub(crate) fn final_block_scalar(&self) -> Option<Path> {
+        let (mut node, mut path) = (&self.root, Path::root());
+        while let Some(collection) = node.collection() {
+            let last = collection.items.last()?;
+            path.push(match collection.is_map {
+                true => Segment::Key(last.name()?.to_owned()),
+                false => Segment::Index(collection.items.len() - 1),
+            });
+            node = &last.value;
+        }
+        let is_final = matches!(node.form, Form::Block { .. }) && node.span.end + 1 >= self.text.len();
+        (is_final && path.get(&self.value)?.as_str()?.ends_with('\n')).then_some(path)
     }
 
     /// Whether nothing around `at` has an anchor or a tag.

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::changes::{Changes, Owner};
 use super::lines::Lines;
+use super::octals;
 use super::style::{Layout, Style};
-use super::tree::{Form, Node};
+use super::tree::{Form, Item, Node};
 
 impl Changes<'_> {
     pub(super) fn replace(&mut self, node: &Node, new: &Value, owner: &Owner) {
@@ -31,7 +32,15 @@ impl Changes<'_> {
         }
         let item = owner.item.filter(|_| style.layout != Layout::Flow);
         let indent = item.map(|item| text.indentation(item.start)).unwrap_or_default();
-        if let Some(octal) = in_octal(text.part(span.clone()), new) {
+        let as_typed = owner.item.and_then(Item::name).and_then(|key| style.octals.spelling(key, new));
+        let octal = match node.form {
+            Form::Empty => as_typed.map(|octal| format!(" {octal}")),
+            Form::Plain | Form::Quoted(_) => {
+                as_typed.map(str::to_owned).or_else(|| octals::in_place_of(text.part(span.clone()), new))
+            }
+            _ => None,
+        };
+        if let Some(octal) = octal {
             return self.splice(span, &octal);
         }
         let keeps_brackets = node.collection().is_some_and(|it| it.is_flow && !it.items.is_empty());
@@ -90,11 +99,4 @@ impl Changes<'_> {
         };
         Some(format!(" {mark}{}", written.part(1..written.len())))
     }
-}
-
-/// A file mode stays octal.
-fn in_octal(old: &str, new: &Value) -> Option<String> {
-    let prefix = ["0o", "0"].into_iter().find(|prefix| old.starts_with(prefix))?;
-    u64::from_str_radix(old.strip_prefix(prefix)?, 8).ok()?;
-    Some(format!("{prefix}{:o}", new.as_u64()?))
 }

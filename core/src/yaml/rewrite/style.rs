@@ -1,6 +1,7 @@
 //! How the neighbours of a new value are written.
 
 use super::lines::Lines;
+use super::octals::Octals;
 use super::tree::{Collection, Form, Node};
 use crate::yaml::write::needs_quotes;
 
@@ -34,11 +35,13 @@ pub(super) struct Style {
     pub(super) inside_braces: String,
     /// After a colon or a comma between brackets.
     pub(super) space: &'static str,
+    /// JSON has none.
+    pub(super) octals: Octals,
 }
 
 impl Style {
     /// The first example of each habit decides.
-    pub(super) fn of_document(text: &str, root: &Node) -> Self {
+    pub(super) fn of_document(text: &str, root: &Node, octals: &Octals) -> Self {
         let mut examples = Examples::default();
         examples.look(text, root);
         let first = root.collection().filter(|it| it.is_flow).and_then(|it| it.items.first());
@@ -61,6 +64,7 @@ impl Style {
             after_dash: examples.after_dash.unwrap_or_else(|| " ".to_owned()),
             inside_braces: examples.inside_braces.unwrap_or_default(),
             space: if is_tight { "" } else { " " },
+            octals: if is_json { Octals::default() } else { octals.clone() },
         }
     }
 

@@ -26,14 +26,13 @@ pub(super) fn fix_files<'a>(
         if let Some(last) = last.take_if(|last| round.failed_builds > last.failed_builds) {
             last.originals.iter().try_for_each(|(file, content)| rewriting::replace(file, content))?;
             console
-                .remark("the last fixes broke a build and were taken back; its sources are left as they are");
+                .remark("the last fixes broke a build, so they were undone; no more fixes are made in the sources of builds");
             fixes_builds = false;
             continue;
         }
-        if round.findings.is_empty() {
+        if !round.write(console)? {
             break;
         }
-        round.write(console)?;
         last = Some(round);
     }
     Ok(())
@@ -71,16 +70,23 @@ impl Round {
         round
     }
 
-    fn write(&mut self, console: &mut Console) -> Result<(), Error> {
+    /// Gives whether any file has changed since the round began.
+    fn write(&mut self, console: &mut Console) -> Result<bool, Error> {
+        let mut has_changes = false;
         for (file, findings) in &self.findings {
             // The places of its findings no longer hold if it was saved in the meantime.
             let saved = file.metadata().and_then(|it| it.modified());
             if saved.is_ok_and(|saved| self.began < saved && saved <= SystemTime::now()) {
+                has_changes = true;
                 continue;
             }
             let fixes: Vec<_> = findings.iter().filter_map(|finding| finding.fix.as_deref()).collect();
             let original = rewriting::read(file)?;
             let (content, made) = apply_fixes(&original, &fixes);
+            if made.is_empty() {
+                continue;
+            }
+            has_changes = true;
             rewriting::replace(file, &content)?;
             self.originals.push((file.clone(), original));
             for position in made {
@@ -89,6 +95,6 @@ impl Round {
                 console.remark(printable(&format!("fixed {place}: {}", fixes[position].title)));
             }
         }
-        Ok(())
+        Ok(has_changes)
     }
 }

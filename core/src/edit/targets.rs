@@ -17,7 +17,7 @@ pub(super) struct Target<'a> {
     pub(super) old: Option<&'a Value>,
     pub(super) schema: Option<&'a Node>,
     /// A warning, if the schema rules the path out.
-    pub(super) doubt: Option<Diagnostic>,
+    pub(super) unknown_field: Option<Diagnostic>,
 }
 
 pub(super) fn find<'a>(
@@ -30,7 +30,7 @@ pub(super) fn find<'a>(
     }
     let is_exact = path.segments().iter().all(|it| matches!(it, Segment::Key(_) | Segment::Index(_)));
     let written = path.select(object).into_iter().next().filter(|_| is_exact);
-    Target { path: Path::root(), old: Some(object), schema, doubt: None }
+    Target { path: Path::root(), old: Some(object), schema, unknown_field: None }
         .follow(written.as_ref().unwrap_or(path).segments())
 }
 
@@ -66,7 +66,7 @@ impl<'a> Target<'a> {
                 self.item(index).follow(rest)
             }
             (_, Some(_), Value::Array(_) | Value::Null) => {
-                Err(refuse(format!("the list has {length} items, so the next position is `[{length}]`")))
+                Err(refuse(format!("the list has {length} items, so the next index is `[{length}]`")))
             }
             (Segment::Key(key), None, Value::Object(_) | Value::Null) => match self.dotted_key(steps) {
                 Some(key) => self.field(&key).follow(&[]),
@@ -74,7 +74,7 @@ impl<'a> Target<'a> {
             },
             (Segment::Key(_) | Segment::Index(_), ..) => {
                 let wanted = if position.is_some() { "a list" } else { "a map" };
-                Err(refuse(format!("the path needs {wanted} here, and this is {}", type_name(here))))
+                Err(refuse(format!("the path needs {wanted} here, but the value is {}", type_name(here))))
             }
             _ => {
                 let pattern = Path::root().with(step.clone());
@@ -84,7 +84,7 @@ impl<'a> Target<'a> {
                 }
                 let none = || refuse(format!("nothing here matches {}", quote(&pattern.to_string())));
                 let help =
-                    format!("to add an item to a list, set its next position, `[{length}]`, or use a patch");
+                    format!("to add an item to a list, set its next index, `[{length}]`, or use a patch");
                 if found.is_empty() { Err(none().with_help(help)) } else { Ok(found) }
             }
         }
@@ -106,22 +106,26 @@ impl<'a> Target<'a> {
 
     pub(super) fn item(&self, index: usize) -> Self {
         let (old, schema) = (self.old.and_then(|it| it.get(index)), self.schema.and_then(Node::item));
-        Self { path: self.path.index(index), old, schema, doubt: self.doubt.clone() }
+        Self { path: self.path.index(index), old, schema, unknown_field: self.unknown_field.clone() }
     }
 
     pub(super) fn field(&self, key: &str) -> Self {
         let (path, schema) = (self.path.key(key), self.schema.and_then(|node| node.field(key)));
         let is_closed =
             |node: &&Node| node.shape != Shape::Any && !node.preserves_unknown_fields && !node.takes_any_key;
-        let doubt = self.schema.filter(|_| schema.is_none()).filter(is_closed).map(|node| {
+        let unknown_field = self.schema.filter(|_| schema.is_none()).filter(is_closed).map(|node| {
             let meant = suggest::nearest(key, node.fields().map(|(name, _)| name));
             let warning = Diagnostic::warning(
                 Code::UnknownField,
                 format!("the schema has no field {} here", quote(key)),
             );
-            Diagnostic { help: meant.map(|it| format!("did you mean {}?", quote(it))), ..warning }
-                .with_path(path.clone())
+            Diagnostic { help: meant.map(suggest::did_you_mean), ..warning }.with_path(path.clone())
         });
-        Self { path, old: self.old.and_then(|it| it.get(key)), schema, doubt: self.doubt.clone().or(doubt) }
+        Self {
+            path,
+            old: self.old.and_then(|it| it.get(key)),
+            schema,
+            unknown_field: self.unknown_field.clone().or(unknown_field),
+        }
     }
 }
