@@ -1,5 +1,6 @@
 //! What the API server does to one object. [`Pipeline`] has the steps in their order.
 
+pub(crate) mod annotation_keys;
 mod checks;
 mod crossplane;
 mod custom;

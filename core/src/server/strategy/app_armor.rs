@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::object::{Edit, Read};
+use crate::server::annotation_keys::CONTAINER_APP_ARMOR;
 
-pub(in crate::server) const ANNOTATION_PREFIX: &str = "container.apparmor.security.beta.kubernetes.io/";
 const FIELD: &str = "securityContext.appArmorProfile";
 const LONGEST_NAME: usize = 4095;
 
@@ -15,7 +15,7 @@ pub(super) fn synchronize(pod: &mut Value, copies_fields: bool) {
     for list in ["spec.initContainers", "spec.containers"] {
         for index in 0..pod.at(list).items().len() {
             let (spec, container) = (pod.key("spec"), &pod.at(list)[index]);
-            let key = format!("{ANNOTATION_PREFIX}{}", container.key("name").text());
+            let key = format!("{CONTAINER_APP_ARMOR}{}", container.key("name").text());
             if let Some(annotation) = pod.at("metadata.annotations").get(&key) {
                 if let Some(profile) = field_to_add(annotation.text(), container, spec) {
                     pod.items_mut(list).nth(index).into_iter().for_each(|it| it.set(FIELD, profile.clone()));

@@ -5,11 +5,9 @@ use std::collections::HashSet;
 use super::{addresses, containers, files, node_labels, storage};
 use crate::object::Read;
 use crate::server::Gate;
+use crate::server::annotation_keys::{CONTAINER_APP_ARMOR, CONTAINER_SECCOMP, POD_SECCOMP};
 use crate::server::field::Field;
 use crate::server::strategy::app_armor;
-
-const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
-const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
 
 pub(super) fn check(pod: Field) {
     let spec = pod.at("spec");
@@ -116,7 +114,7 @@ fn annotations(pod: Field, spec: Field) {
             _ if container(CONTAINER_SECCOMP).is_some_and(lacks_seccomp) => {
                 ("has no effect", "securityContext.seccompProfile")
             }
-            _ if container(app_armor::ANNOTATION_PREFIX).is_some_and(|container| {
+            _ if container(CONTAINER_APP_ARMOR).is_some_and(|container| {
                 app_armor::differs_from_pod(value.text(), container, spec.value)
                     && (pod.is_root()
                         || spec.given("securityContext.appArmorProfile").is_none()

@@ -3,9 +3,9 @@
 use super::{containers, node_labels};
 use crate::object::Read;
 use crate::server::Gate;
+use crate::server::annotation_keys::STORAGE_CLASS;
 use crate::server::field::Field;
 
-const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 const MOUNT_OPTIONS_ANNOTATION: &str = "volume.beta.kubernetes.io/mount-options";
 
 /// Among the sources of a pod's volume.
@@ -38,7 +38,7 @@ fn retired_driver(owner: Field, name: &str) {
 
 /// As `warningsForPersistentVolumeSpecAndMeta`.
 pub(super) fn volume(volume: Field) {
-    replaced(volume, CLASS_ANNOTATION, "storageClassName");
+    replaced(volume, STORAGE_CLASS, "storageClassName");
     if volume.enabled(Gate::MountOptionsAnnotationWarned) {
         replaced(volume, MOUNT_OPTIONS_ANNOTATION, "mountOptions");
     }
@@ -56,7 +56,7 @@ pub(super) fn volume(volume: Field) {
 
 /// As `GetWarningsForPersistentVolumeClaim`.
 pub(super) fn claim(claim: Field) {
-    replaced(claim, CLASS_ANNOTATION, "storageClassName");
+    replaced(claim, STORAGE_CLASS, "storageClassName");
     claim_spec(claim.at("spec"));
 }
 

@@ -5,9 +5,9 @@ use crate::format::{
     DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, Format, PATH_SEGMENT, PORT_NAME, PORT_NUMBERS, is_dns_subdomain,
     parse_ip,
 };
+use crate::server::annotation_keys::INGRESS_CLASS;
 use crate::server::field::Field;
 
-const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 const LONGEST_CONTROLLER: usize = 250;
 
 const HOST: Format = Format {
@@ -52,8 +52,8 @@ pub(super) fn check(ingress: Field) {
 
     let class = spec.at("ingressClassName").format(DNS_SUBDOMAIN);
     let annotations = ingress.at("metadata.annotations");
-    let annotation = annotations.key(CLASS_ANNOTATION);
-    let has_both = class.is_set() && annotations.value.get(CLASS_ANNOTATION).is_some();
+    let annotation = annotations.key(INGRESS_CLASS);
+    let has_both = class.is_set() && annotations.value.get(INGRESS_CLASS).is_some();
     if has_both && ingress.old().is_none() && annotation.text() != class.text() {
         annotation.expected(Code::InvalidValue, "the same class as in `spec.ingressClassName`");
     }

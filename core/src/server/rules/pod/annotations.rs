@@ -4,17 +4,14 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::profiles::{
-    self, APP_ARMOR_ANNOTATION, CONTAINER_APP_ARMOR, CONTAINER_SECCOMP, POD_SECCOMP, SECCOMP_ANNOTATION,
-};
+use super::profiles::{self, APP_ARMOR_ANNOTATION, SECCOMP_ANNOTATION};
 use super::scope::{Scope, unless_kept};
 use super::tolerations;
 use crate::diagnostic::Code;
 use crate::format::Format;
 use crate::server::Gate;
+use crate::server::annotation_keys::{CONTAINER_APP_ARMOR, CONTAINER_SECCOMP, MIRROR_POD, POD_SECCOMP};
 use crate::server::field::Field;
-
-const MIRROR: &str = "kubernetes.io/config.mirror";
 
 const DELETION_COST: Format = Format {
     name: "a 32-bit integer",
@@ -38,7 +35,7 @@ pub(super) fn check(scope: &Scope) {
             unless_kept(value).format(DELETION_COST);
         } else if key == "scheduler.alpha.kubernetes.io/tolerations" {
             value.filled().format(tolerations::AS_JSON);
-        } else if key == MIRROR && scope.spec.at("nodeName").is_zero() {
+        } else if key == MIRROR_POD && scope.spec.at("nodeName").is_zero() {
             value.forbidden("on a pod with no `nodeName`");
         }
     }
@@ -54,7 +51,7 @@ pub(super) fn update(scope: &Scope) {
     let may_have_more = !annotations.enabled(Gate::AppArmorFieldsNotCopied)
         && !annotations.old_is_live()
         && scope.containers().chain([scope.spec]).any(has_profile);
-    let is_fixed = |key: &str| key == MIRROR || key.starts_with(CONTAINER_APP_ARMOR);
+    let is_fixed = |key: &str| key == MIRROR_POD || key.starts_with(CONTAINER_APP_ARMOR);
     let old = annotations.old().into_iter().flat_map(Field::entries);
     let removed = old.filter(|(key, _)| !annotations.old_is_live() && annotations.value.get(key).is_none());
     for (key, _) in annotations.entries().chain(removed).filter(|(key, _)| is_fixed(key)) {

@@ -2,10 +2,11 @@
 //! As `ValidateContainerUpdates` and `ValidatePodUpdate`.
 
 use super::ports;
-use super::profiles::{CONTAINER_APP_ARMOR, disagreement};
+use super::profiles::disagreement;
 use super::resources::amount_in;
 use super::scope::{Scope, is_sidecar};
 use super::update::{Ignored, fixed, fixed_as, in_either, refuse};
+use crate::server::annotation_keys::CONTAINER_APP_ARMOR;
 use crate::server::field::Field;
 use crate::server::{Gate, defaults};
 

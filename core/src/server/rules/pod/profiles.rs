@@ -7,11 +7,9 @@ use super::scope::Scope;
 use crate::diagnostic::Code;
 use crate::format::Format;
 use crate::object::Read;
+use crate::server::annotation_keys::{CONTAINER_APP_ARMOR, CONTAINER_SECCOMP, POD_SECCOMP};
 use crate::server::field::Field;
 
-pub(super) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
-pub(super) const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
-pub(super) const CONTAINER_APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
 const LONGEST_APP_ARMOR_NAME: usize = 4095;
 
 pub(super) const SECCOMP_ANNOTATION: Format = Format {

@@ -5,13 +5,13 @@ use crate::diagnostic::Code;
 use crate::format::DNS_SUBDOMAIN;
 use crate::object::Quantity;
 use crate::server::Gate;
+use crate::server::annotation_keys::STORAGE_CLASS;
 use crate::server::field::Field;
 use crate::server::selector;
 
 pub(super) const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
 const ACCESS_MODES: &[&str] = &["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
 /// The forerunner of `storageClassName`.
-const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 
 pub(super) fn check(claim: Field) {
     let spec = claim.at("spec");
@@ -81,7 +81,7 @@ fn update(claim: Field) {
 /// A class can be named once, and can move from the annotation to the field.
 fn class_update(claim: Field) {
     let (class, annotation) =
-        (claim.at("spec.storageClassName"), claim.at("metadata.annotations").key(CLASS_ANNOTATION));
+        (claim.at("spec.storageClassName"), claim.at("metadata.annotations").key(STORAGE_CLASS));
     let (Some(old_class), Some(old_annotation)) = (class.old(), annotation.old()) else { return };
     let is_named_now = class.is_set() && !old_class.is_set();
     let has_moved = is_named_now && old_annotation.given_text() == class.given_text();
