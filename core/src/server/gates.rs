@@ -35,6 +35,7 @@ gates! {
     CustomResourceFieldSelectors = 31,
     DRAConsumableCapacity = 36,
     DRADerivedAttributes = OFF,
+    DRADeviceCompatibilityGroups = OFF,
     DRAExtendedResource = 36,
     DynamicResourceAllocation = 34,
     EmptyDirVolumeMode = OFF,

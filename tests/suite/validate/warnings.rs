@@ -61,6 +61,22 @@ fn small_inputs_are_valid_and_warned_of_at_their_lines() {
 }
 
 #[test]
+fn the_compatibility_groups_of_a_device_are_not_stored() {
+    let slice = |counters| {
+        let spec = json!({
+            "driver": "example.com", "nodeName": "a", "pool": {"name": "a", "generation": 1, "resourceSliceCount": 1},
+            "devices": [{"name": "gpu", "consumesCounters": [counters]}],
+        });
+        json!({"apiVersion": "resource.k8s.io/v1", "kind": "ResourceSlice", "metadata": {"name": "a"}, "spec": spec})
+    };
+    let kept = json!({"counterSet": "a", "counters": {"memory": {"value": "1Gi"}}});
+    let mut given = kept.clone();
+    given["compatibilityGroups"] = json!(["small"]);
+    let validator = Validator::new(&Schemas::default(), &ValidateOptions::default());
+    assert_eq!(validator.stored(&slice(given).into()).unwrap()["spec"], slice(kept)["spec"]);
+}
+
+#[test]
 fn a_warning_shows_no_sensitive_value() {
     let spec = json!({"containers": [{"name": "app", "image": "shop:1"}], "imagePullSecrets": [{"name": "marmot"}, {"name": "marmot"}]});
     let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": spec});

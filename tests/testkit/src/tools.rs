@@ -14,7 +14,7 @@ pub const KUBERNETES: &str = "1.34.3";
 pub const PYTHONIC: &str = "0.6.3";
 
 /// The release of yaml-language-server that the benchmark runs.
-pub const YAML_LANGUAGE_SERVER: &str = "2.0.0";
+const YAML_LANGUAGE_SERVER: &str = "2.0.0";
 
 /// The release of ansible-core that the filters of templates are compared with.
 const ANSIBLE: &str = "2.19.15";

@@ -1,5 +1,7 @@
 //! The table of operations as records and enums, which is all that the emitters need of JSON Schema.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail};
 use kmanifest::schema::Schemas;
 use serde_json::Value;
@@ -87,7 +89,36 @@ pub(crate) enum Type {
     Enum(String),
 }
 
+impl Type {
+    /// The record or enum that it is, or is a list or map of.
+    fn named(&self) -> Option<&str> {
+        match self {
+            Self::List(item) | Self::Map(item) => item.named(),
+            Self::Record(name) | Self::Enum(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 impl Model {
+    /// The names of the records and enums that the roots and these operations use, directly or through fields.
+    pub(crate) fn types_used_by<'a>(
+        &'a self,
+        roots: &[&'a str],
+        operations: impl Iterator<Item = &'a Operation>,
+    ) -> BTreeSet<&'a str> {
+        let mut pending = roots.to_vec();
+        pending.extend(operations.flat_map(|it| it.answer.named().into_iter().chain([it.request.as_str()])));
+        let mut names = BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            if names.insert(name) {
+                let records = self.requests.iter().chain(&self.answers).filter(|record| record.name == name);
+                pending.extend(records.flat_map(|record| &record.fields).filter_map(|it| it.value.named()));
+            }
+        }
+        names
+    }
+
     pub(crate) fn of_core() -> Result<Self> {
         let description = kmanifest::api::describe();
         let definitions = |side: &str| description[side].as_object().into_iter().flatten();

@@ -7,6 +7,7 @@ mod messages;
 mod openapi;
 mod proto_file;
 pub(crate) mod protobuf;
+mod required;
 mod sources;
 mod succession;
 mod zero_values;
@@ -34,6 +35,7 @@ const REVISIONS: [Revision; 6] = [
     ("1.37", "10b39a39bcee995dfe7cd5e8e7b922be5e46f1e2"),
 ];
 const BUNDLE: &str = "core/src/schema/bundle.txt";
+const REQUIRED: &str = "core/src/schema/required.txt";
 const EVERY_API: [&str; 2] = ["--runtime-config=api/all=true", "--feature-gates=AllAlpha=true,AllBeta=true"];
 
 /// A Kubernetes version, and its tag or commit in kubernetes/api.
@@ -41,10 +43,10 @@ type Revision = (&'static str, &'static str);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Fails if the committed bundle differs, instead of writing it
+    /// Fails if a committed file differs, instead of writing it
     #[arg(long)]
     check: bool,
-    /// Makes the versions that have no server, from the folder `kubernetes-json-schema` of `kubernetes-validate`
+    /// Makes the required fields and the versions that have no server, from the folder `kubernetes-json-schema` of `kubernetes-validate`
     #[arg(long, value_name = "FOLDER", requires = "api")]
     openapi: Option<PathBuf>,
     /// A clone of kubernetes/api
@@ -63,21 +65,27 @@ struct Survey {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let path = kmanifest_testkit::repository().join(BUNDLE);
-    let committed = fs::read_to_string(&path)?;
-    let mut bundle = Bundle::read(&committed)?;
+    let mut bundle = Bundle::read(&fs::read_to_string(kmanifest_testkit::repository().join(BUNDLE))?)?;
     match arguments.openapi.clone().zip(arguments.api.clone()).map(|(openapi, api)| Sources { openapi, api })
     {
         Some(sources) if arguments.prove => return prove(&sources, &bundle),
-        Some(sources) => derive(&sources, &mut bundle)?,
+        Some(sources) => {
+            derive(&sources, &mut bundle)?;
+            write_or_check(REQUIRED, &required::table(&sources, &bundle)?, arguments.check)?;
+        }
         None => ask_servers(&mut bundle)?,
     }
-    let text = bundle.to_string();
-    if arguments.check {
-        ensure!(committed == text, "{BUNDLE} is out of date: run this without `--check`");
+    write_or_check(BUNDLE, &bundle.to_string(), arguments.check)
+}
+
+/// `file` is relative to the repository.
+fn write_or_check(file: &str, text: &str, only_checks: bool) -> Result<()> {
+    let path = kmanifest_testkit::repository().join(file);
+    if only_checks {
+        ensure!(fs::read_to_string(path)? == text, "{file} is out of date: run this without `--check`");
     } else {
-        fs::write(path, &text)?;
-        eprintln!("wrote {BUNDLE}, {} bytes", text.len());
+        fs::write(path, text)?;
+        eprintln!("wrote {file}, {} bytes", text.len());
     }
     Ok(())
 }

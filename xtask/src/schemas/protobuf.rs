@@ -1,12 +1,12 @@
 //! Generates the table of field numbers by which `kmanifest serve` reads protobuf.
 
 use std::fmt::Write;
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::messages::{Field, Messages, Release};
+use super::write_or_check;
 
 const TABLE: &str = "bindings/host/src/serve/protobuf/fields.txt";
 /// Each version, oldest first, with its tag or commit in the four repositories, in the order of [`Arguments`].
@@ -63,13 +63,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
         add(&mut all, &release).with_context(|| format!("Kubernetes {version}"))?;
     }
-    let (path, text) = (kmanifest_testkit::repository().join(TABLE), table(&all)?);
-    if arguments.check {
-        ensure!(fs::read_to_string(path)? == text, "{TABLE} is out of date: run this without `--check`");
-    } else {
-        fs::write(path, &text)?;
-        eprintln!("wrote {TABLE}: {} messages, {} bytes", all.len(), text.len());
-    }
+    add_late_field(&mut all)?;
+    eprintln!("{} messages", all.len());
+    write_or_check(TABLE, &table(&all)?, arguments.check)
+}
+
+/// This field of 1.37 is newer than the revisions above. Its number is from the pull request that added it.
+fn add_late_field(all: &mut Messages) -> Result<()> {
+    let fields = all.get_mut(&("v1".to_owned(), "NodeSystemInfo".to_owned())).context("there is no Node")?;
+    let field = Field { name: "runningInUserNamespace".to_owned(), of: "bool".to_owned(), when_empty: "" };
+    ensure!(fields.insert(12, field).is_none(), "the sources have this number now: remove `add_late_field`");
     Ok(())
 }
 

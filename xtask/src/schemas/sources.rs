@@ -22,11 +22,16 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    /// What the sources alone say. `known` names the kinds whose Go types are elsewhere or have no client.
-    pub(super) fn part(&self, version: &str, revision: &str, known: &Part) -> Result<Part> {
+    /// The schemas of a version's OpenAPI document, by their full names.
+    pub(super) fn definitions(&self, version: &str) -> Result<Value> {
         let path = self.openapi.join(format!("v{version}.0-local/_definitions.json"));
         let text = fs::read(&path).with_context(|| format!("reading {}", path.display()))?;
-        let mut schemas = serde_json::from_slice::<Value>(&text)?["$defs"].take();
+        Ok(serde_json::from_slice::<Value>(&text)?["$defs"].take())
+    }
+
+    /// What the sources alone say. `known` names the kinds whose Go types are elsewhere or have no client.
+    pub(super) fn part(&self, version: &str, revision: &str, known: &Part) -> Result<Part> {
+        let mut schemas = self.definitions(version)?;
         schemas.as_object_mut().context("there are no definitions")?.values_mut().for_each(as_served);
         let go = GoTypes::read(&self.api, revision)?;
 

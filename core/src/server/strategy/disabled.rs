@@ -59,6 +59,7 @@ const GATED_FIELDS: &[(Gate, Member)] = &[
     (Gate::DRAConsumableCapacity, ("ExactDeviceRequest", "capacity")),
     (Gate::DRADerivedAttributes, ("DeviceSubRequest", "derivedAttributes")),
     (Gate::DRADerivedAttributes, ("ExactDeviceRequest", "derivedAttributes")),
+    (Gate::DRADeviceCompatibilityGroups, ("DeviceCounterConsumption", "compatibilityGroups")),
     (Gate::DRAExtendedResource, ("DeviceClassSpec", "extendedResourceName")),
     (Gate::HPAConfigurableTolerance, ("HPAScalingRules", "tolerance")),
     (Gate::MaxUnavailableStatefulSet, ("RollingUpdateStatefulSetStrategy", "maxUnavailable")),

@@ -49,6 +49,12 @@ fn every_bundled_kind_has_numbers() {
 }
 
 #[test]
+fn a_node_can_say_that_it_runs_in_a_user_namespace() {
+    let node = to_json(&body("v1", "Node", &part(3, &part(7, &number(12, 1))))).unwrap();
+    assert_eq!(node["status"]["nodeInfo"], json!({"runningInUserNamespace": true}));
+}
+
+#[test]
 fn delete_options_are_read_in_any_group_and_in_an_eviction() {
     let options = [number(1, 0), part(2, &part(1, b"id")), part(4, b"Orphan"), part(5, b"All")].concat();
     let mut expected = json!({

@@ -6,30 +6,11 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::{HEADER, Side, comment, declarations, field_names, groups, request, type_of};
-use crate::generate::model::{Kind, Model, Type};
+use crate::generate::model::{Kind, Model};
 
 /// The records and enums that a build without jobs has a use for.
 pub(super) fn common_names(model: &Model) -> BTreeSet<&str> {
-    let mut pending = vec!["Code", "SchemasRequest", "Failure"];
-    for operation in &model.operations {
-        pending.extend([operation.request.as_str()].into_iter().chain(name_in(&operation.answer)));
-    }
-    let mut names = BTreeSet::new();
-    while let Some(name) = pending.pop() {
-        if names.insert(name) {
-            let records = model.requests.iter().chain(&model.answers).filter(|record| record.name == name);
-            pending.extend(records.flat_map(|record| &record.fields).filter_map(|it| name_in(&it.value)));
-        }
-    }
-    names
-}
-
-fn name_in(value: &Type) -> Option<&str> {
-    match value {
-        Type::List(item) | Type::Map(item) => name_in(item),
-        Type::Record(name) | Type::Enum(name) => Some(name),
-        _ => None,
-    }
+    model.types_used_by(&["Code", "SchemasRequest", "Failure"], model.operations.iter())
 }
 
 pub(super) fn types(model: &Model) -> Result<String> {

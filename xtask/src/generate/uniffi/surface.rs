@@ -1,8 +1,8 @@
 //! Which operations, jobs, records and enums Kotlin, Swift and Ruby get, and under which names.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use crate::generate::model::{Model, Operation, Type};
+use crate::generate::model::{Model, Operation};
 
 /// The jobs after it serve resource handles and edits, which these languages do not have.
 const LAST_JOB: &str = "import";
@@ -24,31 +24,14 @@ pub(super) fn jobs(model: &Model) -> &[Operation] {
 }
 
 /// The names of the records and enums that a caller meets.
-pub(super) fn types(model: &Model) -> HashSet<&str> {
+pub(super) fn types(model: &Model) -> BTreeSet<&str> {
     let calls = || operations(model).chain(jobs(model));
-    let mut pending = ROOTS.to_vec();
-    pending.extend(calls().flat_map(|call| name_in(&call.answer).into_iter().chain([call.request.as_str()])));
-    let mut reached = HashSet::new();
-    while let Some(name) = pending.pop() {
-        if reached.insert(name) {
-            let records = model.requests.iter().chain(&model.answers).filter(|record| record.name == name);
-            pending
-                .extend(records.flat_map(|record| &record.fields).filter_map(|field| name_in(&field.value)));
-        }
-    }
+    let mut reached = model.types_used_by(&ROOTS, calls());
     // The fields of a whole request are the parameters of its function, and `Found` is an optional object.
     for name in calls().map(|call| call.request.as_str()).chain(["SchemasRequest", "Found"]) {
         reached.remove(name);
     }
     reached
-}
-
-fn name_in(value: &Type) -> Option<&str> {
-    match value {
-        Type::List(item) | Type::Map(item) => name_in(item),
-        Type::Record(name) | Type::Enum(name) => Some(name),
-        _ => None,
-    }
 }
 
 /// Avoids the names that the target languages have a use for.
