@@ -63,6 +63,11 @@ metadata: {name: quiet}
 spec: {selector: {app: shop}, ports: [{port: 80}]}
 ---
 apiVersion: v1
+kind: Service
+metadata: {name: headless}
+spec: {clusterIP: None, selector: {app: shop}, ports: [{port: 80}]}
+---
+apiVersion: v1
 kind: Endpoints
 metadata: {name: outside}
 subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80}]}]

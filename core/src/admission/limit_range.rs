@@ -185,9 +185,9 @@ impl<'a> Usage<'a> {
     fn refuse(&self, side: &'static str, name: &str, code: Code, wanted: &str, range: &Value, limit: &Value) {
         let (range, subject) = (quote(range.name()), limit.key("type").text());
         let lack =
-            if code == Code::Required { format!(", and its `{side}` have none") } else { String::new() };
+            if code == Code::Required { format!(", but it is missing from `{side}`") } else { String::new() };
         let message =
-            format!("for {}, the LimitRange {range} wants {wanted} in each {subject}{lack}", quote(name));
+            format!("for {}, the LimitRange {range} requires {wanted} in each {subject}{lack}", quote(name));
         self.resources.at(side).key(name).fail(code, message);
     }
 }

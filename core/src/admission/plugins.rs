@@ -8,6 +8,7 @@ use super::{Admission, Kind, limit_range};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Edit, Read};
 use crate::path::Path;
+use crate::server::annotation_keys;
 
 const INGRESS_CLASS: Kind = ("networking.k8s.io", "IngressClass");
 pub(super) const PRIORITY_CLASS: Kind = ("scheduling.k8s.io", "PriorityClass");
@@ -57,7 +58,7 @@ pub(super) fn may_contradict_a_class(object: &Value) -> bool {
 
 /// `ServiceAccount`, without the volume of the token, whose name is random.
 fn service_account(admission: Admission, pod: &mut Value) {
-    if !pod.at("metadata.annotations").key("kubernetes.io/config.mirror").is_null() {
+    if !pod.at("metadata.annotations").key(annotation_keys::MIRROR_POD).is_null() {
         return;
     }
     pod.fill("spec.serviceAccountName", "default");
@@ -94,7 +95,7 @@ fn priority(admission: Admission, pod: &mut Value) -> Vec<Diagnostic> {
     let fields = [("priority", &value), ("preemptionPolicy", class.key("preemptionPolicy"))];
     fields
         .into_iter()
-        .filter_map(|(field, wanted)| take(pod, &["spec", field], wanted, "PriorityClass"))
+        .filter_map(|(field, wanted)| set_from_class(pod, &["spec", field], wanted, "PriorityClass"))
         .collect()
 }
 
@@ -116,10 +117,14 @@ fn runtime_class(admission: Admission, pod: &mut Value) -> Vec<Diagnostic> {
     let Some(class) = admission.objects.get(RUNTIME_CLASS, "", pod.at("spec.runtimeClassName").text()) else {
         return Vec::new();
     };
-    let mut refusals =
-        Vec::from_iter(take(pod, &["spec", "overhead"], class.at("overhead.podFixed"), "RuntimeClass"));
+    let mut refusals = Vec::from_iter(set_from_class(
+        pod,
+        &["spec", "overhead"],
+        class.at("overhead.podFixed"),
+        "RuntimeClass",
+    ));
     for (label, wanted) in class.at("scheduling.nodeSelector").entries() {
-        refusals.extend(take(pod, &["spec", "nodeSelector", label], wanted, "RuntimeClass"));
+        refusals.extend(set_from_class(pod, &["spec", "nodeSelector", label], wanted, "RuntimeClass"));
     }
     for added in class.at("scheduling.tolerations").items() {
         append_unless(pod, "spec.tolerations", added.clone(), |given| given == added);
@@ -129,7 +134,7 @@ fn runtime_class(admission: Admission, pod: &mut Value) -> Vec<Diagnostic> {
 
 /// `DefaultStorageClass`.
 fn storage_class(admission: Admission, claim: &mut Value) {
-    if claim.at("metadata.annotations").key("volume.beta.kubernetes.io/storage-class").is_null() {
+    if claim.at("metadata.annotations").key(annotation_keys::STORAGE_CLASS).is_null() {
         let marks = [
             "storageclass.kubernetes.io/is-default-class",
             "storageclass.beta.kubernetes.io/is-default-class",
@@ -140,7 +145,7 @@ fn storage_class(admission: Admission, claim: &mut Value) {
 
 /// `DefaultIngressClass`.
 fn ingress_class(admission: Admission, ingress: &mut Value) {
-    if ingress.at("metadata.annotations").key("kubernetes.io/ingress.class").is_null() {
+    if ingress.at("metadata.annotations").key(annotation_keys::INGRESS_CLASS).is_null() {
         let marks = ["ingressclass.kubernetes.io/is-default-class"];
         ingress.fill("spec.ingressClassName", default_class(admission, INGRESS_CLASS, &marks));
     }
@@ -174,10 +179,11 @@ fn default_class(admission: Admission, kind: Kind, marks: &[&str]) -> Option<Str
 }
 
 /// Sets a field to what a class wants. The Pod may say the same, and nothing else.
-fn take(pod: &mut Value, keys: &[&str], wanted: &Value, class: &str) -> Option<Diagnostic> {
+fn set_from_class(pod: &mut Value, keys: &[&str], wanted: &Value, class: &str) -> Option<Diagnostic> {
     let (key, parent) = keys.split_last().filter(|_| !wanted.is_null())?;
     let given = pod.map_at(&parent.join("."))?.entry(*key).or_insert_with(|| wanted.clone());
-    let refusal = Diagnostic::error(Code::Forbidden, format!("the Pod's {class} has another value for this"));
+    let refusal =
+        Diagnostic::error(Code::Forbidden, format!("the Pod's {class} sets this field to a different value"));
     (given != wanted)
         .then(|| refusal.with_path(Path::of_keys(keys)).with_help("leave it out, and the server sets it"))
 }

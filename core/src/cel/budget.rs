@@ -11,11 +11,12 @@ const STEPS_PER_RULE: i64 = 4_000_000;
 const STEPS_PER_OBJECT: i64 = 40_000_000;
 const BYTES_PER_STEP: usize = 10;
 
-const TOO_COSTLY: Failure =
-    Failure::Error("it costs more than the server's limit of 1000000, or of ten times that for all rules");
+const TOO_COSTLY: Failure = Failure::Error(
+    "it costs more than the server's limit of 1000000 for one rule, or 10000000 for all rules",
+);
 const MAYBE_TOO_COSTLY: Failure = Failure::Gap("it may cost more than the server's limit");
 const TOO_LONG: Failure =
-    Failure::Gap("it takes more than the limit of 4000000 steps, or of ten times that for all rules");
+    Failure::Gap("it takes more than the limit of 4000000 steps for one rule, or 40000000 for all rules");
 
 /// What is left for the rules of one object.
 pub(crate) struct Budget {

@@ -149,7 +149,7 @@ impl Refusal {
         match self {
             Self::Finding(finding) => *finding,
             Self::OfName(name, predicate) => {
-                let name = if is_public { quote(&name) } else { "a name in here".to_owned() };
+                let name = if is_public { quote(&name) } else { "a name in this expression".to_owned() };
                 Diagnostic::error(Code::InvalidExpression, format!("{name} {predicate}"))
             }
         }

@@ -4,9 +4,8 @@ use serde_json::Value;
 
 use super::evaluate::Evaluator;
 use super::syntax::Unreadable;
-use super::value::{Failure, Val};
-use super::{Budget, MISMATCH, Program, parse};
-use crate::diagnostic::quote;
+use super::value::Val;
+use super::{Budget, Program, parse};
 use crate::schema::Node;
 
 /// Variables, and one budget for all conditions over them.
@@ -21,6 +20,17 @@ impl ConditionEvaluator {
         Self { variables, budget: Budget::default(), was_too_large: false }
     }
 
+    /// The budget stays as far as it is spent.
+    pub(crate) fn set_variables(&mut self, variables: Vec<(&'static str, Value)>) {
+        self.variables = variables;
+    }
+
+    /// The error says why the expression cannot be parsed.
+    pub(crate) fn check_syntax(expression: &str) -> Result<(), String> {
+        Program::of(parse::parse(expression))?;
+        Ok(())
+    }
+
     /// The error says why the expression has no answer.
     pub(crate) fn evaluate(&mut self, expression: &str) -> Result<bool, String> {
         self.budget.start_rule();
@@ -29,12 +39,10 @@ impl ConditionEvaluator {
             matches!(parsed, Err(Unreadable::PastServerLimit(_) | Unreadable::PastOwnLimit(_)));
         let program = Program::of(parsed)?;
         let variables = self.variables.iter().map(|(name, it)| (*name, Val::of(it, Node::any()))).collect();
-        match (Evaluator { variables, budget: &mut self.budget }).value(&program.tree) {
+        match Evaluator::new(variables, &mut self.budget).value(&program.tree) {
             Ok(Val::Bool(answer)) => Ok(answer),
             Ok(_) => Err("its result is not a boolean".to_owned()),
-            Err(Failure::Unset(name)) => Err(format!("it reads {}, which is not set", quote(&name))),
-            Err(Failure::Error(why) | Failure::Gap(why)) => Err(why.to_owned()),
-            Err(Failure::Mismatch) => Err(MISMATCH.to_owned()),
+            Err(failure) => Err(failure.reason()),
         }
     }
 

@@ -9,14 +9,21 @@ use super::{library, operators};
 use crate::object::member;
 
 const UNKNOWN_NAME: Failure = Failure::Gap("it has a name that is not known");
+const UNALLOCATED: Failure = Failure::Gap("it reads an address or a port that the server allocates");
 
 pub(super) struct Evaluator<'a, 'b> {
     /// The innermost is the last.
     pub(super) variables: Vec<(&'a str, Outcome<'a>)>,
     pub(super) budget: &'b mut Budget,
+    /// Where a field with one of these names is absent, the server may have a value.
+    pub(super) unallocated: &'b [&'static str],
 }
 
-impl<'a> Evaluator<'a, '_> {
+impl<'a, 'b> Evaluator<'a, 'b> {
+    pub(super) fn new(variables: Vec<(&'a str, Outcome<'a>)>, budget: &'b mut Budget) -> Self {
+        Self { variables, budget, unallocated: &[] }
+    }
+
     pub(super) fn value(&mut self, expr: &'a Expr) -> Outcome<'a> {
         self.budget.spend(1)?;
         match (&expr.form, expr.parts.as_slice()) {
@@ -24,7 +31,12 @@ impl<'a> Evaluator<'a, '_> {
             (Form::Name(name), _) => self.variable(name),
             (Form::Select(member, access), [of]) => {
                 let (of, unset) = (self.start(of, *access)?, || Failure::Unset(member.written.clone()));
-                accessed(&of, *access, self.budget, |of, budget| select(of, member, budget), unset)
+                let unallocated = self.unallocated;
+                let step = |of: &Val<'a>, budget: &mut Budget| match select(of, member, budget)? {
+                    None if unallocated.contains(&member.written.as_str()) => Err(UNALLOCATED),
+                    found => Ok(found),
+                };
+                accessed(&of, *access, self.budget, step, unset)
             }
             (Form::Index(access), [of, key]) => self.index(of, key, *access),
             (Form::Not, [operand]) => {
@@ -136,7 +148,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn index(&mut self, of: &'a Expr, key: &'a Expr, access: Access) -> Outcome<'a> {
         let (of, key) = (self.start(of, access)?, self.resolved(key)?);
-        let absent = || Failure::Error("it reads a key or an index that is not there");
+        let absent = || Failure::Error("it reads a key or an index that does not exist");
         accessed(&of, access, self.budget, |of, budget| find(of, &key, budget), absent)
     }
 

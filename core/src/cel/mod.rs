@@ -39,8 +39,6 @@ pub(crate) use functions::Library;
 pub(crate) use syntax::is_keyword;
 pub(crate) use types::Type;
 
-const MISMATCH: &str = "an operator or function does not take the type of a value";
-
 /// An expression that is ready to run.
 pub(crate) struct Program {
     tree: Expr,
@@ -88,16 +86,10 @@ impl Program {
         match self.run(input, budget).and_then(|value| value.truth()) {
             Ok(true) => Verdict::Holds,
             Ok(false) => Verdict::Broken,
-            Err(Failure::Unset(name)) => {
-                Verdict::Fails(format!("it reads {}, which is not set", quote(&name)))
-            }
-            Err(Failure::Error(why)) => Verdict::Fails(why.to_owned()),
             // Where all types are fixed, the server has found the rule sound, so the fault would be ours.
-            Err(Failure::Mismatch) if self.uses_dyn || input.schema.checks.has_open_types => {
-                Verdict::Fails(MISMATCH.to_owned())
-            }
-            Err(Failure::Mismatch) => Verdict::Unknown(MISMATCH.to_owned()),
-            Err(Failure::Gap(why)) => Verdict::Unknown(why.to_owned()),
+            Err(failure @ Failure::Mismatch) if self.knows_types(input) => Verdict::Unknown(failure.reason()),
+            Err(failure @ Failure::Gap(_)) => Verdict::Unknown(failure.reason()),
+            Err(failure) => Verdict::Fails(failure.reason()),
         }
     }
 
@@ -115,8 +107,12 @@ impl Program {
         }
         variables.push(("self", Val::of(input.new, input.schema)));
         budget.start_rule();
-        budget.knows_types = !self.uses_dyn && !input.schema.checks.has_open_types;
-        Evaluator { variables, budget }.value(&self.tree)
+        budget.knows_types = self.knows_types(input);
+        Evaluator::new(variables, budget).value(&self.tree)
+    }
+
+    fn knows_types(&self, input: Input) -> bool {
+        !self.uses_dyn && !input.schema.checks.has_open_types
     }
 }
 

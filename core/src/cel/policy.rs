@@ -7,8 +7,7 @@ use serde_json::Value;
 use super::evaluate::Evaluator;
 use super::syntax::{Access, Expr, Form};
 use super::value::{Failure, Outcome, Val};
-use super::{Budget, MISMATCH, Program, Verdict};
-use crate::diagnostic::quote;
+use super::{Budget, Program, Verdict};
 use crate::schema::Node;
 
 /// These fields count as variables of their own, since they can be known where the rest is not, or the other way round.
@@ -56,6 +55,8 @@ fn name_fields(expr: &mut Expr, shadowed: &[String]) {
 pub(crate) struct Scope<'a> {
     variables: Vec<(&'a str, Outcome<'a>)>,
     budget: Budget,
+    /// The names of the fields that the object lacks only until the server allocates their values.
+    pub(crate) unallocated: Vec<&'static str>,
 }
 
 impl<'a> Scope<'a> {
@@ -80,12 +81,8 @@ impl<'a> Scope<'a> {
             (Err(why), _) => Verdict::Unknown(why.clone()),
             (_, Ok(Val::Bool(true))) => Verdict::Holds,
             (_, Ok(_)) => Verdict::Broken,
-            (_, Err(Failure::Unset(name))) => {
-                Verdict::Fails(format!("it reads {}, which is not set", quote(&name)))
-            }
-            (_, Err(Failure::Error(why))) => Verdict::Fails(why.to_owned()),
-            (_, Err(Failure::Mismatch)) => Verdict::Fails(MISMATCH.to_owned()),
-            (_, Err(Failure::Gap(why))) => Verdict::Unknown(why.to_owned()),
+            (_, Err(failure @ Failure::Gap(_))) => Verdict::Unknown(failure.reason()),
+            (_, Err(failure)) => Verdict::Fails(failure.reason()),
         }
     }
 
@@ -103,7 +100,8 @@ impl<'a> Scope<'a> {
         let program =
             expression.0.as_ref().map_err(|_| Failure::Gap("one of its variables cannot be run"))?;
         self.budget.start_rule();
-        let mut evaluator = Evaluator { variables: mem::take(&mut self.variables), budget: &mut self.budget };
+        let mut evaluator = Evaluator::new(mem::take(&mut self.variables), &mut self.budget);
+        evaluator.unallocated = &self.unallocated;
         let outcome = evaluator.value(&program.tree);
         self.variables = evaluator.variables;
         outcome

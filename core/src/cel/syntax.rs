@@ -155,7 +155,7 @@ impl Expr {
                     return Err(Unreadable::Faulty(format!("`{name}` takes the name of a variable first")));
                 }
             },
-            None if name == "has" => return Err(Unreadable::faulty("`has` is no method")),
+            None if name == "has" => return Err(Unreadable::faulty("`has` cannot be called as a method")),
             None => {
                 let call = Self::function(name, std::iter::once(self).chain(arguments).collect())?;
                 return Ok(Self { is_method: true, ..call });

@@ -9,6 +9,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_json::{Map, Value};
 
 use super::library::{Amount, Version};
+use crate::diagnostic::quote;
 use crate::format::Format;
 use crate::gostd::strfmt;
 use crate::gostd::time::Time;
@@ -32,6 +33,17 @@ pub(super) enum Failure {
     Mismatch,
     /// The server may find a value where we do not.
     Gap(&'static str),
+}
+
+impl Failure {
+    /// A clause that can follow "because".
+    pub(super) fn reason(&self) -> String {
+        match self {
+            Self::Unset(name) => format!("it reads {}, which is not set", quote(name)),
+            Self::Error(why) | Self::Gap(why) => (*why).to_owned(),
+            Self::Mismatch => "an operator or function is applied to a value of the wrong type".to_owned(),
+        }
+    }
 }
 
 pub(super) type Outcome<'a> = Result<Val<'a>, Failure>;
@@ -88,7 +100,7 @@ impl<'a> Val<'a> {
                 }
             }
             Value::String(text) => Self::of_text(text, schema.checks.scalar_type)
-                .ok_or(Failure::Error("a value passes for its format, yet cannot be read as such"))?,
+                .ok_or(Failure::Error("a value matches its `format`, but cannot be parsed as that type"))?,
             Value::Array(items) => Self::List(List::Borrowed(items, schema)),
             Value::Object(entries) => Self::Object(entries, schema),
         })

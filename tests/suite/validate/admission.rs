@@ -49,7 +49,8 @@ fn deployment(namespace: &str, container: &str) -> String {
 
 fn policy(validation: &str, action: &str, match_resources: &str) -> String {
     let head = "apiVersion: admissionregistration.k8s.io/v1\nmetadata: {name: rule}\nkind: ValidatingAdmissionPolicy";
-    let rule = "{apiGroups: [''], apiVersions: [v1], operations: ['*'], resources: [pods, secrets]}";
+    let rule =
+        "{apiGroups: [''], apiVersions: [v1], operations: ['*'], resources: [pods, secrets, services]}";
     format!(
         "{head}\nspec:\n  matchConstraints: {{resourceRules: [{rule}]}}\n  validations: [{validation}]\n---\n\
          {head}Binding\nspec: {{policyName: rule, validationActions: [{action}], matchResources: {match_resources}}}\n"
@@ -120,6 +121,26 @@ fn what_cannot_be_known_is_not_checked() {
 }
 
 #[test]
+fn a_policy_on_what_the_server_allocates_is_not_checked() {
+    let not_headless = "object.spec.clusterIP != 'None'";
+    let no_node_port = "object.spec.ports.all(port, !has(port.nodePort))";
+    for (expression, spec, expected) in [
+        (not_headless, "ports: [{port: 80}]", Some(Code::NotChecked)),
+        ("object.?spec.?clusterIP.hasValue()", "ports: [{port: 80}]", Some(Code::NotChecked)),
+        (not_headless, "clusterIP: None", Some(Code::PolicyDenied)),
+        (not_headless, "type: ExternalName, externalName: example.com", Some(Code::PolicyDenied)),
+        (no_node_port, "type: NodePort, ports: [{port: 80}]", Some(Code::NotChecked)),
+        (no_node_port, "type: NodePort, ports: [{port: 80, nodePort: 30080}]", Some(Code::PolicyDenied)),
+        (no_node_port, "ports: [{port: 80}]", None),
+    ] {
+        let existing = policy(&format!("{{expression: \"{expression}\"}}"), "Deny", "{}");
+        let service = format!("apiVersion: v1\nkind: Service\nmetadata: {{name: s}}\nspec: {{{spec}}}\n");
+        let codes: Vec<_> = report(validator(&existing), &service).diagnostics().map(|it| it.code).collect();
+        assert_eq!(codes, Vec::from_iter(expected), "{expression} on {spec}");
+    }
+}
+
+#[test]
 fn the_action_decides_the_severity() {
     let found = |action| {
         report(validator(&policy("{expression: 'false', message: never}", action, "{}")), &pod("a", PLAIN))
@@ -158,7 +179,7 @@ fn a_policy_sees_the_old_object_with_its_defaults() {
 #[test]
 fn a_limit_range_refuses_a_pod_and_warns_of_a_workload() {
     let large = "{name: app, image: 'nginx:1', resources: {requests: {cpu: 100m}, limits: {memory: 2Gi}}}";
-    let words = "for `memory`, the LimitRange `limits` wants at most `1Gi` in each Container";
+    let words = "for `memory`, the LimitRange `limits` requires at most `1Gi` in each Container";
     assert_eq!(messages(&report(validator(CLUSTER), &pod("bounds", large))), [(Severity::Error, words)]);
     let warning = format!("its Pods would be refused: {words}");
     assert_eq!(
@@ -270,7 +291,10 @@ fn a_pod_that_contradicts_a_class_of_the_input_is_an_error() {
         report(validator(""), &text)
     };
     assert_eq!(messages(&with(9)), []);
-    assert_eq!(messages(&with(1)), [(Severity::Error, "the Pod's PriorityClass has another value for this")]);
+    assert_eq!(
+        messages(&with(1)),
+        [(Severity::Error, "the Pod's PriorityClass sets this field to a different value")]
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@
 use super::{PodSecurityLevel, Standard};
 use crate::admission::workload::containers;
 use crate::server::Field;
+use crate::server::annotation_keys::{CONTAINER_APP_ARMOR, CONTAINER_SECCOMP, POD_SECCOMP};
 
 const DEFAULT_CAPABILITIES: &str = "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE \
     SETFCAP SETGID SETPCAP SETUID SYS_CHROOT";
@@ -74,7 +75,7 @@ impl<'a> Pod<'a> {
         self.refuse(self.of_containers("privileged"), Field::is_true, "allows no privileged container");
         self.refuse(self.of_all("windowsOptions.hostProcess"), Field::is_true, "allows no host process");
         if self.restricts_linux(8) {
-            let words = "wants `allowPrivilegeEscalation: false` in each container";
+            let words = "requires `allowPrivilegeEscalation: false` in each container";
             self.refuse(self.of_containers("allowPrivilegeEscalation"), |it| !it.is_false(), words);
         }
     }
@@ -91,7 +92,7 @@ impl<'a> Pod<'a> {
                 "lets a container add only `NET_BIND_SERVICE`",
             );
             let keeps_some = |dropped: Field| dropped.items().all(|name| name.text() != "ALL");
-            let words = "wants `capabilities.drop` to have `ALL` in each container";
+            let words = "requires `ALL` in `capabilities.drop` of each container";
             self.refuse(self.of_containers("capabilities.drop"), keeps_some, words);
         }
     }
@@ -132,8 +133,7 @@ impl<'a> Pod<'a> {
     fn app_armor(&mut self) {
         let words = "allows only the runtime's AppArmor profile, or one on the node";
         self.refuse(self.of_all("appArmorProfile.type"), is_unconfined, words);
-        let prefix = "container.apparmor.security.beta.kubernetes.io/";
-        let annotated = self.annotations.entries().filter(|(key, _)| key.starts_with(prefix));
+        let annotated = self.annotations.entries().filter(|(key, _)| key.starts_with(CONTAINER_APP_ARMOR));
         let is_other = |it: Field| !is_confining_annotation(it.text(), "");
         self.refuse(annotated.map(|(_, profile)| profile), is_other, words);
     }
@@ -154,11 +154,8 @@ impl<'a> Pod<'a> {
         let words = "allows only the runtime's seccomp profile, or one on the node";
         if self.standard.minor < 19 {
             let annotations = self.annotations;
-            let key = |it: Field| {
-                format!("container.seccomp.security.alpha.kubernetes.io/{}", it.at("name").text())
-            };
-            let keys =
-                containers(self.spec).map(key).chain(["seccomp.security.alpha.kubernetes.io/pod".to_owned()]);
+            let key = |it: Field| format!("{CONTAINER_SECCOMP}{}", it.at("name").text());
+            let keys = containers(self.spec).map(key).chain([POD_SECCOMP.to_owned()]);
             let is_other = |it: Field| it.is_set() && !is_confining_annotation(it.text(), "docker/default");
             self.refuse(keys.map(|key| annotations.key(&key)), is_other, words);
         } else if !self.restricts(19) || self.restricts_linux(19) {
@@ -166,21 +163,21 @@ impl<'a> Pod<'a> {
         }
         if self.restricts_linux(19) {
             let words =
-                "wants a `seccompProfile` of the type `RuntimeDefault` or `Localhost`, here or in the Pod";
+                "requires a `seccompProfile` of the type `RuntimeDefault` or `Localhost`, here or in the Pod";
             self.require("seccompProfile", words);
         }
     }
 
     fn user(&mut self) {
         if self.restricts(0) && !self.has_own_users() {
-            let words = "wants `runAsNonRoot: true`, in the Pod or in each container";
+            let words = "requires `runAsNonRoot: true`, in the Pod or in each container";
             self.refuse(self.of_all("runAsNonRoot"), Field::is_false, words);
             self.require("runAsNonRoot", words);
             if self.restricts(23) {
                 self.refuse(
                     self.of_all("runAsUser"),
                     |id| id.integer() == Some(0),
-                    "does not allow the user 0",
+                    "does not allow `runAsUser: 0`",
                 );
             }
         }

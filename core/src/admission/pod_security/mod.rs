@@ -84,6 +84,6 @@ fn label<'a>(namespace: &'a Value, name: &str) -> Option<&'a str> {
 
 /// An update of a Pod is checked only if these change. As `isSignificantPodUpdate`.
 fn images(pod: &Value) -> Vec<&Value> {
-    let lists = ["spec.initContainers", "spec.containers", "spec.ephemeralContainers"];
-    lists.into_iter().flat_map(|list| pod.at(list).items()).map(|container| container.key("image")).collect()
+    let containers = workload::CONTAINER_LISTS.into_iter().flat_map(|list| pod.key("spec").key(list).items());
+    containers.map(|container| container.key("image")).collect()
 }

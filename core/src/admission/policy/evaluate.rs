@@ -9,6 +9,7 @@ use crate::admission::Admission;
 use crate::cel::Verdict;
 use crate::cel::policy::{self, Expression, Scope};
 use crate::object::{Edit, Read};
+use crate::server::service;
 
 /// The server falls back on `message` for a longer result of `messageExpression`.
 const LONGEST_MESSAGE: usize = 5 << 10;
@@ -64,12 +65,15 @@ pub(super) fn objections(
     let namespace_name = Value::from(admission.namespace);
 
     let mut scope = Scope::default();
+    if object.group_kind() == ("", "Service") {
+        scope.unallocated = service::unallocated_fields(object);
+    }
     for (name, value) in
         [("object", object), ("oldObject", old), ("params", parameter), ("request", &request)]
     {
         scope.set(name, value);
     }
-    scope.set_unknown("authorizer", "it asks what the user may do");
+    scope.set_unknown("authorizer", "it depends on the user's permissions");
     scope.set_unknown(policy::USER, "it depends on the user");
     scope.set_unknown(policy::OPTIONS, "it depends on the options of the request");
     // The conditions are not told the namespace.

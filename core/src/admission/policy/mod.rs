@@ -100,7 +100,7 @@ fn parameters<'a>(
     }
     found.retain(|parameter| selector.matches(parameter.at("metadata.labels")));
     match found.is_empty() && reference.key("parameterNotFoundAction") == "Deny" {
-        true => Err("its binding needs a parameter that is not there"),
+        true => Err("the parameter object that its binding refers to was not found"),
         false => Ok(found),
     }
 }
@@ -130,7 +130,7 @@ fn finding(objection: Objection, policy: &Value, binding: &Value) -> Option<Diag
         }
         false => return None,
     };
-    Some(finding.with_help(format!("it applies by the binding {}", quote(binding.name()))))
+    Some(finding.with_help(format!("the policy applies through the binding {}", quote(binding.name()))))
 }
 
 /// No policy can keep a cluster from being repaired.

@@ -43,7 +43,7 @@ fn walk(typed: &Typed, may_mix: bool, in_constant: bool) -> Checked<()> {
 }
 
 fn no_pattern() -> Refusal {
-    Refusal::invalid("a pattern in this expression is no regular expression")
+    Refusal::invalid("a pattern in this expression is not a valid regular expression")
 }
 
 fn uniform<'t, 'e: 't, 's: 't>(
@@ -63,9 +63,8 @@ fn uniform<'t, 'e: 't, 's: 't>(
 fn constant(expr: &Expr) -> Checked<()> {
     let mut budget = Budget::default();
     budget.start_rule();
-    let why = match (Evaluator { variables: Vec::new(), budget: &mut budget }).value(expr) {
-        Err(Failure::Error(why)) => why,
-        Err(Failure::Mismatch) => crate::cel::MISMATCH,
+    let why = match Evaluator::new(Vec::new(), &mut budget).value(expr) {
+        Err(failure @ (Failure::Error(_) | Failure::Mismatch)) => failure.reason(),
         _ => return Ok(()),
     };
     Err(Refusal::invalid(format!("a constant in this expression fails because {why}")))

@@ -86,7 +86,7 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             (Form::IfPresent, [Type::Dyn]) => Type::Dyn,
             (Form::IfPresent, _) => return Err(Refusal::invalid("an element after `?` must be optional")),
             (Form::Message(name), _) if !name.starts_with("google.protobuf.") => {
-                return Err(Refusal::of_name(name, "is no type that an expression can build here"));
+                return Err(Refusal::of_name(name, "is not a type that this expression can construct"));
             }
             _ => return Err(Refusal::unchecked("it builds a Protobuf message")),
         };
@@ -155,7 +155,7 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             "google.protobuf.Timestamp" => Type::Time,
             "net.IP" => self.require(name, NETWORK).map(|()| Type::Opaque("IP"))?,
             "net.CIDR" => self.require(name, NETWORK).map(|()| Type::Opaque("CIDR"))?,
-            _ => return Err(Refusal::of_name(name, "is no variable that this expression can use")),
+            _ => return Err(Refusal::of_name(name, "is not a variable that this expression can use")),
         })))
     }
 
@@ -168,7 +168,7 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             Type::Map(both) => both[1].clone(),
             Type::Struct(declared) => {
                 let field = declared.field(&if is_keyword(name) { escaped(name) } else { name.to_owned() });
-                let lacking = || Refusal::of_name(name, "is no field that this expression can see");
+                let lacking = || Refusal::of_name(name, "is not a field that this expression can read");
                 let field = field.and_then(|field| field.value_type()).ok_or_else(lacking)?;
                 if is_keyword(name) && declared.name().is_none() {
                     self.require(name, KEYWORDS_AS_FIELDS)?;
@@ -180,12 +180,12 @@ impl<'e, 's> Checker<'_, 'e, 's> {
             Type::Variables => self
                 .environment
                 .defined(name)
-                .ok_or_else(|| Refusal::of_name(name, "is no variable that this expression can use"))?,
+                .ok_or_else(|| Refusal::of_name(name, "is not a variable that this expression can use"))?,
             Type::Dyn | Type::Open(_) => {
                 self.inference.fits(&Type::Dyn, &of);
                 Type::Dyn
             }
-            _ => return Err(Refusal::of_name(name, format!("is no field of a value of type {of}"))),
+            _ => return Err(Refusal::of_name(name, format!("is not a field of the type {of}"))),
         };
         Ok(match access {
             Access::Test => Type::Bool,
@@ -207,7 +207,7 @@ impl<'e, 's> Checker<'_, 'e, 's> {
     }
 
     fn function(&self, name: &str) -> Checked<&'static functions::Function> {
-        let unknown = || Refusal::of_name(name, "is no function that Kubernetes has");
+        let unknown = || Refusal::of_name(name, "is not a function that Kubernetes provides");
         let function = functions::named(name).ok_or_else(unknown)?;
         self.require(name.trim_start_matches('@'), function.since).map(|()| function)
     }

@@ -7,7 +7,7 @@ use crate::cel::value::{Failure, List, Outcome, Val};
 use crate::gostd::duration::SECOND;
 use crate::gostd::number::shortest;
 
-const NO_NUMBER: Failure = Failure::Error("it reads a number from a text that is none");
+const NO_NUMBER: Failure = Failure::Error("it parses a string that is not a number");
 
 pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], _: &mut Budget) -> Outcome<'a> {
     Ok(match (name, arguments) {
@@ -19,7 +19,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], _: &mut Budget) -> Out
         ("bool", [Val::Text(text)]) => match &**text {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Val::Bool(true),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Val::Bool(false),
-            _ => return Err(Failure::Error("it reads a boolean from a text that is none")),
+            _ => return Err(Failure::Error("it parses a string that is not a boolean")),
         },
         ("bytes", [Val::Text(text)]) => Val::Bytes(text.as_bytes().into()),
         ("string", [value]) => Val::text(written(value)?),
@@ -47,9 +47,8 @@ pub(super) fn written(value: &Val) -> Result<String, Failure> {
         Val::Int(number) => number.to_string(),
         Val::Uint(number) => number.to_string(),
         Val::Double(number) => shortest(*number, 'g'),
-        Val::Bytes(bytes) => {
-            String::from_utf8(bytes.to_vec()).or(Err(Failure::Error("some bytes are no text")))?
-        }
+        Val::Bytes(bytes) => String::from_utf8(bytes.to_vec())
+            .or(Err(Failure::Error("it converts bytes that are not valid UTF-8 to a string")))?,
         Val::Duration(nanos) => {
             format!("{}s", (nanos / SECOND) as f64 + (nanos % SECOND) as f64 / 1e9)
         }

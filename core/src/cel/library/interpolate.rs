@@ -41,7 +41,7 @@ fn piece(text: &str) -> Option<(Piece<'_>, &str)> {
 pub(super) fn filled(template: &str, values: &List, budget: &mut Budget) -> Result<String, Failure> {
     let (mut text, mut values) = (String::new(), values.iter());
     for piece in pieces(template) {
-        match piece.ok_or(Failure::Error("a template of `format` is faulty"))? {
+        match piece.ok_or(Failure::Error("the format string of `format` is malformed"))? {
             Piece::Text(plain) => text += plain,
             Piece::Clause { verb, precision } => {
                 let value =

@@ -50,7 +50,9 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
         ("slice", &[Val::Int(start), Val::Int(end)]) => {
             let (items, [start, end]) =
                 (list.items()?, [start, end].map(|it| it.try_into().unwrap_or(usize::MAX)));
-            Val::list(items.get(start..end).ok_or(Failure::Error("a position is outside a list"))?.to_vec())
+            Val::list(
+                items.get(start..end).ok_or(Failure::Error("an index is out of range for a list"))?.to_vec(),
+            )
         }
         ("optional.unwrap" | "unwrapOpt", []) => Val::list(list.items()?.into_iter().filter_map(|item| {
             if let Val::Optional(value) = item { value.as_deref().cloned() } else { Some(item) }

@@ -16,7 +16,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], _: &mut Budget) -> Out
         ("url", [Val::Text(text)]) => Val::Url(Rc::new(
             Url::parse(text, true)
                 .filter(|_| is_url(text))
-                .ok_or(Failure::Error("it reads a URL from a text that is none"))?,
+                .ok_or(Failure::Error("it parses a string that is not a URL"))?,
         )),
         ("getScheme", [Val::Url(url)]) => Val::text(&*url.scheme),
         ("getHost", [Val::Url(url)]) => lossy(&url.host),
@@ -60,7 +60,7 @@ fn query<'a>(url: &Url) -> Val<'a> {
 /// With no leading zero, no zone and no IPv4 address inside an IPv6 one.
 fn ip(text: &str) -> Result<IpAddr, Failure> {
     let address = text.parse::<IpAddr>().ok().filter(|address| address.to_canonical() == *address);
-    address.ok_or(Failure::Error("it reads an IP address from a text that is none"))
+    address.ok_or(Failure::Error("it parses a string that is not an IP address"))
 }
 
 fn cidr(text: &str) -> Result<(IpAddr, u8), Failure> {
@@ -70,7 +70,7 @@ fn cidr(text: &str) -> Result<(IpAddr, u8), Failure> {
         (bits.to_string() == length && bits <= if address.is_ipv4() { 32 } else { 128 })
             .then_some((address, bits))
     };
-    read().ok_or(Failure::Error("it reads a range of IP addresses from a text that is none"))
+    read().ok_or(Failure::Error("it parses a string that is not a CIDR range"))
 }
 
 fn masked(address: IpAddr, bits: u8) -> IpAddr {

@@ -27,7 +27,9 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], _: &mut Budget) -> Out
         ("sign", [Val::Quantity(amount)]) => Val::Int(amount.nanos.signum() as i64),
         ("isInteger", [Val::Quantity(amount)]) => Val::Bool(amount.integer().is_some()),
         ("asInteger", [Val::Quantity(amount)]) => Val::Int(
-            amount.integer().ok_or(Failure::Error("it takes a quantity for an integer that is none"))?,
+            amount
+                .integer()
+                .ok_or(Failure::Error("it converts a quantity that is not a 64-bit integer to an integer"))?,
         ),
         ("asApproximateFloat", [Val::Quantity(amount)]) => Val::Double(amount.approximately()),
         ("add" | "sub", [Val::Quantity(amount), other]) => {
@@ -64,7 +66,7 @@ pub(super) fn comparison<'a>(name: &str, ordering: Ordering) -> Outcome<'a> {
 impl Amount {
     fn parse(text: &str) -> Result<Self, Failure> {
         let exact =
-            Quantity::parse(text).ok_or(Failure::Error("it reads a quantity from a text that is none"))?;
+            Quantity::parse(text).ok_or(Failure::Error("it parses a string that is not a quantity"))?;
         Ok(Self { nanos: nanos(&exact).ok_or(TOO_LARGE)?, scale: scale(text).unwrap_or(FINEST_SCALE) })
     }
 

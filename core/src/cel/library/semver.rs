@@ -29,7 +29,8 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], _: &mut Budget) -> Out
     Ok(match (name, arguments) {
         ("isSemver", [Val::Text(text), options @ ..]) => Val::Bool(read(text, options)?.is_some()),
         ("semver", [Val::Text(text), options @ ..]) => Val::Version(Rc::new(
-            read(text, options)?.ok_or(Failure::Error("it reads a version from a text that is none"))?,
+            read(text, options)?
+                .ok_or(Failure::Error("it parses a string that is not a semantic version"))?,
         )),
         ("major", [Val::Version(version)]) => Val::Int(version.numbers[0] as i64),
         ("minor", [Val::Version(version)]) => Val::Int(version.numbers[1] as i64),

@@ -4,7 +4,7 @@ use crate::cel::budget::Budget;
 use crate::cel::value::{Failure, List, Outcome, Val};
 use crate::gostd::regexp::{Pattern, is_go_regex};
 
-const OUTSIDE: Failure = Failure::Error("a position is outside a text");
+const OUTSIDE: Failure = Failure::Error("an index is out of range for a string");
 /// A pattern that is no constant is compiled for each call, so it must be small.
 const MOST_PATTERN_BYTES: usize = 64 << 10;
 const STEPS_PER_PATTERN: usize = 1000;
@@ -64,7 +64,7 @@ pub(in crate::cel) fn search<'a>(
         budget.spend(pattern.source.len())?;
         return Err(match is_go_regex(&pattern.source) {
             true => Failure::Gap("a pattern is too large"),
-            false => Failure::Error("a pattern is no regular expression"),
+            false => Failure::Error("a pattern is not a valid regular expression"),
         });
     };
     Ok(match (name, rest) {

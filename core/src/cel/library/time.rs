@@ -16,11 +16,11 @@ pub(super) fn call<'a>(name: &str, arguments: &[Val<'a>], budget: &mut Budget) -
         ("duration", &[Val::Int(nanos)]) => Ok(Val::Duration(nanos)),
         ("duration", [Val::Text(text)]) => duration::parse(text)
             .map(Val::Duration)
-            .ok_or(Failure::Error("it reads a duration from a text that is none")),
+            .ok_or(Failure::Error("it parses a string that is not a duration")),
         ("timestamp", &[Val::Int(seconds)]) => checked_time(Time { seconds, ..Time::default() }),
-        ("timestamp", [Val::Text(text)]) => {
-            checked_time(Time::parse(text).ok_or(Failure::Error("it reads a time from a text that is none"))?)
-        }
+        ("timestamp", [Val::Text(text)]) => checked_time(
+            Time::parse(text).ok_or(Failure::Error("it parses a string that is not a timestamp"))?,
+        ),
         ("getHours", [Val::Duration(nanos)]) => Ok(Val::Int(nanos / SECOND / 3600)),
         ("getMinutes", [Val::Duration(nanos)]) => Ok(Val::Int(nanos / SECOND / 60)),
         ("getSeconds", [Val::Duration(nanos)]) => Ok(Val::Int(nanos / SECOND)),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::object::{Edit, Read};
+use crate::object::{Edit, Read, is_zero};
 
 const ADDRESS_FIELDS: [&str; 4] =
     ["spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"];
@@ -53,6 +53,24 @@ pub(crate) fn complete(service: &mut Value) {
         let families = vec![only.clone(), if only == "IPv4" { "IPv6" } else { "IPv4" }.into()];
         service.set("spec.ipFamilies", families);
     }
+}
+
+/// The names of the fields that the Service lacks, and that a server would allocate values for.
+pub(crate) fn unallocated_fields(service: &Value) -> Vec<&'static str> {
+    let spec = service.key("spec");
+    let lacks = |name: &str| is_zero(spec.key(name));
+    let gets_node_ports = has_node_ports(service) && spec.key("allocateLoadBalancerNodePorts") != false;
+    let has_health_check = spec.key("type") == "LoadBalancer" && spec.key("externalTrafficPolicy") == "Local";
+    let addresses =
+        ["clusterIP", "clusterIPs", "ipFamilies"].map(|name| (name, has_address(service) && lacks(name)));
+    let ports = [
+        (
+            "nodePort",
+            gets_node_ports && spec.key("ports").items().iter().any(|port| is_zero(port.key("nodePort"))),
+        ),
+        ("healthCheckNodePort", has_health_check && lacks("healthCheckNodePort")),
+    ];
+    addresses.into_iter().chain(ports).filter(|(_, is_due)| *is_due).map(|(name, _)| name).collect()
 }
 
 pub(crate) fn has_address(service: &Value) -> bool {

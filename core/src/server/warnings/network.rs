@@ -3,6 +3,7 @@
 use super::addresses;
 use crate::object::{Read, is_zero};
 use crate::server::Gate;
+use crate::server::annotation_keys::INGRESS_CLASS;
 use crate::server::field::Field;
 
 /// As `GetWarningsForService`.
@@ -37,7 +38,11 @@ fn ignored_fields(spec: Field) {
         }
     };
     let is_alias = spec.value.key("type") == "ExternalName";
-    if spec.value.key("clusterIP") == "None" && !is_alias && spec.enabled(Gate::HeadlessServiceFieldsWarned) {
+    // An update that leaves out the address keeps the old one.
+    let address =
+        [spec].into_iter().chain(spec.old()).map(|it| it.value.key("clusterIP")).find(|it| !is_zero(it));
+    if address.is_some_and(|it| it == "None") && !is_alias && spec.enabled(Gate::HeadlessServiceFieldsWarned)
+    {
         ignored("loadBalancerIP", "on a headless Service");
         ignored("externalIPs", "on a headless Service");
         if spec.value.key("sessionAffinity") != "None" {
@@ -74,7 +79,7 @@ pub(super) fn endpoint_slice(slice: Field) {
 }
 
 pub(super) fn ingress(ingress: Field) {
-    if let Some(annotation) = ingress.annotation("kubernetes.io/ingress.class")
+    if let Some(annotation) = ingress.annotation(INGRESS_CLASS)
         && ingress.old().is_none()
         && ingress.value.at("spec.ingressClassName").is_null()
     {
