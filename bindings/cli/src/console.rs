@@ -104,9 +104,19 @@ impl Console {
         }
     }
 
+    /// Shows the findings, except that the last error is returned, to end the command.
+    pub(crate) fn report_or_fail(&mut self, mut findings: Vec<Diagnostic>) -> Result<(), Error> {
+        let last_error = findings.iter().rposition(Diagnostic::is_error).map(|index| findings.remove(index));
+        self.report(&findings);
+        last_error.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// Raises the exit status if the finding is an error.
     pub(crate) fn account_for(&mut self, found: &Diagnostic) {
         if found.is_error() {
-            self.raise(if found.code == Code::Unreadable { Status::Failed } else { Status::Rejected });
+            let is_obstacle =
+                found.code == Code::Unreadable || kmanifest::repository::is_missing_program(found);
+            self.raise(if is_obstacle { Status::Failed } else { Status::Rejected });
         }
     }
 
@@ -145,7 +155,7 @@ impl Console {
 /// A comment on a pull request is read by more people than a terminal, and is kept.
 pub(crate) fn refuse_secrets_in_markdown(is_markdown: bool, show_secrets: bool) -> Result<(), Error> {
     if is_markdown && show_secrets {
-        let message = "`--show-secrets` cannot be used with `-o markdown`, which is made to be published";
+        let message = "`--show-secrets` cannot be used with `-o markdown`, because that output is meant to be published";
         return Err(Error::new(Code::InvalidArgument, message));
     }
     Ok(())

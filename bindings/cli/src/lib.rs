@@ -27,14 +27,14 @@ use console::Console;
 #[doc(hidden)]
 pub use extensions::{Extensions, PythonicOptions};
 
-/// Check, mask, merge, compare, render and apply Kubernetes manifests, with the API server's answers
+/// Validate, edit, compare, render and apply Kubernetes manifests
 #[derive(Parser)]
 #[command(name = "kmanifest", bin_name = "kmanifest", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 
-    /// When to use colour; `auto` honours NO_COLOR
+    /// When to use colour. `auto` uses it on a terminal, unless NO_COLOR is set
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Display")]
     color: clap::ColorChoice,
 
@@ -51,7 +51,10 @@ Examples:
   kmanifest apply deploy/ --wait
   kmanifest render xr.yaml composition.yaml
 
-Exit status: 0 success, 1 the input is invalid, differs or failed to apply or render, 2 the job could not be done.";
+Exit status:
+  0  The command succeeded.
+  1  The input is invalid, has differences, or failed to apply or render.
+  2  The command could not do its job, for example because a file or the cluster cannot be reached.";
 
 /// Runs the command, and gives its exit status. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {

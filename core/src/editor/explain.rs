@@ -1,5 +1,6 @@
 //! Explains a kind or a field by its name.
 
+use super::kind_names::kind_named;
 use super::place::Place;
 use super::{Explanation, facts, kinds};
 use crate::diagnostic::{Code, Error, quote, suggest};
@@ -12,7 +13,7 @@ use crate::schema::{Schemas, Shape};
 /// `api_version`, the most stable version that is served is taken. A list's items need no step of their own.
 pub fn explain(name: &str, api_version: Option<&str>, schemas: &Schemas) -> Result<Explanation, Error> {
     let name = name.trim();
-    let (resource, rest) = kinds::kind_named(name, api_version, &kinds::all(schemas))
+    let (resource, rest) = kind_named(name, api_version, &kinds::all(schemas))
         .map_err(|error| with_other_versions(error, name, api_version))?;
     let mut place = Place::of_kind(schemas, &resource.api_version, &resource.kind).ok_or_else(|| {
         Error::new(Code::UnknownKind, format!("there is no schema for {}", quote(&resource.kind)))
@@ -34,9 +35,9 @@ pub fn explain(name: &str, api_version: Option<&str>, schemas: &Schemas) -> Resu
 
 /// Says so if another Kubernetes version has a kind that is unknown here.
 fn with_other_versions(error: Error, name: &str, api_version: Option<&str>) -> Error {
-    let has = |schemas: Schemas| kinds::kind_named(name, api_version, &kinds::all(&schemas)).is_ok();
+    let has = |schemas: Schemas| kind_named(name, api_version, &kinds::all(&schemas)).is_ok();
     let versions = Schemas::bundled_versions().filter(|version| Schemas::for_version(version).is_ok_and(has));
-    match which_have(versions).filter(|_| error.code() == Code::UnknownKind) {
+    match version_range_help(versions).filter(|_| error.code() == Code::UnknownKind) {
         Some(help) => error.with_help(help),
         None => error,
     }
@@ -46,8 +47,8 @@ fn unknown_field(owner: &Place, key: &str) -> Error {
     let path = owner.field_path();
     let whole = quote(&format!("{}{}{path}", owner.kind, if path.is_empty() { "" } else { "." }));
     let near = suggest::nearest(key, owner.node.fields().map(|(name, _)| name));
-    let help = which_have(facts::versions_with(owner, Some(key)))
-        .or_else(|| near.map(|near| format!("did you mean {}?", quote(near))))
+    let help = version_range_help(facts::versions_with(owner, Some(key)))
+        .or_else(|| near.map(suggest::did_you_mean))
         .unwrap_or_else(|| match owner.node.fields().next() {
             Some(_) => format!("explain {whole} to see its fields"),
             None => format!("its type is `{}`, and its schema names no fields", facts::type_name(owner.node)),
@@ -55,7 +56,7 @@ fn unknown_field(owner: &Place, key: &str) -> Error {
     Error::new(Code::UnknownField, format!("{whole} has no field {}", quote(key))).with_help(help)
 }
 
-fn which_have(mut versions: impl Iterator<Item = &'static str>) -> Option<String> {
+fn version_range_help(mut versions: impl Iterator<Item = &'static str>) -> Option<String> {
     let first = versions.next()?;
     Some(match versions.last() {
         Some(last) => format!("it is in Kubernetes {first} to {last}"),

@@ -23,15 +23,16 @@ mod answers;
 mod complete;
 mod cursor;
 mod defaults;
+mod display;
 mod document;
 mod explain;
 mod facts;
 mod hover;
 mod insertion;
+mod kind_names;
 mod kinds;
 mod outline;
 mod place;
-mod text;
 
 pub use answers::{Completion, CompletionKind, ExplainedField, Explanation, Hover};
 pub use complete::complete;
@@ -39,4 +40,4 @@ pub use cursor::Cursor;
 pub use explain::explain;
 pub use hover::hover;
 #[doc(hidden)]
-pub use kinds::kind_named;
+pub use kind_names::kind_named;

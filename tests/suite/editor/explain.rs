@@ -82,7 +82,7 @@ fn a_wrong_name_gets_advice() {
     schemas.add(&kmanifest::yaml::read(&OVEN_CRD.replace("example.org", "example.net")).unwrap()[0]).unwrap();
     for (name, api_version, code, help) in [
         ("Deploymnet", None, Code::UnknownKind, "did you mean `Deployment`?"),
-        ("", None, Code::UnknownKind, "give its CRD"),
+        ("", None, Code::UnknownKind, "pass its CRD"),
         ("Deployment", Some("v1"), Code::UnknownKind, "it is in `apps/v1`"),
         ("ResourceClaim", Some("resource.k8s.io/v1"), Code::UnknownKind, "it is in Kubernetes 1.34 to"),
         ("Pod.spec.containers.imgae", None, Code::UnknownField, "did you mean `image`?"),

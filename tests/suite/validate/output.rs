@@ -103,7 +103,9 @@ fn junit_names_each_test_once_and_explains_a_failure_that_has_no_finding() {
     let xml = rows.into_iter().map(Outcome::Verdict).collect::<Report>().write(ReportFormat::Junit);
     assert_eq!(xml.matches("<testsuite ").count(), 2, "{xml}");
     assert!(
-        xml.contains(r#"classname="base.yaml" name="ConfigMap a (2)"><failure message="it has a fault that"#),
+        xml.contains(
+            r#"classname="base.yaml" name="ConfigMap a (2)"><failure message="its error is reported"#
+        ),
         "{xml}"
     );
     assert!(xml.contains(r#"<testsuites name="kmanifest" tests="3" failures="3" errors="0">"#), "{xml}");

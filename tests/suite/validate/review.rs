@@ -284,7 +284,7 @@ fn one_entry_covers_an_object_that_is_given_several_namespaces() {
 fn a_faulty_baseline_is_refused_at_its_place() {
     for (text, line, words) in [
         (STORED.replace("\"format\": 1", "\"format\": 2"), 1, "format 2"),
-        ("{\"kind\": \"hunter2\"}".to_owned(), 1, "no baseline"),
+        ("{\"kind\": \"hunter2\"}".to_owned(), 1, "not a baseline"),
         (STORED.replace("\"count\":2", "\"count\":\"hunter2\""), 5, "whole number"),
         (STORED.replace("\"name\":\"db\"", "\"hunter2\":\"db\""), 6, "expected one of"),
         (STORED.replace("  ]", "<<<<<<< HEAD\n  ]"), 7, "malformed"),

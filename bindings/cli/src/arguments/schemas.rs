@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 
 use clap::Args;
+use kmanifest::Error;
 use kmanifest::manifest::Manifest;
 use kmanifest::schema::Schemas;
-use kmanifest::{Diagnostic, Error};
 use kmanifest_host::ReadOptions;
 use kmanifest_host::catalog::Catalogs;
 
@@ -15,13 +15,13 @@ use crate::console::Console;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Schemas")]
 pub(crate) struct SchemaArguments {
-    /// CRDs, XRDs, OpenAPI documents or JSON Schemas, in a file, a folder or at a URL
+    /// Read CRDs, XRDs, OpenAPI documents or JSON Schemas from this file, folder or URL
     #[arg(long = "schema", value_name = "PATH")]
     pub(crate) sources: Vec<OsString>,
-    /// The Kubernetes version, such as 1.32 [default: the newest that is bundled]
+    /// Use the schemas and rules of this Kubernetes version, such as 1.32 [default: the newest bundled version]
     #[arg(long, value_name = "VERSION")]
     pub(crate) kubernetes_version: Option<String>,
-    /// JSON Schemas that are read only for the kinds that occur: a folder, a URL template, or `datreeio/CRDs-catalog`
+    /// Look up missing schemas in this catalogue: a folder, a URL template, or `datreeio/CRDs-catalog`
     #[arg(long = "catalog", value_name = "CATALOG")]
     pub(crate) catalogs: Vec<String>,
     #[arg(skip)]
@@ -41,28 +41,27 @@ impl SchemaArguments {
         reading: &Reading,
         console: &mut Console,
     ) -> Result<(), Error> {
-        let mut findings = self.catalogs()?.add_schemas(manifests, schemas, &reading.side_read_options());
-        let last_error = findings.iter().rposition(Diagnostic::is_error).map(|index| findings.remove(index));
-        console.report(&findings);
-        last_error.map_or(Ok(()), |error| Err(error.into()))
+        console.report_or_fail(self.catalogs()?.add_schemas(manifests, schemas, &reading.side_read_options()))
     }
 
     pub(crate) fn load(&self, reading: &Reading) -> Result<Schemas, Error> {
-        self.read(&reading.side_read_options())
+        self.read(Schemas::default(), &reading.side_read_options())
+    }
+
+    /// Keeps descriptions, and starts from `base` unless the arguments name a Kubernetes version.
+    pub(crate) fn load_described(&self, base: Schemas, reading: &Reading) -> Result<Schemas, Error> {
+        Self { keeps_descriptions: true, ..self.clone() }.read(base, &reading.side_read_options())
     }
 
     /// Parses only the schemas that are used.
     pub(crate) fn load_for_validation(&self, reading: &Reading) -> Result<Schemas, Error> {
         let mut options = reading.side_read_options();
         options.defers_schemas = !self.keeps_descriptions;
-        self.read(&options)
+        self.read(Schemas::default(), &options)
     }
 
-    fn read(&self, options: &ReadOptions) -> Result<Schemas, Error> {
-        let mut schemas = self
-            .kubernetes_version
-            .as_deref()
-            .map_or_else(|| Ok(Schemas::default()), Schemas::for_version)?;
+    fn read(&self, base: Schemas, options: &ReadOptions) -> Result<Schemas, Error> {
+        let mut schemas = self.kubernetes_version.as_deref().map_or(Ok(base), Schemas::for_version)?;
         if self.keeps_descriptions {
             schemas = schemas.keeping_descriptions();
         }

@@ -15,7 +15,7 @@ use crate::arguments::{Reading, SchemaArguments, refuse_second_stdin, sources};
 use crate::console::{Console, printable};
 
 const EXAMPLES: &str = "\
-Patches are applied first, then deletions, then --set.
+The changes are applied in this order: --patch, --delete, --set.
 
 Examples:
   kmanifest edit web.yaml --set 'spec.template.spec.containers[name=app].image=shop:2' --in-place
@@ -28,19 +28,19 @@ Examples:
 pub(crate) struct Arguments {
     /// A YAML or JSON file, or - for standard input
     file: PathBuf,
-    /// Give a field a value, which gets the type of the field
+    /// Set a field. The value is read as the type that the field has in its schema
     #[arg(long, value_name = "PATH=VALUE", group = "changes")]
     set: Vec<String>,
     /// Remove a field or an item of a list
     #[arg(long, value_name = "PATH", group = "changes")]
     delete: Vec<PathRule>,
-    /// Apply patches; each goes to the object with the kind, namespace and name that it states
+    /// Apply the patches in this file, each to the object with the same kind, namespace and name
     #[arg(long, value_name = "FILE", group = "changes")]
     patch: Vec<OsString>,
     /// The format of the patches
     #[arg(long = "type", value_name = "TYPE", default_value = "strategic")]
     patch_type: merge::Type,
-    /// Replace the file, instead of printing it
+    /// Write the result to the file, instead of printing it
     #[arg(short, long)]
     in_place: bool,
     /// Change only objects of this kind
@@ -49,13 +49,13 @@ pub(crate) struct Arguments {
     /// Change only objects with this name
     #[arg(long)]
     name: Option<String>,
-    /// Change only objects that state this namespace
+    /// Change only objects whose metadata.namespace is this
     #[arg(short, long)]
     namespace: Option<String>,
-    /// Change only objects whose labels match, such as app=shop
+    /// Change only objects that match this label selector, such as app=shop
     #[arg(short = 'l', long)]
     selector: Option<String>,
-    /// Let a change that fits several objects go to all of them
+    /// If a change matches several objects, apply it to all of them
     #[arg(long)]
     all: bool,
     #[command(flatten)]

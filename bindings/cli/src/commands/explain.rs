@@ -5,10 +5,10 @@ use clap::builder::ArgPredicate;
 use kmanifest::cluster::{Client, Request};
 use kmanifest::editor::{Explanation, explain, kind_named};
 use kmanifest::schema::Schemas;
-use kmanifest::{Code, Diagnostic, Error};
+use kmanifest::{Code, Error};
 use serde_json::Value;
 
-use crate::arguments::{Reading, SchemaArguments, sources};
+use crate::arguments::{Reading, SchemaArguments};
 use crate::cluster::ClusterArguments;
 use crate::console::{Console, printable};
 use crate::settings::SettingsArguments;
@@ -25,13 +25,13 @@ Examples:
 // Neither changes what a kind is.
 #[command(mut_arg("in_memory", |it| it.hide(true)), mut_arg("namespace", |it| it.hide(true)))]
 pub(crate) struct Arguments {
-    /// A kind, its plural or its short name, perhaps with its group, and then the path of a field
+    /// A kind, plural or short name, optionally followed by its API group and a field path
     #[arg(value_name = "KIND[.FIELD]...")]
     name: String,
-    /// The kind's API version, or its group [default: its most stable version]
+    /// The API version or API group of the kind [default: its most stable version]
     #[arg(long, value_name = "VERSION")]
     api_version: Option<String>,
-    /// Take the kind and its descriptions from the cluster, as --kubeconfig and --context do
+    /// Read the schema and its descriptions from the cluster. --kubeconfig and --context imply this
     #[arg(long, conflicts_with = "in_memory", default_value_ifs = [
         ("kubeconfig", ArgPredicate::IsPresent, "true"),
         ("context", ArgPredicate::IsPresent, "true"),
@@ -59,9 +59,9 @@ enum Format {
 pub(super) fn run(mut arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.settings.load(&[])?.add_schemas(&mut arguments.schemas);
     let explanation = if arguments.from_cluster {
-        with_cluster(&arguments, console)?
+        explain_from_cluster(&arguments, console)?
     } else {
-        with_files(&arguments, console)?
+        explain_offline(&arguments, console)?
     };
     match arguments.output {
         Format::Json => console.print_json(&explanation),
@@ -72,9 +72,9 @@ pub(super) fn run(mut arguments: Arguments, console: &mut Console) -> Result<(),
     Ok(())
 }
 
-fn with_files(arguments: &Arguments, console: &mut Console) -> Result<Explanation, Error> {
+fn explain_offline(arguments: &Arguments, console: &mut Console) -> Result<Explanation, Error> {
     let (name, api_version) = (&arguments.name, arguments.api_version.as_deref());
-    let mut schemas = with_given(arguments, Schemas::default())?;
+    let mut schemas = arguments.schemas.load_described(Schemas::default(), &arguments.reading)?;
     let known = explain(name, api_version, &schemas);
     let wanted = match &known {
         Ok(found) => found.description.is_none().then_some((found.api_version.as_str(), found.kind.as_str())),
@@ -91,11 +91,13 @@ fn with_files(arguments: &Arguments, console: &mut Console) -> Result<Explanatio
             }
         });
     };
-    let mut findings =
-        catalogs.add_described(version, kind, &mut schemas, &arguments.reading.side_read_options());
-    let failure = findings.iter().rposition(Diagnostic::is_error).map(|index| findings.remove(index));
-    console.report(&findings);
-    failure.map_or_else(|| explain(name, api_version, &schemas), |error| Err(error.into()))
+    console.report_or_fail(catalogs.add_described(
+        version,
+        kind,
+        &mut schemas,
+        &arguments.reading.side_read_options(),
+    ))?;
+    explain(name, api_version, &schemas)
 }
 
 fn with_more_help(error: Error, more: &str) -> Error {
@@ -103,7 +105,7 @@ fn with_more_help(error: Error, more: &str) -> Error {
     error.with_help(help)
 }
 
-fn with_cluster(arguments: &Arguments, console: &mut Console) -> Result<Explanation, Error> {
+fn explain_from_cluster(arguments: &Arguments, console: &mut Console) -> Result<Explanation, Error> {
     let (name, api_version) = (&arguments.name, arguments.api_version.as_deref());
     let (version, resource, fields, document) =
         arguments.cluster.run(arguments.cluster.options(None), console, async |client: &Client| {
@@ -113,26 +115,16 @@ fn with_cluster(arguments: &Arguments, console: &mut Console) -> Result<Explanat
                 client.version().await?,
                 resource.clone(),
                 fields,
-                openapi(client, &resource.api_version).await?,
+                fetch_openapi(client, &resource.api_version).await?,
             ))
         })?;
-    let mut schemas = with_given(arguments, Schemas::nearest(&version).unwrap_or_default().0)?;
+    let (bundled, _) = Schemas::nearest(&version).unwrap_or_default();
+    let mut schemas = arguments.schemas.load_described(bundled, &arguments.reading)?;
     schemas.add(&document)?;
     explain(&format!("{}{fields}", resource.kind), Some(&resource.api_version), &schemas)
 }
 
-/// The schemas that the arguments name, over `usual` unless they also name a Kubernetes version.
-fn with_given(
-    Arguments { schemas: given, reading, .. }: &Arguments,
-    usual: Schemas,
-) -> Result<Schemas, Error> {
-    let mut schemas =
-        given.kubernetes_version.as_deref().map_or(Ok(usual), Schemas::for_version)?.keeping_descriptions();
-    kmanifest_host::add_schemas(&mut schemas, &sources(&given.sources), &reading.side_read_options())?;
-    Ok(schemas)
-}
-
-async fn openapi(client: &Client, api_version: &str) -> Result<Value, Error> {
+async fn fetch_openapi(client: &Client, api_version: &str) -> Result<Value, Error> {
     let fault = |code, reason: &str| Error::new(code, format!("the cluster's OpenAPI document {reason}"));
     let root = if api_version.contains('/') { "apis" } else { "api" };
     let request = Request::new("GET", format!("/openapi/v3/{root}/{api_version}"));
@@ -140,7 +132,7 @@ async fn openapi(client: &Client, api_version: &str) -> Result<Value, Error> {
         let mut body = client.raw(request.with_header("Accept", "application/json")).await?.body;
         let mut bytes = Vec::new();
         while let Some(chunk) = body.next().await {
-            bytes.extend(chunk.map_err(|_| fault(Code::Unreachable, "broke off"))?);
+            bytes.extend(chunk.map_err(|_| fault(Code::Unreachable, "was cut off"))?);
             if bytes.len() > client.options().max_reply_bytes {
                 return Err(fault(Code::LimitExceeded, "is larger than `--max-reply-bytes`"));
             }

@@ -31,45 +31,45 @@ use crate::console::Console;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Check manifests as the API server would
+    /// Check manifests as the API server would, without a cluster
     Validate(validate::Arguments),
-    /// Show where live objects depart from their manifests
+    /// Show how manifests differ from a cluster, a dump or an earlier version
     Diff(diff::Arguments),
-    /// Take manifests to a cluster, in the right order
+    /// Apply manifests to a cluster, in dependency order
     Apply(apply::Arguments),
-    /// Wait until objects are ready, or in another state
+    /// Wait until objects are ready, are deleted or meet a condition
     Wait(wait::Arguments),
-    /// Delete the objects of manifests from a cluster
+    /// Delete the objects that manifests describe from a cluster
     Delete(delete::Arguments),
-    /// Print live objects
+    /// Print objects from a cluster
     Get(get::Arguments),
-    /// Print manifests of live objects, and records to track them by
+    /// Print manifests and state records for objects that a cluster already has
     Import(import::Arguments),
-    /// Print what a Crossplane Composition composes for an XR
+    /// Print the resources that a Crossplane Composition creates for a composite resource
     Render(Box<render::Arguments>),
-    /// Print what Jinja templates give for a set of values
+    /// Render Jinja templates into manifests
     Template(template::Arguments),
-    /// Pull a cluster's schemas, to check manifests without it
+    /// Save schemas from a cluster or a catalogue, to validate offline
     Schemas(schemas::Arguments),
     /// Print manifests as kubectl reads them, with Lists flattened
     Load(load::Arguments),
-    /// Print what a JSONPath query finds in manifests
+    /// Print the values that a JSONPath query selects from manifests
     Query(query::Arguments),
-    /// Print manifests with Secret values masked
+    /// Print manifests with Secret values and other credentials masked
     Redact(redact::Arguments),
     /// Patch manifests as `kubectl patch` does
     Merge(merge::Arguments),
-    /// Hash what the manifests set, to store now and compare later
+    /// Print a hash of the fields that each manifest sets, to detect drift later
     Fingerprint(fingerprint::Arguments),
     /// Change fields in a file, and keep its comments and layout
     Edit(edit::Arguments),
     /// Describe a kind or one of its fields
     Explain(explain::Arguments),
-    /// Serve an editor as a language server, on standard input and output
+    /// Run a language server for editors, on standard input and output
     Lsp(lsp::Arguments),
     /// Serve an in-memory cluster on a loopback port, for tests
     Serve(serve::Arguments),
-    /// Print a script that completes these commands in a shell
+    /// Print a completion script for a shell
     Completions(completions::Arguments),
 }
 

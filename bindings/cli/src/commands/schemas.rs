@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Save a cluster's version and schemas, CRDs included, as one file for --schema
+    /// Save a cluster's version, schemas, CRDs and admission policies in one file, for use with --schema
     #[command(after_help = EXAMPLES)]
     Pull {
         /// The file to write [default: standard output]
@@ -38,7 +38,7 @@ enum Command {
         #[command(flatten)]
         cluster: Box<ClusterArguments>,
     },
-    /// Copy the schemas that manifests need from catalogues into a folder for --catalog
+    /// Copy the schemas that manifests need from catalogues into a folder, for use with --catalog
     #[command(after_help = EXAMPLES)]
     Vendor(Box<Vendor>),
 }

@@ -45,7 +45,7 @@ impl<'t, 'v> Item<'t, 'v> {
     fn list(self, verb: &str) -> Result<&'v [Value], Error> {
         self.found().and_then(Value::as_array).map(Vec::as_slice).ok_or_else(|| {
             let message =
-                format!("a query in braces can {verb} only a list, and met {}", type_name(self.value()));
+                format!("a query in braces can {verb} only a list, but found {}", type_name(self.value()));
             Error::new(Code::WrongType, message)
         })
     }

@@ -83,7 +83,7 @@ fn result(row: &Verdict) -> String {
         }
         // GitLab shows the text, and Jenkins the attribute.
         (Status::Invalid, None) => {
-            let message = "it has a fault that is reported for an earlier object, which has the same source";
+            let message = "its error is reported for an earlier object that has the same source";
             format!(r#"<failure message="{message}">{message}</failure>{output}"#)
         }
         (Status::Skipped, _) => format!(r#"<skipped message="its kind has no schema"/>{output}"#),

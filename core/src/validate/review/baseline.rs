@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, on_one_line};
 
 const FORMAT: u64 = 1;
 const MOST_NAMED: usize = 5;
-const REWRITE: &str = "write it anew with `--write-baseline`";
+const REWRITE: &str = "regenerate it with `--write-baseline`";
 
 /// Findings that are known, and left out of reports.
 ///
@@ -76,7 +76,7 @@ impl Baseline {
                 ))
                 .with_help("use a later kmanifest"),
             ),
-            _ => Some(invalid("this is no baseline, since it has no number of a known `format`")),
+            _ => Some(invalid("this file is not a baseline, because it has no known `format` number")),
         };
         if let Some(refusal) = refusal {
             return Err(text.place(refusal, 0..0).into());
@@ -148,12 +148,12 @@ pub(super) enum Role {
 }
 
 /// How many faults of one input each entry has covered.
-pub(super) struct Ledger<'a> {
+pub(super) struct Coverage<'a> {
     usage: Option<&'a Usage>,
     covered: BTreeMap<Key, usize>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Coverage<'a> {
     pub(super) fn new(usage: Option<&'a Usage>) -> Self {
         Self { usage, covered: BTreeMap::new() }
     }
@@ -165,7 +165,7 @@ impl<'a> Ledger<'a> {
         let [file, kind, namespace, name] =
             [file, site.kind.clone(), site.namespace.clone(), site.name.clone()]
                 .map(Option::unwrap_or_default);
-        let (path, code) = (site.lasting_path().to_string(), finding.code.to_string());
+        let (path, code) = (site.stable_path().to_string(), finding.code.to_string());
         Key { file, kind, namespace, name, path, code, policy: policy.unwrap_or_default().to_owned() }
     }
 
@@ -206,7 +206,7 @@ impl<'a> Ledger<'a> {
                 .filter(|rest| !rest.is_empty())
                 .map(|rest| format!("{} more", rest.len())),
         );
-        let message = format!("findings of the baseline no longer occur: {}", names.join(", "));
+        let message = format!("these findings in the baseline no longer occur: {}", names.join(", "));
         (!stale.is_empty()).then(|| Diagnostic::note(Code::UnusedWaiver, message).with_help(REWRITE))
     }
 }

@@ -33,7 +33,7 @@ use super::{Outcome, Status, Verdict};
 use crate::diagnostic::{Code, Diagnostic, Severity, Source};
 use crate::manifest::ObjectId;
 use crate::redact::markdown::counted;
-use baseline::{Key, Ledger};
+use baseline::{Coverage, Key};
 use comments::Comments;
 use site::{Site, Sites};
 
@@ -50,8 +50,8 @@ pub(super) struct Review<'a> {
     sites: Sites,
     comments: Comments,
     is_waiver_used: Vec<bool>,
-    ledger: Ledger<'a>,
-    left_out: HashMap<Fault, Excuse>,
+    coverage: Coverage<'a>,
+    left_out: HashMap<Fault, LeftOutBy>,
 }
 
 /// One mistake in a source, which comes up again with each overlay that is built from it.
@@ -64,7 +64,7 @@ struct Fault {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Excuse {
+enum LeftOutBy {
     Comment,
     Waiver,
     Baseline,
@@ -77,7 +77,7 @@ impl<'a> Review<'a> {
             sites: Sites::default(),
             comments: Comments::default(),
             is_waiver_used: vec![false; rules.waivers.len()],
-            ledger: Ledger::new(rules.baseline.as_ref()),
+            coverage: Coverage::new(rules.baseline.as_ref()),
             left_out: HashMap::new(),
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Review<'a> {
         earlier: &mut HashMap<Fault, usize>,
     ) -> Option<Diagnostic> {
         let comments = found.location.as_ref().map(|at| self.comments.of(&at.source)).unwrap_or_default();
-        if severity::is_fixed(&found) {
+        if severity::is_unwaivable(&found) {
             return Some(found);
         }
         let found = self.rules.severities.grade(found)?;
@@ -131,24 +131,26 @@ impl<'a> Review<'a> {
         let fault = self.fault(&found, &site, earlier);
         // Each is asked, so that a waiver does not count as unused because another has come first.
         let by_comment = self.comments.waive(&comments, &found, &site);
-        let excuse = match self.waive(&found, id, &site) {
-            _ if by_comment => Excuse::Comment,
-            true => Excuse::Waiver,
-            false if self.left_out.get(&fault) == Some(&Excuse::Baseline) => return None,
-            false if self.ledger.covers(&fault.key, found.severity != Severity::Note) => Excuse::Baseline,
+        let cause = match self.waive(&found, id, &site) {
+            _ if by_comment => LeftOutBy::Comment,
+            true => LeftOutBy::Waiver,
+            false if self.left_out.get(&fault) == Some(&LeftOutBy::Baseline) => return None,
+            false if self.coverage.covers(&fault.key, found.severity != Severity::Note) => {
+                LeftOutBy::Baseline
+            }
             false => return Some(found),
         };
         // A waiver may be for one overlay, while the baseline has the same fault for the others.
-        let known = self.left_out.entry(fault).or_insert(excuse);
-        if excuse == Excuse::Baseline {
-            *known = excuse;
+        let known = self.left_out.entry(fault).or_insert(cause);
+        if cause == LeftOutBy::Baseline {
+            *known = cause;
         }
         None
     }
 
     fn fault(&self, found: &Diagnostic, site: &Site, earlier: &mut HashMap<Fault, usize>) -> Fault {
         let position = found.line.map(|line| (line, found.column));
-        let fault = Fault { key: self.ledger.key(found, site), position, ordinal: 0 };
+        let fault = Fault { key: self.coverage.key(found, site), position, ordinal: 0 };
         let count = earlier.entry(fault.clone()).or_default();
         *count += 1;
         // With no position, nothing shows that two findings are one.
@@ -167,13 +169,13 @@ impl<'a> Review<'a> {
 
     /// What is wrong with the waivers, which of them are unused, and how much was left out.
     pub(super) fn finish(self) -> Vec<Diagnostic> {
-        let Self { rules, comments, is_waiver_used, ledger, left_out, .. } = self;
+        let Self { rules, comments, is_waiver_used, coverage, left_out, .. } = self;
         let is_judged = |code| rules.would_use(code);
         let (malformed, mut remarks) = comments.finish(is_judged);
         let unused =
             rules.waivers.iter().zip(is_waiver_used).filter(|(it, is_used)| !is_used && is_judged(it.code()));
         remarks.extend(unused.map(|(waiver, _)| waiver.unused()));
-        remarks.extend(ledger.finish(is_judged));
+        remarks.extend(coverage.finish(is_judged));
         remarks.extend(tally(&left_out));
         let remarks = remarks.into_iter().filter(|remark| !rules.silence.contains(&remark.code));
         let remarks = remarks.filter_map(|remark| rules.severities.grade(remark));
@@ -181,14 +183,14 @@ impl<'a> Review<'a> {
     }
 }
 
-fn tally(left_out: &HashMap<Fault, Excuse>) -> Option<Diagnostic> {
-    let excuses = [
-        (Excuse::Comment, "waived by comments"),
-        (Excuse::Waiver, "waived by the settings"),
-        (Excuse::Baseline, "in the baseline"),
+fn tally(left_out: &HashMap<Fault, LeftOutBy>) -> Option<Diagnostic> {
+    let causes = [
+        (LeftOutBy::Comment, "waived by comments"),
+        (LeftOutBy::Waiver, "waived by the settings"),
+        (LeftOutBy::Baseline, "in the baseline"),
     ];
-    let parts = excuses.into_iter().filter_map(|(excuse, words)| {
-        let count = left_out.values().filter(|it| **it == excuse).count();
+    let parts = causes.into_iter().filter_map(|(cause, words)| {
+        let count = left_out.values().filter(|it| **it == cause).count();
         (count > 0).then(|| format!("{} {words}", counted(count, "finding")))
     });
     let parts = parts.reduce(|all, next| format!("{all}, {next}"))?;

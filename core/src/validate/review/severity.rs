@@ -46,7 +46,7 @@ const UNREAD: [Code; 11] = [
 ];
 
 /// Whether nothing can waive the finding, or lower its severity.
-pub(super) fn is_fixed(finding: &Diagnostic) -> bool {
+pub(super) fn is_unwaivable(finding: &Diagnostic) -> bool {
     // These are mostly warnings or notes. As errors, they too mean that objects or their schemas were lost.
     let is_loss = matches!(finding.code, Code::DocumentSeparator | Code::NoObjects | Code::InvalidSchema);
     finding.is_error() && (is_loss || UNREAD.contains(&finding.code))
@@ -57,7 +57,7 @@ pub(super) fn refusal(code: Code) -> Option<Diagnostic> {
     UNREAD.contains(&code).then(|| {
         let message = format!("`{code}` cannot be waived or lowered, since such input was not checked");
         Diagnostic::error(Code::InvalidSettings, message)
-            .with_help("mend the file, or leave it out with `exclude`")
+            .with_help("fix the file, or leave it out with `exclude`")
     })
 }
 

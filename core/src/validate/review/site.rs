@@ -136,13 +136,13 @@ fn steps(path: &[Segment], way: &Way, redactor: &Redactor) -> Vec<Step> {
 
 impl Site {
     /// The finding's path with no list positions: an item goes by its name, or else by `[*]`.
-    pub(super) fn lasting_path(&self) -> Path {
-        let lasting = |Step { segment, item }: &Step| match (segment, item["name"].as_str()) {
+    pub(super) fn stable_path(&self) -> Path {
+        let stable = |Step { segment, item }: &Step| match (segment, item["name"].as_str()) {
             (Segment::Index(_), Some(name)) => Segment::Where(vec![("name".into(), name.into())]),
             (Segment::Index(_), None) => Segment::EveryItem,
             (other, _) => other.clone(),
         };
-        self.steps.iter().map(lasting).collect()
+        self.steps.iter().map(stable).collect()
     }
 
     /// Whether the finding is about a field that `pattern` stands for, or about a part of one.

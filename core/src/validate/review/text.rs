@@ -33,7 +33,7 @@ impl SettingsText {
     /// Advice on a word that is none of `known`.
     pub fn advice(written: &str, known: &[&str]) -> String {
         match suggest::nearest(written, known.iter().copied()) {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => suggest::did_you_mean(meant),
             None => format!("write one of `{}`", known.join("`, `")),
         }
     }
@@ -47,7 +47,7 @@ pub(super) fn invalid(message: impl Into<String>) -> Diagnostic {
 pub fn waivable_code(name: &str) -> Result<Code, Error> {
     let Some(&code) = Code::ALL.iter().find(|code| code.as_str() == name) else {
         let meant = suggest::nearest(name, Code::ALL.iter().map(|code| code.as_str()));
-        let help = meant.map(|meant| format!("did you mean `{meant}`?"));
+        let help = meant.map(suggest::did_you_mean);
         let help =
             help.unwrap_or("a finding shows its code in brackets, as in `error[unknown-field]`".into());
         return Err(invalid("no finding has this code").with_help(help).into());

@@ -78,7 +78,8 @@ impl Matcher {
         }
         let pattern = |field, glob: Option<String>| {
             glob.map(|glob| Pattern::new(&glob)).transpose().map_err(|error| {
-                let message = format!("the `{field}` of the waiver of `{code}` is no glob: {}", error.msg);
+                let message =
+                    format!("the `{field}` of the waiver of `{code}` is not a valid glob: {}", error.msg);
                 Error::from(waiver.locate(invalid(message)))
             })
         };

@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
-    /// Write the safe fixes into the files, and report what is left
+    /// Apply the safe fixes to the files, and report the remaining findings
     #[arg(long, conflicts_with = "write_baseline")]
     fix: bool,
     #[command(flatten)]

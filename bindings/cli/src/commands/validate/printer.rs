@@ -14,7 +14,9 @@ use crate::{finding, folders};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
+    /// Each finding with its source line
     Text,
+    /// The whole report, for scripts
     Json,
     /// SARIF 2.1.0, for code scanning
     Sarif,
