@@ -99,7 +99,7 @@ fn nested(state: &State, value: &Value, depth: usize) -> Result<Data, Error> {
             };
             Data::Map(value.try_iter()?.map(entry).collect::<Result<_, Error>>()?)
         }
-        _ => return Err(invalid("this is a function or the like, and no data")),
+        _ => return Err(invalid("a function or a similar object cannot be used as data")),
     })
 }
 

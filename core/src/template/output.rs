@@ -43,7 +43,7 @@ pub(super) enum Kind {
     Text,
     /// A literal of the template, which may be meant as punctuation.
     Literal,
-    /// A string under `indent`. It is a value in a block scalar. Elsewhere it is YAML, or else an error.
+    /// A string under `indent`. Outside a block scalar, it may be a map or a list in YAML.
     Indented {
         may_be_yaml: bool,
     },
@@ -115,31 +115,51 @@ pub(super) fn print(state: &mut State, value: Value, site: usize) -> Result<Valu
     if value.is_undefined() {
         return Ok(value);
     }
-    let pieces = match origin(state, &value) {
-        Some(Origin::Joined { items, separator }) => {
-            let mut pieces = Vec::new();
-            for (position, item) in items.iter().enumerate() {
-                pieces.extend((position > 0).then(|| Piece::Markup(separator.clone())));
-                pieces.extend(pieces_to_print(state, item, site)?);
-            }
-            let kind = Kind::Joined { items: pieces, separator: separator.clone() };
-            vec![Piece::Value(Printed { text: value.to_string(), indented: None, margin: 0, kind, site })]
-        }
-        _ => pieces_to_print(state, &value, site)?,
+    let mut pieces = match value.as_str().filter(|text| value.is_safe() && is_json_collection(text)) {
+        // It may be printed inside quotes, as annotations have it.
+        Some(json) => vec![Piece::value(json.to_owned(), Kind::Collection)],
+        None => pieces_to_print(state, &value)?,
     };
+    set_site(&mut pieces, site);
     pay_for_bytes(state, weight(&pieces))?;
     let printed = &mut state.get_or_insert_extension_with(Record::default).printed;
     printed.push(pieces);
     Ok(Value::from(format!("{MARK}{}{MARK}", printed.len() - 1)))
 }
 
-fn pieces_to_print(state: &State, value: &Value, site: usize) -> Result<Vec<Piece>, Error> {
-    if let Some(mut pieces) = as_fragment(state, value) {
-        for piece in &mut pieces {
-            if let Piece::Value(Printed { site: own @ NO_SITE, .. }) = piece {
-                *own = site;
-            }
+/// Whether a text is a list or a map, as JSON on one line.
+pub(super) fn is_json_collection(text: &str) -> bool {
+    text.starts_with(['{', '['])
+        && !text.contains('\n')
+        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
+fn set_site(pieces: &mut [Piece], site: usize) {
+    for piece in pieces {
+        let Piece::Value(value) = piece else { continue };
+        if value.site == NO_SITE {
+            value.site = site;
         }
+        if let Kind::Joined { items, .. } = &mut value.kind {
+            set_site(items, site);
+        }
+    }
+}
+
+pub(super) fn pieces_to_print(state: &State, value: &Value) -> Result<Vec<Piece>, Error> {
+    let Some(Origin::Joined { items, separator }) = origin(state, value) else {
+        return pieces_of_item(state, value);
+    };
+    let mut pieces = Vec::new();
+    for (position, item) in items.iter().enumerate() {
+        pieces.extend((position > 0).then(|| Piece::Markup(separator.clone())));
+        pieces.extend(pieces_of_item(state, item)?);
+    }
+    Ok(vec![Piece::value(value.to_string(), Kind::Joined { items: pieces, separator: separator.clone() })])
+}
+
+fn pieces_of_item(state: &State, value: &Value) -> Result<Vec<Piece>, Error> {
+    if let Some(pieces) = as_fragment(state, value) {
         return Ok(pieces);
     }
     let kind = match (value.kind(), value.downcast_object_ref::<Spelled>()) {
@@ -153,7 +173,7 @@ fn pieces_to_print(state: &State, value: &Value, site: usize) -> Result<Vec<Piec
         _ => Kind::Collection,
     };
     let text = if value.is_none() { "null".to_owned() } else { text(state, value)? };
-    Ok(vec![Piece::Value(Printed { text, indented: None, margin: 0, kind, site })])
+    Ok(vec![Piece::value(text, kind)])
 }
 
 /// The pieces of what a template, a macro or a block has rendered.

@@ -35,9 +35,15 @@ fn filters_and_values_print_as_yaml_reads_them() {
         ("{% for key, _ in map.items() %}{{ key.upper() }}{% endfor %} {{ map.get('b', 2) }}", "ZA 2"),
         ("{{ map | to_yaml }}", "z: \"NO\"\na:\n- 1"),
         ("{{ map | to_yaml | indent(2) }}", "z: \"NO\"\n  a:\n  - 1"),
-        ("{{ s | indent(width=1, first=true) }} {{ [on, 1, 'a'] | join('-') }}", " é\n \"x\" true-1-a"),
+        (
+            "{{ s | indent(width=1, first=true) | safe }} {{ [on, 1, 'a'] | join('-') }}",
+            " é\n \"x\" true-1-a",
+        ),
         ("k:{{ map | to_yaml | nindent(2) }}", "k:\n  z: \"NO\"\n  a:\n  - 1"),
-        ("{{ map | to_json }} {{ s | quote }} {{ 1 | quote }}", r#"{"z":"NO","a":[1]} "é\n\"x\"" "1""#),
+        (
+            "[{{ map | to_json }}, {{ s | quote }}, {{ 1 | quote }}]",
+            r#"[{"z":"NO","a":[1]}, "é\n\"x\"", "1"]"#,
+        ),
         ("{{ 'é' | b64encode }} {{ 'w6k=' | b64decode }} {{ 5432 | b64encode }}", "w6k= é NTQzMg=="),
         ("{{ absent | default('<a&b>') }}{{ 'x' if not on }}\n", "<a&b>\n"),
     ] {

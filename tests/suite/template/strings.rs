@@ -19,6 +19,11 @@ const ATOMS: &[&str] = &[
 const POSITIONS: &[(&str, &str, bool)] = &[
     ("k: {{ v }}\nz: 1\n", r#"{"k": "§", "z": 1}"#, true),
     ("k:\n  {{ v }}\nz: 1", r#"{"k": "§", "z": 1}"#, true),
+    ("k: {{ v | indent(2) }}\nz: 1\n", r#"{"k": "§", "z": 1}"#, true),
+    ("k: \"<{{ v | indent(2) }}>\"\nz: '{{ v | indent(2) }}'\n", r#"{"k": "<§>", "z": "§"}"#, true),
+    ("k: db-{{ v | indent(2) }}\nz: 1\n", r#"{"k": "db-§", "z": 1}"#, false),
+    ("k:\n  - {{ [v, v] | join('\\n- ') | indent(2) }}\n", r#"{"k": ["§", "§"]}"#, true),
+    ("k: [{{ [v, v] | join(',\\n') | indent(2) }}]\n", r#"{"k": ["§", "§"]}"#, true),
     ("k: &a {{ v }} # note\nz: *a\n", r#"{"k": "§", "z": "§"}"#, true),
     ("{{ v }}: 1\n", r#"{"§": 1}"#, true),
     ("- {{ v }}\n- {{ v }}: {{ v }}\n", r#"["§", {"§": "§"}]"#, true),
@@ -244,6 +249,46 @@ fn a_block_scalar_holds_the_string_or_the_render_fails() {
 }
 
 #[test]
+fn an_indented_string_is_yaml_only_if_it_is_a_whole_map_or_list() {
+    for template in ["k:\n  {{ v | indent(2) }}\n", "k:{{ v | nindent(2) }}\n"] {
+        for (v, expected) in [
+            ("a #b", Some(json!("a #b"))),
+            ("no", Some(json!("no"))),
+            ("two\nlines\n", Some(json!("two\nlines\n"))),
+            ("# a", Some(json!("# a"))),
+            ("", Some(Value::Null)),
+            ("a: 'b #c'\nd: |\n  # e\n", Some(json!({"a": "b #c", "d": "# e\n"}))),
+            ("- a#b\n- c", Some(json!(["a#b", "c"]))),
+            ("Fixes: bug #12", None),
+            ("# Title\n- a", None),
+        ] {
+            let found = loaded(template, json!({"v": v})).map(|found| found["k"].clone());
+            assert_eq!(found, expected, "{template} with {v:?}");
+        }
+    }
+    for (template, expected) in [
+        ("k:\n  {{ v | indent(0) }}\n", None),
+        ("k:\n- {{ v | indent(2) }}\n", Some(json!([{"a": 1, "b": 2}]))),
+        ("k:\n  {{ (v ~ ' # note') | indent(2) | safe }}\n", Some(json!({"a": 1, "b": 2}))),
+        ("k: \"{{ ['a #b'] | indent(2) }}\"\n", Some(json!("[\"a #b\"]"))),
+    ] {
+        let found = loaded(template, json!({"v": "a: 1\nb: 2"})).map(|found| found["k"].clone());
+        assert_eq!(found, expected, "{template}");
+    }
+}
+
+#[test]
+fn json_inside_a_scalar_is_read_back_as_that_json() {
+    let data = json!({"a": "it's '' \"b\" #c"});
+    for template in ["k: '{{ m | to_json }}'", "k: \"{{ m | tojson }}\"", "k: |-\n  {{ m | to_json }}\n"] {
+        assert_eq!(loaded(template, json!({"m": data})), Some(json!({"k": data.to_string()})), "{template}");
+    }
+    assert_eq!(loaded("k: --json={{ m | to_json }}", json!({"m": {"a": "b #c"}})), None);
+    let renamed = "{% filter replace('a', 'b') %}k: {{ m | to_json }}{% endfilter %}";
+    assert_eq!(loaded(renamed, json!({"m": {"a": 1}})), Some(json!({"k": {"b": 1}})));
+}
+
+#[test]
 fn only_the_template_spells_out_syntax() {
     let given =
         json!({"l": ["a", "b"], "none_": [], "map": "{}", "v": "a #b", "comma": ", ", "q": "\"", "h": "a.b"});
@@ -273,7 +318,8 @@ fn only_the_template_spells_out_syntax() {
         ("k:\n  {{ l | to_yaml | replace('\n', '\n' ~ ' ' * 2) }}", Some(json!(["a", "b"]))),
         ("{% set s %}https://HOST/x{% endset %}k: {{ s | replace('HOST', v) }}", None),
         ("{% set s %}https://HOST/x{% endset %}k: {{ s.replace('HOST', h) }}", Some(json!("https://a.b/x"))),
-        ("k: {{ 'x-H' | indent(2) | replace('H', v) }}", None),
+        ("k: {{ 'x-H' | indent(2) | replace('H', v) }}", Some(json!("x-a #b"))),
+        ("k:\n  {{ 'x: H' | indent(2) | replace('H', h) }}", None),
         ("k: {{ h | quote | replace(h, v) }}", Some(json!("a #b"))),
         ("k: {{ v | quote | replace(q, '') }}", None),
         ("k: [{{ l | map('quote') | join(comma) }}]", None),

@@ -8,7 +8,10 @@ use minijinja::{Environment, Error, State, Value};
 use super::{argument, whole_number};
 use crate::template::convert::{invalid, pay_for_bytes, text};
 use crate::template::number::plain;
-use crate::template::output::{Kind, Piece, as_fragment, fragment, fragment_with_text, is_trusted, is_typed};
+use crate::template::output::{
+    Kind, Piece, Printed, as_fragment, fragment, fragment_with_text, is_json_collection, is_trusted,
+    is_typed, pieces_to_print,
+};
 
 pub(super) fn add_to(environment: &mut Environment) {
     environment.add_filter("safe", |state: &mut State, value: Value| {
@@ -18,7 +21,11 @@ pub(super) fn add_to(environment: &mut Environment) {
             }
             other => other,
         };
-        fragment(state, pieces(state, &value)?.into_iter().map(vouched).collect())
+        let pieces = match as_fragment(state, &value) {
+            Some(pieces) => pieces.into_iter().map(vouched).collect(),
+            None => vec![Piece::Markup(text(state, &value)?)],
+        };
+        fragment(state, pieces)
     });
     environment.add_filter("indent", indent);
     environment.add_filter("nindent", nindent);
@@ -97,6 +104,7 @@ fn changed(
                     printed.text = new;
                     match &mut printed.kind {
                         Kind::Indented { may_be_yaml } => *may_be_yaml &= is_trusted,
+                        Kind::Collection if is_trusted && is_json_collection(&printed.text) => {}
                         kind => *kind = Kind::Text,
                     }
                 }
@@ -181,18 +189,20 @@ pub(super) fn trimmed(
     fragment_with_text(state, pieces, trim(value.as_str().unwrap_or_default(), at_start, at_end))
 }
 
-/// Any value as a piece of YAML.
-fn pieces(state: &State, value: &Value) -> Result<Vec<Piece>, Error> {
+fn pieces_to_indent(state: &State, value: &Value) -> Result<Vec<Piece>, Error> {
     if let Some(pieces) = as_fragment(state, value) {
         return Ok(pieces);
     }
     let text = text(state, value)?;
-    let is_string = value.as_str().is_some() && !text.is_empty();
-    Ok(vec![if is_string {
-        Piece::value(text, Kind::Indented { may_be_yaml: true })
-    } else {
-        Piece::Markup(text)
-    }])
+    let pieces = pieces_to_print(state, value)?;
+    let has_items = matches!(
+        &pieces[..],
+        [Piece::Value(Printed { kind: Kind::Joined { separator, .. }, .. })] if !separator.trim().is_empty()
+    );
+    Ok(match value.as_str().is_some() && !has_items {
+        true => vec![Piece::value(text, Kind::Indented { may_be_yaml: true })],
+        false => pieces,
+    })
 }
 
 /// Jinja's, which leaves the first line alone unless it is told otherwise.
@@ -202,7 +212,7 @@ fn indent(state: &mut State, value: Value, rest: Rest<ValueOrKwargs>) -> Result<
     let width = whole_number(width, &named, "width")?.unwrap_or(4);
     let (first, blank) = (argument(first, &named, "first")?, argument(blank, &named, "blank")?);
     named.assert_all_used()?;
-    let mut pieces = indented(state, pieces(state, &value)?, width, blank == Some(true))?;
+    let mut pieces = indented(state, pieces_to_indent(state, &value)?, width, blank == Some(true))?;
     if first == Some(true) {
         pieces.insert(0, Piece::Markup(" ".repeat(width)));
     }
@@ -212,7 +222,7 @@ fn indent(state: &mut State, value: Value, rest: Rest<ValueOrKwargs>) -> Result<
 /// Helm's, which starts a new line.
 fn nindent(state: &mut State, value: Value, width: Value) -> Result<Value, Error> {
     let width = plain(&width).try_into()?;
-    let pieces = [vec![Piece::Markup("\n".to_owned())], pieces(state, &value)?].concat();
+    let pieces = [vec![Piece::Markup("\n".to_owned())], pieces_to_indent(state, &value)?].concat();
     fragment(state, indented(state, pieces, width, false)?)
 }
 

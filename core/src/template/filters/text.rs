@@ -113,7 +113,7 @@ pub(super) fn join_items(state: &mut State, list: &Value, separator: &Value) -> 
         return fragment(state, fragments.join(&between));
     }
     let whole = items.iter().map(|item| text(state, item)).collect::<Result<Vec<_>, _>>()?.join(&separator);
-    let is_yaml = matches!(separator.replace(' ', "").as_str(), "," | "\",\"" | "','" | "\n" | "\n-");
+    let is_yaml = matches!(separator.replace(' ', "").as_str(), "," | ",\n" | "\",\"" | "','" | "\n" | "\n-");
     Ok(if is_markup && is_yaml { joined(state, whole, items, separator) } else { whole.into() })
 }
 

@@ -90,11 +90,6 @@ pub(super) fn plan(
         let span = part.span.start..part.span.end.min(document.len());
         let source = document.get(span.clone()).unwrap_or_default();
         let scalar = Scalar { index, part, document, span, source, slots };
-        if part.form != Form::Verbatim
-            && let Some(value) = scalar.values().find(|value| matches!(value.kind, Kind::Indented { .. }))
-        {
-            return Err(Misfit { site: value.site, place: Place::BlockScalar });
-        }
         edits.push(if part.form == Form::Plain && source == PLACEHOLDER {
             scalar.whole(first.value, is_json)?
         } else {

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod edit;
+mod indented;
 mod outline;
 mod plain;
 
@@ -32,6 +33,9 @@ pub(super) enum Place {
     BrokenYaml,
     /// Anywhere but as a whole value, for a null.
     TextAroundNull,
+    /// An indented string that may be meant as YAML or as text.
+    YamlOrText,
+    UnalignedYaml,
 }
 
 impl Place {
@@ -45,6 +49,10 @@ impl Place {
             Self::OutsideScalars => "this value would break out of the comment, anchor or tag that it is in",
             Self::BrokenYaml => "this value cannot be placed, because the text around it is not valid YAML",
             Self::TextAroundNull => NULL_AS_TEXT,
+            Self::YamlOrText => "this string looks like a map or a list, but YAML might drop a part of it",
+            Self::UnalignedYaml => {
+                "the lines of this map or list would not be indented as far as its first line"
+            }
         }
     }
 
@@ -58,17 +66,21 @@ impl Place {
                 "print it as a whole scalar, or give `| indent(n)` the margin of its first line"
             }
             Self::OutsideScalars => "add `| quote` to keep it on one line",
-            Self::BrokenYaml => "mend the template, or add `| safe` if the value is itself a piece of YAML",
+            Self::BrokenYaml => {
+                "correct the template, or add `| safe` if the value is itself a piece of YAML"
+            }
             Self::TextAroundNull => {
                 "give it a fallback with `| default('...', true)`, or test it with `is none`"
             }
+            Self::YamlOrText => "add `| safe` if it is YAML, or remove `indent` if it is text",
+            Self::UnalignedYaml => "give `| indent(n)` the indentation of the first line",
         }
     }
 }
 
 /// The text of the pieces, in which YAML reads each value as it was given. JSON gets quotes around every string.
 pub(super) fn place(pieces: &[Piece], is_json: bool) -> Result<String, Misfit> {
-    let Outline { text, slots, .. } = Outline::of(pieces);
+    let Outline { text, slots, .. } = Outline::of(pieces)?;
     let (mut placed, mut rest, mut start) = (String::with_capacity(text.len()), slots.as_slice(), 0);
     for document in documents(&text) {
         let (inside, later) =
@@ -187,7 +199,7 @@ fn fill_broken(document: &str, slots: &[Slot]) -> Result<String, Misfit> {
             Kind::Null if !slot.stands_alone(document) => {
                 return refuse(Place::TextAroundNull);
             }
-            Kind::Indented { .. } if !plain::is_harmless(&value.text) => return refuse(Place::BlockScalar),
+            Kind::Indented { .. } if value.text.contains('\n') => return refuse(Place::BlockScalar),
             _ if value.is_text() && !plain::is_harmless(&value.text) => return refuse(Place::BrokenYaml),
             _ => {}
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::{Blocks, key_column, last_line, margin};
+use super::{Misfit, indented};
 use crate::template::output::{Kind, Piece, Printed};
 
 /// A word that is text in every position. If a template has it too, the worst outcome is a refused value.
@@ -34,13 +35,13 @@ impl Slot<'_> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(pieces: &'a [Piece]) -> Self {
+    pub(super) fn of(pieces: &'a [Piece]) -> Result<Self, Misfit> {
         let mut outline = Self::default();
-        outline.add(pieces, "\n");
-        outline
+        outline.add(pieces, "\n")?;
+        Ok(outline)
     }
 
-    fn add(&mut self, pieces: &'a [Piece], after_all: &str) {
+    fn add(&mut self, pieces: &'a [Piece], after_all: &str) -> Result<(), Misfit> {
         for (position, piece) in pieces.iter().enumerate() {
             let after = match pieces.get(position + 1) {
                 Some(Piece::Markup(text)) => text,
@@ -51,9 +52,9 @@ impl<'a> Outline<'a> {
                 Piece::Value(Printed { kind: Kind::Joined { items, separator }, .. })
                     if is_between_items(&self.text, after, separator) =>
                 {
-                    self.add(items, after);
+                    self.add(items, after)?;
                 }
-                Piece::Value(value) if !self.is_syntax(value, after) => {
+                Piece::Value(value) if !self.is_syntax(value, after)? => {
                     let start = self.text.len();
                     self.text += PLACEHOLDER;
                     self.slots.push(Slot { span: start..self.text.len(), value });
@@ -61,13 +62,17 @@ impl<'a> Outline<'a> {
                 _ => self.text += piece.text(),
             }
         }
+        Ok(())
     }
 
     /// Whether a string is no value: indented YAML, the name of an anchor, or the template's own punctuation.
-    fn is_syntax(&mut self, value: &Printed, after: &str) -> bool {
+    fn is_syntax(&mut self, value: &Printed, after: &str) -> Result<bool, Misfit> {
         let text = value.text.as_str();
-        match value.kind {
-            Kind::Indented { may_be_yaml } => may_be_yaml && !self.blocks.holds_end_of(&self.text),
+        Ok(match value.kind {
+            Kind::Indented { may_be_yaml } => {
+                (text.is_empty() || !self.blocks.holds_end_of(&self.text))
+                    && indented::is_yaml(value, last_line(&self.text), may_be_yaml)?
+            }
             Kind::Literal if is_punctuation(text) => match text.trim_ascii() {
                 "[]" | "{}" => true,
                 "\"\"" | "''" => stands_alone(&self.text, after),
@@ -75,7 +80,7 @@ impl<'a> Outline<'a> {
                 _ => !stands_alone(&self.text, after),
             },
             _ => value.is_text() && self.is_in_anchor(text),
-        }
+        })
     }
 
     /// An alias must have the name of its anchor, so a placeholder will not do.
