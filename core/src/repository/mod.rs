@@ -25,6 +25,8 @@ pub use files::relative_path;
 #[doc(hidden)]
 pub use kustomize::as_parts;
 #[doc(hidden)]
+pub use outcome::is_missing_program;
+#[doc(hidden)]
 pub use role::{Role, enclosing_build, role_by_name};
 pub use variables::Variables;
 pub(crate) use variables::{opts_out, unresolved};
@@ -188,7 +190,7 @@ impl Repository<'_> {
         let (what, help) = match is_kustomization(marker) {
             true => ("kustomization", "name the folder of the kustomization that is meant for this cluster"),
             false => {
-                ("chart", "pass on the output of `helm template`, or leave the chart out with `--exclude`")
+                ("chart", "pipe in the output of `helm template`, or leave the chart out with `--exclude`")
             }
         };
         let message = format!("the folder has a {what} in it, whose files cannot be used as they are");

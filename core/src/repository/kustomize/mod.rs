@@ -2,6 +2,7 @@
 
 mod file;
 mod origin;
+mod patch_files;
 mod refusal;
 mod survey;
 mod trace;
@@ -23,6 +24,8 @@ use origin::Origins;
 use survey::{Resource, Surveyor};
 use trace::Sources;
 
+pub use patch_files::as_parts;
+pub(super) use patch_files::as_patch;
 pub(super) use survey::Survey;
 
 /// In so many folders, from a file's own upwards, a kustomization that uses it is looked for.
@@ -205,43 +208,6 @@ fn traced(
         trace,
     };
     manifest.into_built(resource.document.file().unwrap_or_default(), built)
-}
-
-/// The parts of objects that a file has, if a kustomization in its folder or just above uses it as a patch.
-pub(super) fn as_patch(files: &Files, file: &FilePath) -> Option<Vec<Manifest>> {
-    let name = files.name(file);
-    let mut folders =
-        file.ancestors().skip(1).take(NEARBY).filter(|folder| files.kustomization_in(folder).is_some());
-    let owner = folders.find(|folder| {
-        let kustomizations = Plan::of_folder(files, folder).survey.kustomizations;
-        kustomizations.iter().flat_map(|it| &it.patches).any(|patch| patch.document.file() == Some(&name))
-    })?;
-    let build = Arc::new(Build { name: files.build_name(owner).into(), parent: None });
-    Some(Plan::of_patch(files, file).sources(&build)).filter(|objects| !objects.is_empty())
-}
-
-/// Marks the objects of a file that a kustomization uses as incomplete. What is no object may be a JSON patch or
-/// the input of a generator, and is left out.
-pub fn as_parts(entries: Vec<Entry>) -> Vec<Entry> {
-    let build = Arc::new(Build { name: "".into(), parent: None });
-    let as_part = |entry| match entry {
-        Entry::Object(manifest) if manifest.is_for_another_tool() => None,
-        Entry::Object(manifest) => {
-            let alone = Resource { document: Arc::new(manifest.clone()), generated: None, chain: Vec::new() };
-            Some(Entry::Object(traced(manifest, &alone, &build, Completeness::Unpatched)))
-        }
-        Entry::Broken { diagnostic, .. }
-            if diagnostic.fix.is_none()
-                && matches!(
-                    diagnostic.code,
-                    Code::NotAManifest | Code::MissingType | Code::UnrenderedTemplate
-                ) =>
-        {
-            None
-        }
-        other => Some(other),
-    };
-    entries.into_iter().filter_map(as_part).collect()
 }
 
 /// The build of the repository's own folder, with nothing in its place if it cannot be had.

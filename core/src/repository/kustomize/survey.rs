@@ -257,7 +257,7 @@ impl<'a> Surveyor<'a> {
 
     fn not_built(&mut self, from: &Kustomization, path: &Path, why: &str) {
         let note = Diagnostic::note(Code::NotBuilt, format!("not built, since {why}"));
-        let help = "build it yourself, and pass on the output";
+        let help = "build it yourself, and pipe in the output";
         self.survey.obstacles.push(from.at_key(path, note.with_help(help)));
     }
 }
