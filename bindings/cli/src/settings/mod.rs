@@ -1,5 +1,7 @@
 //! `kmanifest.toml`: what a repository's commands share. Flags add to it, or override it.
 
+mod confine;
+mod field;
 mod globs;
 mod read;
 
@@ -23,10 +25,10 @@ const MOST_BYTES: u64 = 64 << 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub(crate) struct SettingsArguments {
-    /// The settings [default: the nearest kmanifest.toml, from the working folder or the first PATH upwards]
+    /// The settings file [default: the nearest kmanifest.toml in or above the working folder or the first PATH]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Read no kmanifest.toml
+    /// Do not read kmanifest.toml
     #[arg(long, conflicts_with = "config")]
     no_config: bool,
 }

@@ -21,13 +21,13 @@ pub(crate) struct ValidationArguments {
     /// Fail on a kind that has no schema, instead of skipping it
     #[arg(long)]
     require_schemas: bool,
-    /// Live objects or earlier manifests; a manifest of one of them is checked as its update
+    /// Live objects or earlier manifests; a manifest that matches one of them is checked as an update
     #[arg(long, value_name = "PATH")]
     old: Vec<OsString>,
     /// Objects that the cluster already has, such as policies, their parameters, Namespaces and CRDs
     #[arg(long, value_name = "PATH")]
     existing: Vec<OsString>,
-    /// The level of Pod Security to enforce where no label of a Namespace sets one
+    /// The Pod Security level to enforce in Namespaces whose labels set none
     #[arg(long, value_name = "LEVEL")]
     pod_security: Option<Level>,
     /// Leave out the warnings and notes with this code, such as deprecated-api

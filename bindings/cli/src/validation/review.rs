@@ -19,7 +19,7 @@ use crate::settings::{Settings, local, read_file};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Findings")]
 pub(super) struct ReviewArguments {
-    /// Give the findings with a code another severity: error, warning, note or off
+    /// Set the severity of the findings with this code to error, warning, note or off
     #[arg(long = "severity", value_name = "CODE=LEVEL", value_delimiter = ',', value_parser = severity)]
     severities: Vec<(Code, SeverityLevel)>,
     /// Fail on warnings too
@@ -28,7 +28,7 @@ pub(super) struct ReviewArguments {
     /// Leave out the findings that this file lists
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Write the errors and warnings to the baseline, in place of what it has
+    /// Replace the content of the baseline with the current errors and warnings
     #[arg(long)]
     write_baseline: bool,
 }
@@ -113,7 +113,7 @@ fn writable(file: Option<&Path>, is_partial: bool) -> Result<&Path, Error> {
             "leave out PATH, `--include` and `--exclude`",
         ),
         Some(file) if is_another_file(file) => refusal(
-            "the file that would be overwritten is no baseline",
+            "the file that would be overwritten is not a baseline",
             "give the baseline another name, or remove that file",
         ),
         Some(file) => Ok(file),

@@ -14,7 +14,14 @@ pub(crate) struct Editor {
     version: u32,
 }
 
+/// It trusts every workspace of these tests.
 pub(crate) fn server(arguments: &[&str]) -> Command {
+    let mut command = default_server(arguments);
+    command.arg("--trust").arg(std::env::temp_dir());
+    command
+}
+
+pub(crate) fn default_server(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kmanifest"));
     command.arg("lsp").args(arguments).env("PATH", "").env("KMANIFEST_OFFLINE", "1").stderr(Stdio::piped());
     command

@@ -5,6 +5,7 @@ mod neovim;
 mod protocol;
 mod repositories;
 mod settings;
+mod trust;
 mod typing;
 
 const DEPLOYMENT: &str = "\

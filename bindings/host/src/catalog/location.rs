@@ -60,7 +60,7 @@ impl Catalog {
         let (path, query) = text.split_at(text.find(['?', '#']).unwrap_or(text.len()));
         let is_url = matches!(source, Source::Url(_));
         if !is_template && (if is_url { path.ends_with(".json") } else { Path::new(text).is_file() }) {
-            return invalid("this is one file, and no catalogue", "give it with `--schema`");
+            return invalid("this is a single file, not a catalogue", "give it with `--schema`");
         }
         if is_url {
             if is_template && fixed.matches('/').count() < 3 {

@@ -44,6 +44,7 @@ pub struct Catalogs {
     all: Vec<Catalog>,
     cache: Cache,
     is_offline: bool,
+    ignores_urls_of_comments: bool,
 }
 
 impl Catalogs {
@@ -53,13 +54,26 @@ impl Catalogs {
     pub fn new(catalogs: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let all = catalogs.into_iter().map(|text| Catalog::parse(text.as_ref())).collect::<Result<_, _>>()?;
         let is_offline = std::env::var_os("KMANIFEST_OFFLINE").is_some_and(|it| !it.is_empty() && it != "0");
-        Ok(Self { all, cache: Cache::of_user(), is_offline })
+        Ok(Self { all, cache: Cache::of_user(), is_offline, ignores_urls_of_comments: false })
     }
 
     /// Keeps downloads in this folder.
     #[must_use]
     pub fn cached_in(self, folder: impl Into<PathBuf>) -> Self {
         Self { cache: Cache::at(folder.into()), ..self }
+    }
+
+    /// Fetches no URL that a comment in a manifest names.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_urls_of_comments(self) -> Self {
+        Self { ignores_urls_of_comments: true, ..self }
+    }
+
+    /// Whether none of them is on a server.
+    #[doc(hidden)]
+    pub fn are_on_disk(&self) -> bool {
+        self.all.iter().all(|catalog| catalog.url().is_none())
     }
 
     /// Whether there is no catalogue.

@@ -38,7 +38,7 @@ impl Target {
         if address.contains("://") {
             return Some(Self::Refused(
                 crate::url::without_secrets(&address),
-                "it is no `http` or `https` URL",
+                "it is not an `http` or `https` URL",
             ));
         }
         let folder = file?.canonicalize().ok()?.parent()?.to_owned();
@@ -46,7 +46,7 @@ impl Target {
             |path: &Path| path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known));
         let is_allowed = |path: &PathBuf| has_extension(path) && path.starts_with(boundary(&folder, files));
         // One reason for all, which does not tell whether a file outside exists.
-        let reason = "it is no relative path of a JSON or YAML file in the repository";
+        let reason = "it is not a relative path of a JSON or YAML file in the repository";
         let is_relative = !Path::new(&address).has_root() && !address.contains(':');
         let path = is_relative.then(|| folder.join(&address).canonicalize().ok()).flatten();
         Some(path.filter(is_allowed).map_or(Self::Refused(address, reason), Self::File))

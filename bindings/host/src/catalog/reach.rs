@@ -26,7 +26,7 @@ impl Reach {
         if url.contains(['?', '#']) || origin(url).is_none_or(|(_, has_user)| has_user) {
             return Err("it has a user, a query or a fragment");
         }
-        let uri: Uri = url.parse().map_err(|_| "it is no valid URL")?;
+        let uri: Uri = url.parse().map_err(|_| "it is not a valid URL")?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']).to_ascii_lowercase();
         let address = host.parse::<IpAddr>().ok();
         let is_own_machine = host == "localhost" || address.is_some_and(|address| address.is_loopback());

@@ -32,7 +32,7 @@ impl SchemaFile {
         let read = || {
             // Opening a pipe would wait for ever.
             if !fs::metadata(path)?.is_file() {
-                return Err(io::Error::other("it is no plain file"));
+                return Err(io::Error::other("it is not a regular file"));
             }
             let mut bytes = Vec::new();
             match File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 {

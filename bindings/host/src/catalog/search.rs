@@ -22,7 +22,7 @@ use crate::{ReadOptions, Source, url};
 const THREADS: usize = 8;
 const STACK_BYTES: usize = 8 << 20;
 const WORK_OFFLINE: &str =
-    "to need no network, copy the schemas into the repository with `kmanifest schemas vendor`";
+    "to work offline, copy the schemas into the repository with `kmanifest schemas vendor`";
 
 pub(super) struct Hit<'a> {
     pub(super) kind: &'a WantedKind,
@@ -112,6 +112,9 @@ impl<'a, 's> Search<'a, 's> {
         let (name, file) = match target {
             Target::Refused(name, reason) => return Err((name.clone(), (*reason).to_owned())),
             Target::File(path) => (path.display().to_string(), SchemaFile::at(path)),
+            Target::Url(address) if self.catalogs.ignores_urls_of_comments => {
+                return Err((url::without_secrets(address), "this project is not trusted".to_owned()));
+            }
             Target::Url(address) => {
                 let name = url::without_secrets(address);
                 let reach = Reach::of_comment(address, self.catalogs.all.iter().filter_map(Catalog::url));

@@ -17,6 +17,7 @@ mod text;
 mod uris;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::{io, thread};
 
@@ -36,7 +37,10 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "An editor starts this command; see docs/guides/set-up-an-editor.md.")]
 pub(crate) struct Arguments {
-    /// Never run kustomize or Helm
+    /// Trust the projects in this folder: run kustomize and Helm on them, and use the URLs and outside paths that they name
+    #[arg(long, value_name = "DIR")]
+    trust: Vec<PathBuf>,
+    /// Do not run kustomize or Helm, even in a trusted project
     #[arg(long)]
     no_build: bool,
     // VS Code's client adds it.
@@ -59,13 +63,13 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     if arguments.schemas.sources.iter().any(|source| source == "-") {
         return Err(Error::new(
             Code::InvalidArgument,
-            "standard input is the editor's, and can give no schema",
+            "`--schema` cannot read standard input, which the editor uses",
         ));
     }
     // The message of a panic may quote the text, and editors keep standard error in a log.
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
-        eprintln!("a fault in kmanifest{place}; please report it");
+        eprintln!("kmanifest has an internal error{place}; please report it");
     }));
     let (sender, events) = mpsc::channel();
     let mut server = Server::new(Projects::new(arguments, sender.clone()));

@@ -62,6 +62,7 @@ impl Projects {
                     .collect(),
                 schemas: self.arguments.schemas.clone(),
                 builds: !self.arguments.no_build,
+                is_trusted: scope.is_within(&self.arguments.trust),
                 is_first: project.survey.is_none(),
             };
             let events = self.events.clone();
@@ -79,8 +80,11 @@ impl Projects {
         let fault = result.as_ref().err().map(Error::diagnostic);
         project.show_fault(scope, fault, encoding);
         let troubles = result.iter().flat_map(|survey| &survey.troubles);
-        let messages: HashSet<_> =
-            troubles.chain(fault).map(|trouble| format!("kmanifest: {trouble}")).collect();
+        let describe = |trouble: &Diagnostic| match &trouble.help {
+            Some(help) => format!("kmanifest: {trouble}; {help}"),
+            None => format!("kmanifest: {trouble}"),
+        };
+        let messages: HashSet<_> = troubles.chain(fault).map(describe).collect();
         messages.difference(&project.told).cloned().for_each(client::warn);
         project.told = messages;
         project.survey = result.ok().or(project.survey.take());

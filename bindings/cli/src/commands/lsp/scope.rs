@@ -23,8 +23,9 @@ impl Scope {
     pub(super) fn of(file: Option<&Path>, workspace: &[PathBuf], earlier: Option<&Self>) -> Self {
         let around = workspace.iter().filter(|folder| file.is_none_or(|file| file.starts_with(folder)));
         let root = around.min_by_key(|folder| folder.components().count());
-        let settings =
-            file.or(root.map(PathBuf::as_path)).and_then(settings::find).map(|it| folders::absolute(&it));
+        let found = file.or(root.map(PathBuf::as_path)).and_then(settings::find);
+        // A link may lead to a device, such as the standard input that the editor writes to.
+        let settings = found.filter(|it| it.is_file() || !it.exists()).map(|it| folders::absolute(&it));
         let folder =
             settings.as_deref().and_then(Path::parent).or(root.map(PathBuf::as_path)).map(folders::real);
         let read = Settings::read(settings.as_deref());
@@ -39,6 +40,13 @@ impl Scope {
             apart: stray.map(|file| enclosing_build(file, &Path::is_file).unwrap_or(file).to_owned()),
             ..scope
         }
+    }
+
+    /// Whether all that it checks lies in the `trusted` folders.
+    pub(super) fn is_within(&self, trusted: &[PathBuf]) -> bool {
+        let is_trusted = |own: &PathBuf| trusted.iter().any(|folder| own.starts_with(folders::real(folder)));
+        let mut own = self.folder.iter().chain(&self.apart).peekable();
+        own.peek().is_some() && own.all(is_trusted)
     }
 
     pub(super) fn project_paths(&self, settings: &Settings) -> Vec<OsString> {

@@ -48,7 +48,8 @@ impl Server {
             Event::Message(Message::Request(Request { id, method, params })) => {
                 let answer = guarded(|| self.answer(&method, &params));
                 client::send(
-                    match answer.unwrap_or(Err((ErrorCode::InternalError, "a fault in kmanifest"))) {
+                    match answer.unwrap_or(Err((ErrorCode::InternalError, "kmanifest has an internal error")))
+                    {
                         Ok(result) => Response::new_ok(id, result),
                         Err((code, message)) => Response::new_err(id, code as i32, message.to_owned()),
                     },
@@ -61,7 +62,7 @@ impl Server {
                     client::log(format!("{method} was ignored: {why}"));
                 }
             }
-            Event::Garbled => client::log("a message that is no JSON-RPC was ignored".to_owned()),
+            Event::Garbled => client::log("a message that is not JSON-RPC was ignored".to_owned()),
             Event::Surveyed(scope, result) => {
                 self.projects.take(&scope, *result, self.terms.encoding);
                 self.documents.values_mut().for_each(|document| document.is_due |= document.scope == scope);

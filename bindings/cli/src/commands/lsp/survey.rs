@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use kmanifest::repository::is_missing_program;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error};
 use kmanifest_host::{Drafts, Validation};
@@ -13,7 +14,7 @@ use super::scope::{Scope, as_typed};
 use crate::arguments::SchemaArguments;
 use crate::console::Console;
 use crate::folders;
-use crate::settings::{Settings, read_file};
+use crate::settings::{FILE_NAME, Settings, read_file};
 use crate::validation::{Setup, ValidationArguments};
 
 pub(super) struct Survey {
@@ -30,6 +31,8 @@ pub(super) struct Order {
     pub(super) open: Vec<PathBuf>,
     pub(super) schemas: SchemaArguments,
     pub(super) builds: bool,
+    /// Without trust, its author can cause no program to run and no request to be sent.
+    pub(super) is_trusted: bool,
     /// Whether its files wait for their first findings.
     pub(super) is_first: bool,
 }
@@ -44,7 +47,11 @@ enum Depth {
 impl Order {
     /// The last thing that `give` gets tells whether it went well.
     pub(super) fn carry_out(&self, give: impl Fn(Result<Survey, Error>)) {
-        let settings = Settings::read(self.scope.settings.as_deref());
+        let mut settings = Settings::read(self.scope.settings.as_deref());
+        let ignored_keys = match &mut settings {
+            Ok(settings) if !self.is_trusted => settings.confine(),
+            _ => Vec::new(),
+        };
         // Builds and downloads are slow, and most findings need neither.
         if self.is_first {
             let mut plain = SchemaArguments { catalogs: Vec::new(), ..self.schemas.clone() };
@@ -52,9 +59,18 @@ impl Order {
                 settings.as_ref().ok().and_then(|it| self.survey(it, plain.clone(), Depth::Quick).ok());
             // Settings that cannot be used still leave the built-in kinds to check.
             (plain.sources, plain.kubernetes_version) = (Vec::new(), None);
-            give(quick.map_or_else(|| self.survey(&Settings::default(), plain, Depth::Quick), Ok));
+            let quick = quick.map_or_else(|| self.survey(&Settings::default(), plain, Depth::Quick), Ok);
+            give(quick.map(|survey| Survey { troubles: Vec::new(), ..survey }));
         }
-        give(settings.and_then(|settings| self.survey(&settings, self.schemas.clone(), Depth::Full)));
+        let full = settings.and_then(|settings| self.survey(&settings, self.schemas.clone(), Depth::Full));
+        give(full.map(|mut survey| {
+            survey.troubles.extend(ignored_keys.iter().map(|key| {
+                for_lack_of_trust(&format!(
+                    "the URLs and outside paths under `{key}` in {FILE_NAME} are ignored"
+                ))
+            }));
+            survey
+        }));
     }
 
     fn survey(&self, settings: &Settings, flags: SchemaArguments, depth: Depth) -> Result<Survey, Error> {
@@ -62,11 +78,13 @@ impl Order {
             let flags = SchemaArguments { keeps_descriptions: true, ..flags.clone() };
             let console = &mut Console::new(clap::ColorChoice::Never);
             let mut arguments = ValidationArguments::with_schemas(flags)?;
-            arguments.reading.without_programs = depth == Depth::Quick || !self.builds;
+            arguments.reading.without_programs = depth == Depth::Quick || !self.builds || !self.is_trusted;
             let mut setup = arguments.set_up(settings, paths, console)?;
             setup.read.skip_other_files = true;
             if depth == Depth::Quick {
                 setup.read.catalogs = Default::default();
+            } else if !self.is_trusted {
+                setup.read.catalogs = setup.read.catalogs.without_urls_of_comments();
             }
             Ok::<_, Error>(setup)
         };
@@ -89,16 +107,17 @@ impl Order {
         let (mut by_name, mut troubles) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         validation.run(|outcome| {
             for finding in outcome.diagnostics().iter().filter(|it| findings::is_shown(it)) {
-                if finding.code == Code::NotBuilt && read.without_programs {
+                if read.without_programs && (finding.code == Code::NotBuilt || is_missing_program(finding)) {
+                    if self.builds && !self.is_trusted && is_missing_program(finding) {
+                        troubles.push(for_lack_of_trust("kustomizations and charts are not built"));
+                    }
                     continue;
                 }
                 match &finding.file {
                     Some(file) if !file.contains("://") => {
                         by_name.entry(file.clone()).or_default().push(finding.clone())
                     }
-                    _ if finding.is_error() || finding.code == Code::NotBuilt => {
-                        troubles.push(finding.clone())
-                    }
+                    _ if finding.is_error() => troubles.push(finding.clone()),
                     _ => {}
                 }
             }
@@ -116,4 +135,9 @@ impl Order {
         let saved = texts.into_iter().map(compare).collect();
         Ok(Survey { schemas: drafts.schemas(), drafts, saved, troubles })
     }
+}
+
+fn for_lack_of_trust(effect: &str) -> Diagnostic {
+    Diagnostic::note(Code::NotChecked, format!("this project is not trusted, so {effect}"))
+        .with_help("to trust it, start the server with `kmanifest lsp --trust DIR`")
 }
