@@ -73,7 +73,7 @@ fn composite_type<'a>(
         return Some((bound.api_version().to_owned(), bound.kind()));
     }
     let kind = likely_kind(claim, &inputs.compositions)?;
-    let message = format!("this is taken for a claim, whose XR is of the kind {}", quote(kind));
+    let message = format!("this is treated as a claim, whose XR is of the kind {}", quote(kind));
     let doubt = Diagnostic::warning(Code::InvalidComposition, message)
         .with_path(Path::of_keys(&["kind"]))
         .with_help("give its XRD, which also has its defaults");

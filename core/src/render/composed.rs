@@ -54,8 +54,13 @@ pub(super) fn complete(
     if profile == Profile::Current {
         give_name(object, key, xr);
         if !has_valid_name(object) {
-            return Err(refuse(&format!("has the name {}, which is no DNS subdomain", quote(object.name())))
-                .with_help("use at most 253 lowercase letters, digits, `-` and `.`, with a letter or digit at each end"));
+            return Err(refuse(&format!(
+                "has the name {}, which is not a DNS subdomain",
+                quote(object.name())
+            ))
+            .with_help(
+                "use at most 253 lowercase letters, digits, `-` and `.`, with a letter or digit at each end",
+            ));
         }
     }
     Ok(Some(asked).filter(|asked| !home.is_empty() && !asked.is_empty() && asked != home))

@@ -88,7 +88,7 @@ pub(super) fn select<'a>(
             if let Some(rival) = rivals.find(|it| unmatched_label(object, it).is_none()) {
                 let (name, rival) = (quote(name), quote(rival.name()));
                 let message =
-                    format!("this gets the Composition {name}, but Crossplane might as well pick {rival}");
+                    format!("this gets the Composition {name}, but Crossplane might also pick {rival}");
                 let doubt = Diagnostic::warning(Code::InvalidComposition, message)
                     .with_help("set `compositionRef`, or a `compositionSelector` that only one matches");
                 warnings.push(xr.place(doubt));

@@ -50,6 +50,7 @@ mod renderer;
 mod resolve;
 mod resources_mode;
 mod run;
+mod running_step;
 mod schema;
 mod scripts;
 mod secrets;
@@ -62,5 +63,7 @@ use input_error::InputError;
 pub use inputs::{Profile, RenderInputs, RenderOptions};
 pub use output::{Composed, Rendered};
 pub use renderer::Renderer;
+#[doc(hidden)]
+pub use running_step::RunningStep;
 pub use scripts::{Interpreter, ScriptOptions};
 pub use trace::{RequirementTrace, Runner, StepChange, StepChangeKind, StepResult, StepTrace};

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::object::{Read, change_numbers};
+use crate::stored::fold_string_data;
 use crate::yaml::number_from_float;
 
 pub(super) const RESOURCE_NAME: &str = "crossplane.io/composition-resource-name";
@@ -50,6 +51,13 @@ pub(super) fn on_wire(object: &Value) -> Map<String, Value> {
     let mut map = object.as_object().cloned().unwrap_or_default();
     map.values_mut().for_each(through_doubles);
     map
+}
+
+/// The same for an object that Crossplane would read from the API server, which stores no `stringData`.
+pub(super) fn stored_on_wire(object: &Value) -> Map<String, Value> {
+    let mut stored = Value::from(on_wire(object));
+    fold_string_data(&mut stored);
+    stored.as_object_mut().map(std::mem::take).unwrap_or_default()
 }
 
 pub(super) fn through_doubles(value: &mut Value) {

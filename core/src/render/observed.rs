@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::Profile;
 use super::composite::Composite;
 use super::composition::{machinery, misfit, tolerated};
-use super::objects::{RESOURCE_NAME, controller, on_wire};
+use super::objects::{RESOURCE_NAME, controller, stored_on_wire};
 use super::protocol::{FunctionRequest, Resource, SecretBytes, State};
 use super::store::Store;
-use crate::diagnostic::{Diagnostic, Error, quote};
+use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::gostd::base64::bytes;
 use crate::manifest::{Manifest, ObjectId};
 use crate::object::Read;
@@ -109,8 +109,8 @@ async fn resource(object: &Value, has_details: bool, store: &Store<'_>) -> Resul
         name if has_details && !name.is_empty() => store.secret(home, name).await?,
         _ => None,
     };
-    let connection_details = secret.as_ref().map(secret_data).unwrap_or_default();
-    Ok(Resource { resource: Some(on_wire(object)), connection_details, ..Resource::default() })
+    let connection_details = secret.as_ref().map(secret_data).transpose()?.unwrap_or_default();
+    Ok(Resource { resource: Some(stored_on_wire(object)), connection_details, ..Resource::default() })
 }
 
 /// The classic `crossplane render` passes on no connection details, but function-pythonic's own render does.
@@ -128,14 +128,24 @@ pub(super) async fn add_details_as_pythonic(
         if !reference.key("name").text().is_empty()
             && let Some(secret) = store.secret(home, reference.key("name").text()).await?
         {
-            resource.connection_details = secret_data(&secret);
+            resource.connection_details = secret_data(&secret)?;
         }
     }
     Ok(())
 }
 
-/// `stringData` does not count, as no server has moved it.
-pub(super) fn secret_data(secret: &Value) -> BTreeMap<String, SecretBytes> {
-    let data = secret["data"].entries();
-    data.filter_map(|(key, value)| Some((key.clone(), SecretBytes(bytes(value)?)))).collect()
+/// As the API server stores it, with `stringData` over `data`.
+pub(super) fn secret_data(secret: &Value) -> Result<BTreeMap<String, SecretBytes>, Error> {
+    let mut data = BTreeMap::new();
+    for (field, expected) in [("data", "base64"), ("stringData", "a string")] {
+        for (key, value) in secret[field].entries().filter(|(_, value)| !value.is_null()) {
+            let content = if field == "data" { bytes(value) } else { value.as_str().map(Vec::from) };
+            let content = content.ok_or_else(|| {
+                let (key, id) = (quote(key), ObjectId::of(secret));
+                Error::new(Code::InvalidValue, format!("{key} in the `{field}` of {id} is not {expected}"))
+            })?;
+            data.insert(key.clone(), SecretBytes(content));
+        }
+    }
+    Ok(data)
 }

@@ -8,7 +8,9 @@ use futures_util::FutureExt;
 
 use super::run::Run;
 use super::scripts::Scripts;
-use super::{Function, Interpreter, RenderInputs, RenderOptions, Rendered, ScriptOptions, StepTrace};
+use super::{
+    Function, Interpreter, RenderInputs, RenderOptions, Rendered, RunningStep, ScriptOptions, StepTrace,
+};
 use crate::cluster::{Client, MaybeSend, MaybeSync};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::Manifest;
@@ -36,6 +38,7 @@ pub struct Renderer {
     pub(super) finder: Option<Arc<dyn Finder>>,
     pub(super) client: Option<Client>,
     pub(super) observer: Option<Arc<dyn Observer>>,
+    pub(super) running_step: Option<RunningStep>,
 }
 
 impl Renderer {
@@ -86,6 +89,13 @@ impl Renderer {
     #[must_use]
     pub fn observed_by(self, observer: impl Fn(&StepTrace) + MaybeSend + MaybeSync + 'static) -> Self {
         Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// Keeps `step` up to date, for one render at a time.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn noting_step_in(self, step: &RunningStep) -> Self {
+        Self { running_step: Some(step.clone()), ..self }
     }
 
     /// Runs the XR's Composition. A fatal result is an error; what validation finds is not.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::objects::{is_type, on_wire};
+use super::objects::{is_type, on_wire, stored_on_wire};
 use super::protocol::{Resource, ResourceSelector, Resources, Schema, SchemaSelector};
 use super::{Profile, RenderInputs, schema};
 use crate::cluster::{Client, ObjectRef, Query};
@@ -89,7 +89,7 @@ impl Store<'_> {
         }
         found.dedup_by_key(|object| identity(object));
         found.truncate(if selector.match_name.is_some() { 1 } else { found.len() });
-        let item = |object| Resource { resource: Some(on_wire(object)), ..Resource::default() };
+        let item = |object| Resource { resource: Some(stored_on_wire(object)), ..Resource::default() };
         Ok(Resources { items: found.into_iter().map(item).collect() })
     }
 

@@ -14,7 +14,7 @@ const POOL: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: b, namesp
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: two}}
     ---
-    {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: one}, data: {password: aHVudGVyMg==}, stringData: {unread: x}}";
+    {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: one}, data: {password: aHVudGVyMg==}, stringData: {user: ann}}";
 
 fn found(stage: Stage, selector: &str) -> String {
     let selector = data(&format!("{{apiVersion: v1, kind: ConfigMap, {selector}}}"));
@@ -67,7 +67,10 @@ fn the_xr_is_seen_as_the_controller_leaves_it() {
             "{big: 9007199254740992, crossplane: {compositionRef: {name: app}, resourceRefs: [{apiVersion: v1, kind: Db, name: there}]}}"
         )
     );
-    assert_eq!(seen["resources"]["db"]["connectionDetails"], json!({"password": "aHVudGVyMg=="}));
+    assert_eq!(
+        seen["resources"]["db"]["connectionDetails"],
+        json!({"password": "aHVudGVyMg==", "user": "YW5u"})
+    );
 
     let seen = stage.classic().seen()["observed"].take();
     assert_eq!(seen["composite"]["resource"]["metadata"], json!({"name": "shop"}));
@@ -130,7 +133,7 @@ fn a_step_brings_its_credentials_and_requirements() {
         properties: {name: {allOf: [{$ref: '#/components/schemas/Name'}], description: own}, left: {$ref: '#/components/schemas/Tree'}}}}}",
     )];
     let seen = stage.seen();
-    assert_eq!(seen["credentials"], data("{db: {credentialData: {data: {password: aHVudGVyMg==}}}}"));
+    assert_eq!(seen["credentials"], data("{db: {credentialData: {data: {password: aHVudGVyMg==, user: YW5u}}}}"));
     assert_eq!(seen["requiredResources"]["gold"]["items"].as_array().unwrap().len(), 2);
     assert_eq!(
         seen["requiredSchemas"]["tree"]["openapiV3"]["properties"],
@@ -193,4 +196,28 @@ fn the_answers_to_requirements_are_bounded() {
         .step(move |_| json!({"requirements": {"resources": wanted}}));
     let error = stage.failure();
     assert!(error.code() == Code::LimitExceeded && error.to_string().contains("128 MiB"), "{error}");
+}
+
+#[test]
+fn a_secret_is_seen_as_the_server_stores_it() {
+    let reference = "{name: db, namespace: one}";
+    let mut stage = Stage::new(XR).spying(&format!(
+        "{{credentials: [{{name: login, source: Secret, secretRef: {reference}}}], requirements: {{requiredResources: \
+         [{{requirementName: it, apiVersion: v1, kind: Secret, name: db, namespace: one}}]}}}}"
+    ));
+    let secret =
+        |rest: &str| manifests(&format!("{{apiVersion: v1, kind: Secret, metadata: {reference}, {rest}}}"));
+    stage.inputs.credentials = secret("data: {user: b2xk, port: ODA=}, stringData: {user: ann}");
+    let (seen, stored) = (stage.seen(), json!({"user": "YW5u", "port": "ODA="}));
+    assert_eq!(seen["credentials"]["login"]["credentialData"]["data"], stored);
+    let required = &seen["requiredResources"]["it"]["items"][0]["resource"];
+    assert_eq!((&required["data"], required.get("stringData")), (&stored, None));
+
+    for (fields, fault) in
+        [("data: {user: hunter2!}", "is not base64"), ("stringData: {port: 80}", "is not a string")]
+    {
+        stage.inputs.credentials = secret(fields);
+        let message = stage.failure().to_string();
+        assert!(message.contains(fault) && !message.contains("hunter2"), "{message}");
+    }
 }

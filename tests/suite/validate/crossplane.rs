@@ -231,6 +231,15 @@ fn templates_are_parsed_and_not_run() {
     };
     assert_finds(&inline("", "{{ fail .observed.composite.resource.spec.a.b }}"), &[]);
     assert_finds(&inline("", "{{ nosuch 1 }}"), &["16 invalid-template"]);
+    for call in [
+        r#"{{ include "labels" . }}"#,
+        r#"{{ if .a }}{{ else }}{{ trim (include "labels" .) }}{{ end }}"#,
+        r#"{{ range .a }}{{ template "labels" }}{{ end }}"#,
+    ] {
+        assert_finds(&inline("", call), &["16 invalid-template"]);
+        assert_finds(&inline("", &format!(r#"{call}{{{{ define "labels" }}}}a{{{{ end }}}}"#)), &[]);
+    }
+    assert_finds(&inline("", "{{ include .name . }}"), &[]);
     assert_finds(&inline("delims: {left: '[[', right: ']]'}", "{{ nosuch [[ 1 ]]"), &[]);
     assert_finds(&inline("delims: {left: '[[', right: ']]'}", "[[ end ]]"), &["16 invalid-template"]);
     assert_finds(&step("gotemplating", "source: FileSystem\nfileSystem: {dirPath: /a}"), &["13 not-checked"]);
@@ -245,6 +254,10 @@ fn other_inputs_are_checked_without_an_xr() {
     let rules = "rules: [{sequence: [a, b], condition: observed.composite.resource.spec.on}]";
     assert_finds(&step("sequencer", rules), &[]);
     assert_finds(&step("sequencer", &format!("{rules}\ncacheTTL: soon")), &["13 invalid-value"]);
+    assert_finds(&step("sequencer", &rules.replace("spec.on", "spec.on &&")), &["12 invalid-value"]);
+    let health_check = "celHealthCheckCustomization: {a.b_v1_C: object.ready == true}";
+    assert_finds(&step("autoready", health_check), &[]);
+    assert_finds(&step("autoready", &health_check.replace("true", "")), &["12 invalid-value?"]);
     assert_finds(&step("autoready", "colour: red"), &["12 unknown-field"]);
     assert_finds(&step("function-status-transformer", "statusConditionHooks: [{matchers: []}]"), &[]);
     assert_finds(&step("function-status-transformer", "hooks: []"), &["12 unknown-field?"]);

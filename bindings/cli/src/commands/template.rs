@@ -38,19 +38,19 @@ pub(crate) struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Values")]
 struct ValueArguments {
-    /// Values that all others override
+    /// A YAML or JSON file of default values, which all other values override
     #[arg(long, value_name = "PATH")]
     defaults: Vec<OsString>,
-    /// A YAML or JSON map of values
+    /// A YAML or JSON file of values
     #[arg(short = 'f', long, value_name = "PATH")]
     values: Vec<OsString>,
-    /// One value: text, unless it is true, false, null or a whole number
+    /// Set a value, which is a string unless it is true, false, null or a whole number
     #[arg(long, value_name = "PATH=VALUE", value_hint = ValueHint::Other)]
     set: Vec<String>,
-    /// One value, which is always text
+    /// Set a value to a string
     #[arg(long, value_name = "PATH=TEXT", value_hint = ValueHint::Other)]
     set_string: Vec<String>,
-    /// One value, such as a list or a fraction
+    /// Set a value to JSON, such as a list or a decimal number
     #[arg(long, value_name = "PATH=JSON", value_hint = ValueHint::Other)]
     set_json: Vec<String>,
 }
@@ -58,13 +58,13 @@ struct ValueArguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Syntax")]
 struct Syntax {
-    /// What stands around an expression
+    /// The delimiters of an expression
     #[arg(long, value_name = "START END", default_value_t = TemplateOptions::default().variable_delimiters)]
     variable_delimiters: String,
-    /// What stands around a statement
+    /// The delimiters of a statement
     #[arg(long, value_name = "START END", default_value_t = TemplateOptions::default().block_delimiters)]
     block_delimiters: String,
-    /// What stands around a comment
+    /// The delimiters of a comment
     #[arg(long, value_name = "START END", default_value_t = TemplateOptions::default().comment_delimiters)]
     comment_delimiters: String,
     /// Drop the line break after a statement, as Ansible does
@@ -73,7 +73,7 @@ struct Syntax {
     /// Drop the indentation before a statement
     #[arg(long)]
     lstrip_blocks: bool,
-    /// The work that one template may do
+    /// The maximum number of steps that one template may take
     #[arg(long, value_name = "STEPS", default_value_t = TemplateOptions::default().max_steps, hide_short_help = true)]
     max_steps: u64,
 }

@@ -98,7 +98,7 @@ fn with_no_xrd_the_kind_or_the_selection_tells() {
     for (kind, more) in
         [("XApp", ""), ("CompositeApp", ""), ("Platform", "  compositionRef: {name: platform}\n")]
     {
-        let run = folder(kind, &format!("{CLAIM}{more}")).render("").ends(0, "taken for a claim");
+        let run = folder(kind, &format!("{CLAIM}{more}")).render("").ends(0, "treated as a claim");
         let xr = &run.of_kind("Seen")["xr"];
         assert_eq!([&xr["kind"], &xr["spec"]["compositionRef"]["name"]], [kind, &kind.to_lowercase()]);
     }

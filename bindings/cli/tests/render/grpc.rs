@@ -142,7 +142,7 @@ fn a_faulty_reply_is_an_error() {
         (json!({"fault": "large"}), 1, "limit of 32 MiB"),
         (json!({"fault": "large"}), 1, "[limit-exceeded]"),
         (json!({"fault": "endless"}), 1, "limit of one message"),
-        (json!({"fault": "garbage"}), 1, "is no response"),
+        (json!({"fault": "garbage"}), 1, "is not a response"),
         (json!({"fault": "status"}), 1, "cannot log in with *******"),
         (json!({"levels": 200}), 0, ""),
         (json!({"levels": 201}), 1, "limit of 200 levels"),
@@ -150,7 +150,8 @@ fn a_faulty_reply_is_an_error() {
     ] {
         run(input, "-c --trace").ends(status, words);
     }
-    run(json!({"fault": "slow"}), "--timeout 200ms").ends(2, "limit of 200ms");
+    run(json!({"fault": "slow"}), "--timeout 200ms")
+        .ends(2, "limit of 200ms, and was waiting for the step `");
     run(json!({}), &format!("--function mnie={address}")).ends(0, "no step called `mnie`");
 }
 

@@ -33,7 +33,7 @@ fn the_xr_selects_and_nested_xrs_take_the_rest() {
 
 #[test]
 fn an_open_choice_takes_the_first_and_warns() {
-    assert_eq!(render("size: 1").ends(0, "might as well pick `large`").documents()[1]["kind"], "ConfigMap");
+    assert_eq!(render("size: 1").ends(0, "might also pick `large`").documents()[1]["kind"], "ConfigMap");
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn an_old_release_ignores_an_unknown_field_and_a_later_one_does_not() {
 #[test]
 fn a_ttl_that_is_no_duration_is_ignored() {
     let run = Folder::new().compose(templated(&named("a", ""), json!({"ttl": "soon"}))).render("--verbose");
-    assert_eq!(run.ends(0, "is no duration").documents().len(), 2);
+    assert_eq!(run.ends(0, "is not a duration").documents().len(), 2);
 }
 
 #[test]

@@ -57,7 +57,7 @@ enum Kind {
 }
 
 pub(super) fn decode<M: Message + Default>(bytes: Bytes) -> Result<M, Fault> {
-    M::decode(bytes).map_err(|_| "is no response of the RunFunction protocol")
+    M::decode(bytes).map_err(|_| "is not a response of the RunFunction protocol")
 }
 
 pub(super) fn write(map: &Map<String, Value>) -> Bytes {

@@ -26,7 +26,7 @@ use crate::driver::Driver;
 const V1: &str = "/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction";
 const V1BETA1: &str = "/apiextensions.fn.proto.v1beta1.FunctionRunnerService/RunFunction";
 const MOST_REPLY_BYTES: usize = 32 << 20;
-const TOO_MANY_MESSAGES: &str = "goes on past the limit of one message";
+const TOO_MANY_MESSAGES: &str = "has more than the limit of one message";
 const PATIENCE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(50);
 
@@ -117,11 +117,11 @@ impl GrpcFunction {
         if status.source().is_some() {
             let message = format!("the connection to `{address}` broke: {}", root_cause(status));
             return Error::new(Code::Unreachable, message)
-                .with_help("see that the function still runs, and that it was started with `--insecure`");
+                .with_help("check that the function still runs, and that it was started with `--insecure`");
         }
         let said = status.message().split_whitespace().collect::<Vec<_>>().join(" ");
         let message = match status.code() {
-            tonic::Code::Unimplemented => format!("the server at `{address}` is no composition function"),
+            tonic::Code::Unimplemented => format!("the server at `{address}` is not a composition function"),
             tonic::Code::OutOfRange if said.contains(&MOST_REPLY_BYTES.to_string()) => {
                 let limit = MOST_REPLY_BYTES >> 20;
                 let message = format!("the reply from `{address}` is larger than the limit of {limit} MiB");

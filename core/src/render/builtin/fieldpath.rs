@@ -32,7 +32,7 @@ impl<'a> FieldPath<'a> {
 
     pub(super) fn parse(text: &'a str, at: &'a Node<'a>) -> Result<Self, InputError> {
         let steps =
-            steps(text).map_err(|why| at.fault(format!("{} is no field path: {why}", quote(text))))?;
+            steps(text).map_err(|why| at.fault(format!("{} is not a field path: {why}", quote(text))))?;
         if steps.len() > MOST_STEPS {
             return Err(beyond(at, format!("the field path has more than the limit of {MOST_STEPS} parts")));
         }

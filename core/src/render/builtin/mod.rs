@@ -15,6 +15,7 @@ mod status_transformer;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub(super) use go_templating::latent_template_faults;
 pub(super) use patch::latent::latent_patch_faults;
 
 use super::protocol::{FunctionRequest, FunctionResponse, ResultSeverity};

@@ -12,7 +12,7 @@ use crate::render::protocol::{FunctionRequest, FunctionResponse, Resource};
 
 pub(super) type Object = Map<String, Value>;
 
-const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
+pub(super) const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
 
 /// Empty if the message has no object.
 pub(super) fn body(resource: &Resource) -> &Object {

@@ -45,10 +45,12 @@ pub(super) fn own_text(value: &Val) -> Option<String> {
 /// Guards each level of a walk through a value, which may hold itself.
 pub(super) fn within_limits(written: usize, depth: usize) -> Outcome<()> {
     if depth > MAX_DEPTH {
-        return Err(Stop::Limit(format!("a value holds itself, or passes the limit of {MAX_DEPTH} levels")));
+        return Err(Stop::Limit(format!(
+            "a value contains itself, or is nested deeper than the limit of {MAX_DEPTH} levels"
+        )));
     }
     if written > MAX_TEXT {
-        return Err(Stop::Limit(format!("a text passes the limit of {} MiB", MAX_TEXT >> 20)));
+        return Err(Stop::Limit(format!("a string is longer than the limit of {} MiB", MAX_TEXT >> 20)));
     }
     Ok(())
 }

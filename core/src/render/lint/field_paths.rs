@@ -130,7 +130,7 @@ fn follow(path: &str, kind: Kind) -> Option<Diagnostic> {
             Shape::Any => return None,
             Shape::List if is_index || key == "*" => node.item()?,
             Shape::List => return mismatch("is a list, so the path needs an index there"),
-            _ if is_index => return mismatch("is no list"),
+            _ if is_index => return mismatch("is not a list"),
             Shape::Map => node.field(key)?,
             Shape::Struct => match node.field(key) {
                 Some(field) => field,

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::PATCH_AND_TRANSFORM;
-use super::stand_in::{self, ENVIRONMENT_CONFIGS, GO_TEMPLATING, PARSED};
+use super::stand_in::{self, AUTO_READY, ENVIRONMENT_CONFIGS, GO_TEMPLATING, PARSED, SEQUENCER};
+use crate::cel::condition::ConditionEvaluator;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::manifest::Manifest;
 use crate::object::{Read, group};
 use crate::path::{Path, Segment};
-use crate::render::builtin::{BUILTINS, Builtin, Surroundings, latent_patch_faults};
+use crate::render::builtin::{BUILTINS, Builtin, Surroundings, latent_patch_faults, latent_template_faults};
 use crate::render::protocol::ResultSeverity;
 use crate::render::{InputError, RenderOptions, location};
 use crate::validate::Learnt;
@@ -62,10 +63,27 @@ pub(super) fn check(
             break;
         }
     }
-    if group == PATCH_AND_TRANSFORM {
-        latent_patch_faults(&input).iter().for_each(|fault| report(fault, finding(fault, Severity::Error)));
-    }
+    let (latent, severity) = match group {
+        PATCH_AND_TRANSFORM => (latent_patch_faults(&input), Severity::Error),
+        GO_TEMPLATING => (latent_template_faults(&input), Severity::Error),
+        SEQUENCER => (syntax_faults(&input, "rules[*].condition"), Severity::Error),
+        // The function only warns of a health check that fails.
+        AUTO_READY => (syntax_faults(&input, "celHealthCheckCustomization.*"), Severity::Warning),
+        _ => return found,
+    };
+    latent.iter().for_each(|fault| report(fault, finding(fault, severity)));
     found
+}
+
+/// Of the CEL expressions that `pattern` selects.
+fn syntax_faults(input: &Value, pattern: &str) -> Vec<InputError> {
+    let places = pattern.parse::<Path>().map(|pattern| pattern.select(input)).unwrap_or_default();
+    let fault = |path: Path| {
+        let expression = path.get(input)?.as_str().filter(|text| !text.is_empty())?;
+        let why = ConditionEvaluator::check_syntax(expression).err()?;
+        Some(InputError::new(path, format!("this is not a valid CEL expression: {why}")))
+    };
+    places.into_iter().filter_map(fault).collect()
 }
 
 /// A function does not look at its input's group, so its package counts first.

@@ -7,10 +7,13 @@ use serde_json::{Value, json};
 use super::PATCH_AND_TRANSFORM;
 use crate::object::Read;
 use crate::path::Path;
+use crate::render::go::template;
 use crate::render::protocol::FunctionRequest;
 
+pub(super) const AUTO_READY: &str = "autoready.fn.crossplane.io";
 pub(super) const ENVIRONMENT_CONFIGS: &str = "environmentconfigs.fn.crossplane.io";
 pub(super) const GO_TEMPLATING: &str = "gotemplating.fn.crossplane.io";
+pub(super) const SEQUENCER: &str = "sequencer.fn.crossplane.io";
 
 /// A template that fails with this message was parsed whole, and none of it has run.
 pub(super) const PARSED: &str = "kmanifest stops after parsing";
@@ -41,12 +44,12 @@ pub(super) fn request(group: &str, input: &Value, is_first: bool) -> Option<Func
             });
         }
         GO_TEMPLATING => stop_templates(&mut copy),
-        "sequencer.fn.crossplane.io" => change(&mut copy, "rules[*].condition", |condition| {
+        SEQUENCER => change(&mut copy, "rules[*].condition", |condition| {
             if condition.is_string() {
                 *condition = "".into();
             }
         }),
-        "autoready.fn.crossplane.io" | "function-status-transformer.fn.crossplane.io" => {}
+        AUTO_READY | "function-status-transformer.fn.crossplane.io" => {}
         _ => return None,
     }
     request.input = copy.as_object_mut().map(std::mem::take);
@@ -61,9 +64,7 @@ pub(super) fn idle_patch() -> Value {
 /// The action adds no line, so each fault keeps its own.
 fn stop_templates(input: &mut Value) {
     let given = input.at("delims.left").as_str().zip(input.at("delims.right").as_str());
-    let (left, right) = given.unwrap_or_default();
-    let (left, right) =
-        (if left.is_empty() { "{{" } else { left }, if right.is_empty() { "}}" } else { right });
+    let (left, right) = template::or_usual(given.unwrap_or_default());
     let stop = format!("{left} fail `{PARSED}` {right}");
     let prepend = |template: &mut Value| {
         if let Value::String(text) = template {

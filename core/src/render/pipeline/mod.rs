@@ -90,7 +90,10 @@ impl Run<'_> {
         mut request: FunctionRequest,
     ) -> Result<FunctionResponse, Error> {
         let first_context = request.context.clone().filter(|_| self.options.trace).unwrap_or_default();
+        let running = self.renderer.running_step.clone().unwrap_or_default();
+        running.set(Some(format!("the step {} of {}", quote(step.name()), ObjectId::of(step.xr))));
         let settled = self.settle(step, &mut request).await;
+        running.set(None);
         let (mut response, calls) = settled.map_err(|error| self.failure(step, error))?;
         self.secrets.learn_desired(&response.desired);
         for remark in &response.remarks {

@@ -51,7 +51,7 @@ pub(super) async fn prepare(
             .with_path(Path::of_keys(&["credentials"]).index(position).key("secretRef"))
             .with_help("give it among the function credentials")
         })?;
-        let credential_data = Some(CredentialData { data: secret_data(&secret) });
+        let credential_data = Some(CredentialData { data: secret_data(&secret)? });
         request.credentials.insert(credential["name"].text().to_owned(), Credentials { credential_data });
     }
     let bootstrap = bootstrap(&step.settings["requirements"]);

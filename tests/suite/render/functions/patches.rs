@@ -62,10 +62,10 @@ fn field_paths_are_written() {
         {a: 1} | spec.a[*] | fails: a list or a map
         {a: null} | spec.a.b | fails: finds null
         [] | spec[1025] | fails: limit of 1024
-        {} | spec..a | fails: no field path
-        {} | spec.[a] | fails: no field path
-        {} | spec[a | fails: no field path
-        {} | spec] | fails: no field path"#;
+        {} | spec..a | fails: not a field path
+        {} | spec.[a] | fails: not a field path
+        {} | spec[a | fails: not a field path
+        {} | spec] | fails: not a field path"#;
     for [target, to, expected] in rows(table) {
         let patch = json!({"fromFieldPath": "spec", "toFieldPath": to});
         assert_outcome(patched(json!(7), yaml(target), patch), expected, to);

@@ -46,6 +46,33 @@ fn auto_ready_knows_each_kind() {
 }
 
 #[test]
+fn auto_ready_runs_health_checks_in_cel() {
+    let (disk, map) = ("example.org_v1_Disk", "_v1_ConfigMap");
+    let observed = json!({"resources": {
+        "disk": {"resource": {"apiVersion": "example.org/v1", "kind": "Disk", "status": {"copies": 2}}},
+        "map": {"resource": {"apiVersion": "v1", "kind": "ConfigMap"}},
+    }});
+    let context = json!({ENVIRONMENT: {"checks": {disk: "object.status.copies > 1"}}});
+    let from_context = format!("[{ENVIRONMENT}].checks");
+    let run = |inline: Value| {
+        let input =
+            json!({"celHealthCheckCustomization": inline, "celHealthCheckCustomizationFrom": from_context});
+        let desired = json!({"resources": {"disk": {}, "map": {}}});
+        let response = call(
+            "auto-ready",
+            json!({"input": input, "observed": observed, "desired": desired, "context": context}),
+        );
+        let ready = ["disk", "map"].map(|name| &response["desired"]["resources"][name]["ready"]);
+        json!([ready[0], ready[1], messages(&response).len()])
+    };
+    assert_eq!(run(json!({})), json!(["READY_TRUE", "READY_TRUE", 0]));
+    let stricter = json!({disk: "object.status.copies > 2", map: "has(object.data)"});
+    assert_eq!(run(stricter), json!(["READY_FALSE", "READY_FALSE", 0]));
+    let failing = json!({disk: "object.spec.size > 0", map: "object.kind"});
+    assert_eq!(run(failing), json!([null, "READY_TRUE", 2]));
+}
+
+#[test]
 fn a_ttl_is_a_duration() {
     for [ttl, expected] in rows("1m30s | 90s \n soon | fails: a duration") {
         let response = outcome("auto-ready", json!({"input": {"ttl": ttl}}));

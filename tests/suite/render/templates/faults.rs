@@ -77,9 +77,9 @@ fn each_limit_is_named() {
         {{ indent 9999999 "\n\n" }} => 16 MiB
         {{ $s := "a" }}{{ range 99 }}{{ $s = cat $s $s }}{{ end }} => steps
         {{ $l := list (repeat 9999 "a") }}{{ range 99 }}{{ $l = list $l $l }}{{ end }}{{ toJson $l | len }} => 16 MiB
-        {{ until 999999999 }} => values made
-        {{ $l := list 1 }}{{ range 99 }}{{ $l = concat $l $l }}{{ end }} => values made
-        {{ $l := list }}{{ range 99 }}{{ $l = list $l $l }}{{ end }}{{ deepCopy $l }} => values made
+        {{ until 999999999 }} => MiB of values
+        {{ $l := list 1 }}{{ range 99 }}{{ $l = concat $l $l }}{{ end }} => MiB of values
+        {{ $l := list }}{{ range 99 }}{{ $l = list $l $l }}{{ end }}{{ deepCopy $l }} => MiB of values
         {{ $l := list }}{{ range 99999 }}{{ $l = list $l }}{{ end }}{{ $l }} => 200 levels
         {{ $d := dict }}{{ set $d "a" $d | toYaml }} => 200 levels
         {{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }} => 1500 levels

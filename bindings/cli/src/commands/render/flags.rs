@@ -23,7 +23,7 @@ Examples:
     args_override_self = true,
     mut_arg("max_depth", |flag| flag.long("max-yaml-depth")),
     mut_arg("include", |flag| flag.help("In folders of --compositions, read only the files that match")),
-    mut_arg("exclude", |flag| flag.help("In folders of --compositions, leave out what matches")),
+    mut_arg("exclude", |flag| flag.help("In folders of --compositions, leave out the files and folders that match")),
 )]
 pub(crate) struct Arguments {
     /// A file with the XR; with a cluster, also KIND:APIVERSION[:NAMESPACE]:NAME
@@ -31,18 +31,18 @@ pub(crate) struct Arguments {
     pub(super) composite: OsString,
     /// A file with the Composition; for function-pythonic, also a .py file or the path of a class
     pub(super) composition: Option<OsString>,
-    /// A file or folder with the Functions [default: told by each step's input or name]
+    /// A file or folder with the Functions [default: each step's input or name identifies its function]
     pub(super) functions: Option<OsString>,
-    /// Which `crossplane render` to agree with
+    /// The releases of `crossplane render` whose behaviour to follow
     #[arg(long, default_value = "current")]
     profile: Release,
-    /// The time that functions and the cluster may take in all
+    /// The total time to wait for functions and the cluster
     #[arg(long, value_name = "TIME", default_value = "1m", value_parser = humantime::parse_duration)]
     pub(super) timeout: Duration,
     /// The time that templates see, in RFC 3339, or `now` [default: 2024-01-01T00:00:00Z]
     #[arg(long, value_name = "TIME", value_parser = moment)]
     now: Option<Duration>,
-    /// Decides every random value
+    /// The seed of the random values in templates
     #[arg(long, value_name = "NUMBER", default_value_t = 0)]
     seed: u64,
     /// How many levels of XRs may be nested
@@ -92,16 +92,16 @@ pub(super) struct InputFlags {
     /// Secrets for the credentials of steps, in a file or folder
     #[arg(long, value_name = "PATH")]
     pub(super) function_credentials: Vec<OsString>,
-    /// A key of the first step's context, from a YAML or JSON file
+    /// Set a key of the first step's context from a YAML or JSON file
     #[arg(long, value_name = "KEY=PATH")]
     pub(super) context_files: Vec<String>,
-    /// A key of the first step's context, as YAML or JSON; it wins over a file
+    /// Set a key of the first step's context to YAML or JSON; this overrides --context-files
     #[arg(long, value_name = "KEY=VALUE")]
     pub(super) context_values: Vec<String>,
     /// The XRD, for the XR's defaults and layout
     #[arg(long, value_name = "PATH")]
     pub(super) xrd: Vec<OsString>,
-    /// Compositions and XRDs for the XRs among the composed resources, which are then rendered too
+    /// Compositions and XRDs with which to render nested XRs
     #[arg(long, value_name = "PATH")]
     pub(super) compositions: Vec<OsString>,
     /// The templates of steps whose source is FileSystem; DIRPATH is a step's `dirPath`
@@ -112,7 +112,7 @@ pub(super) struct InputFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
-    /// Give the XR's document the input's spec and metadata
+    /// Copy the spec and metadata of the input into the printed XR
     #[arg(short = 'x', long)]
     include_full_xr: bool,
     /// Add a document of the kind Result for each result
@@ -162,16 +162,16 @@ pub(super) struct FunctionFlags {
     /// A local copy of a remote KCL source, or of a dependency by its name
     #[arg(long, value_name = "SOURCE=PATH")]
     pub(super) kcl_source: Vec<String>,
-    /// The folder of a project's own KCL or Python function; NAME is the folder's unless given
+    /// The folder of a project's own KCL or Python function; NAME defaults to the folder's name
     #[arg(long, value_name = "[NAME=]DIR")]
     pub(super) function_folder: Vec<String>,
     /// A folder that function-pythonic's code imports from
     #[arg(long, value_name = "DIR")]
     pub(super) python_path: Vec<PathBuf>,
-    /// Have function-pythonic render resources with unknown values
+    /// Make function-pythonic render resources that have unknown values
     #[arg(short = 'u', long)]
     pub(super) render_unknowns: bool,
-    /// Have function-pythonic behave as under Crossplane 1
+    /// Make function-pythonic behave as it does under Crossplane 1
     #[arg(long)]
     pub(super) crossplane_v1: bool,
 }
@@ -179,10 +179,10 @@ pub(super) struct FunctionFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Cluster")]
 pub(super) struct ClusterFlags {
-    /// Read what the files lack from the cluster of this context
+    /// Read the objects that were not given from the cluster of this kubeconfig context
     #[arg(short, long, value_name = "NAME")]
     pub(super) kube_context: Option<String>,
-    /// Read what the files lack from the cluster of this kubeconfig
+    /// Read the objects that were not given from the cluster of this kubeconfig file
     #[arg(long, value_name = "FILE")]
     pub(super) kubeconfig: Option<PathBuf>,
 }

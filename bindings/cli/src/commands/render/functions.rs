@@ -97,7 +97,7 @@ impl Interpreter for Blocking {
         let perform = Arc::clone(&self.0);
         Box::pin(async move {
             let outcome = tokio::task::spawn_blocking(move || perform(&task)).await;
-            outcome.map_err(|_| Error::new(Code::Internal, "the script broke off"))?
+            outcome.map_err(|_| Error::new(Code::Internal, "the script ended unexpectedly"))?
         })
     }
 }
@@ -132,7 +132,8 @@ impl Function for OnThread {
         };
         Box::pin(async move {
             let outcome = tokio::task::spawn_blocking(call).await;
-            outcome.map_err(|_| Error::new(Code::Internal, "the call of function-pythonic broke off"))?
+            outcome
+                .map_err(|_| Error::new(Code::Internal, "the call of function-pythonic ended unexpectedly"))?
         })
     }
 }

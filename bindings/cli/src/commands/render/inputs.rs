@@ -91,7 +91,7 @@ fn add_composite(inputs: &mut RenderInputs, arguments: &Arguments, files: &mut F
     } else if !arguments.cluster.is_wanted() {
         return Err(Error::new(
             Code::InvalidArgument,
-            "the XR is no file, and there is no cluster to look for it in",
+            "the XR is not a file, and there is no cluster to look for it in",
         )
         .with_help("give `--kube-context` or `--kubeconfig`"));
     }

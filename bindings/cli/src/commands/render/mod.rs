@@ -5,21 +5,18 @@ mod files;
 mod flags;
 mod functions;
 mod inputs;
+mod output;
 mod words;
 
 use std::io::{self, Write};
 
 use kmanifest::cluster::{Client, ClientOptions};
-use kmanifest::redact::Snippets;
-use kmanifest::render::{RenderInputs, Rendered, Renderer};
-use kmanifest::validate::Report;
+use kmanifest::render::{RenderInputs, Rendered, Renderer, RunningStep};
 use kmanifest::{Code, Error};
 use kmanifest_host::{ConnectOptions, HttpsTransport};
-use serde_json::Value;
 
-use super::diff::print_unified;
-use crate::console::{Console, Status, counted, printable};
-use crate::{Extensions, finding};
+use crate::Extensions;
+use crate::console::{Console, printable};
 use files::Files;
 pub(crate) use flags::Arguments;
 use functions::Functions;
@@ -61,7 +58,7 @@ pub(super) fn run(arguments: &Arguments, extensions: Extensions, console: &mut C
             for name in functions.never_called() {
                 console.remark(format_args!("warning: no step called `{}` of `--function`", printable(name)));
             }
-            print(&rendered, expected.as_deref(), console);
+            output::print(&rendered, expected.as_deref(), console);
         }
     }
     Ok(())
@@ -69,7 +66,7 @@ pub(super) fn run(arguments: &Arguments, extensions: Extensions, console: &mut C
 
 /// A render changes nothing, so Ctrl-C may simply end the process.
 fn render_waiting(
-    mut renderer: Renderer,
+    renderer: Renderer,
     inputs: &RenderInputs,
     arguments: &Arguments,
 ) -> Result<Rendered, Error> {
@@ -77,6 +74,8 @@ fn render_waiting(
         tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let runtime =
         runtime.map_err(|error| Error::new(Code::Internal, format!("no runtime can be started: {error}")))?;
+    let step = RunningStep::default();
+    let mut renderer = renderer.noting_step_in(&step);
     let work = async {
         if arguments.cluster.is_wanted() {
             renderer = renderer.with_cluster(connect(arguments).await?);
@@ -88,10 +87,7 @@ fn render_waiting(
     runtime.shutdown_background();
     outcome.unwrap_or_else(|_| {
         let limit = humantime::format_duration(arguments.timeout);
-        Err(Error::new(
-            Code::Timeout,
-            format!("the render took longer than the limit of {limit} (`--timeout`)"),
-        ))
+        Err(step.timeout_error(&limit.to_string()).with_help("`--timeout` sets the limit"))
     })
 }
 
@@ -106,43 +102,4 @@ async fn connect(arguments: &Arguments) -> Result<Client, Error> {
     options.visible.clone_from(&arguments.masking.visible);
     options.show_secrets = arguments.masking.show_secrets;
     Ok(Client::new(transport, options))
-}
-
-fn print(rendered: &Rendered, expected: Option<&[Value]>, console: &mut Console) {
-    console.report(&rendered.warnings);
-    match expected.map(|expected| rendered.differences(expected)) {
-        None => console.print(rendered.to_yaml()),
-        Some(None) => {
-            console.remark(format_args!("{} as expected", counted(rendered.documents.len(), "document")))
-        }
-        Some(Some(diff)) => {
-            print_unified(&diff, console);
-            console.raise(Status::Rejected);
-        }
-    }
-    console.flush();
-    if let Some(report) = &rendered.validation {
-        print_validation(report, rendered, console);
-    }
-}
-
-fn print_validation(report: &Report, rendered: &Rendered, console: &mut Console) {
-    let redactor = console.redactor.clone();
-    let mut snippets = Snippets::new(&redactor);
-    console.report(&report.notes);
-    let keys = [None].into_iter().chain(rendered.resources.iter().map(|resource| Some(&resource.key)));
-    for (row, key) in report.resources.iter().zip(keys) {
-        for mut found in row.diagnostics.iter().cloned() {
-            if let Some(key) = key {
-                found.message = format!("in the composed resource `{key}`: {}", found.message);
-            }
-            console.remark(finding::render(&found, Some(&row.id), &mut snippets));
-            console.account_for(&found);
-        }
-    }
-    let (summary, objects) = (&report.summary, counted(report.resources.len(), "object"));
-    console.remark(format_args!(
-        "{objects}: {} valid, {} invalid, {} skipped",
-        summary.valid, summary.invalid, summary.skipped
-    ));
 }

@@ -14,7 +14,7 @@ use crate::api::{Failure, request};
 use crate::cluster::{BoxFuture, seconds};
 use crate::diagnostic::{Code, Error, quote};
 use crate::render::protocol::{FunctionRequest, FunctionResponse};
-use crate::render::{Function, Interpreter, Renderer, ScriptOptions, StepTrace};
+use crate::render::{Function, Interpreter, Renderer, RunningStep, ScriptOptions, StepTrace};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// The callback that is no function, but does the tasks of an [`Interpreter`].
@@ -97,12 +97,9 @@ pub(in crate::api::jobs) async fn render(
         .observed_by(move |step| steps.lock().unwrap_or_else(PoisonError::into_inner).push(step.clone()));
 
     let timeout = request.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let late = || {
-        Error::new(
-            Code::Timeout,
-            format!("the render took longer than the limit of {}", seconds::spell(timeout)),
-        )
-    };
+    let step = RunningStep::default();
+    let renderer = renderer.noting_step_in(&step);
+    let late = || step.timeout_error(&seconds::spell(timeout));
     Ok(match scope.within(timeout, renderer.render(&inputs, &options)).await.unwrap_or_else(|| Err(late())) {
         Ok(rendered) => RenderOutcome {
             rendered: Some(Rendered::of(rendered, expected.as_deref())),

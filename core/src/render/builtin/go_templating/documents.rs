@@ -71,7 +71,7 @@ fn check_separators(output: &Output, source: &Source) -> Result<(), InputError> 
         if rest.first().is_some_and(|&byte| byte != b'#') {
             let message = "in the template's output, only a comment may follow `---` on its line";
             return Err(InputError {
-                help: Some("see whether a `{{-` or a `-}}` removes the line break after it".into()),
+                help: Some("check whether a `{{-` or a `-}}` removes the line break after it".into()),
                 ..source.fault(output.origin(start + line.len() - rest.len()), message.to_owned())
             });
         }

@@ -5,6 +5,8 @@ mod input;
 mod meta;
 mod source;
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value};
 
 use super::Surroundings;
@@ -54,6 +56,17 @@ pub(super) fn run(
     Ok(())
 }
 
+/// The calls of undefined templates in an inline source, which fail only once a render reaches them.
+pub(in crate::render) fn latent_template_faults(given: &Value) -> Vec<InputError> {
+    let known = without_unknown_fields(given.as_object(), input::FIELDS, &mut Vec::new());
+    let Ok(input) = Input::read(Some(&known)) else { return Vec::new() };
+    let Ok(source) = Source::of(&input, &FunctionRequest::default(), &BTreeMap::new()) else {
+        return Vec::new();
+    };
+    let calls = template::undefined_calls(&source.text, input.delimiters());
+    calls.into_iter().map(|call| source.fault(call.at, call.message)).collect()
+}
+
 /// The request as templates see it.
 fn data(request: &FunctionRequest) -> Value {
     let mut data = serde_json::to_value(request).unwrap_or_default();
@@ -73,7 +86,7 @@ fn set_ttl(request: &FunctionRequest, input: &Input, response: &mut FunctionResp
     let own = input.text(&["ttl"]).map(duration::parse);
     if own == Some(None) {
         let remark =
-            InputError::new(Path::of_keys(&["ttl"]), "this is no duration such as `5m`, and is ignored");
+            InputError::new(Path::of_keys(&["ttl"]), "this is not a duration such as `5m`, so it is ignored");
         response.remarks.push(InputError { code: Code::InvalidValue, ..remark });
     }
     // Upstream takes an annotation that it cannot read for zero.

@@ -6,10 +6,10 @@ use super::input::Input;
 use crate::diagnostic::quote;
 use crate::path::Path;
 use crate::render::InputError;
+use crate::render::builtin::object::ENVIRONMENT;
 use crate::render::protocol::FunctionRequest;
 
 const SEPARATOR: &str = "\n---\n";
-const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
 
 #[derive(Default)]
 pub(super) struct Source {

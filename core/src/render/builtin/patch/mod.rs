@@ -121,8 +121,7 @@ impl<'a> Work<'a> {
                 Err(Miss::Fatal(fault)) => return Err(fault),
                 Err(Miss::NotFound(fault)) if patch.is_required => {
                     let is_withheld = patch.to == Side::Resource && observed.is_none();
-                    let outcome =
-                        if is_withheld { "is not created yet" } else { "goes without a required patch" };
+                    let outcome = if is_withheld { "is not created yet" } else { "lacks a required patch" };
                     let message =
                         format!("the resource {} {outcome}: {}", quote(template.name), fault.message);
                     self.budget.spend(STEP * STEP, &patch.at)?;

@@ -147,7 +147,8 @@ impl<'a> Patch<'a> {
                 continue;
             };
             budget.spend_on(place, 0, to)?;
-            let no_list = |_| to.fault(format!("a list cannot be appended to what is no list, in {named}"));
+            let no_list =
+                |_| to.fault(format!("a list cannot be appended to a value that is not a list, in {named}"));
             merge.apply(place, value.clone()).map_err(no_list)?;
         }
         Ok(())

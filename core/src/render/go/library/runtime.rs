@@ -38,7 +38,7 @@ impl Runtime {
     pub(in crate::render::go) fn work(&mut self, steps: usize) -> Outcome<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > MAX_STEPS {
-            return Err(Stop::Limit(format!("the template passes the limit of {MAX_STEPS} steps")));
+            return Err(Stop::Limit(format!("the template takes more than the limit of {MAX_STEPS} steps")));
         }
         Ok(())
     }
@@ -51,7 +51,7 @@ impl Runtime {
     pub(super) fn has_room(&self, bytes: usize) -> Outcome<()> {
         if bytes > MAX_ALLOCATED - self.allocated {
             return Err(Stop::Limit(format!(
-                "the template passes the limit of {} MiB of values made",
+                "the template creates more than the limit of {} MiB of values",
                 MAX_ALLOCATED >> 20
             )));
         }

@@ -1,5 +1,6 @@
 //! Go's `text/template`, with the functions that function-go-templating gives it.
 
+mod calls;
 mod evaluate;
 mod parse;
 mod parse_pipe;
@@ -73,14 +74,26 @@ impl Output {
 }
 
 pub(in crate::render) fn execute(text: &str, data: &Value, settings: &Settings) -> Result<Output, Failure> {
-    let (left, right) = settings.delimiters;
-    let (left, right) =
-        (if left.is_empty() { "{{" } else { left }, if right.is_empty() { "}}" } else { right });
-    let templates = parse::parse(scan::Scanner { text, at: 0, left, right })?;
+    let templates = parsed(text, settings.delimiters)?;
     let mut machine =
         run::Machine::new(&templates, Runtime::new(settings.now, settings.seed), settings.missing_key);
     match machine.template(MAIN, &Val::from_json(data)) {
         Ok(()) => Ok(machine.output),
         Err(stop) => Err(Failure::new(machine.at, stop)),
     }
+}
+
+/// A failure for each `include` or `template` of a name that `text` does not define. None if it cannot be parsed.
+pub(in crate::render) fn undefined_calls(text: &str, delimiters: (&str, &str)) -> Vec<Failure> {
+    parsed(text, delimiters).map(|templates| calls::undefined(&templates)).unwrap_or_default()
+}
+
+/// An empty delimiter stands for the usual one.
+pub(in crate::render) fn or_usual<'a>((left, right): (&'a str, &'a str)) -> (&'a str, &'a str) {
+    (if left.is_empty() { "{{" } else { left }, if right.is_empty() { "}}" } else { right })
+}
+
+fn parsed<'t>(text: &'t str, delimiters: (&'t str, &'t str)) -> Result<tree::Templates<'t>, Failure> {
+    let (left, right) = or_usual(delimiters);
+    parse::parse(scan::Scanner { text, at: 0, left, right })
 }

@@ -42,7 +42,7 @@ impl<'t> Machine<'t> {
     }
 
     pub(super) fn template(&mut self, name: &[u8], dot: &Val) -> Outcome<()> {
-        let Some(body) = self.templates.get(name) else { return undefined(name) };
+        let Some(body) = self.templates.get(name) else { return Err(super::calls::not_defined(name)) };
         let outer = std::mem::replace(&mut self.variables, vec![dot.clone()]);
         self.descend(1)?;
         self.list(body, dot)?;
@@ -125,7 +125,10 @@ impl<'t> Machine<'t> {
     fn write(&mut self, at: usize, text: &[u8], is_verbatim: bool) -> Outcome<Flow> {
         let written = self.output.text.len();
         if written + text.len() > MAX_OUTPUT {
-            return Err(Stop::Limit(format!("the output passes the limit of {} MiB", MAX_OUTPUT >> 20)));
+            return Err(Stop::Limit(format!(
+                "the output is larger than the limit of {} MiB",
+                MAX_OUTPUT >> 20
+            )));
         }
         self.runtime.work(1)?;
         self.runtime.allocate(text.len())?;
@@ -183,8 +186,4 @@ impl<'t> Machine<'t> {
             _ => return fail(format!("`range` takes a list, a map or a count, not {}", whole.described())),
         })
     }
-}
-
-fn undefined(name: &[u8]) -> Outcome<()> {
-    fail(format!("no template is named {}", crate::diagnostic::quote(&String::from_utf8_lossy(name))))
 }

@@ -133,7 +133,7 @@ fn patch(resource: &mut Resource, mut item: Value) -> Result<(), String> {
 /// A dot in a key leads one level down, except in labels and annotations.
 fn set_leaves(target: &mut Value, patch: &Value, path: &str) -> Result<(), String> {
     let misfit =
-        |kind: &str| format!("cannot patch {}, which is no {kind}", quote(path.trim_start_matches('.')));
+        |kind: &str| format!("cannot patch {}, which is not a {kind}", quote(path.trim_start_matches('.')));
     match patch {
         Value::Object(fields) => {
             let is_literal = path.ends_with(".metadata.annotations") || path.ends_with(".metadata.labels");

@@ -1,44 +1,11 @@
-//! function-auto-ready: marks a desired resource as ready when the observed one is.
+//! When an object of a built-in kind is ready.
 
 use serde_json::Value;
 
-use super::Surroundings;
-use super::input::{Fields, Input, Shape};
-use super::object::{Object, body, condition, conditions, field, set_ttl, text};
 use crate::gostd::time::Time;
-use crate::render::InputError;
-use crate::render::protocol::{FunctionRequest, FunctionResponse, Ready};
+use crate::render::builtin::object::{Object, conditions, field, text};
 
-/// The release that first knows Kubernetes' own kinds. Earlier ones do not read their input.
-const KNOWS_KINDS: (u32, u32) = (0, 6);
-
-/// The checks in CEL do nothing unless the function's container is started with a feature gate.
-const INPUT: Fields = &[
-    ("ttl", Shape::Text),
-    ("celHealthCheckCustomization", Shape::Map(&Shape::Text)),
-    ("celHealthCheckCustomizationFrom", Shape::Text),
-];
-
-pub(super) fn run(
-    request: &FunctionRequest,
-    response: &mut FunctionResponse,
-    around: Surroundings,
-) -> Result<(), InputError> {
-    let knows_kinds = around.version.is_none_or(|version| version >= KNOWS_KINDS);
-    if knows_kinds {
-        set_ttl(response, &Input::read(request.input.as_ref(), INPUT)?.root().get("ttl"))?;
-    }
-    for (name, desired) in &mut response.desired.resources {
-        let Some(observed) = request.observed.resources.get(name).map(body) else { continue };
-        let is_ready = (knows_kinds && is_healthy(observed)) || condition(observed, "Ready") == "True";
-        if desired.ready == Ready::Unspecified && is_ready {
-            desired.ready = Ready::True;
-        }
-    }
-    Ok(())
-}
-
-fn is_healthy(object: &Object) -> bool {
+pub(super) fn is_healthy(object: &Object) -> bool {
     let count = |keys: &str| field(object, keys).as_f64().map(|count| count as i64);
     let status = |key: &str| count(&format!("status.{key}"));
     let wanted = count("spec.replicas").unwrap_or(1);
