@@ -1,4 +1,5 @@
 // Writes requests. `JSON.stringify` would turn NaN into null, drop functions, empty Maps and refuse bigints.
+import { masked } from "./causes.js";
 import { fault, invalidArgument, KmanifestError, LimitError } from "./errors.js";
 import { MAX_REQUEST_DEPTH } from "./generated.js";
 import { hasLoneSurrogate, isRecord, tagOf } from "./values.js";
@@ -32,7 +33,7 @@ class Encoder {
       return this.#text;
     } catch (cause) {
       // A getter or a proxy may throw anything.
-      throw cause instanceof KmanifestError ? cause : this.#invalid("cannot be read", cause);
+      throw cause instanceof KmanifestError ? cause : this.#invalid("cannot be read", masked(cause));
     }
   }
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
 from base64 import b64decode
 from importlib import metadata
 
@@ -73,16 +74,31 @@ def test_a_function_sees_the_callers_context_variables(render):
     assert seen == ["set"]
 
 
-def test_an_exception_is_the_cause_and_the_message_has_no_credential(render):
+def test_an_exception_that_has_a_credential_is_masked_as_the_cause(render):
     def failing(request):
         raise ValueError(b64decode(request["credentials"]["login"]["credentialData"]["data"]["password"]))
 
     both, callbacks = composition("mine", "bad", credentials=WITH_LOGIN), {"mine": settings, "bad": failing}
     with pytest.raises(kmanifest.RenderError, match=r"`bad` raised ValueError") as raised:
         render(XR, both, callbacks=callbacks, credentials=LOGIN, trace=True)
-    assert isinstance(raised.value.__cause__, ValueError)
+    assert isinstance(raised.value.__cause__.original, ValueError)
     assert raised.value.trace[0].step == "mine"
-    assert PASSWORD not in f"{raised.value} {raised.value.trace}"
+    printed = "".join(traceback.format_exception(raised.value))
+    assert "in failing" in printed
+    assert PASSWORD not in f"{printed} {raised.value.trace}"
+
+
+@pytest.mark.parametrize("earlier", ["harmless", PASSWORD])
+def test_an_exception_is_the_cause_unless_its_chain_has_a_credential(render, earlier):
+    error = ValueError("no room")
+
+    def failing(_):
+        raise error from KeyError(earlier)
+
+    with pytest.raises(kmanifest.RenderError, match="ValueError: no room, after KeyError") as raised:
+        render(XR, composition("bad", credentials=WITH_LOGIN), callbacks={"bad": failing}, credentials=LOGIN)
+    assert (raised.value.__cause__ is error) == (earlier == "harmless")
+    assert PASSWORD not in "".join(traceback.format_exception(raised.value))
 
 
 @pytest.mark.parametrize(
@@ -110,7 +126,7 @@ def test_the_timeout_ends_the_wait_and_cancels_a_coroutine(render):
             cancelled.set()
 
     for function in (waiting, lambda _: released.wait(60)):
-        with pytest.raises(TimeoutError, match="longer than the limit"):
+        with pytest.raises(TimeoutError, match=r"longer than the limit .* waiting for the step `mine`"):
             render(XR, MINE, callbacks={"mine": function}, timeout=0.2)
     released.set()
     assert cancelled.wait(10)

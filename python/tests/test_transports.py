@@ -1,8 +1,11 @@
 """A user's own transport."""
 
 import asyncio
+import errno
 import logging
+import os
 import threading
+import traceback
 
 import pytest
 from cluster_support import in_asyncio, relay, settings
@@ -73,9 +76,14 @@ def test_one_that_hangs_times_out(version):
 
 
 @pytest.mark.parametrize(
-    ("error", "tries"), [(OSError(PASSWORD), 3), (kmanifest.TransportError("permanent"), 1)]
+    ("error", "tries", "is_masked"),
+    [
+        (OSError(PASSWORD), 3, True),
+        (OSError(errno.ECONNREFUSED, os.strerror(errno.ECONNREFUSED)), 3, False),
+        (kmanifest.TransportError("permanent"), 1, False),
+    ],
 )
-def test_its_exception_is_the_cause_and_is_not_quoted(version, error, tries, caplog):
+def test_its_exception_is_the_cause_and_is_not_quoted(version, error, tries, is_masked, caplog):
     caplog.set_level(logging.DEBUG)
     sent = []
 
@@ -85,8 +93,9 @@ def test_its_exception_is_the_cause_and_is_not_quoted(version, error, tries, cap
 
     with pytest.raises(kmanifest.UnreachableError, match=type(error).__name__) as caught:
         version(transport=send, retry={"count": 2, "first_delay": 0.001})
-    assert (caught.value.__cause__, len(sent)) == (error, tries)
-    assert PASSWORD not in f"{caught.value} {caplog.text}"
+    cause = caught.value.__cause__
+    assert (cause.original if is_masked else cause, len(sent)) == (error, tries)
+    assert PASSWORD not in f"{traceback.format_exception(caught.value)} {caplog.text}"
 
 
 def test_a_malformed_answer(version):

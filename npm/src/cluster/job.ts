@@ -146,7 +146,7 @@ async function giveWay(): Promise<void> {
   turnStart = performance.now();
 }
 
-/** As a getter, the cause is not printed along with the error. Its text may hold a token. */
+/** As a getter, the cause is not printed along with the error. Its properties may hold a token. */
 export function withCause(error: Error, cause: unknown): Error {
   return cause === undefined
     ? error

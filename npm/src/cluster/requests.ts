@@ -1,4 +1,5 @@
 // Meets a job's needs with a transport.
+import { masked, typeOf } from "../causes.js";
 import { isBytes, tagOf, toBase64 } from "../values.js";
 import type { Header, Need, Reply } from "./generated.js";
 import { INSPECT } from "./platform.js";
@@ -61,7 +62,7 @@ export class Requests {
 
   async #reply(id: number, open: Open, pending: Promise<Outcome>): Promise<void> {
     const outcome = await pending.catch((cause): Outcome => {
-      if (this.#open.has(id)) this.cause = cause;
+      if (this.#open.has(id)) this.cause = isOwnText(cause) ? cause : masked(cause);
       return { error: describe(cause) };
     });
     const isWanted = this.#open.has(id);
@@ -126,9 +127,14 @@ function notABody(): TransportError {
   return new TransportError("permanent", "the transport's `body` must be text, bytes or pieces of them");
 }
 
+/** The message of a `TransportError` is meant to be shown. */
+function isOwnText(cause: unknown): boolean {
+  return cause instanceof TransportError && cause.cause === undefined;
+}
+
 /** Of a foreign exception only the type is told, because its text may hold a token. */
 function describe(cause: unknown): NonNullable<Reply["error"]> {
   if (cause instanceof TransportError && KINDS.includes(cause.kind))
     return { kind: cause.kind, message: cause.message };
-  return { kind: "broken", message: cause instanceof Error ? cause.constructor.name : tagOf(cause) };
+  return { kind: "broken", message: typeOf(cause) };
 }

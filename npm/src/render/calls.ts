@@ -1,8 +1,9 @@
 // Meets a job's needs of the kind `call` with the caller's own functions.
+import { describeChain, maskedIfSecret } from "../causes.js";
 import type { Need, Reply } from "../cluster/generated.js";
 import type { Needs } from "../cluster/job.js";
 import { encode } from "../encode.js";
-import { isRecord, tagOf } from "../values.js";
+import { isRecord } from "../values.js";
 import type { CompositionFunction } from "./protocol.js";
 
 /** The calls of one render. It leaves the other needs to `requests`. */
@@ -23,9 +24,14 @@ export class Calls implements Needs {
     this.#deliver = deliver;
   }
 
-  /** What a function or the transport threw. */
+  /** What the transport threw. */
   get cause(): unknown {
-    return this.#thrown ?? this.#requests?.cause;
+    return this.#requests?.cause;
+  }
+
+  /** What a function or the transport threw, for the error with this message. */
+  causeOf(message: string): unknown {
+    return this.#thrown === undefined ? this.cause : maskedIfSecret(this.#thrown, message);
   }
 
   meet(need: Need): void {
@@ -47,19 +53,9 @@ export class Calls implements Needs {
       this.#deliver({ id, text: isRecord(response) ? encode(response) : "null" });
     } catch (thrown) {
       if (!controller.signal.aborted) this.#thrown = thrown;
-      this.#deliver({ id, error: { kind: "permanent", message: describe(thrown) } });
+      this.#deliver({ id, error: { kind: "permanent", message: describeChain(thrown) } });
     } finally {
       this.#open.delete(controller);
     }
-  }
-}
-
-/** The engine takes the secrets that it knows out of this. */
-function describe(thrown: unknown): string {
-  try {
-    // This replaces any lone surrogate.
-    return new TextDecoder().decode(new TextEncoder().encode(String(thrown)));
-  } catch {
-    return tagOf(thrown);
   }
 }

@@ -48,7 +48,7 @@ export async function render(
       },
     );
     if (failure === null) return rendered as Rendered;
-    throw withCause(Object.assign(errorOf(failure), { trace }), calls?.cause);
+    throw withCause(Object.assign(errorOf(failure), { trace }), calls?.causeOf(failure.error.message));
   } finally {
     if (client === undefined) caller.connection.close();
   }

@@ -34,9 +34,9 @@ export function transportTests() {
     };
     const client = new k.Client({ transport, retry: { count: 1, firstDelay: 0.001 } });
     const error = await client.raw("GET", "/version", { headers: { key: SECRET } }).catch((error) => error);
-    assert.deepEqual([error.name, error.cause, requests.length], ["UnreachableError", cause, 2]);
+    assert.deepEqual([error.name, error.cause.original, requests.length], ["UnreachableError", cause, 2]);
     assert.match(error.message, /RangeError/);
-    assert.ok(!inspect([error, requests]).includes(SECRET));
+    assert.ok(!inspect([error, error.cause, requests]).includes(SECRET));
     const expired = () => Promise.reject(new k.TransportError("credentials", "the ticket has expired"));
     await assert.rejects(new k.Client({ transport: expired }).version(), k.CredentialsError);
   });

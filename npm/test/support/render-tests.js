@@ -21,7 +21,7 @@ export function renderTests(k, engine) {
     assert.deepEqual(await k.render(file("xr"), file("composition"), { observed: file("observed") }), answer);
   });
 
-  test("a function's exception is the cause, with the trace so far and no credential", async () => {
+  test("a function's exception is the cause, masked if its chain has a credential", async () => {
     const metadata = { name: "login", namespace: "default" };
     const credentials = { apiVersion: "v1", kind: "Secret", metadata, data: { password: btoa(PASSWORD) } };
     const both = composition(["mine", "bad"], {
@@ -33,8 +33,16 @@ export function renderTests(k, engine) {
     const error = await k.render(XR, both, options).catch((thrown) => thrown);
     assert.ok(error instanceof k.RenderError);
     assert.match(error.message, /`bad` raised RangeError/);
-    assert.deepEqual([error.cause.message, error.trace[0].step], [PASSWORD, "mine"]);
-    assert.doesNotMatch(inspect(error, { depth: null }), /hunter2/);
+    assert.deepEqual([error.cause.original.message, error.trace[0].step], [PASSWORD, "mine"]);
+    assert.match(error.cause.stack, /^MaskedError: RangeError: \*{7}\n.*render-tests/);
+    assert.doesNotMatch(inspect([error, error.cause], { depth: null }), /hunter2/);
+    for (const earlier of ["harmless", PASSWORD]) {
+      const thrown = new Error("no room", { cause: new Error(earlier) });
+      options.callbacks.bad = () => Promise.reject(thrown);
+      const { cause, message } = await k.render(XR, both, options).catch((failure) => failure);
+      assert.equal(cause === thrown, earlier === "harmless");
+      assert.doesNotMatch(inspect([message, cause], { depth: null }), /hunter2/);
+    }
   });
 
   test("a render is compared with the expected documents", async () => {

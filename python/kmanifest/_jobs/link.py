@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeAlias
 
 from .. import _native
 from .._call import _reworded
+from .._causes import of_transport
 from .._errors import ArgumentError, Error, bad_argument, from_failure
 from .transport import Send, TransportError
 
@@ -97,7 +98,7 @@ class Running:
         if step["state"] == "failed":
             error = _reworded(from_failure(step["failure"]), self._request)
             if error.code in ("unreachable", "invalid-credentials", "timeout") and self._cause:
-                raise error from self._cause
+                raise error from of_transport(self._cause)
             raise error
         return step
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._call import _reworded
+from .._causes import describe_chain, of_callback
 from .._errors import from_failure
 from .._foreign import as_data
 from .._jobs.link import Running
@@ -27,7 +28,7 @@ class Call:
 
     def fail(self, error: BaseException) -> None:
         self._calls.cause = error
-        self._running.reply(self._id, {"error": {"kind": "permanent", "message": describe(error)}})
+        self._running.reply(self._id, {"error": {"kind": "permanent", "message": describe_chain(error)}})
 
 
 class Calls:
@@ -45,17 +46,8 @@ class Calls:
         error = _reworded(from_failure(outcome["failure"]), self.plan.request)
         vars(error)["trace"] = [StepTrace(step) for step in outcome["trace"]]
         if self.cause and error.code == "function-failed":
-            raise error from self.cause
+            raise error from of_callback(self.cause, error.message)
         raise error
-
-
-def describe(error: BaseException) -> str:
-    """The core takes the secrets that it knows out of this."""
-    try:
-        text = str(error).encode(errors="replace").decode()
-    except Exception:
-        text = ""
-    return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
 def _as_json(value: object) -> object:

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from .._causes import describe
 from .._errors import ArgumentError
-from .calls import describe
 from .interpreter import Interpreter
 from .logs import scrubbed
 from .pythonic import Pythonic

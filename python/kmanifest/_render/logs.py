@@ -62,7 +62,7 @@ def _secrets_in(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for resource in _resources_in(request):
         if details := resource.get("connectionDetails"):
             yield _as_secret(details)
-        if resource.get("resource", {}).get("kind") == "Secret":
+        if "kind" in resource.get("resource", {}):
             yield resource["resource"]
 
 

@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import ModuleType
 from typing import Any
 
-from .calls import describe
+from .._causes import describe
 from .pythonic import MAX_DEPTH, importing_from
 
 # The package that a folder is imported as, so that its relative imports work.
