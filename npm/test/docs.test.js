@@ -5,9 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { compile, project } from "./support/repository.js";
 
-const pages = ["README.md", ...readdirSync("docs", { recursive: true }).map((file) => `docs/${file}`)].filter(
-  (file) => file.endsWith(".md"),
-);
+const manual = readdirSync("docs", { recursive: true }).map((file) => `docs/${file}`);
+const pages = ["README.md", "npm/README.md", ...manual].filter((file) => file.endsWith(".md"));
 const examples = pages.flatMap((page) => {
   const text = readFileSync(page, "utf8");
   return [...text.matchAll(/^```(js|ts)\r?\n(.*?)^```/gms)].map(({ 1: language, 2: code, index }) => {

@@ -65,6 +65,12 @@ test("the package has the version of the crates", () => {
   assert.equal(JSON.parse(readFileSync(join(installed, "package.json"))).version, about().version);
 });
 
+test("the manual is where the package's page says", () => {
+  const { readme } = JSON.parse(readFileSync(join(installed, "package.json")));
+  const [page] = readme.match(/node_modules\/[^`]+/);
+  assert.match(readFileSync(join(project, page), "utf8"), /^# JavaScript/);
+});
+
 test("a bundle has only the kinds that it imports", async () => {
   const input = join(project, "one-kind.js");
   writeFileSync(input, 'import { StatefulSet } from "kmanifest/kinds"; console.log(StatefulSet);');

@@ -7,7 +7,8 @@ from support import REPOSITORY
 
 
 def examples():
-    for page in [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/**/*.md"))]:
+    readmes = [REPOSITORY / "README.md", REPOSITORY / "python/README.md"]
+    for page in [*readmes, *sorted(REPOSITORY.glob("docs/**/*.md"))]:
         text = page.read_text("utf-8")
         for block in re.finditer(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
             line = text.count("\n", 0, block.start(1))
