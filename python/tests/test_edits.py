@@ -55,12 +55,12 @@ def test_a_strategic_edit_is_undone_item_by_item(client):
 
 
 @in_asyncio
-async def test_only_an_update_replaces_lists_by_default(aclient):
+async def test_only_a_merge_patch_replaces_lists(aclient):
     async with kmanifest.AsyncResource(aclient, manifest=TEMPLATE) as handle:
-        async with kmanifest.AsyncEdit({handle: containers("a:2")}, patch_type="strategic"):
+        async with kmanifest.AsyncEdit({handle: containers("a:2")}):
             assert images(await aclient.patch("podtemplate", "a", containers("b:2"))) == ["a:2", "b:2"]
-        assert images(await handle.update(containers("b:3"), patch_type="strategic")) == ["a:1", "b:3"]
-        assert images(await handle.update(containers("b:4"))) == ["b:4"]
+        assert images(await handle.update(containers("b:3"))) == ["a:1", "b:3"]
+        assert images(await handle.update(containers("b:4"), patch_type="merge")) == ["b:4"]
 
 
 def test_backups_without_with(client):

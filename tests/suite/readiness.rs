@@ -24,7 +24,9 @@ InProgress | still 2 Pods | apps/v1 Deployment | status: {observedGeneration: 2,
 InProgress | 0 of 1 Pods are available | apps/v1 Deployment | status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1}
 InProgress | new ReplicaSet | apps/v1 Deployment | spec: {replicas: 0, progressDeadlineSeconds: 9}, status: {observedGeneration: 2}
 Ready | | apps/v1 Deployment | spec: {replicas: 0}, status: {observedGeneration: 2, conditions: [{type: Available, status: 'True'}]}
-Ready | | apps/v1 StatefulSet | spec: {updateStrategy: {type: OnDelete}}, status: {observedGeneration: 2}
+InProgress | 0 of 1 Pods are ready | apps/v1 StatefulSet | spec: {updateStrategy: {type: OnDelete}}, status: {observedGeneration: 2, replicas: 1}
+Ready | | apps/v1 StatefulSet | spec: {updateStrategy: {type: OnDelete}}, status: {observedGeneration: 2, replicas: 1, readyReplicas: 1, updateRevision: b}
+Ready | | apps/v1 DaemonSet | spec: {updateStrategy: {type: OnDelete}}, status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1, numberAvailable: 1, numberReady: 1}
 Ready | | apps/v1 StatefulSet | spec: {updateStrategy: {rollingUpdate: {partition: 1}}}, status: {observedGeneration: 2, replicas: 1, readyReplicas: 1}
 InProgress | updated | apps/v1 StatefulSet | spec: {updateStrategy: {rollingUpdate: {partition: 0}}}, status: {observedGeneration: 2, replicas: 1, readyReplicas: 1}
 InProgress | new revision | apps/v1 StatefulSet | spec: {replicas: 0}, status: {observedGeneration: 2, currentRevision: a, updateRevision: b}
@@ -38,10 +40,14 @@ Failed | BackoffLimitExceeded | batch/v1 Job | status: {conditions: [{type: Fail
 Ready | | v1 Pod | status: {phase: Succeeded}
 Failed | Evicted | v1 Pod | status: {phase: Failed, reason: Evicted}
 InProgress | ErrImagePull | v1 Pod | status: {phase: Pending, containerStatuses: [{name: a, state: {waiting: {reason: ErrImagePull}}}]}
-Failed | `a` waits | v1 Pod | status: {phase: Pending, initContainerStatuses: [{name: a, state: {waiting: {reason: CrashLoopBackOff}}}]}
+Failed | `a` is waiting | v1 Pod | status: {phase: Pending, initContainerStatuses: [{name: a, state: {waiting: {reason: CrashLoopBackOff}}}]}
 Failed | no node | v1 Pod | status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}
 InProgress | no node | v1 Pod | metadata: {creationTimestamp: '1970-01-01T00:00:10Z'}, status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}
-Ready | | v1 Service | spec: {type: LoadBalancer, clusterIP: 10.0.0.1}
+InProgress | no address | v1 Service | spec: {type: LoadBalancer, clusterIP: 10.0.0.1}, status: {loadBalancer: {}}
+Ready | | v1 Service | spec: {type: LoadBalancer}, status: {loadBalancer: {ingress: [{hostname: shop.example}]}}
+Ready | | v1 Service | spec: {type: LoadBalancer, externalIPs: [192.0.2.7]}
+Ready | | v1 Service | metadata: {annotations: {kmanifest/expect-status: 'false'}}, spec: {type: LoadBalancer}
+Ready | | v1 Service | spec: {type: NodePort}
 InProgress | `Available` | apiregistration.k8s.io/v1 APIService |
 InProgress | not established | apiextensions.k8s.io/v1 CustomResourceDefinition | status: {conditions: [{type: Established, status: 'False', reason: Installing}]}
 Failed | NamesAccepted | apiextensions.k8s.io/v1 CustomResourceDefinition | status: {conditions: [{type: NamesAccepted, status: 'False'}]}

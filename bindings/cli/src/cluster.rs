@@ -17,40 +17,40 @@ use crate::progress::Progress;
 #[derive(Args)]
 #[command(next_help_heading = "Cluster")]
 pub(crate) struct ClusterArguments {
-    /// The kubeconfig file [default: KUBECONFIG, ~/.kube/config, or the Pod's own account]
+    /// The kubeconfig file [default: KUBECONFIG, ~/.kube/config, or the Pod's service account]
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
-    /// The context of the kubeconfig
+    /// The kubeconfig context to use
     #[arg(long, value_name = "NAME")]
     context: Option<String>,
-    /// The namespace to work in; a manifest that names another is refused [default: the context's]
+    /// The namespace to use; a manifest that names another namespace is refused [default: the context's]
     #[arg(short, long)]
     pub(crate) namespace: Option<String>,
     /// The user to impersonate, such as system:serviceaccount:shop:deployer
     #[arg(long = "as", value_name = "USER")]
     as_user: Option<String>,
-    /// A group of that user; repeat it for several
+    /// A group to impersonate; repeat the flag for several groups
     #[arg(long, value_name = "GROUP", requires = "as_user")]
     as_group: Vec<String>,
-    /// The uid of that user
+    /// The uid to impersonate
     #[arg(long, value_name = "UID", requires = "as_user", hide_short_help = true)]
     as_uid: Option<String>,
-    /// Use an empty cluster inside this process, whose workloads are ready at once
+    /// Use an empty in-memory cluster, in which workloads become ready at once
     #[arg(long, conflicts_with_all = ["kubeconfig", "context", "as_user"])]
     in_memory: bool,
-    /// The time that one call may take, retries included
+    /// The timeout of one API call, including its retries
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = humantime::parse_duration, hide_short_help = true)]
     request_timeout: Duration,
-    /// How often a request is tried again
+    /// How many times to retry a failed request
     #[arg(long, value_name = "COUNT", default_value_t = ClientOptions::default().retry.count, hide_short_help = true)]
     retries: u32,
-    /// What the server does about unknown and duplicate fields
+    /// How the server treats unknown and duplicate fields
     #[arg(long, value_name = "MODE", default_value = "strict", hide_short_help = true)]
     field_validation: Validation,
-    /// Fail where the server warns
+    /// Treat the server's warnings as errors
     #[arg(long, hide_short_help = true)]
     warnings_as_errors: bool,
-    /// The size of one reply
+    /// The largest response to accept from the server
     #[arg(long, value_name = "BYTES", default_value_t = ClientOptions::default().max_reply_bytes, hide_short_help = true)]
     max_reply_bytes: usize,
 }
@@ -107,8 +107,9 @@ impl ClusterArguments {
         work: impl AsyncFnOnce(&Client) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime
-            .map_err(|error| Error::new(Code::Internal, format!("no runtime can be started: {error}")))?;
+        let runtime = runtime.map_err(|error| {
+            Error::new(Code::Internal, format!("the async runtime cannot be started: {error}"))
+        })?;
         let (sender, mut events) = mpsc::unbounded_channel();
         let result = runtime.block_on(async {
             let mut interrupt = pin!(tokio::signal::ctrl_c());

@@ -36,9 +36,6 @@ impl RowFormat {
         };
         print_findings(&report.resources, console);
         console.report(&report.notes);
-        if report.resources.is_empty() && report.notes.iter().all(|note| note.code != Code::NoObjects) {
-            console.remark("warning: the input holds no objects");
-        }
         match self {
             Self::Json => console.print_json(&report),
             Self::Text => {
@@ -62,7 +59,7 @@ impl RowFormat {
         let doubt = Diagnostic::error(Code::Interrupted, "the server may or may not have changed it");
         let names: Vec<_> = in_flight.keys().map(String::as_str).collect();
         let under_way =
-            if names.is_empty() { String::new() } else { format!("; under way were {}", names.join(", ")) };
+            if names.is_empty() { String::new() } else { format!("; in progress: {}", names.join(", ")) };
         let message = format!(
             "interrupted after {}{}{under_way}",
             counted(finished.len(), "object"),

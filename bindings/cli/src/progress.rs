@@ -86,7 +86,7 @@ impl Progress {
                 format!("{name}: {state} (and {} more)", self.waiting.len() - 1)
             }
             Some((name, state)) => format!("{name}: {state}"),
-            None => format!("{} done, {} under way", self.finished.len(), self.in_flight.len()),
+            None => format!("{} done, {} in progress", self.finished.len(), self.in_flight.len()),
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use kmanifest::cluster::Client;
+use kmanifest::cluster::{Client, Report};
 use kmanifest::manifest::{Entry, Loaded};
 use kmanifest::schema::Schemas;
-use kmanifest::{Code, Error};
+use kmanifest::{Code, Diagnostic, Error};
 use kmanifest_host::{Building, Source};
 use serde_json::json;
 
@@ -32,6 +32,16 @@ pub(crate) fn load(paths: &[OsString], reading: &Reading, schemas: &Schemas) -> 
     )?;
     let unreadable = loaded.diagnostics().find(|finding| finding.code == Code::Unreadable).cloned();
     unreadable.map_or(Ok(loaded), |finding| Err(finding.into()))
+}
+
+/// An input with no objects is a failure, since that is what a failed `helm template` leaves in a pipe.
+pub(crate) fn require_objects(mut report: Report, reading: &Reading) -> Report {
+    if report.resources.is_empty() && !reading.allow_empty {
+        let error = Diagnostic::error(Code::NoObjects, "the input holds no objects");
+        report.notes.push(error.with_help("if that is expected, pass `--allow-empty`"));
+        report.ok = false;
+    }
+    report
 }
 
 /// Adds a bare manifest for each `KIND/NAME`.

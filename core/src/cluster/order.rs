@@ -117,7 +117,7 @@ impl Order {
                 Strays::Ignore => waves.push(circular.collect()),
                 Strays::Refuse => circular.for_each(|position| {
                     order.faults[position] =
-                        Some(fault(DEPENDS_ON, "its dependencies lead round in a circle".to_owned()));
+                        Some(fault(DEPENDS_ON, "its dependencies form a cycle".to_owned()));
                 }),
             }
         }

@@ -47,6 +47,11 @@ pub(super) fn notes(loaded: &Loaded) -> Vec<Diagnostic> {
         .collect()
 }
 
+/// The verb of a message about something left undone. A preview has done nothing yet.
+pub(super) fn was_not(is_preview: bool) -> &'static str {
+    if is_preview { "would not be" } else { "was not" }
+}
+
 /// What became of one object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

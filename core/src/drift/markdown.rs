@@ -29,6 +29,8 @@ impl DiffReport {
         let doubt = if errors.is_empty() { "" } else { " (incomplete, because of errors)" };
         let (mut sections, mut tally) = (Vec::from_iter(errors.into_iter().map(finding)), String::new());
         for (status, word, noun) in SHOWN {
+            let is_preview = || !self.resources.iter().any(|row| row.is_between_manifests);
+            let word = if status == DiffStatus::Removed && is_preview() { "to prune" } else { word };
             let before = sections.len();
             let rows = self.resources.iter().filter(|row| row.status == status);
             sections.extend(rows.map(|row| section(row, word, noun)));

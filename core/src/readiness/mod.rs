@@ -10,6 +10,7 @@
 //! ```
 
 mod conditions;
+mod expected;
 mod others;
 mod pod;
 mod workloads;
@@ -22,6 +23,7 @@ use serde_json::Value;
 use crate::object::Read;
 
 pub(crate) use conditions::Conditions;
+pub(crate) use expected::{EXPECT_STATUS, ExpectedStatus};
 
 /// How far an object has come.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +56,8 @@ pub enum State {
 type Verdict = Result<(), Readiness>;
 
 /// Judges a live object. `now` is the time since 1970.
+///
+/// Without the CRD, a custom resource that has no status counts as ready. A client's waits also read the CRD.
 pub fn readiness(object: &Value, now: Duration) -> Readiness {
     let of_kind = || match object.group_kind() {
         ("", "PersistentVolumeClaim") => others::claim(object),

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::expected::expects_no_status;
 use super::{Conditions, Verdict, failed, in_progress};
 use crate::object::Read;
 
@@ -10,10 +11,10 @@ pub(super) fn needs(object: &Value, name: &str) -> Verdict {
     match object.condition(name) {
         _ if object.is_true(name) => Ok(()),
         Some(condition) if object.has_outdated(condition) => {
-            in_progress(format!("`{name}` is of an earlier generation"))
+            in_progress(format!("its `{name}` condition is from an earlier generation"))
         }
         Some(condition) => in_progress(condition.describe_condition()),
-        None => in_progress(format!("it has no condition `{name}`")),
+        None => in_progress(format!("it has no `{name}` condition")),
     }
 }
 
@@ -25,11 +26,15 @@ pub(super) fn claim(object: &Value) -> Verdict {
     }
 }
 
-/// A load balancer's own address is not waited for: many clusters never give one.
+/// As Helm 3's `serviceReady`: a Service with external IPs can be reached without its load balancer.
 pub(super) fn service(object: &Value) -> Verdict {
-    let lacks_address =
-        object.at("spec.type").text() == "LoadBalancer" && object.at("spec.clusterIP").text().is_empty();
-    if lacks_address { in_progress("it has no cluster IP") } else { Ok(()) }
+    let has_address = ["status.loadBalancer.ingress", "spec.externalIPs"]
+        .iter()
+        .any(|it| !object.at(it).items().is_empty());
+    if object.at("spec.type") != "LoadBalancer" || has_address || expects_no_status(object) {
+        return Ok(());
+    }
+    in_progress("its load balancer has no address yet")
 }
 
 pub(super) fn definition(object: &Value) -> Verdict {

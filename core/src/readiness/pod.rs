@@ -40,7 +40,7 @@ fn containers(object: &Value) -> Verdict {
     {
         let waiting = &container["state"]["waiting"];
         let message =
-            || waiting.explain(&format!("the container {} waits", quote(container.at("name").text())));
+            || waiting.explain(&format!("the container {} is waiting", quote(container.at("name").text())));
         match waiting.at("reason").text() {
             "CrashLoopBackOff" => return failed(message()),
             reason if !ROUTINE.contains(&reason) => return in_progress(message()),
@@ -59,5 +59,5 @@ fn scheduling(object: &Value, now: Duration) -> Verdict {
     let age = Time::parse(object.at("metadata.creationTimestamp").text())
         .map(|created| now.saturating_sub(created.seconds));
     let verdict = if age.is_some_and(|age| age >= SCHEDULING_SECONDS) { failed } else { in_progress };
-    verdict(condition.explain("no node takes it"))
+    verdict(condition.explain("no node can run it"))
 }

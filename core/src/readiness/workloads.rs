@@ -29,20 +29,20 @@ pub(super) fn deployment(object: &Value) -> Verdict {
 }
 
 pub(super) fn stateful_set(object: &Value) -> Verdict {
-    if object.at("spec.updateStrategy.type").text() == "OnDelete" {
-        return Ok(());
-    }
     let wanted = wanted(object);
     at_least(object, wanted, "replicas", "created")?;
     at_least(object, wanted, "readyReplicas", "ready")?;
     no_surplus(object, wanted)?;
+    if updates_on_delete(object) {
+        return Ok(());
+    }
     if let Some(partition) = object.at("spec.updateStrategy.rollingUpdate.partition").as_i64() {
         return at_least(object, wanted.saturating_sub(partition), "updatedReplicas", "updated");
     }
     at_least(object, wanted, "currentReplicas", "current")?;
     match object.at("status.currentRevision").text() == object.at("status.updateRevision").text() {
         true => Ok(()),
-        false => in_progress("not every Pod is of the new revision"),
+        false => in_progress("not every Pod has the new revision"),
     }
 }
 
@@ -51,7 +51,9 @@ pub(super) fn daemon_set(object: &Value) -> Verdict {
         return in_progress("its controller has not counted the nodes");
     };
     at_least(object, wanted, "currentNumberScheduled", "scheduled")?;
-    at_least(object, wanted, "updatedNumberScheduled", "updated")?;
+    if !updates_on_delete(object) {
+        at_least(object, wanted, "updatedNumberScheduled", "updated")?;
+    }
     at_least(object, wanted, "numberAvailable", "available")?;
     at_least(object, wanted, "numberReady", "ready")
 }
@@ -78,6 +80,11 @@ pub(super) fn job(object: &Value) -> Verdict {
     in_progress(format!(
         "it has not completed; of its Pods, {active} active, {succeeded} succeeded and {failures} failed"
     ))
+}
+
+/// Its controller replaces no Pod, so the old ones stay until somebody deletes them.
+fn updates_on_delete(object: &Value) -> bool {
+    object.at("spec.updateStrategy.type") == "OnDelete"
 }
 
 fn can_create_pods(object: &Value) -> Verdict {

@@ -4,33 +4,42 @@ use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::gostd::base64::bytes;
-use crate::path::{Path, Trail};
-use crate::redact::has_stand_in;
+use crate::path::Trail;
+use crate::redact::{MASK, has_stand_in};
 
 const MOST_REPORTED: usize = 100;
 
 /// An error for each such value, with its path and no position.
 pub(crate) fn masked_values(object: &Value) -> Vec<Diagnostic> {
-    let mut paths = Vec::new();
-    find(object, Trail::Root, false, &mut paths);
+    let mut errors = Vec::new();
+    find(object, Trail::Root, false, &mut errors);
     if object["kind"] == "Secret" {
-        find(&object["data"], Trail::Key(&Trail::Root, "data"), true, &mut paths);
+        find(&object["data"], Trail::Key(&Trail::Root, "data"), true, &mut errors);
     }
-    let error = |path| {
-        Diagnostic::error(Code::MaskedValue, "this has a mask or a hash in place of its real value")
-            .with_path(path)
-            .with_help("use the manifest from before it was redacted; if stars are meant, write more or fewer than seven")
-    };
-    paths.into_iter().take(MOST_REPORTED).map(error).collect()
+    errors.truncate(MOST_REPORTED);
+    errors
 }
 
-fn find(value: &Value, trail: Trail, is_base64: bool, found: &mut Vec<Path>) {
+fn error(text: &str, trail: Trail) -> Option<Diagnostic> {
+    const ORIGINAL: &str = "use the manifest from before it was redacted";
+    let error = |stand_in| {
+        Diagnostic::error(Code::MaskedValue, format!("this has {stand_in} in place of its real value"))
+            .with_path(trail.path())
+    };
+    has_stand_in(text).then(|| match text.contains(MASK) {
+        true => error("a mask")
+            .with_help(format!("{ORIGINAL}; if stars are meant, write more or fewer than seven")),
+        false => error("a hash").with_help(ORIGINAL),
+    })
+}
+
+fn find(value: &Value, trail: Trail, is_base64: bool, found: &mut Vec<Diagnostic>) {
     match value {
         Value::String(_) if is_base64 => {
             let text = bytes(value).and_then(|bytes| String::from_utf8(bytes).ok());
-            found.extend(text.is_some_and(|text| has_stand_in(&text)).then(|| trail.path()));
+            found.extend(text.and_then(|text| error(&text, trail)));
         }
-        Value::String(text) => found.extend(has_stand_in(text).then(|| trail.path())),
+        Value::String(text) => found.extend(error(text, trail)),
         Value::Array(items) => items
             .iter()
             .zip(0..)
@@ -38,10 +47,9 @@ fn find(value: &Value, trail: Trail, is_base64: bool, found: &mut Vec<Path>) {
         Value::Object(fields) => {
             for (key, field) in fields {
                 let trail = Trail::Key(&trail, key);
-                if has_stand_in(key) {
-                    found.push(trail.path())
-                } else {
-                    find(field, trail, is_base64, found)
+                match error(key, trail) {
+                    Some(error) => found.push(error),
+                    None => find(field, trail, is_base64, found),
                 }
             }
         }

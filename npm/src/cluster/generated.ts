@@ -635,7 +635,7 @@ export interface EditRequest {
   edit: ObjectEdit;
   /** How the patches are meant. */
   action?: EditAction | undefined;
-  /** `merge`, the default, or `strategic`, with which a patch of one container keeps the others. */
+  /** `strategic`, the default, with which a patch of one container keeps the others, or `merge`. */
   patchType?: PatchType | null | undefined;
   /** Whether the object's handle is to store nothing. */
   dryRun?: boolean | undefined;

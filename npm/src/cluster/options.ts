@@ -71,10 +71,7 @@ export interface WriteOptions extends wire.WriteOptions, Abortable {}
 
 /** How to patch an object. */
 export interface PatchObjectOptions extends WriteOptions {
-  /**
-   * By default a list is a JSON Patch. A map is a JSON merge patch, except that a client's `patch` takes it as
-   * strategic for a built-in kind.
-   */
+  /** By default a list is a JSON Patch. A map is strategic for a built-in kind, and a JSON merge patch for any other. */
   patchType?: PatchType | undefined;
 }
 

@@ -100,10 +100,10 @@ export class Resource extends ResourceReader {
     return status as wire.RowStatus;
   }
 
-  /** Sends a patch, by default a JSON merge patch, and gives the object. */
+  /** Sends a patch, of the same type by default as the client's `patch`, and gives the object. */
   async update(patch: object, options?: o.PatchObjectOptions): Promise<JsonObject> {
     const [kind, name, place] = this.locate(this.#writing(options));
-    const patchType = options?.patchType ?? (Array.isArray(patch) ? "json" : "merge");
+    const patchType = options?.patchType;
     return (await this.client.patch(kind, name, patch, { ...place, patchType })).object;
   }
 

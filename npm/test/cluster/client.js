@@ -29,13 +29,15 @@ export function clientTests(it) {
     const target = await new k.Resource(client, { name: "web", manifest }).deploy();
     const images = async () => (await target.instance()).template.spec.containers.map(({ image }) => image);
     const changes = [{ target, patch: containers("a:2") }];
-    const edit = await new k.TemporaryEdit(client, changes, { patchType: "strategic" }).update();
+    const edit = await new k.TemporaryEdit(client, changes).update();
     await client.patch("podtemplate", "web", containers("b:2"));
     assert.deepEqual(await images(), ["a:2", "b:2"]);
     await edit.restore();
     assert.deepEqual(await images(), ["a:1", "b:2"]);
     await target.update(containers("b:3"));
-    assert.deepEqual(await images(), ["b:3"]);
+    assert.deepEqual(await images(), ["a:1", "b:3"]);
+    await target.update(containers("b:4"), { patchType: "merge" });
+    assert.deepEqual(await images(), ["b:4"]);
     await target.cleanUp();
   });
 

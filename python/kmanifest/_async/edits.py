@@ -32,9 +32,9 @@ class AsyncEdit:
         patch_type: PatchType | None = None,
         backups: Mapping[Any, Object] | None = None,
     ) -> None:
-        """`patches` maps handles to JSON merge patches, or with `action="replace"` to whole objects.
+        """`patches` maps handles to strategic patches, or with `action="replace"` to whole objects.
 
-        With `patch_type="strategic"`, a patch of one container keeps the others.
+        A patch of one container keeps the others. With `patch_type="merge"`, it replaces the whole list.
         A handle in `backups` is restored by sending that, in place of whatever undoes its change.
         """
         if not isinstance(patches, Mapping) or not all(isinstance(it, AsyncResource) for it in patches):

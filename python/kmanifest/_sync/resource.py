@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import builtins
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from .._call import plain
 from .._errors import InvalidObjectError, bad_argument
-from .._inputs import is_model
 from .._jobs import keywords
 from .._jobs.arguments import Selector, as_delete_options, as_options, reuse_existing, skip_teardown
 from .._jobs.instance import Instance, instance
@@ -90,7 +89,7 @@ class Resource(ResourceReads):
         patch_type: PatchType | None = None,
         **options: Unpack[WriteOptions],
     ) -> Instance:
-        """Sends a patch: by default a dict is a JSON merge patch, and a list a JSON Patch.
+        """Sends a patch, of the same type by default as the client's `patch`.
 
         With `subresource="status"` it writes the status.
         """
@@ -101,7 +100,7 @@ class Resource(ResourceReads):
             patch,
             namespace=self.namespace,
             api_version=self.api_version,
-            patch_type=patch_type or ("merge" if isinstance(patch, Mapping) or is_model(patch) else None),
+            patch_type=patch_type,
             **options,
         )
 

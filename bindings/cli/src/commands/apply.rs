@@ -27,19 +27,19 @@ Examples:
 pub(crate) struct Arguments {
     #[arg(value_name = "PATH", help = PATHS_HELP, required = true)]
     paths: Vec<OsString>,
-    /// Wait until every object is ready, and every pruned one is gone
+    /// Wait until every object is ready, and every pruned object is gone
     #[arg(long)]
     wait: bool,
     /// How long to wait [default: 4m; 10m for a rollout]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
-    /// Show what would happen, and store nothing
+    /// Send the requests as dry runs, and show what would change
     #[arg(long)]
     dry_run: bool,
-    /// A field that is set at creation and then left to other writers, such as Deployment:spec.replicas
+    /// Set this field only when the object is created, such as Deployment:spec.replicas
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
-    /// The name under which the server records our writes [default: kmanifest]
+    /// The field manager that owns the applied fields [default: kmanifest]
     #[arg(long, value_name = "NAME")]
     field_manager: Option<String>,
     /// The output format
@@ -59,43 +59,45 @@ pub(crate) struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Applying")]
 pub(super) struct Applying {
-    /// The ApplySet that the objects belong to: the name of its Secret, KIND/NAME, or NAMESPACE/KIND/NAME
+    /// Add the objects to this ApplySet, named by its parent: a Secret's NAME, KIND/NAME or NAMESPACE/KIND/NAME
     #[arg(long, value_name = "NAME")]
     set: Option<ApplySet>,
-    /// Delete the members of the set that are not among the manifests
+    /// Delete the members of the ApplySet that are no longer in the manifests
     #[arg(long, requires = "set")]
     prune: bool,
-    /// Take over the fields that another manager has set to other values
+    /// Take over the fields that another field manager has set to other values
     #[arg(long)]
     force_conflicts: bool,
-    /// Work out the patches here, as plain `kubectl apply` does
+    /// Use client-side apply, as plain `kubectl apply` does
     #[arg(long, conflicts_with = "force_conflicts")]
     client_side: bool,
-    /// Apply to this subresource, such as status, of objects that exist
+    /// Apply to this subresource of existing objects, such as status
     #[arg(long, value_name = "NAME")]
     subresource: Option<String>,
     /// When to delete an object and create it again
     #[arg(long, value_name = "WHEN", default_value = "never")]
     recreate: When,
-    /// What becomes of the objects that a recreated or pruned one owns
+    /// What happens to the dependents of a recreated or pruned object
     #[arg(long, value_name = "MODE", default_value = "background")]
     cascade: Cascade,
-    /// Mark the objects so that kmanifest never deletes them
+    /// Give the objects a keep mark, which protects them from --prune, --recreate and `delete`
     #[arg(long)]
     apply_only: bool,
-    /// Leave all checks to the server
+    /// Skip local validation; the server still validates
     #[arg(long)]
     no_validate: bool,
-    /// How many objects are worked on at once
+    /// How many objects to apply at the same time
     #[arg(long, value_name = "COUNT", default_value_t = ApplyOptions::default().concurrency, hide_short_help = true)]
     concurrency: usize,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum When {
+    /// Only update objects in place
     Never,
-    /// When the server refuses the update, and would take a new object
+    /// Recreate an object if the server refuses the update but would accept a new object
     Immutable,
+    /// Recreate every object that exists
     Always,
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "PATH", help = PATHS_HELP, required_unless_present = "object")]
     paths: Vec<OsString>,
     // As a bare word, a mistyped path such as `deploy/web` would delete a Deployment.
-    /// An object that has no manifest
+    /// Delete this object, which needs no manifest
     #[arg(long, value_name = "KIND/NAME")]
     object: Vec<String>,
     /// Wait until each object is gone
@@ -34,10 +34,10 @@ pub(crate) struct Arguments {
     /// How long to wait [default: 4m]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
-    /// What becomes of the objects that they own
+    /// What happens to the dependents of a deleted object
     #[arg(long, value_name = "MODE", default_value = "background")]
     cascade: Cascade,
-    /// Have the server check everything, but delete nothing
+    /// Send the requests as dry runs, and delete nothing
     #[arg(long)]
     dry_run: bool,
     /// The output format
@@ -51,11 +51,11 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Cascade {
-    /// They are deleted afterwards
+    /// Delete the dependents after their owner
     Background,
-    /// They are deleted first
+    /// Delete the dependents before their owner
     Foreground,
-    /// They stay
+    /// Keep the dependents
     Orphan,
 }
 
@@ -80,7 +80,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let result =
         arguments.cluster.run_with(arguments.cluster.options(None), &mut progress, console, async |client| {
             targets::add_named(client, &arguments.object, &mut loaded).await?;
-            client.delete_all(&loaded, &options).await
+            Ok(targets::require_objects(client.delete_all(&loaded, &options).await?, &arguments.reading))
         });
     arguments.output.print(result, progress, if arguments.dry_run { " (dry run)" } else { "" }, console)
 }

@@ -24,22 +24,22 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Manifests in files, folders, URLs or standard input; or KIND/NAME; or a KIND with or without names
+    /// What to get: manifests (files, folders, URLs or -), KIND/NAME, or a KIND with optional names
     #[arg(value_name = "TARGET", required_unless_present = "everything")]
     targets: Vec<OsString>,
     /// List the objects of every kind
     #[arg(long, conflicts_with_all = ["targets", "field_selector"])]
     everything: bool,
-    /// List in every namespace
+    /// List objects in all namespaces
     #[arg(short = 'A', long)]
     all_namespaces: bool,
-    /// List only objects with these labels, such as app=shop
+    /// List only the objects that match this label selector, such as app=shop
     #[arg(short = 'l', long, value_name = "LABELS")]
     selector: Option<String>,
-    /// List only objects with these fields, such as status.phase=Running
+    /// List only the objects that match this field selector, such as status.phase=Running
     #[arg(long, value_name = "FIELDS")]
     field_selector: Option<String>,
-    /// Keep `metadata.managedFields`
+    /// Include `metadata.managedFields` in the output
     #[arg(long)]
     show_managed_fields: bool,
     /// The output format; JSON has a row for each object
@@ -93,7 +93,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
             {
                 Err(Error::new(
                     Code::InvalidArgument,
-                    "selectors and `-A` go with a kind alone, not with names or manifests",
+                    "a selector or `-A` needs exactly one kind, and no names or manifests",
                 ))
             }
             first => {
@@ -132,7 +132,7 @@ async fn each(client: &Client, loaded: &Loaded) -> Result<Found, Error> {
                 return Err(error);
             }
             Ok(Some(object)) => Ok(object),
-            Ok(None) => Err(Diagnostic::error(Code::NotFound, format!("there is no {target}"))),
+            Ok(None) => Err(Diagnostic::error(Code::NotFound, format!("{target} does not exist"))),
             Err(error) => Err(error.into()),
         };
         let object = object.map_err(|finding| found.findings.push(manifest.place(finding))).ok();

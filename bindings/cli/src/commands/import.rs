@@ -24,16 +24,16 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Objects, each as apiVersion//kind//name[//namespace]
+    /// The objects to import, each as apiVersion//kind//name[//namespace]
     #[arg(value_name = "ID", required = true)]
     ids: Vec<String>,
-    /// A field that the records leave out, such as Deployment:spec.replicas
+    /// Leave this field out of the records, such as Deployment:spec.replicas
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<PathRule>,
-    /// A secret key for the records, which that of a Secret needs
+    /// A file with the key for the hashes in records; an object with credentials needs one
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
-    /// Make the record of a Secret with no key, although a short value can then be guessed
+    /// Hash credentials without a key, although a short one can then be guessed from its record
     #[arg(long)]
     unkeyed: bool,
     /// The output format
@@ -47,9 +47,9 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
-    /// Just the manifests
+    /// Print only the manifests
     Yaml,
-    /// A row for each object, with its record and its manifest
+    /// Print a row for each object, with its record and its manifest
     Json,
 }
 
@@ -110,7 +110,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     if let masked @ 1.. = rows.iter().filter(|row| row.masked).count() {
         let count = counted(masked, "manifest");
         console.remark(format_args!(
-            "{count} with masked values; to get what can be applied, add --show-secrets"
+            "values are masked in {count}; pass --show-secrets to get manifests that can be applied"
         ));
     }
     match output {

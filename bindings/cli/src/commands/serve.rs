@@ -12,7 +12,7 @@ use crate::arguments::{Reading, SchemaArguments, sources};
 use crate::console::{Console, printable};
 
 const EXAMPLES: &str = "\
-It runs until it is interrupted, and then removes the kubeconfig.
+The server runs until it is interrupted, and then removes the kubeconfig.
 
 Examples:
   kmanifest serve --write-kubeconfig test.kubeconfig &
@@ -21,13 +21,13 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Manifests to start with: files, folders, URLs, or - for standard input
+    /// Manifests to apply first: files, folders, URLs, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<OsString>,
-    /// Where to write the kubeconfig, which appears once the server answers
+    /// Write the kubeconfig to this file once the server is ready
     #[arg(long, value_name = "FILE")]
     write_kubeconfig: PathBuf,
-    /// Give workloads, Jobs, Pods and claims a ready status at once
+    /// Make workloads, Jobs, Pods, PersistentVolumeClaims and load balancers ready at once
     #[arg(long)]
     ready: bool,
     #[command(flatten)]

@@ -26,7 +26,7 @@ const STATES: &str = "ready, exists, delete, phase=PHASE, condition=TYPE[=STATUS
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Manifests in files, folders, URLs or standard input, or KIND/NAME; or a KIND with a selector or --all
+    /// What to wait for: manifests (files, folders, URLs or -), KIND/NAME, or a KIND with a selector or --all
     #[arg(value_name = "TARGET", required = true)]
     targets: Vec<OsString>,
     #[arg(long = "for", value_name = "STATE", default_value = "ready", value_parser = state, help = STATES)]
@@ -34,10 +34,10 @@ pub(crate) struct Arguments {
     /// The reason that the condition must have
     #[arg(long)]
     reason: Option<String>,
-    /// Text that the condition's message must hold
+    /// Text that the condition's message must contain
     #[arg(long, value_name = "TEXT")]
     message: Option<String>,
-    /// The phase, or the condition as TYPE[=STATUS], at which to give up [default for a phase: Failed]
+    /// Fail when the object reaches this phase, or has this condition (TYPE[=STATUS]) [default for a phase: Failed]
     #[arg(long, value_name = "STATE")]
     stop_at: Option<String>,
     /// How long to wait [default: 4m; 5m for a condition; 10m for a rollout]
@@ -59,19 +59,19 @@ pub(crate) struct Arguments {
 #[derive(Args)]
 #[command(group = ArgGroup::new("selects").multiple(true))]
 struct Selection {
-    /// Wait for the objects of a kind that have these labels, such as app=shop
+    /// Wait for the objects that match this label selector, such as app=shop
     #[arg(short = 'l', long, value_name = "LABELS", group = "selects")]
     selector: Option<String>,
-    /// Wait for those that have these fields, such as spec.nodeName=a
+    /// Wait for the objects that match this field selector, such as spec.nodeName=a
     #[arg(long, value_name = "FIELDS", group = "selects")]
     field_selector: Option<String>,
     /// Wait for all objects of a kind
     #[arg(long, group = "selects")]
     all: bool,
-    /// Select in every namespace
+    /// Select objects in all namespaces
     #[arg(short = 'A', long, requires = "selects")]
     all_namespaces: bool,
-    /// How many objects have to be selected
+    /// Wait until at least this many objects match
     #[arg(long, value_name = "COUNT", default_value_t = 1, requires = "selects")]
     at_least: usize,
 }
@@ -111,7 +111,7 @@ impl Arguments {
             (Until::Phase(wanted), Some(stop)) if !describes_condition => wanted.stop = Some(stop.clone()),
             (_, None) if !describes_condition => {}
             _ => {
-                let message = "`--reason` and `--message` go with a condition, and `--stop-at` with a condition or a phase";
+                let message = "`--reason` and `--message` need `--for condition=...`, and `--stop-at` needs a condition or a phase";
                 return Err(Error::new(Code::InvalidArgument, message));
             }
         }
@@ -134,7 +134,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         (arguments.cluster.options(Some(&arguments.masking)), arguments.output.progress());
     let result = arguments.cluster.run_with(settings, &mut progress, console, async |client| {
         targets::add_named(client, &names, &mut loaded).await?;
-        client.wait_all(&loaded, &options).await
+        Ok(targets::require_objects(client.wait_all(&loaded, &options).await?, &arguments.reading))
     });
     arguments.output.print(result, progress, "", console)
 }
@@ -148,7 +148,7 @@ fn run_on_selection(
     let kind = match &words[..] {
         [kind] if !kind.contains('/') => kind,
         _ => {
-            let message = "selectors and `--all` go with one kind alone, not with names or manifests";
+            let message = "a selector or `--all` needs exactly one kind, and no names or manifests";
             return Err(Error::new(Code::InvalidArgument, message));
         }
     };

@@ -53,7 +53,7 @@ pub(crate) fn other_sets_and_tools_are_left_alone(shell: &Shell) {
     shell
         .run("apply - --prune --set configmap/second", &config_map("a", ""))
         .is(1, "failed")
-        .says("belongs to the set");
+        .says("belongs to the ApplySet");
     // kubectl gets as far as the tooling, so it has worked out the same parent.
     let refusal = shell.try_kubectl("apply -f - --prune --applyset shop -n NAMESPACE", &config_map("a", ""));
     assert!(refusal.err.contains(r#"managed by tooling "kmanifest""#), "{refusal:?}");
@@ -124,6 +124,7 @@ pub(crate) fn a_namespace_that_cannot_be_listed_stays(shell: &Shell) {
     let token = shell.kubectl("create token deployer", "").out;
     shell.kubectl(&format!("config set-credentials admin --token {}", token.trim()), "");
     shell.run(PRUNE, &config_map("stays", "")).is(0, "unchanged kept").says("cannot be listed");
+    shell.run(&format!("delete --object namespace/{name}"), "").is(1, "failed").says("cannot be checked");
 }
 
 pub(crate) fn looking_into_a_namespace_brings_no_warning(shell: &Shell) {
@@ -158,4 +159,13 @@ pub(crate) fn a_namespace_flag_must_fit_the_manifests(shell: &Shell) {
     assert!(shell.live("configmaps/a").is_null());
     shell.run("apply - --set kube-public/secret/spread", &elsewhere).is(0, "created created");
     shell.kubectl("get secret spread -n kube-public", "");
+}
+
+pub(crate) fn a_preview_says_what_would_happen(shell: &Shell) {
+    let kept = config_map("kept, annotations: {helm.sh/resource-policy: keep}", "");
+    shell.run(PRUNE, &(config_map("a", "") + &config_map("b", "") + &kept)).is(0, "created created created");
+    shell
+        .text(&PRUNE.replacen("apply", "diff", 1), &config_map("a", ""))
+        .says("it would not be pruned, because it has the keep mark `helm.sh/resource-policy`")
+        .says("1 to prune, 1 to keep");
 }

@@ -123,6 +123,39 @@ pub(crate) fn a_selector_an_applied_status_and_another_user(shell: &Shell) {
     Run::of(child).is(0, "ready ready");
     shell.run("apply - --subresource status", &status).is(0, "unchanged unchanged");
 
-    shell.run("wait pods -l app=other --for delete", "").is(0, "deleted");
-    shell.text("wait pod/a -l app=web", "").says("one kind alone");
+    shell.run("wait pods -l app=other --for delete", "").is(0, "");
+    let mut child = shell.start("wait pods -l app=web --for delete -o json", "");
+    until_waiting(&mut child);
+    shell.kubectl("delete pods --all", "");
+    Run::of(child).is(0, "deleted deleted");
+    shell.text("wait pod/a -l app=web", "").says("exactly one kind");
+}
+
+pub(crate) fn an_empty_input_is_a_failure(shell: &Shell) {
+    for command in ["wait", "delete"] {
+        shell.run(&format!("{command} -"), "").is(1, "").says("error[no-objects]");
+        shell.run(&format!("{command} - --allow-empty"), "").is(0, "");
+    }
+}
+
+pub(crate) fn a_user_who_cannot_read_the_crd_still_waits_for_a_status(shell: &Shell) {
+    let status = "{type: object, properties: {phase: {type: string}}}";
+    let version = format!(
+        "{{name: v1, served: true, storage: true, subresources: {{status: {{}}}}, \
+         schema: {{openAPIV3Schema: {{type: object, properties: {{status: {status}}}}}}}}}"
+    );
+    let input = format!(
+        "---\n{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: kilns.wait.example}}, \
+         spec: {{group: wait.example, scope: Namespaced, names: {{kind: Kiln, plural: kilns}}, versions: [{version}]}}}}\n\
+         ---\n{{apiVersion: wait.example/v1, kind: Kiln, metadata: {{name: a}}}}\n"
+    );
+    shell.run("apply -", &input).is(0, "created created");
+    shell.kubectl("create role kilns --verb get,list,watch --resource kilns.wait.example", "");
+    shell.kubectl("create rolebinding kilns --role kilns --user potter", "");
+    let look = || shell.run("wait kiln/a --timeout 0s --as potter", "");
+    // The server publishes the OpenAPI of a new CRD a moment later.
+    let pause = |_: &_| std::thread::sleep(std::time::Duration::from_millis(100));
+    assert!((0..100).inspect(pause).any(|_| look().err.contains("no controller has written its status")));
+    shell.kubectl(r#"patch kiln a --subresource status --type merge -p {"status":{"phase":"Hot"}}"#, "");
+    look().is(0, "ready");
 }

@@ -46,6 +46,8 @@ fn both_sides_have_the_paths_of_the_repository() {
         assert_eq!((run.status, run.column("status")), (1, json!(["changed", "removed"])));
         assert_eq!(run.column("file"), json!(["apps/a.yaml", "apps/b.yaml"]));
     }
+    let of_the_root = tree.run(".", "diff . --since HEAD -o json");
+    assert_eq!(of_the_root.column("file"), json!(["apps/a.yaml", "gone/c.yaml", "apps/b.yaml"]));
     assert_eq!(fs::read(tree.path(".git/index")).unwrap(), before.1);
     assert_eq!(git(&tree, "status --porcelain"), before.0);
 }

@@ -35,7 +35,11 @@ impl Profile {
         } else if let Some(kubeconfig) = Kubeconfig::find(options)? {
             Self::of_kubeconfig(&kubeconfig, options)?
         } else {
-            pod::usable_profile(options).filter(|_| !is_named).ok_or_else(|| no_kubeconfig(options))?
+            // Unlike kubectl: what was meant for the cluster of a missing file must not go to the Pod's own.
+            let names_a_file = options.variable("KUBECONFIG").is_some();
+            pod::usable_profile(options)
+                .filter(|_| !is_named && !names_a_file)
+                .ok_or_else(|| no_kubeconfig(options))?
         };
         profile.take_overrides(options);
         Ok(profile)

@@ -13,7 +13,7 @@ use crate::object::Read;
 use crate::path::{Path, PathRule};
 use crate::schema::{Node, Schemas};
 use crate::stored;
-use crate::validate::{ValidateOptions, Validator, unfit_values};
+use crate::validate::{ValidateOptions, Validator};
 
 /// What all the objects of one pass share.
 #[derive(Clone)]
@@ -80,10 +80,6 @@ impl<'a> Applier<'a> {
     }
 
     async fn try_apply(&self, item: &Item<'_>, read: Result<Option<Value>, Error>) -> Result<Outcome, Error> {
-        let unfit = unfit_values(item.manifest.object());
-        if !unfit.is_empty() {
-            return Ok(failure(item, unfit.into_iter().map(|error| item.place(error)).collect()));
-        }
         if let Some(name) = &self.options.subresource {
             return self.apply_to_subresource(item, name, read).await;
         }
@@ -176,11 +172,8 @@ impl<'a> Applier<'a> {
     pub(super) fn check_writable(&self, attempt: &Attempt, live: &Value) -> Result<(), Error> {
         set::check_member(live, attempt.desired)?;
         if live.is_deleting() {
-            return Err(Error::new(
-                Code::BeingDeleted,
-                "it is being deleted, so it would not stay as applied",
-            )
-            .with_help("wait until it is gone, as with `kmanifest wait --for delete`, and apply again"));
+            return Err(Error::new(Code::BeingDeleted, "it is being deleted, so it cannot be applied")
+                .with_help("wait until it is gone, as with `kmanifest wait --for delete`, and apply again"));
         }
         Ok(())
     }

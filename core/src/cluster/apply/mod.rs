@@ -11,6 +11,7 @@ mod handover;
 mod ignore;
 mod instructions;
 mod options;
+mod placeholders;
 mod recreate;
 mod rehearsal;
 mod repair;
@@ -65,8 +66,9 @@ impl Outcome {
 impl Client {
     /// Validates, orders and applies manifests, then waits and prunes if asked to.
     ///
-    /// An object that fails stops only those that depend on it, and has a row that says why. The call itself fails
-    /// only before anything is changed. An apply that was cut off is completed by running it again.
+    /// An object that fails stops only those that depend on it, and has a row that says why. A masked or encrypted
+    /// value, or an unfilled variable, stops all objects. The call itself fails only before anything is changed.
+    /// An apply that was cut off is completed by running it again.
     pub async fn apply(&self, loaded: &Loaded, options: &ApplyOptions) -> Result<Report, Error> {
         let batch = Batch::of(self, loaded, Purpose::Apply).await?;
         let Results { applied, leftovers, notes, .. } = self.run(&batch, options).await?;

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::drift::Versions;
 use crate::merge::PatchType;
 use crate::object::{Edit, Quantity, Read};
-use crate::validate::{Validator, unfit_values};
+use crate::validate::Validator;
 
 impl Applier<'_> {
     pub(super) async fn write_or_recreate(
@@ -40,7 +40,8 @@ impl Applier<'_> {
         if let Some(why) =
             Members::of_keys(self.returning(attempt.item).await).objection(self.client, &old).await
         {
-            let refusal = Diagnostic::error(Code::NotPruned, format!("it was not recreated, because {why}"));
+            let refusal =
+                Diagnostic::error(Code::NotPruned, format!("it cannot be recreated, because {why}"));
             let row = Row { diagnostics: vec![refusal], ..Row::new(attempt.item.id(), Status::Kept) };
             return Ok(Outcome { before: Some(old), ..row.into() });
         }
@@ -48,7 +49,9 @@ impl Applier<'_> {
         let mut outcome = match attempt.write.dry_run {
             true => self.foresee(attempt, &old).await,
             false => self.write(attempt, None).await.map_err(|error| {
-                error.with_help("the old object has been deleted; mend this, and apply again to create it")
+                error.with_help(
+                    "the old object has been deleted; fix this error, and apply again to create the new one",
+                )
             })?,
         };
         outcome.row.status = Status::Configured;
@@ -60,7 +63,7 @@ impl Applier<'_> {
     }
 
     async fn write_in_place(&self, attempt: &Attempt<'_>, live: Value) -> Result<Outcome, Error> {
-        const WHY: &str = "it is not recreated, because it is marked to stay";
+        const WHY: &str = "it is not recreated, because it has a keep mark";
         let mut outcome = self.write(attempt, Some(live)).await.map_err(|error| match error.code() {
             Code::Immutable => error.with_help(WHY),
             _ => error,
@@ -88,7 +91,6 @@ impl Applier<'_> {
         for item in self.batch.items.iter().filter(is_inside) {
             let is_sound = match () {
                 () if item.fault.is_some() || is_kept(item.manifest.object()) => false,
-                () if !unfit_values(item.manifest.object()).is_empty() => false,
                 // The server would judge it by the old CRD.
                 () if container.key.is_definition() => trial.faults(item, None).is_empty(),
                 () => {
@@ -151,7 +153,7 @@ impl Applier<'_> {
             ..DeleteOptions::default()
         };
         if !old.is_deleting() {
-            self.client.delete(target, &how).await?;
+            self.client.send_delete(target, &how).await?;
         }
         if !how.dry_run {
             self.client

@@ -1,16 +1,16 @@
 //! One pass over a batch, in dependency order. `apply`, `apply --dry-run` and `diff` are all this pass.
 
 use super::applier::Applier;
-use super::{ApplyOptions, Outcome};
+use super::{ApplyOptions, Outcome, placeholders};
 use crate::cluster::batch::{Batch, Item, concurrently};
 use crate::cluster::client::DEFINITION_PAUSE;
 use crate::cluster::set::Parent;
 use crate::cluster::snapshot::Snapshot;
-use crate::cluster::wait::WAITS_AT_ONCE;
+use crate::cluster::wait::{SharedWait, WAITS_AT_ONCE};
 use crate::cluster::{Client, Record, Row, Status, WaitOptions, report};
 use crate::diagnostic::{Code, Diagnostic, Error, no_objects};
 use crate::manifest::Entry;
-use crate::readiness::{State, readiness};
+use crate::readiness::State;
 use crate::redact::Redactor;
 use crate::schema::Schemas;
 
@@ -50,12 +50,17 @@ impl Client {
         let mut parent = Parent::find(self, options).await?;
         let applier = Applier::new(&client, batch, options, parent.as_ref()).await?;
         let failed = |item: &Item| Some(item.failed(item.fault.clone()?).into());
-        let done: Vec<Option<Outcome>> = batch.items.iter().map(failed).collect();
+        let refusals = placeholders::refusals(batch, options.dry_run);
+        let may_write = refusals.is_none() && !batch.items.is_empty();
+        let done: Vec<Option<Outcome>> = match refusals {
+            Some(refusals) => refusals.into_iter().map(Some).collect(),
+            None => batch.items.iter().map(failed).collect(),
+        };
         done.iter().flatten().for_each(|outcome| self.finished(&outcome.row));
         let mut run =
             Run { applier, batch, is_awaited: vec![false; done.len()], done, changed_rules: Vec::new() };
 
-        if let Some(parent) = parent.as_mut().filter(|_| !batch.items.is_empty()) {
+        if let Some(parent) = parent.as_mut().filter(|_| may_write) {
             run.record_members(parent).await?;
         }
         for step in &batch.steps {
@@ -120,9 +125,7 @@ impl Run<'_> {
             Snapshot::of(client, positions.iter().map(|it| &items[*it]).collect(), options.concurrency).await;
         let work = positions.iter().map(|position| self.apply(*position, &snapshot)).collect();
         for (position, outcome) in concurrently(options.concurrency, work).await {
-            let written = outcome.after.as_ref().filter(|_| !options.dry_run);
-            self.is_awaited[position] =
-                written.is_some_and(|object| readiness(object, client.now()).state != State::Ready);
+            self.is_awaited[position] = outcome.after.is_some() && !options.dry_run;
             self.done[position] = Some(outcome);
             self.note_rules(position);
         }
@@ -137,7 +140,7 @@ impl Run<'_> {
         let key_check = options.records.then(|| Record::check_key(item.manifest.object(), options));
         let mut outcome = match (failed_dependency, key_check) {
             (Some(on), _) => {
-                let message = format!("it was not applied, because {} failed", self.batch.items[on].target);
+                let message = format!("it depends on {}, which failed", self.batch.items[on].target);
                 item.failed(Diagnostic::error(Code::DependencyFailed, message)).into()
             }
             (_, Some(Err(error))) => item.failed(error).into(),
@@ -197,13 +200,19 @@ impl Run<'_> {
         let mut is_due = vec![false; self.done.len()];
         positions.into_iter().for_each(|it| is_due[it] |= std::mem::take(&mut self.is_awaited[it]));
         let client = self.applier.client;
-        let (start, options) =
-            (client.now(), &WaitOptions { timeout: self.applier.options.timeout, ..WaitOptions::default() });
+        let shared = &SharedWait::new(client);
+        let options = &WaitOptions { timeout: self.applier.options.timeout, ..WaitOptions::default() };
         let mut waits = Vec::new();
         for ((outcome, item), is_due) in self.done.iter_mut().zip(&self.batch.items).zip(is_due) {
             let Some(Outcome { row, after, .. }) = outcome.as_mut().filter(|_| is_due) else { continue };
             waits.push(async move {
-                match client.wait_since(start, &item.target, options, after.as_ref()).await {
+                if let (Ok(expected), Some(written)) =
+                    (shared.expected_status(client, &item.target).await, &after)
+                    && expected.readiness(written, client.now()).state == State::Ready
+                {
+                    return;
+                }
+                match client.wait_since(shared, &item.target, options, after.as_ref()).await {
                     Ok(_) => client.finished(&Row::new(row.id.clone(), Status::Ready)),
                     Err(error) => {
                         row.status = Status::Failed;

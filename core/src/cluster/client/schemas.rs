@@ -97,7 +97,7 @@ impl Client {
             .with_definitions(documents.iter().flatten().chain(&definitions).chain(objects.iter().copied())))
     }
 
-    async fn definition(&self, api_version: &str, kind: &str) -> Result<Value, Error> {
+    pub(in crate::cluster) async fn definition(&self, api_version: &str, kind: &str) -> Result<Value, Error> {
         let resource = self.resource(api_version, kind).await?;
         let name = format!("{}.{}", resource.plural, resource.group());
         let target = ObjectRef::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", &name);

@@ -165,8 +165,12 @@ impl Client {
         self.write(Call { request, is_repeatable: true, sent: Some(object) }).await
     }
 
-    /// Asks for an object to be deleted, which finalizers can delay. Gives `false` if it was gone already.
-    pub async fn delete(&self, target: &ObjectRef, options: &DeleteOptions) -> Result<bool, Error> {
+    /// The request of [`Client::delete`], without its check of what the object holds.
+    pub(in crate::cluster) async fn send_delete(
+        &self,
+        target: &ObjectRef,
+        options: &DeleteOptions,
+    ) -> Result<bool, Error> {
         let (resource, target) = self.resolve(target).await?;
         let policy = match options.propagation {
             Propagation::Background => "Background",

@@ -40,8 +40,8 @@ pub(crate) enum Method {
 impl Method {
     pub(crate) fn of(action: EditAction, patch_type: Option<PatchType>) -> Result<Self, Error> {
         let message = match (action, patch_type) {
-            (EditAction::Update, None | Some(PatchType::Merge)) => return Ok(Self::Merge),
-            (EditAction::Update, Some(PatchType::Strategic)) => return Ok(Self::Strategic),
+            (EditAction::Update, Some(PatchType::Merge)) => return Ok(Self::Merge),
+            (EditAction::Update, None | Some(PatchType::Strategic)) => return Ok(Self::Strategic),
             (EditAction::Replace, None) => return Ok(Self::Replace),
             (EditAction::Update, Some(PatchType::Json)) => {
                 "the patch type of an edit is `merge` or `strategic`"
@@ -74,7 +74,10 @@ impl Client {
         undos: &mut Undos,
     ) -> Result<(), Error> {
         let target = self.resolve_named(target).await?;
-        let schemas = self.schemas_for_edit(&target, method).await?;
+        let schemas = match method {
+            Method::Strategic => self.schemas_for_edit(&target).await?,
+            Method::Merge | Method::Replace => Schemas::default(),
+        };
         let mut before = Value::Null;
         let change = |live: &Value| {
             before = live.clone();
@@ -92,7 +95,7 @@ impl Client {
 
     /// Puts back what the edit changed, and keeps what others have changed since. Gives `false` if the object is gone.
     pub(super) async fn revert(&self, edit: &Edit) -> Result<bool, Error> {
-        let schemas = self.schemas_for_edit(&edit.target, edit.method).await?;
+        let schemas = self.schemas_for_edit(&edit.target).await?;
         // What we work out has whole lists, which only a merge patch sets exactly.
         let is_worked_out = edit.method == Method::Strategic && edit.backup.is_none();
         let method = if is_worked_out { Method::Merge } else { edit.method };
@@ -107,9 +110,9 @@ impl Client {
         }
     }
 
-    /// Only a strategic edit of a custom resource is worth the requests for its schema.
-    async fn schemas_for_edit(&self, target: &ObjectRef, method: Method) -> Result<Schemas, Error> {
-        if method != Method::Strategic || is_builtin(target) {
+    /// The merge keys of a custom resource's lists are in its CRD.
+    async fn schemas_for_edit(&self, target: &ObjectRef) -> Result<Schemas, Error> {
+        if is_builtin(target) {
             return Ok(Schemas::default());
         }
         self.schemas_for(&[&json!({"apiVersion": target.api_version, "kind": target.kind})]).await

@@ -114,7 +114,7 @@ impl Client {
         match undo {
             Undo::Edited(edit) => self.revert(edit).await,
             Undo::Created { uid, .. } | Undo::Deleted { uid, .. } => {
-                self.delete(&target, &DeleteOptions { uid: Some(uid.clone()), ..options }).await
+                self.send_delete(&target, &DeleteOptions { uid: Some(uid.clone()), ..options }).await
             }
         }
     }

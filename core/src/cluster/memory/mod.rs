@@ -40,8 +40,8 @@ use store::Store;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MemoryOptions {
-    /// Gives workloads, Jobs, Pods, claims, disruption budgets and APIServices the status of a ready object
-    /// whenever their spec is new.
+    /// Gives workloads, Jobs, Pods, claims, load balancers, disruption budgets and APIServices the status of a ready
+    /// object whenever their spec is new. Custom resources then count as ready without a status.
     pub ready_at_once: bool,
     /// The Kubernetes version, and the kinds that are served from the start: the newest bundled ones.
     pub schemas: Schemas,

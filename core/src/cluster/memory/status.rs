@@ -4,7 +4,12 @@ use serde_json::{Value, json};
 
 use super::clock::timestamp;
 use super::store::{DEFINITIONS, Key, Store};
+use crate::cluster::apply::set_metadata;
 use crate::object::{Edit, Read};
+use crate::readiness::EXPECT_STATUS;
+
+/// From the range that RFC 5737 reserves for examples.
+const LOAD_BALANCER_ADDRESS: &str = "192.0.2.1";
 
 /// Follows a new spec, as a change of its own.
 pub(super) fn react(store: &mut Store, key: &Key) {
@@ -13,8 +18,14 @@ pub(super) fn react(store: &mut Store, key: &Key) {
     }
     let time = timestamp(store.now);
     if let Some(Value::Object(fields)) = store.get(key).and_then(|object| ready(object, &time)) {
-        store
-            .edit(key, |object| object.map_at("status").into_iter().for_each(|it| it.extend(fields.clone())));
+        // A made-up status would mislead the test of an operator, so custom resources are excused from having one.
+        let excuses_its_objects = store.options.ready_at_once && key.collection == DEFINITIONS;
+        store.edit(key, |object| {
+            object.map_at("status").into_iter().for_each(|it| it.extend(fields.clone()));
+            if excuses_its_objects && object["metadata"]["annotations"][EXPECT_STATUS].is_null() {
+                set_metadata(object, "annotations", EXPECT_STATUS, "false");
+            }
+        });
     }
     if store.makes_replica_sets && key.collection == "deployments.apps" {
         keep_replica_set(store, key, &time);
@@ -80,6 +91,9 @@ fn ready(object: &Value, time: &str) -> Option<Value> {
             json!({"phase": "Running", "startTime": time, "conditions": conditions(&met), "containerStatuses": containers})
         }
         ("", "ReplicationController") | ("apps", "ReplicaSet") => replicas("fullyLabeledReplicas"),
+        ("", "Service") if spec["type"] == "LoadBalancer" => {
+            json!({"loadBalancer": {"ingress": [{"ip": LOAD_BALANCER_ADDRESS, "ipMode": "VIP"}]}})
+        }
         ("apiextensions.k8s.io", "CustomResourceDefinition") => {
             let stored = spec.at("versions").items().iter().filter(|version| version["storage"] == true);
             json!({

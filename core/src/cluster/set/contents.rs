@@ -1,4 +1,4 @@
-//! What would go along with a Namespace or a CRD.
+//! Finds the objects that would be deleted together with a Namespace or a CRD.
 
 use std::collections::HashSet;
 
@@ -48,17 +48,10 @@ impl Members {
         let contents = match contents(client, container).await {
             Ok(contents) => contents,
             Err(error) => {
-                return Some(format!("what it holds cannot be listed: {}", error.diagnostic().message));
+                return Some(format!("its contents cannot be listed: {}", error.diagnostic().message));
             }
         };
-        let mut names: Vec<_> =
-            self.strangers(&contents).into_iter().map(|it| ObjectId::of(it).to_string()).collect();
-        names.sort();
-        if names.len() > MOST_NAMED {
-            let more = names.split_off(MOST_NAMED).len();
-            names.push(format!("and {more} more"));
-        }
-        (!names.is_empty()).then(|| format!("it holds {}", names.join(", ")))
+        names(self.strangers(&contents)).map(|names| format!("it holds {names}"))
     }
 
     fn strangers<'c>(&mut self, contents: &'c [Value]) -> Vec<&'c Value> {
@@ -98,6 +91,34 @@ impl Members {
     }
 }
 
+/// Says which objects with a keep mark a Namespace or a CRD holds, if any. Fails if that cannot be found out.
+pub(in crate::cluster) async fn kept_contents(
+    client: &Client,
+    container: &Value,
+) -> Result<Option<String>, Error> {
+    if container.is_deleting() {
+        return Ok(None);
+    }
+    let contents = contents(client, container).await.map_err(|error| {
+        let (id, cause) = (ObjectId::of(container), &error.diagnostic().message);
+        Error::new(error.code(), format!("{id} cannot be checked for objects with a keep mark: {cause}"))
+            .with_help("this needs permission to list its contents; `kubectl delete` makes no such check")
+    })?;
+    let kept = contents.iter().filter(|object| is_kept(object) && !object.is_deleting());
+    Ok(names(kept).map(|names| format!("it holds objects with a keep mark: {names}")))
+}
+
+/// `None` if there are no objects.
+fn names<'o>(objects: impl IntoIterator<Item = &'o Value>) -> Option<String> {
+    let mut names: Vec<_> = objects.into_iter().map(|it| ObjectId::of(it).to_string()).collect();
+    names.sort();
+    if names.len() > MOST_NAMED {
+        let more = names.split_off(MOST_NAMED).len();
+        names.push(format!("and {more} more"));
+    }
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
 /// Only their metadata. Nothing, unless it is a Namespace or a CRD.
 async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Error> {
     let (key, client) = (Key::of_object(container), client.without_warnings());
@@ -105,7 +126,7 @@ async fn contents(client: &Client, container: &Value) -> Result<Vec<Value>, Erro
         let mut found = client.everything_of(is_stored, Detail::Metadata, Some(&key.name), None).await?;
         // Discovery lists a kind for a moment after its CRD has gone.
         for _ in 0..TRIES_FOR_A_VANISHED_KIND {
-            if found.warnings.iter().any(|gap| gap.code == Code::NotFound) {
+            if found.warnings.iter().any(|gap| matches!(gap.code, Code::NotFound | Code::UnknownKind)) {
                 client.sleep(DEFINITION_PAUSE).await;
                 found = client.everything_of(is_stored, Detail::Metadata, Some(&key.name), None).await?;
             }

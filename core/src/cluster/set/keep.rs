@@ -1,5 +1,7 @@
 //! The signs that an object is not ours to delete.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::PART_OF;
@@ -46,10 +48,14 @@ fn keep_mark(object: &Value) -> Option<&'static str> {
     KEEP_MARKS.into_iter().find(is_on).map(|(key, _)| key)
 }
 
+/// Names the object's keep mark, as a reason not to delete it.
+pub(in crate::cluster) fn why_marked(object: &Value) -> Option<String> {
+    keep_mark(object).map(|mark| format!("it has the keep mark `{mark}`"))
+}
+
 /// Why a member of a set stays though its manifest has gone.
 pub(super) fn why_it_stays(member: &Value) -> Option<String> {
-    let marked = keep_mark(member).map(|mark| format!("it is marked to stay, by `{mark}`"));
-    marked.or_else(|| other_owner(member).map(|owner| format!("{owner} owns it")))
+    why_marked(member).or_else(|| other_owner(member).map(|owner| format!("{owner} owns it")))
 }
 
 /// Controllers copy the labels of a member to what they make of it, as from a Service to its Endpoints.
@@ -68,8 +74,13 @@ pub(super) fn is_derived(object: &Value, ours: &str) -> bool {
 }
 
 /// The uids of the objects without which this one is collected as garbage.
-pub(super) fn owners(object: &Value) -> impl Iterator<Item = &str> {
+pub(in crate::cluster) fn owners(object: &Value) -> impl Iterator<Item = &str> {
     object.at("metadata.ownerReferences").items().iter().map(|owner| owner.at("uid").text())
+}
+
+/// Whether the object is garbage-collected once the objects with these uids are deleted.
+pub(in crate::cluster) fn goes_with(object: &Value, deleted: &HashSet<String>) -> bool {
+    owners(object).next().is_some() && owners(object).all(|owner| deleted.contains(owner))
 }
 
 /// An owner that the manifest named itself is none, unless it is a controller.

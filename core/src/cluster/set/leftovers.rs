@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::keep::{is_derived, owners, why_it_stays};
+use super::keep::{goes_with, is_derived, owners, why_it_stays};
 use super::{Members, PART_OF, Parent, is_kept};
 use crate::cluster::apply::Outcome;
 use crate::cluster::batch::{Batch, concurrently};
@@ -68,8 +68,9 @@ impl Parent {
         let mut leftovers = Vec::new();
         for (key, object) in listed {
             let needed = if key.is_namespace() { "in it" } else { "of its kind" };
-            let spared = why_it_stays(&object)
-                .or_else(|| is_needed(&key, &object).then(|| format!("the set still has objects {needed}")));
+            let spared = why_it_stays(&object).or_else(|| {
+                is_needed(&key, &object).then(|| format!("the ApplySet still has objects {needed}"))
+            });
             leftovers.push(Leftover { object, key, spared });
         }
         let mut members = Members::default();
@@ -122,21 +123,19 @@ fn going(leftovers: &[Leftover]) -> HashSet<String> {
 
 /// An object goes with its last owner. So a member that only its owners held goes too, and one that must stay keeps them.
 fn follow_owners(leftovers: &mut [Leftover], applied: &[Outcome]) {
-    let goes_along = |object: &Value, going: &HashSet<String>| {
-        owners(object).next().is_some() && owners(object).all(|owner| going.contains(owner))
-    };
     let first = going(leftovers);
-    for leftover in leftovers.iter_mut().filter(|it| !is_kept(&it.object) && goes_along(&it.object, &first)) {
+    for leftover in leftovers.iter_mut().filter(|it| !is_kept(&it.object) && goes_with(&it.object, &first)) {
         leftover.spared.take_if(|_| !leftover.key.is_namespace() && !leftover.key.is_definition());
     }
     loop {
         let going = going(leftovers);
         let spared = leftovers.iter().filter(|it| it.spared.is_some()).map(|it| &it.object);
         let mut staying = applied.iter().flat_map(|it| &it.after).chain(spared);
-        let Some(object) = staying.find(|object| goes_along(object, &going)).cloned() else { return };
+        let Some(object) = staying.find(|object| goes_with(object, &going)).cloned() else { return };
         for leftover in leftovers.iter_mut() {
             if owners(&object).any(|owner| owner == leftover.object.at("metadata.uid").text()) {
-                leftover.spared = Some(format!("{} would go with it", ObjectId::of(&object)));
+                leftover.spared =
+                    Some(format!("{} would be garbage-collected with it", ObjectId::of(&object)));
             }
         }
     }

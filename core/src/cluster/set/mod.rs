@@ -16,8 +16,8 @@ use super::apply::set_metadata;
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
 use crate::path::Path;
 
-pub(super) use contents::Members;
-pub(super) use keep::{is_kept, mark_kept};
+pub(super) use contents::{Members, kept_contents};
+pub(super) use keep::{goes_with, is_kept, mark_kept, owners, why_marked};
 pub(super) use parent::Parent;
 
 const PART_OF: &str = "applyset.kubernetes.io/part-of";
@@ -52,7 +52,7 @@ impl FromStr for ApplySet {
         .ok_or_else(|| {
             Error::new(
                 Code::InvalidArgument,
-                "a set is given as `NAME`, `KIND/NAME` or `NAMESPACE/KIND/NAME`",
+                "name an ApplySet as `NAME`, `KIND/NAME` or `NAMESPACE/KIND/NAME`",
             )
         })?;
         Ok(Self { namespace, kind: kind.to_owned(), name: name.to_owned() })
@@ -83,7 +83,7 @@ pub(super) fn mark_member(
 pub(super) fn check_member(live: &Value, desired: &Value) -> Result<(), Error> {
     match set_of(live).zip(set_of(desired)) {
         Some((other, ours)) if other != ours => {
-            Err(Error::new(Code::SetConflict, format!("it belongs to the set {}", quote(other)))
+            Err(Error::new(Code::SetConflict, format!("it belongs to the ApplySet {}", quote(other)))
                 .with_help(format!("to move it, first remove its label `{PART_OF}`")))
         }
         _ => Ok(()),

@@ -8,6 +8,7 @@ use super::{Members, Parent, set_of};
 use crate::cluster::apply::Outcome;
 use crate::cluster::batch::{Batch, concurrently};
 use crate::cluster::order::{Order, Strays};
+use crate::cluster::report::was_not;
 use crate::cluster::{ApplyOptions, Client, DeleteAllOptions, DeleteOptions, ObjectRef, Row, Status};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, ObjectId};
@@ -15,7 +16,7 @@ use crate::object::Read;
 
 /// After these, only the uid guards a deletion, so that a busy controller cannot hold it off for ever.
 const MOST_GUARDED_DELETES: u32 = 4;
-const OVERTAKEN: &str = "a newer apply of the set has started";
+const OVERTAKEN: &str = "a newer apply of the ApplySet has started";
 
 impl Parent {
     /// What became of each member that has no manifest. Why nothing was pruned goes to `notes`.
@@ -27,7 +28,7 @@ impl Parent {
         options: &ApplyOptions,
         notes: &mut Vec<Diagnostic>,
     ) -> Vec<Outcome> {
-        let mut doubts = doubts(batch, applied);
+        let mut doubts = doubts(batch, applied, options.dry_run);
         let mut outcomes = Vec::new();
         if doubts.is_empty() {
             let pruned = self.delete_leftovers(client, batch, applied, options, &mut outcomes).await;
@@ -100,7 +101,8 @@ impl Parent {
         };
         let row = match spared {
             Ok(Some(why)) => {
-                let note = Diagnostic::note(Code::NotPruned, format!("it was not pruned, because {why}"));
+                let message = format!("it {} pruned, because {why}", was_not(how.each.dry_run));
+                let note = Diagnostic::note(Code::NotPruned, message);
                 Row { diagnostics: vec![note], ..Row::new(id, Status::Kept) }
             }
             Ok(None) => Row::new(id, Status::Pruned),
@@ -138,7 +140,9 @@ impl Parent {
                 return Ok(None);
             };
             if set_of(&now) != set_of(listed) || why_it_stays(&now) != why_it_stays(listed) {
-                return Ok(Some("another writer has just claimed it".to_owned()));
+                return Ok(Some(
+                    "another client has just changed its owner, ApplySet or keep mark".to_owned(),
+                ));
             }
             if !how.each.dry_run && self.is_overtaken(client).await? {
                 return Ok(Some(OVERTAKEN.to_owned()));
@@ -151,12 +155,13 @@ impl Parent {
 }
 
 /// The reasons to doubt that the manifests are all that the set should have.
-fn doubts(batch: &Batch, applied: &[Outcome]) -> Vec<Diagnostic> {
-    let because = |why: &str| format!("nothing was pruned, because {why}");
+fn doubts(batch: &Batch, applied: &[Outcome], is_preview: bool) -> Vec<Diagnostic> {
+    let was = if is_preview { "would be" } else { "was" };
+    let because = |why: &str| format!("nothing {was} pruned, because {why}");
     let unread = |part: &Diagnostic| {
         let mut doubt =
-            Diagnostic::error(Code::NotPruned, because("an input gave no objects, and may have lost them"))
-                .with_help("mend it, or leave it out with `--exclude` if it is not meant to hold any");
+            Diagnostic::error(Code::NotPruned, because("this input has no objects, and may be damaged"))
+                .with_help("restore it, or leave it out with `--exclude` if it is not a manifest");
         doubt.file.clone_from(&part.file);
         doubt
     };
@@ -164,7 +169,8 @@ fn doubts(batch: &Batch, applied: &[Outcome]) -> Vec<Diagnostic> {
     let mut doubts: Vec<_> =
         batch.loaded.unread_parts().filter(|part| !part.is_error()).map(unread).collect();
     if is_broken || applied.iter().flat_map(|it| &it.row.diagnostics).any(Diagnostic::is_error) {
-        doubts.push(Diagnostic::warning(Code::NotPruned, because("not every object was applied")));
+        doubts
+            .push(Diagnostic::warning(Code::NotPruned, because(&format!("not every object {was} applied"))));
     } else if batch.items.is_empty() {
         doubts = vec![Diagnostic::error(Code::NotPruned, because("the input holds no objects"))];
     }

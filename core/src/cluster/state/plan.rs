@@ -58,13 +58,13 @@ impl Client {
             Some(record) => self.tracked(record).await?.filter(|live| record.is_of(live)),
             None => None,
         };
-        let Some(desired) = desired else { return Ok(self.plan_removal(old)) };
+        let Some(desired) = desired else { return self.plan_removal(old).await };
         let row = self.diff_one(desired, options).await?;
         let moves = old.as_ref().map(|old| self.moves(&row.id, &ObjectId::of(old))).unwrap_or_default();
         let exists = old.is_some() && moves.is_empty();
         let mut plan = self.plan_apply(desired, row, exists).await?;
         if !moves.is_empty() {
-            let removal = self.plan_removal(old);
+            let removal = self.plan_removal(old).await?;
             plan.diagnostics.extend(removal.diagnostics);
             if removal.action == Action::Delete {
                 plan.action = Action::Replace;
@@ -123,29 +123,26 @@ impl Client {
         if action == Action::Create {
             changes = self.between(desired, desired.object(), &identity(desired.object()));
         } else if !is_tracked {
-            let message = "the object exists and is not the record's; an apply takes it over";
+            let message = "the object exists but is not the one in the record; an apply would take it over";
             diagnostics.push(desired.place(Diagnostic::warning(Code::AlreadyExists, message)));
         }
         Ok(Plan { action, changes, diagnostics })
     }
 
-    fn plan_removal(&self, old: Option<Value>) -> Plan {
+    async fn plan_removal(&self, old: Option<Value>) -> Result<Plan, Error> {
         let nothing = |diagnostics| Plan { action: Action::Nothing, changes: Vec::new(), diagnostics };
-        match old {
-            None => nothing(Vec::new()),
-            Some(old) if set::is_kept(&old) => {
-                let message = format!("{} is marked to stay", ObjectId::of(&old));
-                nothing(vec![Diagnostic::note(Code::NotPruned, message)])
-            }
-            Some(old) => {
-                let bare = Manifest::from(identity(&old));
-                Plan {
-                    action: Action::Delete,
-                    changes: self.between(&bare, bare.object(), &old),
-                    diagnostics: Vec::new(),
-                }
-            }
+        let Some(old) = old else { return Ok(nothing(Vec::new())) };
+        let reason = match set::why_marked(&old) {
+            None => set::kept_contents(self, &old).await?,
+            marked => marked,
+        };
+        if let Some(why) = reason {
+            let message = format!("{} would not be deleted, because {why}", ObjectId::of(&old));
+            return Ok(nothing(vec![Diagnostic::note(Code::NotPruned, message)]));
         }
+        let bare = Manifest::from(identity(&old));
+        let changes = self.between(&bare, bare.object(), &old);
+        Ok(Plan { action: Action::Delete, changes, diagnostics: Vec::new() })
     }
 
     /// Ignore rules hold back nothing of an object that comes or goes.

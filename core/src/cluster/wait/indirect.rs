@@ -22,7 +22,7 @@ pub(super) async fn end_of_job(client: &Client, target: &ObjectRef, job: &Value)
     match own.find(|event| event["reason"] == "Completed" || event["type"] == "Warning") {
         Some(event) if event["reason"] == "Completed" => Progress::Done,
         Some(event) => Progress::Hopeless(event.explain("it has been deleted, after this warning")),
-        None => Progress::Hopeless("it has been deleted, and nothing says how it ended".to_owned()),
+        None => Progress::Hopeless("it has been deleted, and no Event says how it ended".to_owned()),
     }
 }
 

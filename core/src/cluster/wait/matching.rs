@@ -1,5 +1,7 @@
 //! Waits for whichever objects a selector matches.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::until::Progress;
@@ -8,6 +10,7 @@ use crate::cluster::order::Key;
 use crate::cluster::{Client, Event, ObjectRef, Query, Report, Row, Status};
 use crate::diagnostic::{Code, Error};
 use crate::manifest::ObjectId;
+use crate::readiness::ExpectedStatus;
 
 impl Client {
     /// Waits until `query` selects `at_least` so many objects and all that it selects are in the state, and gives them.
@@ -18,7 +21,18 @@ impl Client {
         &self,
         query: &Query,
         at_least: usize,
+        options: &WaitOptions,
+    ) -> Result<Vec<Value>, Error> {
+        self.follow_matching(query, at_least, options, &mut BTreeMap::new()).await
+    }
+
+    /// A wait for deletion leaves in `awaited` each object that it has seen.
+    async fn follow_matching(
+        &self,
+        query: &Query,
+        at_least: usize,
         WaitOptions { until, timeout, uid }: &WaitOptions,
+        awaited: &mut BTreeMap<Key, ObjectId>,
     ) -> Result<Vec<Value>, Error> {
         until.check_syntax()?;
         if uid.is_some() {
@@ -27,6 +41,12 @@ impl Client {
         let is_deletion = *until == Until::Deleted;
         let kind = self.resource(&query.api_version, &query.kind).await?.kind;
         let timeout = timeout.unwrap_or_else(|| until.default_timeout(&kind));
+        let expected = match until {
+            Until::Ready => {
+                self.expected_status(&ObjectRef::new(&query.api_version, &query.kind, "")).await?
+            }
+            _ => ExpectedStatus::Nothing,
+        };
         let mut selected = Selected::new(self, query.clone(), None, timeout);
         let (mut state, mut culprit) = (String::new(), None);
         loop {
@@ -38,7 +58,10 @@ impl Client {
                 Err(error) => return Err(error),
             }
             let objects = Vec::from_iter(selected.objects());
-            let (count, laggard) = (objects.len(), self.laggard(objects, until).await);
+            if is_deletion {
+                awaited.extend(objects.iter().map(|it| (Key::of_object(it), ObjectId::of(it))));
+            }
+            let (count, laggard) = (objects.len(), self.laggard(objects, until, &expected).await);
             let (id, news) = match &laggard {
                 Some((object, Progress::Hopeless(why))) => {
                     let words = format!("will not {}: {}: {why}", until.aim(), ObjectId::of(object));
@@ -67,7 +90,7 @@ impl Client {
         Ok(objects)
     }
 
-    /// As [`Client::wait_matching`], with a row for each object, or one for the kind if they are gone or the wait fails.
+    /// As [`Client::wait_matching`], with a row for each object, or one for the kind if the wait fails.
     #[doc(hidden)]
     pub async fn report_matching(
         &self,
@@ -76,8 +99,11 @@ impl Client {
         options: &WaitOptions,
     ) -> Result<Report, Error> {
         let id = ObjectId::from(&ObjectRef::new(&query.api_version, &query.kind, ""));
-        let rows = match self.wait_matching(query, at_least, options).await {
-            Ok(_) if options.until == Until::Deleted => vec![Row::new(id, Status::Deleted)],
+        let mut awaited = BTreeMap::new();
+        let rows = match self.follow_matching(query, at_least, options, &mut awaited).await {
+            Ok(_) if options.until == Until::Deleted => {
+                awaited.into_values().map(|id| Row::new(id, Status::Deleted)).collect()
+            }
             Ok(objects) => objects.iter().map(|it| Row::new(ObjectId::of(it), Status::Ready)).collect(),
             Err(error) if matches!(error.code(), Code::Timeout | Code::WaitFailed) => {
                 vec![Row::failed(id, error)]
@@ -89,10 +115,15 @@ impl Client {
     }
 
     /// An object that will never be in the state, or else the first that is not yet.
-    async fn laggard(&self, objects: Vec<&Value>, until: &Until) -> Option<(Value, Progress)> {
+    async fn laggard(
+        &self,
+        objects: Vec<&Value>,
+        until: &Until,
+        expected: &ExpectedStatus,
+    ) -> Option<(Value, Progress)> {
         let mut pending = Vec::new();
         for object in objects {
-            match until.judge(Some(object), self.now()) {
+            match until.judge(Some(object), expected, self.now()) {
                 Progress::Done => {}
                 hopeless @ Progress::Hopeless(_) => return Some((object.clone(), hopeless)),
                 progress => pending.push((object, progress)),

@@ -1,9 +1,11 @@
 //! Waits for objects to reach a state.
 
 mod clues;
+mod field_value;
 mod indirect;
 mod matching;
 mod selected;
+mod shared;
 mod until;
 
 use std::time::Duration;
@@ -16,10 +18,13 @@ use super::{Client, Event, List, ObjectRef, Query, Report, Row, Status, Watch, W
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::object::Read;
+use crate::readiness::ExpectedStatus;
 use until::Progress;
 
+pub use field_value::FieldValue;
 pub(crate) use selected::Selected;
-pub use until::{Condition, FieldValue, Phase, Until};
+pub(super) use shared::SharedWait;
+pub use until::{Condition, Phase, Until};
 
 /// Each takes a connection.
 pub(super) const WAITS_AT_ONCE: usize = 16;
@@ -50,6 +55,7 @@ struct Waiter<'a> {
     client: &'a Client,
     target: &'a ObjectRef,
     until: &'a Until,
+    expected: ExpectedStatus,
     uid: Option<String>,
     /// A Job as it was applied, which may finish and be removed before we look.
     fleeting: Option<&'a Value>,
@@ -63,7 +69,7 @@ impl Client {
     ///
     /// It fails with [`Code::Timeout`], or at once with [`Code::WaitFailed`] if the state will not come.
     pub async fn wait(&self, target: &ObjectRef, options: &WaitOptions) -> Result<Option<Value>, Error> {
-        self.wait_since(self.now(), target, options, None).await
+        self.wait_since(&SharedWait::new(self), target, options, None).await
     }
 
     /// Waits for the object of each manifest. They share the timeout.
@@ -71,11 +77,11 @@ impl Client {
         options.until.check_syntax()?;
         self.version().await?;
         self.check_namespaces(loaded).await?;
-        let start = self.now();
+        let shared = SharedWait::new(self);
         let rows = loaded
             .entries
             .iter()
-            .map(|entry| self.wait_row(start, loaded, entry, options))
+            .map(|entry| self.wait_row(&shared, loaded, entry, options))
             .collect::<Vec<_>>();
         let rows: Vec<_> = stream::iter(rows).buffered(WAITS_AT_ONCE).collect().await;
         Ok(Report::new(rows.into_iter().flatten().collect(), super::report::notes(loaded)))
@@ -83,14 +89,14 @@ impl Client {
 
     async fn wait_row(
         &self,
-        start: Duration,
+        shared: &SharedWait,
         loaded: &Loaded,
         entry: &Entry,
         options: &WaitOptions,
     ) -> Option<Row> {
         let Some(manifest) = entry.manifest() else { return Row::of_broken(entry) };
         let status = if options.until == Until::Deleted { Status::Deleted } else { Status::Ready };
-        let row = match self.wait_for_manifest(start, manifest, options).await {
+        let row = match self.wait_for_manifest(shared, manifest, options).await {
             Ok(()) => Row::new(manifest.id(), status),
             // The CRD shows that the kind is spelt right, so its objects have gone with it.
             Err(error)
@@ -102,23 +108,23 @@ impl Client {
             }
             Err(error) => Row::failed(manifest.id(), manifest.place(error.into())),
         };
-        self.tell(|| Event::Finished(Box::new(row.clone())));
+        self.finished(&row);
         Some(row)
     }
 
     async fn wait_for_manifest(
         &self,
-        start: Duration,
+        shared: &SharedWait,
         manifest: &Manifest,
         options: &WaitOptions,
     ) -> Result<(), Error> {
-        self.wait_since(start, &ObjectRef::of(manifest.object())?, options, None).await.map(drop)
+        self.wait_since(shared, &ObjectRef::of(manifest.object())?, options, None).await.map(drop)
     }
 
-    /// The timeout counts from `start`. `written` is the object as an apply has just left it.
+    /// `written` is the object as an apply has just left it.
     pub(super) async fn wait_since(
         &self,
-        start: Duration,
+        shared: &SharedWait,
         target: &ObjectRef,
         WaitOptions { until, timeout, uid }: &WaitOptions,
         written: Option<&Value>,
@@ -134,10 +140,15 @@ impl Client {
             _ => self.resolve(target).await?.1,
         };
         let timeout = timeout.unwrap_or_else(|| until.default_timeout(&target.kind));
+        let expected = match until {
+            Until::Ready => shared.expected_status(self, &target).await?,
+            _ => ExpectedStatus::Nothing,
+        };
         let mut waiter = Waiter {
             client: self,
             target: &target,
             until,
+            expected,
             uid: uid.clone(),
             fleeting: written.filter(|object| indirect::is_fleeting(object)),
             watch: None,
@@ -145,7 +156,7 @@ impl Client {
             state: String::new(),
         };
         let first_look = waiter.look().await;
-        let left = start.saturating_add(timeout).saturating_sub(self.now());
+        let left = shared.start.saturating_add(timeout).saturating_sub(self.now());
         let (code, message) = match self.within(left, waiter.follow(first_look)).await {
             Some(Ok(true)) => {
                 if let Some(crd) = waiter
@@ -211,7 +222,7 @@ impl Waiter<'_> {
             {
                 Progress::Done
             }
-            (seen, _) => self.until.judge(seen.as_ref(), client.now()),
+            (seen, _) => self.until.judge(seen.as_ref(), &self.expected, client.now()),
         }
     }
 

@@ -38,6 +38,7 @@ fn any_edit_is_undone_even_if_its_answer_is_lost() {
         let action = if is_update { "update" } else { "replace" };
         let mut request = edit("Widget", &name, patch.clone());
         request["action"] = action.into();
+        request["patchType"] = (is_update && round % 2 == 0).then_some("merge").into();
         let fate = |need: &super::Need, _: &_| match need.method != "GET" && std::mem::take(&mut is_lost) {
             true => Fate::Lost,
             false => Fate::Answered,

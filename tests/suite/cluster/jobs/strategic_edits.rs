@@ -15,10 +15,10 @@ fn of_pod(spec: Value) -> Value {
 }
 
 fn request(kind: &str, name: &str, patch: &Value) -> Value {
-    json!({"undos": [], "edit": {"target": {"kind": kind, "name": name}, "patch": patch}, "patchType": "strategic"})
+    json!({"undos": [], "edit": {"target": {"kind": kind, "name": name}, "patch": patch}})
 }
 
-/// Makes a strategic edit whose write meets this fate, and gives its undos.
+/// Makes an edit of the default type whose write meets this fate, and gives its undos.
 fn edit(stage: &mut Stage, [kind, name]: [&str; 2], patch: &Value, fate: Fate) -> Value {
     let mut fates = [fate].into_iter();
     let first_write = |need: &Need, _: &_| {
@@ -123,16 +123,23 @@ fn a_custom_resource_merges_by_its_definition() {
     rival(&mut stage, ["Oven", "big"], json!({"trays": heats(2, 3)}));
     restore(&mut stage, &undos);
     assert_eq!(stage.get("Oven", "big")["trays"], heats(1, 3));
+
+    let mut whole_list = request("Oven", "big", &json!({"trays": heats(2, 3)}));
+    whole_list["patchType"] = "merge".into();
+    let undos = stage.run("edit", whole_list).unwrap();
+    rival(&mut stage, ["Oven", "big"], json!({"trays": heats(2, 4)}));
+    restore(&mut stage, &undos);
+    assert_eq!(stage.get("Oven", "big")["trays"], heats(1, 4));
 }
 
 #[test]
 fn an_edit_that_cannot_be_meant_is_refused() {
     let mut stage = Stage::new();
     stage.create(super::config_map("shop", json!({})));
-    for (field, value) in [("patchType", "json"), ("action", "replace")] {
+    for (action, patch_type) in [("update", "json"), ("replace", "strategic")] {
         let mut request = request("cm", "shop", &json!({}));
-        request[field] = value.into();
-        assert!(stage.run("edit", request).is_err(), "{value}");
+        (request["action"], request["patchType"]) = (action.into(), patch_type.into());
+        assert!(stage.run("edit", request).is_err(), "{action}");
     }
     let astray = stage.run("edit", request("cm", "shop", &json!({"metadata": {"name": "other"}})));
     assert_eq!(astray.unwrap_err().class, kmanifest::api::FailureClass::Patch);

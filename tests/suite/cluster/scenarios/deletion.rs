@@ -1,7 +1,10 @@
 //! Finalizers, owners and namespaces.
 
 use kmanifest::Code;
-use kmanifest::cluster::{DeleteOptions, FieldValue, ObjectRef, Propagation, Until};
+use kmanifest::cluster::Status::{Deleted, Kept};
+use kmanifest::cluster::{
+    Action, ApplyOptions, DeleteAllOptions, DeleteOptions, FieldValue, ObjectRef, Propagation, Status, Until,
+};
 use kmanifest::merge::PatchType;
 use serde_json::{Value, json};
 
@@ -84,4 +87,53 @@ pub(super) async fn namespaces(stage: Stage) {
     );
     release(&stage, &object).await;
     stage.until(&own, Until::Deleted).await;
+}
+
+fn with_keep_mark(mut object: Value) -> Value {
+    object["metadata"]["annotations"] = json!({"helm.sh/resource-policy": "keep"});
+    object
+}
+
+async fn delete_all(stage: &Stage, objects: &[&Value], options: &DeleteAllOptions) -> Vec<Status> {
+    let report = stage.delete_all(&loaded(objects), options).await.unwrap();
+    assert!(report.ok, "{report:#?}");
+    report.resources.iter().map(|row| row.status).collect()
+}
+
+pub(super) async fn containers_of_a_kept_object(stage: Stage) {
+    let (home, crd) = (namespace("vault-home"), stage.definition("Vault", &[("v1", json!({}))]));
+    let recording = with(|it: &mut ApplyOptions| it.records = true);
+    let applied = stage.apply(&loaded(&[&home, &crd]), &recording).await.unwrap();
+    stage.until(&crd, Until::Ready).await;
+    let mut object = with_keep_mark(stage.custom("Vault", "v1", json!({})));
+    object["metadata"]["namespace"] = "vault-home".into();
+    let object = stage.make(&object).await;
+
+    for dry_run in [true, false] {
+        let options = with(|it: &mut DeleteAllOptions| it.each.dry_run = dry_run);
+        assert_eq!(delete_all(&stage, &[&home, &crd], &options).await, [Kept, Kept]);
+    }
+    for (container, row) in [&home, &crd].into_iter().zip(&applied.resources) {
+        let refusal = stage.delete(&target(container), &DeleteOptions::default()).await.unwrap_err();
+        assert!(refusal.diagnostic().message.ends_with("keep mark: Vault vault-home/one"), "{refusal}");
+        assert_eq!(stage.plan(row.record.as_ref(), None, &recording).await.unwrap().action, Action::Nothing);
+    }
+    assert_eq!(stage.live(&object).await, object);
+
+    stage.edit(&object, json!({"metadata": {"annotations": null}})).await;
+    assert_eq!(delete_all(&stage, &[&home], &DeleteAllOptions::default()).await, [Deleted]);
+}
+
+pub(super) async fn owners_of_a_kept_object(stage: Stage) {
+    let top = stage.make(&config("top", json!({}))).await;
+    let middle = stage.make(&owned("middle", &top)).await;
+    let kept = stage.make(&with_keep_mark(owned("kept", &middle))).await;
+    stage.make(&owned("other", &top)).await;
+    let manifests = ["top", "middle", "kept", "other"].map(|name| config(name, json!({})));
+    let statuses = delete_all(&stage, &manifests.each_ref(), &DeleteAllOptions::default()).await;
+    assert_eq!(statuses, [Kept, Kept, Kept, Deleted]);
+    assert_eq!(stage.live(&kept).await, kept);
+
+    let orphaning = with(|it: &mut DeleteAllOptions| it.each.propagation = Propagation::Orphan);
+    assert_eq!(delete_all(&stage, &manifests.each_ref()[1..3], &orphaning).await, [Deleted, Kept]);
 }

@@ -43,3 +43,16 @@ pub(super) async fn a_mask_is_never_sent(stage: Stage) {
     );
     assert_eq!([stage.live(&objects[0]).await, stage.live(&objects[1]).await], before);
 }
+
+pub(super) async fn a_redacted_copy_is_refused_whole(stage: Stage) {
+    let hashed = Redactor::default().hashing(b"a key").unwrap().redact(&secret("real"));
+    let plain = config("app", json!({"mode": "fast"}));
+    let options = with(|it: &mut ApplyOptions| (it.set, it.prune) = (Some("shop".parse().unwrap()), true));
+    let done = stage.previewed(&[&hashed, &plain], &options).await;
+    let error = done.assert_statuses(&[Failed; 2]).error();
+    assert_eq!(error.message, "this has a hash in place of its real value");
+    assert_eq!(error.help.as_deref(), Some("use the manifest from before it was redacted"));
+    assert!(done.report.resources[1].diagnostics[0].message.ends_with("/db has a redacted value"));
+    let parent = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "shop"}});
+    assert!(stage.live(&plain).await.is_null() && stage.live(&parent).await.is_null());
+}

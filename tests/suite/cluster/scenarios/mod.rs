@@ -60,11 +60,11 @@ scenarios! {
     kinds: defaults warnings quantities services immutable_fields subresources;
     managers: managed_fields shared_fields conflicts;
     custom: custom_resources a_null_that_only_a_create_drops definitions_take_their_objects;
-    deletion: finalizers propagation namespaces;
+    deletion: finalizers propagation namespaces containers_of_a_kept_object owners_of_a_kept_object;
     apply: applying_twice forcing client_side merge_directives ignoring recreating pruning diffing;
-    waits: waiting waiting_on_a_selector paths_without_braces;
+    waits: waiting waiting_on_a_selector paths_without_braces the_status_that_a_crd_announces;
     subresources: applying_a_status;
-    masking: a_rotated_secret_in_a_preview a_mask_is_never_sent;
+    masking: a_rotated_secret_in_a_preview a_mask_is_never_sent a_redacted_copy_is_refused_whole;
     patching: default_patch_types a_patch_for_another_object;
     records: a_secret_with_no_record_key;
     admission: a_new_namespace_admits_by_its_labels a_policy_denies;

@@ -1,8 +1,13 @@
 //! Waits.
 
+use std::time::Duration;
+
 use kmanifest::Code;
-use kmanifest::cluster::{Condition, FieldValue, Phase, Query, Until};
-use serde_json::json;
+use kmanifest::cluster::{
+    ApplyOptions, Client, ClientOptions, Condition, FieldValue, MemoryCluster, MemoryOptions, Phase, Query,
+    Status, Until,
+};
+use serde_json::{Value, json};
 
 use super::stage::*;
 
@@ -86,4 +91,94 @@ pub(super) async fn paths_without_braces(stage: Stage) {
         }
     }
     assert_eq!(look(".template.spec.containers[?(@.name=app)]".into()).await, Err(Code::InvalidQuery));
+}
+
+/// A CRD whose status subresource declares this list, and whose printer columns show these conditions.
+fn reporting(stage: &Stage, kind: &str, list: &str, printed: &[&str]) -> Value {
+    let mut crd = stage.definition(kind, &[("v1", json!({}))]);
+    let column = |name: &&str| json!({"name": name, "type": "string", "jsonPath": format!(".status.conditions[?(@.type == '{name}')].status")});
+    let items = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let version = &mut crd["spec"]["versions"][0];
+    version["subresources"] = json!({"status": {}});
+    version["additionalPrinterColumns"] = printed.iter().map(column).collect();
+    version["schema"]["openAPIV3Schema"]["properties"]["status"] =
+        json!({"type": "object", "properties": {list: {"type": "array", "items": items}}});
+    crd
+}
+
+fn applying_and_waiting() -> ApplyOptions {
+    with(|it: &mut ApplyOptions| (it.wait, it.timeout) = (true, Some(Duration::from_secs(1))))
+}
+
+pub(super) async fn the_status_that_a_crd_announces(stage: Stage) {
+    let definitions = [
+        reporting(&stage, "Server", "conditions", &["Synced", "Available"]),
+        reporting(&stage, "Backup", "conditions", &[]),
+        reporting(&stage, "Monitor", "bindings", &[]),
+    ];
+    stage.applied(&definitions.each_ref(), &with(|it: &mut ApplyOptions| it.wait = true)).await;
+    for crd in &definitions {
+        stage.until(crd, Until::Ready).await;
+    }
+    let [server, backup, monitor] =
+        ["Server", "Backup", "Monitor"].map(|it| stage.custom(it, "v1", json!({})));
+    let mut excused = backup.clone();
+    excused["metadata"] = json!({"name": "excused", "annotations": {"kmanifest/expect-status": "false"}});
+    let input = loaded(&[&server, &backup, &monitor, &excused]);
+    let report = stage.apply(&input, &applying_and_waiting()).await.unwrap();
+    let statuses: Vec<_> = report.resources.iter().map(|row| row.status).collect();
+    assert_eq!(statuses, [Status::Failed, Status::Failed, Status::Created, Status::Created], "{report:#?}");
+    assert!(report.diagnostics().all(|it| it.code == Code::Timeout), "{report:#?}");
+
+    let once = super::stage::waiting(Until::Ready, 0);
+    let is_ready = async |object: &Value| stage.wait(&target(object), &once).await.is_ok();
+    let servers = Query::new(server["apiVersion"].as_str().unwrap(), "Server");
+    let met = |name: &str| json!({"conditions": [{"type": name, "status": "True"}]});
+    stage.set_status(&server, met("Synced")).await;
+    stage.set_status(&backup, met("Synced")).await;
+    assert!(!is_ready(&server).await && is_ready(&backup).await && is_ready(&monitor).await);
+    assert_eq!(stage.wait_matching(&servers, 1, &once).await.unwrap_err().code(), Code::Timeout);
+    stage.set_status(&server, met("Available")).await;
+    assert!(is_ready(&server).await && stage.wait_matching(&servers, 1, &once).await.is_ok());
+}
+
+async fn in_memory(ready_at_once: bool) -> Stage {
+    let cluster = MemoryCluster::new(with(|it: &mut MemoryOptions| it.ready_at_once = ready_at_once));
+    Stage::new(Client::new(cluster, ClientOptions::default()), "shop").await
+}
+
+#[tokio::test]
+async fn ready_at_once_covers_load_balancers_and_custom_resources() {
+    let stage = in_memory(true).await;
+    let (crd, server) =
+        (reporting(&stage, "Server", "conditions", &["Ready"]), stage.custom("Server", "v1", json!({})));
+    let mut balancer = service();
+    balancer["spec"]["type"] = "LoadBalancer".into();
+    for status in [Status::Created, Status::Unchanged] {
+        assert_eq!(stage.applied(&[&crd, &server, &balancer], &applying_and_waiting()).await, [status; 3]);
+    }
+    assert_eq!(stage.live(&balancer).await["status"]["loadBalancer"]["ingress"][0]["ip"], "192.0.2.1");
+    assert_eq!(stage.live(&server).await["status"], Value::Null);
+}
+
+#[tokio::test]
+async fn well_known_plain_data_needs_no_status() {
+    for (group, kind, source, is_ready) in [
+        ("networking.istio.io", "Sidecar", "", true),
+        ("aws.upbound.io", "ProviderConfig", "", true),
+        ("source.toolkit.fluxcd.io", "HelmRepository", "oci", true),
+        ("source.toolkit.fluxcd.io", "HelmRepository", "default", false),
+    ] {
+        let stage = in_memory(false).await;
+        let mut crd = reporting(&stage, kind, "conditions", &["Ready"]);
+        crd["spec"]["group"] = group.into();
+        crd["metadata"]["name"] = format!("{}s.{group}", kind.to_lowercase()).into();
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"] =
+            json!({"type": {"type": "string"}});
+        let mut object = stage.custom(kind, "v1", json!({"type": source}));
+        object["apiVersion"] = format!("{group}/v1").into();
+        let report = stage.apply(&loaded(&[&crd, &object]), &applying_and_waiting()).await.unwrap();
+        let codes: Vec<_> = report.diagnostics().map(|it| it.code).collect();
+        assert_eq!(codes, Vec::from_iter((!is_ready).then_some(Code::Timeout)), "{report:#?}");
+    }
 }

@@ -61,6 +61,10 @@ async fn a_pod_fills_in_for_an_empty_kubeconfig_and_for_a_missing_namespace() {
     let only_a_user = kubeconfig(json!({}), json!({"as": "bob"})).to_string();
     assert_refused(&in_pod(&only_a_user, ""), Code::InvalidCredentials, "`server`").await;
 
+    let without_its_file = in_pod("", "");
+    fs::remove_file(path("config")).unwrap();
+    assert_refused(&without_its_file, Code::InvalidCredentials, "there is no kubeconfig at").await;
+
     fs::remove_file(path("token")).unwrap();
     assert_refused(&in_pod("", ""), Code::InvalidCredentials, "no current context").await;
     assert_eq!(reach(in_pod(&own.to_string(), "given")).await, "Bearer own in none");

@@ -63,7 +63,7 @@ pub(crate) struct Arguments {
     /// Compare with older manifests instead, and report removed fields and objects too
     #[arg(long, value_name = "PATH", conflicts_with = "live", conflicts_with_all = CLUSTER_FLAGS)]
     old: Vec<OsString>,
-    /// The same, with the older manifests from this git revision; PATH defaults to the paths in kmanifest.toml
+    /// Compare with the manifests in this git revision; PATH defaults to the paths in kmanifest.toml
     #[arg(long, value_name = "REV", conflicts_with_all = ["live", "old"], conflicts_with_all = CLUSTER_FLAGS)]
     since: Option<String>,
     /// A field that is not compared, such as Deployment:spec.replicas
@@ -195,7 +195,11 @@ fn with_files(
     let compare = if is_live { diff } else { diff_manifests };
     let (old, mut schemas) = (counterparts(old, console)?, schemas.clone());
     arguments.schemas.add_from_catalogs(&desired, &mut schemas, reading, console)?;
-    Ok((compare(&desired, &old, &schemas, &options), gaps))
+    let mut report = compare(&desired, &old, &schemas, &options);
+    if arguments.since.is_some() {
+        since::name_from_root(&mut report);
+    }
+    Ok((report, gaps))
 }
 
 /// Without its counterpart, an object would be reported as new.
@@ -228,7 +232,8 @@ fn print_text(report: &DiffReport, sides: Sides, console: &mut Console) {
         console.say("");
     }
     let summary = &report.summary;
-    let rare = [(summary.removed, "removed"), (summary.kept, "kept"), (summary.failed, "failed")];
+    let removed = if matches!(sides, Sides::OldAndNew) { "removed" } else { "to prune" };
+    let rare = [(summary.removed, removed), (summary.kept, "to keep"), (summary.failed, "would fail")];
     let rare: String = rare
         .iter()
         .filter(|(count, _)| *count > 0)

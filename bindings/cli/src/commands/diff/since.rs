@@ -5,8 +5,9 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
+use kmanifest::drift::DiffReport;
 use kmanifest::manifest::{Entry, Loaded};
 use kmanifest::{Code, Error, Severity};
 use kmanifest_host::Source;
@@ -53,9 +54,30 @@ pub(super) fn load(
         [] => Ok(Loaded::default()),
         _ => within(root, || load(sources)),
     };
-    let (new, mut past) = (side(old.work_tree(), &present)?, side(old.folder(), &past)?);
+    let (mut new, mut past) = (side(old.work_tree(), &present)?, side(old.folder(), &past)?);
     mark_as_old(&mut past, revision, old.folder());
+    for entry in new.entries.iter_mut().chain(&mut past.entries) {
+        if let Entry::Broken { diagnostic, .. } | Entry::Note(diagnostic) = entry {
+            drop_leading_dot(&mut diagnostic.file);
+        }
+    }
     Ok(Sides { new, old: past, is_all_gone: present.is_empty() })
+}
+
+/// The root of the repository is read as `.`, but git names its files without that.
+pub(super) fn name_from_root(report: &mut DiffReport) {
+    for row in &mut report.resources {
+        let of_changes = row.changes.iter_mut().map(|change| &mut change.file);
+        let of_findings = row.diagnostics.iter_mut().map(|finding| &mut finding.file);
+        of_changes.chain(of_findings).chain([&mut row.id.file, &mut row.id.build]).for_each(drop_leading_dot);
+    }
+    report.notes.iter_mut().for_each(|note| drop_leading_dot(&mut note.file));
+}
+
+fn drop_leading_dot(name: &mut Option<String>) {
+    if let Some(rest) = name.as_deref().and_then(|name| name.strip_prefix('.')?.strip_prefix(is_separator)) {
+        *name = Some(rest.to_owned());
+    }
 }
 
 fn within<T>(folder: &Path, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {

@@ -76,7 +76,7 @@ requests! {
         /// How the patches are meant.
         #[serde(default)]
         action: EditAction,
-        /// `merge`, the default, or `strategic`, with which a patch of one container keeps the others.
+        /// `strategic`, the default, with which a patch of one container keeps the others, or `merge`.
         patch_type: Option<PatchType>,
         /// Whether the object's handle is to store nothing.
         #[serde(default)]

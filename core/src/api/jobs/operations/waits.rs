@@ -162,7 +162,7 @@ pub(in crate::api::jobs) async fn readiness(
     let client = scope.client().await?;
     let target = request.target.resolve(&client).await?;
     let object = client.get(&target).await?.ok_or_else(|| target.not_found())?;
-    Ok(crate::readiness::readiness(&object, client.now()))
+    Ok(client.expected_status(&target).await?.readiness(&object, client.now()))
 }
 
 pub(in crate::api::jobs) async fn wait(request: WaitRequest, scope: &Scope) -> Result<Found, Failure> {
