@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use kmanifest::manifest::{Loaded, ObjectId};
 use kmanifest::redact::{Redactor, Snippets};
 use kmanifest::{Code, Diagnostic, Error};
+use kmanifest_host::Stream;
 use serde::Serialize;
 
 use crate::{activity, finding};
@@ -82,7 +83,17 @@ impl Console {
 
     /// From now on, no source line shows a secret of this input.
     pub(crate) fn learn(&mut self, loaded: &Loaded) {
-        loaded.manifests().for_each(|manifest| self.redactor.learn(manifest.object()));
+        self.redactor.learn_all(loaded.manifests());
+    }
+
+    /// Shows what loading a stream has found. Its secrets are learnt first, for the sake of the source lines.
+    pub(crate) fn report_of(&mut self, stream: &Stream, findings: &[Diagnostic]) -> Result<(), Error> {
+        if !findings.is_empty() {
+            self.flush();
+            stream.teach(&mut self.redactor)?;
+            self.report(findings);
+        }
+        Ok(())
     }
 
     /// Shows findings that are no part of the result. An error among them sets the exit status.
@@ -114,9 +125,7 @@ impl Console {
     /// Raises the exit status if the finding is an error.
     pub(crate) fn account_for(&mut self, found: &Diagnostic) {
         if found.is_error() {
-            let is_obstacle =
-                found.code == Code::Unreadable || kmanifest::repository::is_missing_program(found);
-            self.raise(if is_obstacle { Status::Failed } else { Status::Rejected });
+            self.raise(if found.code == Code::Unreadable { Status::Failed } else { Status::Rejected });
         }
     }
 

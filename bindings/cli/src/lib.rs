@@ -11,6 +11,7 @@ mod console;
 mod extensions;
 mod finding;
 mod folders;
+mod objects;
 mod outcome;
 mod progress;
 #[cfg(test)]

@@ -1,23 +1,18 @@
 //! Cuts inputs into documents on this thread, and has the other cores work on them.
 
-use std::io::{self, Read};
+use std::sync::Mutex;
 
-use kmanifest::Diagnostic;
-use kmanifest::manifest::{Entry, LoadOptions, RawDocument, Reader};
+use kmanifest::manifest::{Entry, LoadOptions, Parsing, RawDocument};
+use kmanifest::{Diagnostic, Error};
 
-use crate::input::{Input, unreadable};
+use crate::batches::{Batches, Piece};
+use crate::input::Input;
+use crate::memory::{self, Forecast, MARGIN_BYTES};
 use crate::other_files::{Mark, OtherFiles};
 use crate::{Variables, parallel};
 
-const BLOCK_BYTES: usize = 64 << 10;
-
-enum Piece<'a> {
-    Document(RawDocument, Option<&'a Variables>),
-    Built(&'a Entry),
-    Unreadable(Box<Diagnostic>),
-    /// The current input has no more documents.
-    End,
-}
+/// No shorter document can need much memory.
+const FEWEST_BYTES_TO_WEIGH: usize = 64 << 10;
 
 enum Step<T> {
     Item(Mark, T),
@@ -25,56 +20,104 @@ enum Step<T> {
 }
 
 /// What is done with each document, and then with each of its entries, on any thread.
+///
+/// A run fails only if memory runs short. What is wrong with an input becomes an entry.
 pub(crate) struct Work<'a, T> {
     pub(crate) options: &'a LoadOptions,
-    pub(crate) parse: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
+    pub(crate) parsing: Parsing,
     pub(crate) finish: &'a (dyn Fn(Entry) -> T + Sync),
 }
 
+type Filter<'a> = &'a (dyn Fn(&RawDocument) -> bool + Sync);
+
 impl<T: Send> Work<'_, T> {
     /// Gives `take` what becomes of every entry, in input order.
-    pub(crate) fn run(&self, inputs: &[Input], mut take: impl FnMut(T)) {
+    pub(crate) fn run(&self, inputs: &[Input], take: impl FnMut(T)) -> Result<(), Error> {
+        self.run_within(&Forecast::default(), inputs, take)
+    }
+
+    /// The same, for a `take` that adds to the forecast.
+    pub(crate) fn run_within(
+        &self,
+        forecast: &Forecast,
+        inputs: &[Input],
+        mut take: impl FnMut(T),
+    ) -> Result<(), Error> {
         let mut other_files = OtherFiles::new(inputs);
-        let mut deliver = |step| match step {
+        self.spread(forecast, inputs, &|_| true, &mut |step| match step {
             Step::Item(mark, item) => other_files.add(mark, item, &mut take),
             Step::End => other_files.end(self.finish, &mut take),
-        };
+        })
+    }
+
+    /// Parses only the documents that matter, whichever tool their files are for.
+    pub(crate) fn search(
+        &self,
+        forecast: &Forecast,
+        inputs: &[Input],
+        matters: Filter,
+        mut take: impl FnMut(T),
+    ) -> Result<(), Error> {
+        self.spread(forecast, inputs, matters, &mut |step| {
+            if let Step::Item(_, item) = step {
+                take(item);
+            }
+        })
+    }
+
+    fn spread(
+        &self,
+        forecast: &Forecast,
+        inputs: &[Input],
+        matters: Filter,
+        deliver: &mut dyn FnMut(Step<T>),
+    ) -> Result<(), Error> {
+        let (mut outcome, large_document) = (Ok(()), Mutex::new(()));
         parallel::in_order(
-            |submit| self.cut(inputs, submit),
-            |batch| self.steps(batch),
-            |steps| steps.into_iter().for_each(&mut deliver),
+            |submit| {
+                let mut batches = Batches::new(self.options, self.parsing, forecast, submit);
+                outcome = inputs.iter().try_for_each(|input| batches.add(input));
+                batches.last()
+            },
+            |batch| self.steps(batch, matters, &large_document),
+            |steps| steps.into_iter().for_each(&mut *deliver),
         );
+        outcome
+            .and_then(|()| if forecast.is_large() { forecast.check() } else { Ok(()) })
+            .map_err(|it| (*it).into())
     }
 
-    /// Hands over the documents of about one block at a time, and gives the rest.
-    fn cut<'i>(&self, inputs: &'i [Input], submit: &mut dyn FnMut(Vec<Piece<'i>>)) -> Vec<Piece<'i>> {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        for input in inputs {
-            let outcome = each_document(input, self.options, |document| {
-                if bytes >= BLOCK_BYTES {
-                    submit(std::mem::take(&mut batch));
-                    bytes = 0;
-                }
-                bytes += document.weight();
-                batch.push(Piece::Document(document, input.variables()));
-            });
-            batch.extend(
-                outcome.err().map(|error| Piece::Unreadable(Box::new(input.named(unreadable(&error))))),
-            );
-            batch.extend(input.built().iter().map(Piece::Built));
-            batch.push(Piece::End);
-        }
-        batch
-    }
-
-    fn steps(&self, batch: Vec<Piece>) -> Vec<Step<T>> {
+    fn steps(&self, batch: Vec<Piece>, matters: Filter, large_document: &Mutex<()>) -> Vec<Step<T>> {
         let mut steps = Vec::with_capacity(batch.len());
         let item = |entry: Entry| Step::Item(Mark::of(&entry), (self.finish)(entry));
+        let add =
+            |steps: &mut Vec<_>, document: RawDocument, variables, obstacle: Option<Box<Diagnostic>>| {
+                if !matters(&document) {
+                    return;
+                }
+                let need =
+                    if document.weight() < FEWEST_BYTES_TO_WEIGH { 0 } else { document.memory_to_parse() };
+                // Two at once would each count on the same free memory.
+                let alone = (need >= MARGIN_BYTES).then(|| large_document.lock());
+                if let Some(Err(refusal)) = alone.as_ref().map(|_| memory::check("this document", need)) {
+                    return steps.push(item(Entry::broken(document.place(explained(*refusal, obstacle)))));
+                }
+                let entries = document.parse(self.parsing, self.options).into_iter();
+                steps.extend(entries.map(|entry| item(filled(entry, variables))));
+            };
         for piece in batch {
             match piece {
-                Piece::Document(document, variables) => {
-                    let entries = (self.parse)(document, self.options).into_iter();
-                    steps.extend(entries.map(|entry| item(filled(entry, variables))))
+                Piece::Document { document, variables, obstacle } => {
+                    add(&mut steps, document, variables, obstacle)
+                }
+                Piece::Items { list, part, variables } => {
+                    list.items(part).for_each(|document| add(&mut steps, document, variables, None))
+                }
+                Piece::Trial { list, part, faults } => {
+                    let fault = list.first_fault(part);
+                    // The reader takes the List back as soon as `faults` is dropped.
+                    drop(list);
+                    fault.into_iter().for_each(|fault| drop(faults.send(fault)));
                 }
                 Piece::Built(entry) => steps.push(item(entry.clone())),
                 Piece::Unreadable(diagnostic) => steps.push(item(Entry::broken(*diagnostic))),
@@ -85,41 +128,15 @@ impl<T: Send> Work<'_, T> {
     }
 }
 
-/// After a failed read the unfinished document is dropped, since a part of one can look like a whole.
-pub(crate) fn each_document(
-    input: &Input,
-    options: &LoadOptions,
-    mut take: impl FnMut(RawDocument),
-) -> io::Result<()> {
-    let (mut bytes, mut reader) = (input.open()?, Reader::new(input.name(), options));
-    let mut block = vec![0; BLOCK_BYTES];
-    while reader.wants_more() {
-        match bytes.read(&mut block) {
-            Ok(0) => break,
-            Ok(count) => reader.push(&block[..count]).into_iter().for_each(&mut take),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    reader.finish().into_iter().for_each(take);
-    Ok(())
-}
-
-/// Parses only the documents that matter.
-pub(crate) fn each_entry(
-    inputs: &[Input],
-    options: &LoadOptions,
-    matters: impl Fn(&RawDocument) -> bool,
-    mut take: impl FnMut(&Entry),
-) {
-    for input in inputs {
-        let _ = each_document(input, options, |document| {
-            if matters(&document) {
-                document.load(options).into_iter().for_each(|entry| take(&filled(entry, input.variables())));
-            }
-        });
-        input.built().iter().for_each(&mut take);
-    }
+fn explained(refusal: Diagnostic, obstacle: Option<Box<Diagnostic>>) -> Diagnostic {
+    refusal.with_help(match obstacle {
+        Some(fault) => format!(
+            "a List is read one item at a time, but the item at line {} cannot be read alone: {}",
+            fault.line.unwrap_or(1),
+            fault.message
+        ),
+        None => "split it into several documents, or allow the process more memory".to_owned(),
+    })
 }
 
 fn filled(entry: Entry, variables: Option<&Variables>) -> Entry {

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use kmanifest::manifest::{Entry, LoadOptions, Loaded, RawDocument};
+use kmanifest::manifest::{Entry, LoadOptions, Loaded, Parsing};
 use kmanifest::repository::{Role, as_parts, role_by_name};
 use kmanifest::schema::Schemas;
 use kmanifest::validate::{Report, Validator};
@@ -13,7 +13,7 @@ use kmanifest::{Code, Diagnostic};
 use crate::folders::EXTENSIONS;
 use crate::input::Input;
 use crate::load::collect;
-use crate::{ReadOptions, Source, walk};
+use crate::{Keeping, ReadOptions, Source, walk};
 
 /// What is left of a [`Validation`](crate::Validation).
 pub struct Drafts {
@@ -65,16 +65,18 @@ impl Drafts {
     pub fn check(&self, file: &Path, text: &str) -> Report {
         let (name, is_built) =
             self.files.get(file).map_or((file, false), |(name, is_built)| (name, *is_built));
-        let load = |parse| collect(&[Input::of_draft(name, text, &self.read)], &self.options, parse).entries;
+        let load = |parsing| {
+            let loaded =
+                collect(&[Input::of_draft(name, text, &self.read)], &self.options, parsing, Keeping::Whole);
+            loaded.map_or_else(|error| vec![Entry::broken(error.into())], |loaded| loaded.entries)
+        };
         let by_use = if is_built { Role::Parts } else { Role::Objects };
         let entries = match role_by_name(file, &Path::is_file).unwrap_or(by_use) {
             _ if self.is_left_out(file) => Vec::new(),
             Role::Template => Vec::new(),
-            Role::Data => {
-                load(RawDocument::load_data).into_iter().filter(|it| it.manifest().is_none()).collect()
-            }
-            Role::Parts => as_parts(load(RawDocument::load)),
-            Role::Objects => load(RawDocument::load),
+            Role::Data => load(Parsing::Data).into_iter().filter(|it| it.manifest().is_none()).collect(),
+            Role::Parts => as_parts(load(Parsing::Manifests)),
+            Role::Objects => load(Parsing::Manifests),
         };
         // With this among them, an object that is absent may be in another file.
         let gap = Entry::Note(Diagnostic::note(Code::NotChecked, "only one file was checked").into());

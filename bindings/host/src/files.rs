@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use kmanifest::api::{Address, Files, Parse, Reading};
-use kmanifest::manifest::{Entry, LoadOptions, Manifest, RawDocument};
+use kmanifest::api::{Address, Files, Reading};
+use kmanifest::manifest::{Entry, LoadOptions, Manifest, Parsing};
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error};
 
 use crate::catalog::Catalogs;
 use crate::input::Input;
 use crate::load::collect;
-use crate::{Building, ReadOptions, Source};
+use crate::{Building, Keeping, ReadOptions, Source};
 
 /// Reads from this machine and the network.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,10 +22,10 @@ impl Files for NativeFiles {
         address: Address,
         reading: &Reading,
         options: &LoadOptions,
-        parse: Parse,
+        parsing: Parsing,
     ) -> Result<Vec<Entry>, Error> {
         let (source, read) = resolve(address, reading)?;
-        Ok(collect(&Input::of_sources(&[source], &read)?, options, parse).entries)
+        entries(&Input::of_sources(&[source], &read)?, options, parsing)
     }
 
     fn build(
@@ -38,12 +38,17 @@ impl Files for NativeFiles {
     ) -> Result<Vec<Entry>, Error> {
         let (source, read) = resolve(address, reading)?;
         let read = ReadOptions { building, ..read };
-        Ok(collect(&Input::of_manifests(&[source], &read, options, schemas)?, options, RawDocument::load)
-            .entries)
+        entries(&Input::of_manifests(&[source], &read, options, schemas)?, options, Parsing::Manifests)
     }
 
-    fn parse(&self, name: Option<String>, bytes: &[u8], options: &LoadOptions, parse: Parse) -> Vec<Entry> {
-        collect(&[Input::of_bytes(name, bytes)], options, parse).entries
+    fn parse(
+        &self,
+        name: Option<String>,
+        bytes: &[u8],
+        options: &LoadOptions,
+        parsing: Parsing,
+    ) -> Result<Vec<Entry>, Error> {
+        entries(&[Input::of_bytes(name, bytes)], options, parsing)
     }
 
     fn read_schemas(
@@ -54,7 +59,7 @@ impl Files for NativeFiles {
     ) -> Result<Vec<Entry>, Error> {
         let (source, read) = resolve(address, reading)?;
         let inputs = Input::of_sources(std::slice::from_ref(&source), &read)?;
-        let entries = collect(&inputs, options, RawDocument::load_schema).entries;
+        let entries = collect(&inputs, options, Parsing::Schemas, Keeping::Packed)?.entries;
         Ok(entries.into_iter().filter_map(|entry| crate::schemas::judged(entry, &source)).collect())
     }
 
@@ -77,6 +82,10 @@ impl Files for NativeFiles {
         let (source, read) = resolve(address, reading)?;
         crate::load_templates(&[source], &read)
     }
+}
+
+fn entries(inputs: &[Input], options: &LoadOptions, parsing: Parsing) -> Result<Vec<Entry>, Error> {
+    Ok(collect(inputs, options, parsing, Keeping::Whole)?.entries)
 }
 
 fn invalid(message: &str) -> Error {

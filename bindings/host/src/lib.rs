@@ -13,6 +13,7 @@
 
 #![forbid(unsafe_code)]
 
+mod batches;
 pub mod catalog;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -29,6 +30,7 @@ mod grpc;
 mod input;
 mod learn;
 mod load;
+mod memory;
 mod other_files;
 mod parallel;
 mod progress;
@@ -38,6 +40,7 @@ mod schemas;
 pub mod serve;
 mod source;
 mod spool;
+mod stream;
 #[cfg(feature = "template")]
 mod templates;
 mod url;
@@ -59,10 +62,14 @@ pub use files::NativeFiles;
 pub use grpc::GrpcFunction;
 pub use kmanifest::manifest::Building;
 pub use kmanifest::repository::Variables;
+#[doc(hidden)]
+pub use load::{Keeping, load_patches};
 pub use load::{load, load_data, load_with_values};
 pub use progress::{Progress, Step};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};
+#[doc(hidden)]
+pub use stream::Stream;
 #[cfg(feature = "template")]
 pub use templates::load_templates;
 pub use validate::{Validation, validate};

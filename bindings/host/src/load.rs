@@ -1,12 +1,28 @@
 //! Feeds sources to the core's loader.
 
 use kmanifest::Error;
-use kmanifest::manifest::{self, Entry, LoadOptions, Loaded, RawDocument};
+use kmanifest::manifest::{self, Entry, LoadOptions, Loaded, Manifest, Parsing};
 use kmanifest::schema::Schemas;
 
 use crate::documents::Work;
 use crate::input::Input;
+use crate::memory::Forecast;
 use crate::{ReadOptions, Source};
+
+/// For its place in a growing list, and in the indexes by which objects are paired.
+const BYTES_FOR_AN_ENTRY: usize = 300;
+
+/// How the objects of an input are kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keeping {
+    /// For a caller that will unpack them all.
+    #[default]
+    Whole,
+    /// For one that unpacks them one at a time.
+    Packed,
+    /// The same, for objects that no finding will be about.
+    PackedWithoutPositions,
+}
 
 /// Loads the manifests of every source, in order. With no source, the parameters make one object.
 ///
@@ -20,15 +36,20 @@ pub fn load(
     if sources.is_empty() {
         return Ok(manifest::load_all([], options, schemas));
     }
-    let mut loaded =
-        collect(&Input::of_manifests(sources, read, options, schemas)?, options, RawDocument::load);
+    let inputs = Input::of_manifests(sources, read, options, schemas)?;
+    let mut loaded = collect(&inputs, options, Parsing::Manifests, read.keeping)?;
     loaded.assign_namespaces(options, schemas);
     Ok(loaded)
 }
 
 /// Loads documents as plain data with positions, for what is no whole object, such as a patch.
 pub fn load_data(sources: &[Source], read: &ReadOptions, options: &LoadOptions) -> Result<Loaded, Error> {
-    Ok(collect(&Input::of_sources(sources, read)?, options, RawDocument::load_data))
+    collect(&Input::of_sources(sources, read)?, options, Parsing::Data, read.keeping)
+}
+
+/// As [`load_data`], but a long List may be replaced by its items.
+pub fn load_patches(sources: &[Source], read: &ReadOptions, options: &LoadOptions) -> Result<Loaded, Error> {
+    collect(&Input::of_sources(sources, read)?, options, Parsing::Patches, read.keeping)
 }
 
 /// Loads manifests, and also maps that are no objects, such as a chart's values.
@@ -37,15 +58,27 @@ pub fn load_with_values(
     read: &ReadOptions,
     options: &LoadOptions,
 ) -> Result<Loaded, Error> {
-    Ok(collect(&Input::of_sources(sources, read)?, options, RawDocument::load_with_values))
+    collect(&Input::of_sources(sources, read)?, options, Parsing::ManifestsOrValues, read.keeping)
 }
 
+/// Fails if the objects do not fit in memory.
 pub(crate) fn collect(
     inputs: &[Input],
     options: &LoadOptions,
-    parse: fn(RawDocument, &LoadOptions) -> Vec<Entry>,
-) -> Loaded {
-    let mut loaded = Loaded::default();
-    Work { options, parse, finish: &|entry| entry }.run(inputs, |entry| loaded.entries.push(entry));
-    loaded
+    parsing: Parsing,
+    keeping: Keeping,
+) -> Result<Loaded, Error> {
+    let finish = &|entry: Entry| match keeping {
+        Keeping::Whole => entry,
+        Keeping::Packed => entry.map(Manifest::packed),
+        Keeping::PackedWithoutPositions => entry.map(|manifest| manifest.packed().without_positions()),
+    };
+    let (mut loaded, forecast) = (Loaded::default(), Forecast::default());
+    Work { options, parsing, finish }.run_within(&forecast, inputs, |entry| {
+        let to_unpack =
+            entry.manifest().filter(|_| keeping == Keeping::Whole).map_or(0, Manifest::memory_to_unpack);
+        forecast.add(BYTES_FOR_AN_ENTRY + to_unpack);
+        loaded.entries.push(entry);
+    })?;
+    Ok(loaded)
 }

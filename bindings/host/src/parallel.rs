@@ -5,6 +5,10 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, Builder};
 
+use crate::memory;
+
+/// glibc reserves 64 MiB for each thread. Under `ulimit -v`, that should leave most of it to the input.
+const ADDRESS_SPACE_FOR_A_THREAD: u64 = 256 << 20;
 /// Reading and printing are not shared, so more threads would gain little, and each reserves address space.
 const MOST_THREADS: usize = 4;
 /// What a main thread has, since every walk over a value recurses.
@@ -47,10 +51,11 @@ pub(crate) fn in_order<J: Send, R: Send>(
 }
 
 fn wanted_threads() -> usize {
-    match thread::available_parallelism().map_or(1, usize::from) {
-        1 => 0,
-        cores => cores.min(MOST_THREADS),
-    }
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let affordable = memory::address_space().map_or(u64::MAX, |bytes| bytes / ADDRESS_SPACE_FOR_A_THREAD);
+    Some((cores.min(MOST_THREADS) as u64).min(affordable) as usize)
+        .filter(|threads| *threads > 1)
+        .unwrap_or(0)
 }
 
 fn result_of<R>(pending: Option<Receiver<R>>) -> R {

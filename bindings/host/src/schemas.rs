@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kmanifest::manifest::{Entry, LoadOptions, Loaded, RawDocument};
+use kmanifest::manifest::{Entry, LoadOptions, Loaded, Parsing};
 use kmanifest::schema::Schemas;
 use kmanifest::schema::catalog::is_named_for_a_kind;
 use kmanifest::{Code, Diagnostic, Error};
@@ -32,8 +32,8 @@ pub fn add_schemas(schemas: &mut Schemas, sources: &[Source], read: &ReadOptions
 fn add_source(schemas: &mut Schemas, source: &Source, read: &ReadOptions) -> Result<(), Error> {
     let (inputs, options) = (Input::of_sources(std::slice::from_ref(source), read)?, LoadOptions::default());
     let (mut outcome, mut found_one, mut first_other) = (Ok(()), false, None);
-    let parse = if read.defers_schemas { RawDocument::load_schema_lazily } else { RawDocument::load_schema };
-    Work { options: &options, parse, finish: &|entry| entry }.run(&inputs, |entry| {
+    let parsing = if read.defers_schemas { Parsing::DeferredSchemas } else { Parsing::Schemas };
+    Work { options: &options, parsing, finish: &|entry| entry }.run(&inputs, |entry| {
         let Some(entry) = judged(entry, source).filter(|_| outcome.is_ok()) else { return };
         match &entry {
             Entry::Object(manifest) => {
@@ -46,7 +46,7 @@ fn add_source(schemas: &mut Schemas, source: &Source, read: &ReadOptions) -> Res
             Entry::Broken { diagnostic, .. } => outcome = Err(Error::from((**diagnostic).clone())),
             _ => {}
         }
-    });
+    })?;
     // The core says what it would have taken.
     outcome.and_then(|()| if found_one { Ok(()) } else { Loaded::from_iter(first_other).add_to(schemas) })
 }

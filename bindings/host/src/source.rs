@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::catalog::Catalogs;
-use crate::{Building, Progress, Variables, url};
+use crate::{Building, Keeping, Progress, Variables, url};
 
 /// A file, a folder, standard input or a URL.
 #[derive(Clone, PartialEq, Eq)]
@@ -52,6 +52,9 @@ pub struct ReadOptions {
     /// Leaves the schemas of large CRDs unparsed until they are used. For validation, which reports a fault then.
     #[doc(hidden)]
     pub defers_schemas: bool,
+    /// How loading keeps the objects.
+    #[doc(hidden)]
+    pub keeping: Keeping,
     /// Who is told how far the work has come.
     pub progress: Progress,
 }
@@ -71,6 +74,7 @@ impl Default for ReadOptions {
             build_timeout: Duration::from_secs(120),
             without_programs: false,
             defers_schemas: false,
+            keeping: Keeping::default(),
             progress: Progress::default(),
         }
     }

@@ -1,7 +1,7 @@
 //! Checks a stream of any length on every core, in the memory of a few documents.
 
 use kmanifest::Error;
-use kmanifest::manifest::{Entry, LoadOptions, RawDocument};
+use kmanifest::manifest::{Entry, LoadOptions, Parsing};
 use kmanifest::redact::Redactor;
 use kmanifest::validate::{Outcome, Run, Validator, builds};
 use kmanifest::yaml::Limits;
@@ -74,11 +74,15 @@ impl<'a> Validation<'a> {
             read.progress.tell(Step::Checked(count));
         };
         let mut add = |checked| run.add(checked).into_iter().for_each(&mut take);
-        let work = Work { options, parse: RawDocument::load, finish: &|entry| validator.check_alone(&entry) };
-        work.run(inputs, |checked| {
+        let work =
+            Work { options, parsing: Parsing::Manifests, finish: &|entry| validator.check_alone(&entry) };
+        let outcome = work.run(inputs, |checked| {
             advance(1);
             add(checked);
         });
+        if let Err(shortage) = outcome {
+            add(validator.check_alone(&Entry::broken(shortage.into())));
+        }
         let of_no_object = built.iter().flat_map(Input::built).filter(|entry| !entry.is_built());
         of_no_object.chain(notes).for_each(|entry| add(validator.check_alone(entry)));
         built.iter().for_each(|input| run.read_comments(input.built()));

@@ -11,7 +11,7 @@ use super::{Context, Failure};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Code, Error};
 use crate::gostd::base64::Bytes;
-use crate::manifest::{self, Building, Entry, LoadOptions, Loaded, Manifest, RawDocument};
+use crate::manifest::{self, Building, Entry, LoadOptions, Loaded, Manifest, Parsing};
 #[cfg(feature = "validate")]
 use crate::repository::Variables;
 use crate::schema::Schemas;
@@ -96,9 +96,6 @@ pub enum Address {
     Url(String),
 }
 
-/// Turns each document that the host reads into entries.
-pub type Parse = fn(RawDocument, &LoadOptions) -> Vec<Entry>;
-
 /// The host's way to files and URLs.
 pub trait Files: Sync {
     /// Gives the entries at `address`. What cannot be read is a broken entry with [`Code::Unreadable`].
@@ -107,7 +104,7 @@ pub trait Files: Sync {
         address: Address,
         reading: &Reading,
         options: &LoadOptions,
-        parse: Parse,
+        parsing: Parsing,
     ) -> Result<Vec<Entry>, Error>;
 
     /// As [`Files::read`], for manifests among which kustomizations and charts stand for their builds.
@@ -121,7 +118,13 @@ pub trait Files: Sync {
     ) -> Result<Vec<Entry>, Error>;
 
     /// Gives the entries of a large text, which the host can spread over its cores.
-    fn parse(&self, name: Option<String>, bytes: &[u8], options: &LoadOptions, parse: Parse) -> Vec<Entry>;
+    fn parse(
+        &self,
+        name: Option<String>,
+        bytes: &[u8],
+        options: &LoadOptions,
+        parsing: Parsing,
+    ) -> Result<Vec<Entry>, Error>;
 
     /// As [`Files::read`], for schemas. A host may leave out the stray files of a folder.
     fn read_schemas(
@@ -130,7 +133,7 @@ pub trait Files: Sync {
         reading: &Reading,
         options: &LoadOptions,
     ) -> Result<Vec<Entry>, Error> {
-        self.read(address, reading, options, Shape::Schemas.parse())
+        self.read(address, reading, options, Parsing::Schemas)
     }
 
     /// Adds the schemas that `catalogs` have for the kinds of `manifests`, and gives findings on the search.
@@ -163,11 +166,11 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    fn parse(self) -> Parse {
+    fn parsing(self) -> Parsing {
         match self {
-            Self::Manifests | Self::Built(_) => RawDocument::load,
-            Self::Data => RawDocument::load_data,
-            Self::Schemas => RawDocument::load_schema,
+            Self::Manifests | Self::Built(_) => Parsing::Manifests,
+            Self::Data => Parsing::Data,
+            Self::Schemas => Parsing::Schemas,
         }
     }
 }
@@ -230,7 +233,7 @@ impl Context<'_> {
         let content: manifest::Input = match content {
             Content::Bytes(bytes) => match self.files.filter(|_| bytes.len() > LARGE_TEXT_BYTES) {
                 Some(files) => {
-                    return Ok(files.parse(name.map(str::to_owned), &bytes, options, shape.parse()));
+                    return files.parse(name.map(str::to_owned), &bytes, options, shape.parsing());
                 }
                 None => bytes.into(),
             },
@@ -240,16 +243,11 @@ impl Context<'_> {
                 return match shape {
                     Shape::Schemas => files.read_schemas(address, reading, options),
                     Shape::Built(building) => files.build(address, reading, options, building, self.schemas),
-                    _ => files.read(address, reading, options, shape.parse()),
+                    _ => files.read(address, reading, options, shape.parsing()),
                 };
             }
         };
-        let content = name.into_iter().fold(content, manifest::Input::named);
-        Ok(match shape {
-            Shape::Manifests | Shape::Built(_) => content.entries(options),
-            Shape::Data => content.data(options),
-            Shape::Schemas => content.schemas(options),
-        })
+        Ok(name.into_iter().fold(content, manifest::Input::named).read(options, shape.parsing()))
     }
 
     /// The values of templates. Loading gives numbers the form that kubectl gives them, which rounds a long id,

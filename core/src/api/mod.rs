@@ -24,7 +24,7 @@ use crate::schema::Schemas;
 #[cfg(feature = "render")]
 pub use crate::render::builtin::call_builtin;
 pub use failure::{Failure, FailureClass};
-pub use input::{Address, Files, Parse, Reading};
+pub use input::{Address, Files, Reading};
 pub use request::{MAX_REQUEST_DEPTH, parse_request};
 #[cfg(feature = "describe")]
 pub use table::describe;

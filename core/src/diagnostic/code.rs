@@ -56,7 +56,7 @@ codes! {
     SkippedFile "skipped-file" "A file in a folder holds no manifests and was skipped.",
 
     // Repositories
-    BuildFailed "build-failed" "Kustomize or Helm is not installed, or cannot build a folder.",
+    BuildFailed "build-failed" "Kustomize or Helm cannot build a folder.",
     NotBuilt "not-built" "A kustomization or a chart was not built, for example because it needs the network or a plugin.",
     UnresolvedVariable "unresolved-variable" "A value has a variable such as `${DOMAIN}`, whose value is not known.",
     EncryptedValue "encrypted-value" "A value is encrypted with SOPS.",

@@ -17,7 +17,7 @@ pub use code::Code;
 pub use error::Error;
 pub use fix::{Fix, TextEdit};
 pub use source::ColumnUnit;
-pub(crate) use source::{Location, Source};
+pub(crate) use source::{Location, Position, Source};
 
 /// How much a finding matters. Only errors change a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -27,20 +27,40 @@ pub(crate) struct Position {
     pub(crate) column: usize,
 }
 
+impl Position {
+    pub(crate) fn after(mut self, bytes: &[u8], unit: ColumnUnit) -> Self {
+        let mut last_line = bytes;
+        if let Some(end) = memchr::memrchr(b'\n', bytes) {
+            self = Self { line: self.line + memchr::memchr_iter(b'\n', bytes).count(), column: 1 };
+            last_line = &bytes[end + 1..];
+        }
+        let width = |byte: &u8| match byte {
+            0x80..=0xBF => 0,
+            0xF0.. if unit == ColumnUnit::Utf16 => 2,
+            _ => 1,
+        };
+        Self { column: self.column + last_line.iter().map(width).sum::<usize>(), ..self }
+    }
+}
+
 /// The text of one document, with line feeds as its only line ends.
 pub(crate) struct Source {
     pub(crate) file: Option<Arc<str>>,
     pub(crate) text: String,
     /// Helm names a file of `crds/` only once, above all its documents.
     pub(crate) crd_file: Option<Arc<str>>,
-    first_line: usize,
+    /// Set for an item that was cut out of a List: the kind that the List gives to its items, which may be empty.
+    pub(crate) item_kind: Option<Arc<str>>,
+    /// Where the text starts in its file.
+    pub(crate) start: Position,
     pub(crate) unit: ColumnUnit,
     checkpoints: OnceLock<Vec<Position>>,
 }
 
 impl Source {
     pub(crate) fn new(file: Option<Arc<str>>, text: String, first_line: usize, unit: ColumnUnit) -> Self {
-        Self { file, text, crd_file: None, first_line, unit, checkpoints: OnceLock::new() }
+        let start = Position { line: first_line, column: 1 };
+        Self { file, text, crd_file: None, item_kind: None, start, unit, checkpoints: OnceLock::new() }
     }
 
     /// The file of a chart that the document came from.
@@ -59,33 +79,21 @@ impl Source {
 
     pub(crate) fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
-        let start = Position { line: self.first_line, column: 1 };
+        let start = self.start;
         let block = offset / CHECKPOINT_BYTES;
         let known = block.checked_sub(1).and_then(|previous| self.checkpoints(start).get(previous).copied());
         let bytes = self.text.as_bytes().get(block * CHECKPOINT_BYTES..offset).unwrap_or_default();
-        self.advance(known.unwrap_or(start), bytes)
+        known.unwrap_or(start).after(bytes, self.unit)
     }
 
     fn checkpoints(&self, mut position: Position) -> &[Position] {
         self.checkpoints.get_or_init(|| {
             let after = |block| {
-                position = self.advance(position, block);
+                position = position.after(block, self.unit);
                 position
             };
             self.text.as_bytes().chunks(CHECKPOINT_BYTES).map(after).collect()
         })
-    }
-
-    fn advance(&self, mut position: Position, bytes: &[u8]) -> Position {
-        for byte in bytes {
-            match byte {
-                b'\n' => position = Position { line: position.line + 1, column: 1 },
-                0x80..=0xBF => {}
-                0xF0.. if self.unit == ColumnUnit::Utf16 => position.column += 2,
-                _ => position.column += 1,
-            }
-        }
-        position
     }
 }
 

@@ -15,6 +15,7 @@ use super::prepare::Prepared;
 use super::report::{Change, DiffReport, DiffStatus, ResourceDiff};
 use crate::diagnostic::no_objects;
 use crate::manifest::Manifest;
+use crate::object::LazyValue;
 use crate::path::PathRule;
 use crate::redact::Redactor;
 use crate::schema::{LackingSchemas, Schemas};
@@ -47,7 +48,7 @@ pub struct DiffOptions {
 /// Only what a manifest sets is compared, so defaults and other writers' fields are not drift.
 /// The [module's page](super) has an example.
 pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
-    let differ = Differ::new(schemas, options).knowing(desired.iter().chain(live).map(Manifest::object));
+    let differ = Differ::new(schemas, options).among([desired, live]);
     let rows = desired.iter().zip(pair(desired, live, schemas));
     let report = rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect();
     with_notes(report, desired, options)
@@ -82,7 +83,7 @@ pub fn diff_manifests(
     schemas: &Schemas,
     options: &DiffOptions,
 ) -> DiffReport {
-    let differ = Differ::new(schemas, options).knowing(new.iter().chain(old).map(Manifest::object));
+    let differ = Differ::new(schemas, options).among([new, old]);
     let (matches, removed) = pair_with_old(new, old, schemas);
     let rows =
         new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
@@ -110,6 +111,8 @@ pub(crate) struct Differ<'a> {
     redactor: Option<Redactor>,
     /// The objects whose secrets are masked in all others.
     neighbours: Vec<&'a Value>,
+    /// More of those, which may be packed.
+    inputs: [&'a [Manifest]; 2],
     /// The redactor that has learnt them, once there is something to show.
     informed: OnceCell<Option<Redactor>>,
 }
@@ -120,11 +123,22 @@ impl<'a> Differ<'a> {
     pub(crate) fn new(schemas: &'a Schemas, options: &'a DiffOptions) -> Self {
         let redactor =
             (!options.show_secrets).then(|| Redactor::new(&options.sensitive).showing(&options.visible));
-        Self { schemas, options, redactor, neighbours: Vec::new(), informed: OnceCell::new() }
+        Self {
+            schemas,
+            options,
+            redactor,
+            neighbours: Vec::new(),
+            inputs: [&[], &[]],
+            informed: OnceCell::new(),
+        }
     }
 
     pub(crate) fn knowing(self, objects: impl IntoIterator<Item = &'a Value>) -> Self {
         Self { neighbours: objects.into_iter().collect(), ..self }
+    }
+
+    fn among(self, inputs: [&'a [Manifest]; 2]) -> Self {
+        Self { inputs, ..self }
     }
 
     #[cfg(feature = "cluster")]
@@ -133,7 +147,11 @@ impl<'a> Differ<'a> {
     }
 
     fn redactor(&self) -> Option<&Redactor> {
-        let inform = || Some(self.redactor.clone()?.knowing(self.neighbours.iter().copied()));
+        let inform = || {
+            let mut redactor = self.redactor.clone()?.knowing(self.neighbours.iter().copied());
+            redactor.learn_all(self.inputs.into_iter().flatten());
+            Some(redactor)
+        };
         self.informed.get_or_init(inform).as_ref()
     }
 
@@ -156,7 +174,7 @@ impl<'a> Differ<'a> {
         changes: Changes<'a>,
     ) -> ResourceDiff {
         let mut row = match found.live.and_then(|index| others.get(index)) {
-            Some(other) => self.compared(manifest, other.object(), changes),
+            Some(other) => self.compared(&manifest.unpacked(), &other.lazy_object().peek(), changes),
             None => self.unmatched(manifest, DiffStatus::Missing),
         };
         row.diagnostics.extend(found.diagnostics);
@@ -170,9 +188,12 @@ impl<'a> Differ<'a> {
     }
 
     pub(crate) fn unmatched(&self, manifest: &Manifest, status: DiffStatus) -> ResourceDiff {
-        let object = without_server_fields(manifest.object());
-        let whole = self.redactor().map(|redactor| redactor.redact(&object)).or(Some(object));
-        ResourceDiff { whole, ..ResourceDiff::new(manifest.id(), status) }
+        let object = without_server_fields(&manifest.lazy_object().peek());
+        let masked = self.redactor().map(|redactor| redactor.redact(&object)).unwrap_or(object);
+        ResourceDiff {
+            whole: Some(LazyValue::from(masked).pack().into()),
+            ..ResourceDiff::new(manifest.id(), status)
+        }
     }
 
     fn drift(&self, manifest: &Manifest, live: &Value) -> Vec<Change> {

@@ -122,7 +122,7 @@ pub fn fingerprint(
     schemas: &Schemas,
     options: &FingerprintOptions,
 ) -> Result<String, Error> {
-    let hasher = Hasher::new(schemas, options)?;
+    let hasher = Fingerprinter::new(schemas, options)?;
     hasher.check_key(desired, live)?;
     Ok(hasher.hash(desired, live))
 }
@@ -136,41 +136,49 @@ pub fn fingerprints(
     schemas: &Schemas,
     options: &FingerprintOptions,
 ) -> Result<FingerprintReport, Error> {
-    let hasher = Hasher::new(schemas, options)?;
-    let row = |manifest: &Manifest, live: Option<&Manifest>, mut diagnostics: Vec<Diagnostic>| {
-        if let Err(error) = hasher.check_key(manifest.object(), live.unwrap_or(manifest).object()) {
-            diagnostics.push(manifest.place(error.into()));
-            return ResourceFingerprint { id: manifest.id(), fingerprint: None, diagnostics };
-        }
-        if let Some(live) = live.filter(|_| options.format != FingerprintFormat::Terraform) {
-            diagnostics.extend(caveats(manifest, live.object(), &hasher.schemas));
-        }
-        let fingerprint = live.map(|live| hasher.hash(manifest.object(), live.object()));
-        ResourceFingerprint { id: manifest.id(), fingerprint, diagnostics }
-    };
+    let hasher = Fingerprinter::new(schemas, options)?;
     let mut resources: Vec<_> = match live {
-        None => desired.iter().map(|manifest| row(manifest, Some(manifest), Vec::new())).collect(),
+        None => desired.iter().map(|manifest| hasher.of(&manifest.unpacked())).collect(),
         Some(live) => (desired.iter().zip(pair(desired, live, schemas)))
             .map(|(manifest, found)| {
-                row(manifest, found.live.and_then(|index| live.get(index)), found.diagnostics)
+                let live = found.live.and_then(|index| live.get(index)).map(|it| it.lazy_object().peek());
+                hasher.row(&manifest.unpacked(), live.as_deref(), found.diagnostics)
             })
             .collect(),
     };
-    let mut lacking = LackingSchemas::default();
-    for ResourceFingerprint { id, diagnostics, .. } in &mut resources {
-        lacking.take_from(diagnostics, id.api_version.as_deref(), id.kind.as_deref());
-    }
-    Ok(FingerprintReport { resources, notes: lacking.compared_by_position().into_iter().collect() })
+    let mut notes = FingerprintNotes::default();
+    resources.iter_mut().for_each(|row| notes.take_from(row));
+    Ok(FingerprintReport { resources, notes: notes.finish() })
 }
 
-struct Hasher<'a> {
+/// Gathers the notes that many rows have in common.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct FingerprintNotes(LackingSchemas);
+
+impl FingerprintNotes {
+    /// Takes those notes out of a row.
+    pub fn take_from(&mut self, ResourceFingerprint { id, diagnostics, .. }: &mut ResourceFingerprint) {
+        self.0.take_from(diagnostics, id.api_version.as_deref(), id.kind.as_deref());
+    }
+
+    /// The notes of the report.
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.0.compared_by_position().into_iter().collect()
+    }
+}
+
+/// Makes the rows of [`fingerprints`] one at a time, on any thread.
+#[doc(hidden)]
+pub struct Fingerprinter<'a> {
     schemas: Schemas,
     options: &'a FingerprintOptions,
     mac: Option<Hmac<Sha256>>,
 }
 
-impl<'a> Hasher<'a> {
-    fn new(schemas: &Schemas, options: &'a FingerprintOptions) -> Result<Self, Error> {
+impl<'a> Fingerprinter<'a> {
+    /// It fails for an empty key, and for a key with the Terraform format.
+    pub fn new(schemas: &Schemas, options: &'a FingerprintOptions) -> Result<Self, Error> {
         let refuse = |message| Error::new(Code::InvalidArgument, message);
         let mac = match (options.key.as_deref(), options.format) {
             (None, _) => None,
@@ -181,6 +189,28 @@ impl<'a> Hasher<'a> {
             (Some(key), _) => Some(Hmac::new_from_slice(key).map_err(|_| refuse("the key cannot be used"))?),
         };
         Ok(Self { schemas: schemas.for_fingerprints(), options, mac })
+    }
+
+    /// The row of a manifest that is hashed with itself.
+    pub fn of(&self, manifest: &Manifest) -> ResourceFingerprint {
+        self.row(manifest, Some(manifest.object()), Vec::new())
+    }
+
+    fn row(
+        &self,
+        manifest: &Manifest,
+        live: Option<&Value>,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> ResourceFingerprint {
+        if let Err(error) = self.check_key(manifest.object(), live.unwrap_or(manifest.object())) {
+            diagnostics.push(manifest.place(error.into()));
+            return ResourceFingerprint { id: manifest.id(), fingerprint: None, diagnostics };
+        }
+        if let Some(live) = live.filter(|_| self.options.format != FingerprintFormat::Terraform) {
+            diagnostics.extend(caveats(manifest, live, &self.schemas));
+        }
+        let fingerprint = live.map(|live| self.hash(manifest.object(), live));
+        ResourceFingerprint { id: manifest.id(), fingerprint, diagnostics }
     }
 
     fn check_key(&self, desired: &Value, live: &Value) -> Result<(), Error> {

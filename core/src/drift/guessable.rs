@@ -1,32 +1,28 @@
-//! Finds the objects that need a key to be hashed, since a plain hash lets anyone test guesses of a credential.
+//! Finds the objects that need a key to be hashed, since a plain hash lets anyone test guesses of a Secret's values.
 
 use serde_json::Value;
 
 use crate::object::Read;
 use crate::path::PathRule;
-use crate::redact::{Redactor, has_secret_values};
+use crate::redact::has_secret_values;
 use crate::yaml;
 
 /// Texts within texts are opened this many times.
 const MOST_NESTED_TEXTS: usize = 2;
 
-/// Whether `object` is a Secret, or has a Secret's values or another credential in a place that is not ignored.
+/// Whether `object` is a Secret, or has one with values in a place that is not ignored.
 pub(crate) fn holds_secret(object: &Value, ignore: &[PathRule]) -> bool {
     if is_secret(object) {
         return true;
     }
-    if !has_credential(object) {
+    if !embeds_secret(object, 0) {
         return false;
     }
     let mut hashed = object.clone();
     for place in ignore.iter().filter_map(|rule| rule.path_for(object)).flat_map(|path| path.select(object)) {
         place.get_exact_mut(&mut hashed).map(Value::take);
     }
-    has_credential(&hashed)
-}
-
-fn has_credential(object: &Value) -> bool {
-    embeds_secret(object, 0) || Redactor::default().secrets(object).next().is_some()
+    embeds_secret(&hashed, 0)
 }
 
 /// Other groups have kinds of this name too, which describe a secret that is kept elsewhere.

@@ -46,6 +46,8 @@ pub use diff::{DiffOptions, diff, diff_manifests, diff_object};
 pub use fingerprint::{
     FingerprintFormat, FingerprintOptions, FingerprintReport, ResourceFingerprint, fingerprint, fingerprints,
 };
+#[doc(hidden)]
+pub use fingerprint::{FingerprintNotes, Fingerprinter};
 pub use flatten::flatten;
 #[cfg(feature = "render")]
 pub(crate) use hunks::hunks;

@@ -9,9 +9,9 @@ use crate::manifest::{Counterparts, Manifest, Occurrence};
 use crate::object::Read;
 use crate::path::Path;
 use crate::schema::Schemas;
-use crate::stored::is_cluster_scoped;
 
-const NAME: &str = "metadata.name";
+const NAME: &[&str] = &["metadata", "name"];
+const NAME_PREFIX: &[&str] = &["metadata", "generateName"];
 
 /// Group, kind, and name or name prefix.
 type Key<'a> = (&'a str, &'a str, &'a str);
@@ -28,7 +28,7 @@ pub(super) fn pair(desired: &[Manifest], live: &[Manifest], schemas: &Schemas) -
     let mut index = Index::new(desired, live, schemas);
     let (mut matches, mut taken) = (Vec::new(), HashSet::new());
     for manifest in desired {
-        matches.push(match index.find(manifest.object(), &VecDeque::pop_front) {
+        matches.push(match index.find(manifest, &VecDeque::pop_front) {
             Ok(live) => {
                 Match::new(manifest, live, live.filter(|live| !taken.insert(*live)).map(|_| repeated()))
             }
@@ -52,10 +52,10 @@ pub(super) fn pair_with_old<'a>(
     let mut matches = vec![Match::default(); new.len()];
     for (position, manifest) in new.iter().enumerate() {
         let next = |copies: &mut VecDeque<usize>| match copies.front() {
-            Some(&first) if old[first].object().at(NAME).text().is_empty() => Some(first),
+            Some(&first) if old[first].text_at(NAME).is_empty() => Some(first),
             _ => copies.pop_front(),
         };
-        match index.find(manifest.object(), &next) {
+        match index.find(manifest, &next) {
             Ok(Some(found)) => objects[leaders[found]][0].push(position),
             Ok(None) => {}
             Err(count) => matches[position] = Match::new(manifest, None, Some(in_many_namespaces(count))),
@@ -69,8 +69,7 @@ pub(super) fn pair_with_old<'a>(
             matches[*position].live = Some(first);
             continue;
         }
-        let is_generated =
-            ours.first().map_or(&old[first], |it| &new[*it]).object().at(NAME).text().is_empty();
+        let is_generated = ours.first().map_or(&old[first], |it| &new[*it]).text_at(NAME).is_empty();
         let found = Counterparts::find(&occurrences(new, ours), &occurrences(old, theirs), is_generated);
         found.removed.iter().for_each(|gone| is_removed[theirs[*gone]] = true);
         for (&position, counterpart) in ours.iter().zip(found.of_new) {
@@ -93,7 +92,10 @@ impl Match {
     fn new(manifest: &Manifest, live: Option<usize>, warning: Option<Diagnostic>) -> Self {
         Self {
             live,
-            diagnostics: warning.map(|it| remark(it, manifest, &["metadata"])).into_iter().collect(),
+            diagnostics: warning
+                .map(|it| remark(it, &manifest.unpacked(), &["metadata"]))
+                .into_iter()
+                .collect(),
         }
     }
 }
@@ -117,6 +119,11 @@ pub(super) fn caveats(desired: &Manifest, live: &Value, schemas: &Schemas) -> Ve
         let warning = Diagnostic::warning(Code::VersionMismatch, message)
             .with_help(format!("read the object in version {}", quote(version)));
         caveats.push(remark(warning, desired, &["apiVersion"]));
+    }
+    // Crossplane's own kinds have no keyed lists, so their schemas would change nothing.
+    #[cfg(feature = "validate")]
+    if crate::schema::crossplane::kind(version, kind).is_some() {
+        return caveats;
     }
     if schemas.root(version, kind).is_none() {
         let message = format!("no schema for {}, so its lists were compared by position", quote(kind));
@@ -143,13 +150,13 @@ struct Index<'a> {
 impl<'a> Index<'a> {
     fn new(desired: &'a [Manifest], live: &'a [Manifest], schemas: &'a Schemas) -> Self {
         let place = |object| (key(object, NAME), namespace(object, schemas));
-        let named_in_full = desired.iter().map(|manifest| place(manifest.object()));
+        let named_in_full = desired.iter().map(|manifest| place(manifest));
         let reserved: HashSet<_> = named_in_full.filter(|((_, _, name), _)| !name.is_empty()).collect();
         let mut index = Self { schemas, named: HashMap::new(), generated: HashMap::new(), reserved };
-        for (position, object) in live.iter().map(Manifest::object).enumerate() {
+        for (position, object) in live.iter().enumerate() {
             let (name, namespace) = place(object);
             index.named.entry(name).or_default().insert(namespace, position);
-            let prefix = key(object, "metadata.generateName");
+            let prefix = key(object, NAME_PREFIX);
             if (!prefix.2.is_empty() || name.2.is_empty()) && !index.reserved.contains(&(name, namespace)) {
                 index.generated.entry(prefix).or_default().entry(namespace).or_default().push_back(position);
             }
@@ -160,16 +167,14 @@ impl<'a> Index<'a> {
     /// For each of the indexed objects, the one position that stands for all its copies.
     fn leaders(&self, indexed: &'a [Manifest]) -> Vec<usize> {
         let last_copy = |(position, manifest): (usize, &'a Manifest)| {
-            let copies = self.named.get(&key(manifest.object(), NAME));
-            copies
-                .and_then(|it| it.get(namespace(manifest.object(), self.schemas)))
-                .map_or(position, |it| *it)
+            let copies = self.named.get(&key(manifest, NAME));
+            copies.and_then(|it| it.get(namespace(manifest, self.schemas))).map_or(position, |it| *it)
         };
         let mut leaders: Vec<_> = indexed.iter().enumerate().map(last_copy).collect();
         for copies in self.generated.values().flat_map(HashMap::values) {
             // Those that have been given their names are no copies of each other.
             let mut first = None;
-            for &position in copies.iter().filter(|it| indexed[**it].object().at(NAME).text().is_empty()) {
+            for &position in copies.iter().filter(|it| indexed[**it].text_at(NAME).is_empty()) {
                 leaders[position] = *first.get_or_insert(position);
             }
         }
@@ -179,12 +184,12 @@ impl<'a> Index<'a> {
     /// `next` picks among the objects of one `generateName`. Fails with the number of namespaces that could be meant.
     fn find(
         &mut self,
-        object: &'a Value,
+        object: &'a Manifest,
         next: &dyn Fn(&mut VecDeque<usize>) -> Option<usize>,
     ) -> Result<Option<usize>, usize> {
         let (name, wanted) = (key(object, NAME), namespace(object, self.schemas));
         if name.2.is_empty() {
-            let Some(copies) = self.generated.get_mut(&key(object, "metadata.generateName")) else {
+            let Some(copies) = self.generated.get_mut(&key(object, NAME_PREFIX)) else {
                 return Ok(None);
             };
             let chosen = choose(copies, wanted, |_| true)?;
@@ -213,10 +218,14 @@ fn choose<'a, T>(
     }
 }
 
-fn key<'a>(object: &'a Value, name: &str) -> Key<'a> {
-    (object.group(), object.kind(), object.at(name).text())
+fn key<'a>(object: &'a Manifest, name: &[&str]) -> Key<'a> {
+    let (group, kind) = object.group_kind();
+    (group, kind, object.text_at(name))
 }
 
-fn namespace<'a>(object: &'a Value, schemas: &Schemas) -> &'a str {
-    if is_cluster_scoped(object, schemas) == Some(true) { "" } else { object.namespace() }
+fn namespace<'a>(object: &'a Manifest, schemas: &Schemas) -> &'a str {
+    match schemas.is_cluster_scoped(object.text_at(&["apiVersion"]), object.text_at(&["kind"])) {
+        Some(true) => "",
+        _ => object.text_at(&["metadata", "namespace"]),
+    }
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::manifest::ObjectId;
+use crate::object::LazyValue;
 use crate::path::Path;
 
 /// The differences of many objects.
@@ -58,7 +59,7 @@ pub struct ResourceDiff {
     pub diagnostics: Vec<Diagnostic>,
     /// A missing or removed object, masked, for the unified diff.
     #[serde(skip)]
-    pub(crate) whole: Option<Value>,
+    pub(crate) whole: Option<Box<LazyValue>>,
     /// Whether the other side is an old manifest, for the unified diff.
     #[serde(skip)]
     pub(crate) is_between_manifests: bool,

@@ -18,7 +18,7 @@ impl DiffReport {
 impl ResourceDiff {
     /// The fields concerned as YAML, from live or old (`-`) to desired or new (`+`); empty when nothing differs.
     pub fn unified(&self) -> String {
-        let whole = || self.whole.as_ref().map(yaml::write).unwrap_or_default();
+        let whole = || self.whole.as_ref().map(|whole| yaml::write(&whole.peek())).unwrap_or_default();
         // Among other fields, a long text's hunk would be far from its key.
         let (mut fields, mut texts) = (Vec::new(), String::new());
         for change in &self.changes {

@@ -69,7 +69,7 @@ impl Manifest {
     #[cfg(feature = "validate")]
     pub(crate) fn into_built(self, file: &str, built: Built) -> Self {
         let mut manifest =
-            Self { file: Some(file.into()), built: Some(Arc::new(built)), ..self.object.into() };
+            Self { file: Some(file.into()), built: Some(Arc::new(built)), ..self.object.into_value().into() };
         manifest.warnings = self.warnings.into_iter().map(|warning| manifest.place(warning)).collect();
         manifest
     }

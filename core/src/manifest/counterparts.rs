@@ -19,7 +19,7 @@ pub(crate) struct Occurrence {
 impl Occurrence {
     pub(crate) fn of(manifest: &Manifest) -> Self {
         let mut hasher = DefaultHasher::new();
-        hasher.write(manifest.object().to_string().as_bytes());
+        hasher.write(manifest.object.peek().to_string().as_bytes());
         // Overlays share their files, so the build tells the environment.
         let of_build = manifest.built().map(|built| format!("{}/build", built.build.name).into());
         Self { file: of_build.or_else(|| manifest.file.clone()), content: hasher.finish() }

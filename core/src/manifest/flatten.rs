@@ -10,34 +10,98 @@ use crate::diagnostic::{Code, Diagnostic, quote, type_name};
 use crate::path::{Path, Segment};
 
 /// A finding takes some hundred times the memory of the shortest item that can cause one.
-const MOST_REFUSALS: usize = 1000;
+pub(super) const MOST_REFUSALS: usize = 1000;
+const KUSTOMIZE_GROUP: &str = "kustomize.config.k8s.io/";
 
 /// A kind that ends in `List` and has `items`. `AllowList` with only a `spec` is an ordinary object.
 pub(crate) fn is_list(object: &Value) -> bool {
     object["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && object.get("items").is_some()
 }
 
+/// What the documents of an input are taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Parsing {
+    /// Objects. Lists are flattened, and every parameter but the namespace is filled in.
+    Manifests,
+    /// Objects, and also maps with no `apiVersion` and `kind`, such as a chart's values.
+    ManifestsOrValues,
+    /// Plain data with positions, one entry for each document.
+    Data,
+    /// The same, but a long List may give an entry for each item.
+    Patches,
+    /// Objects, and also schemas that are no objects.
+    Schemas,
+    /// The same, but the schemas of a large CRD are parsed only once they are used. Only validation reports a fault in those.
+    DeferredSchemas,
+}
+
+impl Parsing {
+    /// `list` is set if the document was cut out of a List. YAML keeps its dash, and so is a list of one item.
+    pub(super) fn entries(
+        self,
+        document: Manifest,
+        list: Option<&ItemType>,
+        options: &LoadOptions,
+    ) -> Vec<Entry> {
+        let is_data = match self {
+            Self::Data | Self::Patches => true,
+            _ if list.is_some() => false,
+            Self::Manifests => false,
+            Self::ManifestsOrValues => is_values(&document),
+            Self::Schemas | Self::DeferredSchemas => {
+                !is_complete(&document, options) && is_bare_schema(document.object())
+            }
+        };
+        if is_data {
+            let entry = joined_objects(&document, true).unwrap_or(Entry::Object(document));
+            return vec![if list.is_some() { entry.map(without_dash) } else { entry }];
+        }
+        let mut flattener = Flattener { options, entries: Vec::with_capacity(1), refusals: 0 };
+        let document =
+            if list.is_some() && document.warnings.is_empty() { without_dash(document) } else { document };
+        let no_list = ItemType::default();
+        let inherited = list.unwrap_or(&no_list);
+        match document {
+            _ if is_complete(&document, options) => flattener.entries.push(Entry::Object(document)),
+            _ if !document.prefix.is_root() => flattener.object(document, inherited),
+            _ if document.object().is_array() => flattener.array(document, inherited),
+            _ if document.object().is_null() => {}
+            _ => flattener.object(document, inherited),
+        }
+        flattener.entries
+    }
+}
+
 /// OpenAPI documents and JSON Schemas are no objects, and pass as they are.
-pub(super) fn schema_entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
-    let has = |key| !document.object[key].is_null();
+fn is_bare_schema(document: &Value) -> bool {
+    let has = |key| !document[key].is_null();
     let is_pulled = cfg!(feature = "validate") && has("kmanifestSchemas");
     let is_bare = !has("kind") && (has("openapi") || has("swagger") || has("properties") || is_pulled);
     #[cfg(feature = "validate")]
-    let is_bare = is_bare || (!has("apiVersion") && crate::schema::is_json_schema(&document.object));
-    if is_bare { data_entries(document, options) } else { entries(document, options) }
+    let is_bare = is_bare || (!has("apiVersion") && crate::schema::is_json_schema(document));
+    is_bare
 }
 
-pub(super) fn entries_or_values(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
-    let is_values = document
-        .object
-        .as_object()
-        .is_some_and(|it| !it.contains_key("apiVersion") && !it.contains_key("kind"));
-    if is_values { data_entries(document, options) } else { entries(document, options) }
+fn is_values(document: &Manifest) -> bool {
+    let is_untyped = |map: &Map<_, _>| !map.contains_key("apiVersion") && !map.contains_key("kind");
+    document.text_at(&["kind"]).is_empty() && document.object().as_object().is_some_and(is_untyped)
 }
 
-/// The document as it is, unless objects run together in it.
-pub(super) fn data_entries(document: Manifest, _: &LoadOptions) -> Vec<Entry> {
-    vec![joined_objects(&document, true).unwrap_or(Entry::Object(document))]
+fn without_dash(item: Manifest) -> Manifest {
+    let only = match item.object.packed() {
+        Some(packed) => packed.only_item().map(Into::into),
+        None => item.object().get(0).cloned().map(Into::into),
+    };
+    let Some(object) = only else { return item };
+    Manifest { object, prefix: Path::root().index(0), ..item }
+}
+
+/// Whether it is one object that needs nothing filled in, which can be told without unpacking it.
+fn is_complete(document: &Manifest, options: &LoadOptions) -> bool {
+    let [api_version, kind] = ["apiVersion", "kind"].map(|key| document.text_at(&[key]));
+    let is_typed = !api_version.is_empty() && !kind.is_empty();
+    let is_object = !kind.ends_with("List") && !api_version.starts_with(KUSTOMIZE_GROUP);
+    is_typed && is_object && document.warnings.is_empty() && !options.has_metadata()
 }
 
 fn joined_objects(manifest: &Manifest, in_items_too: bool) -> Option<Entry> {
@@ -45,21 +109,20 @@ fn joined_objects(manifest: &Manifest, in_items_too: bool) -> Option<Entry> {
     manifest.warnings.iter().find(counts).cloned().map(Entry::broken)
 }
 
-pub(super) fn entries(document: Manifest, options: &LoadOptions) -> Vec<Entry> {
-    let mut flattener = Flattener { options, entries: Vec::with_capacity(1), refusals: 0 };
-    match document.object {
-        Value::Null => {}
-        Value::Array(_) => flattener.array(document),
-        _ => flattener.object(document, &ItemType::default()),
-    }
-    flattener.entries
-}
-
 /// What the items of a typed list, such as `PodList`, are unless they say otherwise.
 #[derive(Default)]
-struct ItemType {
+pub(super) struct ItemType {
     api_version: Option<String>,
-    kind: Option<String>,
+    pub(super) kind: Option<String>,
+}
+
+impl ItemType {
+    pub(super) fn of(list: &Value) -> Self {
+        let kind =
+            list["kind"].as_str().and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
+        let api_version = kind.and(list["apiVersion"].as_str());
+        Self { api_version: api_version.map(str::to_owned), kind: kind.map(str::to_owned) }
+    }
 }
 
 struct Flattener<'a> {
@@ -69,17 +132,21 @@ struct Flattener<'a> {
 }
 
 impl Flattener<'_> {
-    fn array(&mut self, mut array: Manifest) {
-        let items = array.object.take();
-        self.items(array, &Path::root(), items, &ItemType::default());
+    fn array(&mut self, array: Manifest, item_type: &ItemType) {
+        let mut items = Value::Null;
+        let array = array.changed(|array| items = array.take());
+        self.items(array, &Path::root(), items, item_type);
     }
 
-    fn object(&mut self, mut manifest: Manifest, inherited: &ItemType) {
-        if let Some(object) = manifest.object.as_object_mut() {
-            fill_type(object, inherited.api_version.as_deref(), inherited.kind.as_deref());
-            fill_type(object, self.options.api_version.as_deref(), self.options.kind.as_deref());
-        }
-        if is_list(&manifest.object) {
+    fn object(&mut self, manifest: Manifest, inherited: &ItemType) {
+        let options = self.options;
+        let manifest = manifest.changed(|object| {
+            if let Some(object) = object.as_object_mut() {
+                fill_type(object, inherited.api_version.as_deref(), inherited.kind.as_deref());
+                fill_type(object, options.api_version.as_deref(), options.kind.as_deref());
+            }
+        });
+        if is_list(manifest.object()) {
             return self.list(manifest);
         }
         if let Some(broken) = joined_objects(&manifest, true) {
@@ -88,26 +155,20 @@ impl Flattener<'_> {
         if let Some(fault) = type_fault(&manifest) {
             return self.refuse(&manifest, fault);
         }
-        if let Some(object) = manifest.object.as_object_mut() {
-            fill_metadata(object, self.options);
-        }
-        self.entries.push(Entry::Object(manifest));
+        let fill =
+            |object: &mut Value| object.as_object_mut().into_iter().for_each(|it| fill_metadata(it, options));
+        self.entries.push(Entry::Object(manifest.changed(fill)));
     }
 
-    fn list(&mut self, mut list: Manifest) {
-        let field = Path::of_keys(&["items"]);
-        let items = field.get_exact_mut(&mut list.object).map(Value::take).unwrap_or_default();
+    fn list(&mut self, list: Manifest) {
+        let (field, mut items) = (Path::of_keys(&["items"]), Value::Null);
+        let list =
+            list.changed(|list| items = field.get_exact_mut(list).map(Value::take).unwrap_or_default());
         if !items.is_array() && !items.is_null() {
             let message = format!("expected a list of objects, found {}", type_name(&items));
             return self.refuse(&list, Diagnostic::error(Code::InvalidList, message).with_path(field));
         }
-        let kind = list.object["kind"]
-            .as_str()
-            .and_then(|kind| kind.strip_suffix("List"))
-            .filter(|kind| !kind.is_empty());
-        let api_version = kind.and(list.object["apiVersion"].as_str());
-        let item_type =
-            ItemType { api_version: api_version.map(str::to_owned), kind: kind.map(str::to_owned) };
+        let item_type = ItemType::of(list.object());
         self.items(list, &field, items, &item_type);
     }
 
@@ -129,7 +190,10 @@ impl Flattener<'_> {
         for (index, object) in items.into_iter().enumerate() {
             let prefix = list.prefix.join(field).index(index);
             let warnings = item_warnings.remove(&index).unwrap_or_default();
-            self.object(Manifest { object, prefix, warnings, ..list.positions_only() }, item_type);
+            self.object(
+                Manifest { object: object.into(), prefix, warnings, ..list.positions_only() },
+                item_type,
+            );
         }
     }
 
@@ -148,11 +212,11 @@ impl Flattener<'_> {
 }
 
 fn type_fault(manifest: &Manifest) -> Option<Diagnostic> {
-    let Some(object) = manifest.object.as_object() else {
-        let message = format!("expected a Kubernetes object, found {}", type_name(&manifest.object));
+    let Some(object) = manifest.object().as_object() else {
+        let message = format!("expected a Kubernetes object, found {}", type_name(manifest.object()));
         return Some(Diagnostic::error(Code::NotAManifest, message));
     };
-    if is_kustomization(&manifest.object) {
+    if is_kustomization(manifest.object()) {
         let fault = Diagnostic::error(Code::NotAManifest, "this is a kustomization, not a Kubernetes object");
         return Some(fault.with_help("pass on the output of `kustomize build`"));
     }
@@ -178,7 +242,7 @@ fn type_fault(manifest: &Manifest) -> Option<Diagnostic> {
 /// Flux has a real kind of that name too, in another group.
 fn is_kustomization(object: &Value) -> bool {
     match object["apiVersion"].as_str() {
-        Some(api_version) => api_version.starts_with("kustomize.config.k8s.io/"),
+        Some(api_version) => api_version.starts_with(KUSTOMIZE_GROUP),
         None => object["kind"] == "Kustomization" && object.get("spec").is_none(),
     }
 }

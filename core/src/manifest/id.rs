@@ -5,6 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::object::Read;
+
 /// An object's place and name, as far as they are known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,12 +33,17 @@ pub struct ObjectId {
 impl ObjectId {
     /// The identity that `object` states, with no place.
     pub fn of(object: &Value) -> Self {
-        let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
+        Self::with(|keys| keys.iter().fold(object, |value, key| value.key(key)).text())
+    }
+
+    /// `text_at` gives the object's string under some keys.
+    pub(crate) fn with<'a>(text_at: impl Fn(&[&str]) -> &'a str) -> Self {
+        let text = |keys: &[&str]| Some(text_at(keys)).filter(|text| !text.is_empty()).map(str::to_owned);
         Self {
-            api_version: text(&object["apiVersion"]),
-            kind: text(&object["kind"]),
-            namespace: text(&object["metadata"]["namespace"]),
-            name: text(&object["metadata"]["name"]),
+            api_version: text(&["apiVersion"]),
+            kind: text(&["kind"]),
+            namespace: text(&["metadata", "namespace"]),
+            name: text(&["metadata", "name"]),
             ..Self::default()
         }
     }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::reader::Split;
-use super::{Entry, LoadOptions, Manifest, Reader, flatten};
+use super::{Entry, LoadOptions, Manifest, Parsing, RawDocument, Reader};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::yaml::number_from_float;
 
@@ -34,7 +33,7 @@ impl Input {
     }
 
     pub(crate) fn entries(self, options: &LoadOptions) -> Vec<Entry> {
-        self.read(options, flatten::entries)
+        self.read(options, Parsing::Manifests)
     }
 
     /// Beside other inputs, a text with no objects would go unnoticed without a note.
@@ -48,37 +47,44 @@ impl Input {
     }
 
     /// Each document as plain data, for what is no whole object, such as a patch.
+    #[cfg(any(feature = "template", feature = "validate"))]
     pub(crate) fn data(self, options: &LoadOptions) -> Vec<Entry> {
-        self.read(options, flatten::data_entries)
+        self.read(options, Parsing::Data)
     }
 
-    pub(crate) fn schemas(self, options: &LoadOptions) -> Vec<Entry> {
-        self.read(options, flatten::schema_entries)
-    }
-
-    fn read(self, options: &LoadOptions, split: Split) -> Vec<Entry> {
+    pub(crate) fn read(self, options: &LoadOptions, parsing: Parsing) -> Vec<Entry> {
         match self.content {
             Content::Bytes(bytes) => {
-                let mut reader = Reader::new(self.name.as_deref(), options);
-                let mut entries = Vec::new();
-                for block in bytes.chunks(BLOCK_BYTES) {
-                    entries
-                        .extend(reader.push(block).into_iter().flat_map(|raw| raw.entries(options, split)));
-                }
-                entries.extend(reader.finish().into_iter().flat_map(|raw| raw.entries(options, split)));
+                let (mut reader, mut entries) = (Reader::new(self.name.as_deref(), options), Vec::new());
+                let mut add = |document| entries.extend(parse(document, parsing, options));
+                bytes.chunks(BLOCK_BYTES).flat_map(|block| reader.push(block)).for_each(&mut add);
+                reader.finish().into_iter().for_each(add);
                 entries
             }
             Content::Value(mut value) => {
                 let fits = normalize(&mut value, options.limits.depth());
                 let manifest = Manifest { file: self.name, ..value.into() };
                 if fits {
-                    return split(manifest, options);
+                    return parsing.entries(manifest, None, options);
                 }
                 let fault = Diagnostic::error(Code::LimitExceeded, options.limits.too_deep());
                 vec![Entry::broken(manifest.place(fault))]
             }
         }
     }
+}
+
+fn parse(document: RawDocument, parsing: Parsing, options: &LoadOptions) -> Vec<Entry> {
+    #[cfg(feature = "fast-yaml")]
+    let document = match document.cut(parsing, options) {
+        super::Cut::List(list) if list.parts().all(|part| list.first_fault(part).is_none()) => {
+            let items = list.parts().flat_map(|part| list.items(part));
+            return items.flat_map(|item| item.parse(parsing, options)).collect();
+        }
+        super::Cut::List(list) => list.into_whole(),
+        super::Cut::Whole(document) => document,
+    };
+    document.parse(parsing, options)
 }
 
 /// Gives numbers the form that they would have if read from text. False if the value is too deep.

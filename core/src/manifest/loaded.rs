@@ -49,12 +49,38 @@ impl Entry {
         }
     }
 
+    /// Changes the object, if there is one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn map(self, change: impl FnOnce(Manifest) -> Manifest) -> Self {
+        if let Self::Object(manifest) = self { Self::Object(change(manifest)) } else { self }
+    }
+
+    /// Applies the namespace parameter. A packed object stays packed.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_namespace(self, options: &LoadOptions, schemas: &Schemas) -> Self {
+        if options.namespace.is_none() {
+            return self;
+        }
+        self.map(|manifest| {
+            let was_packed = manifest.object.packed().is_some();
+            let manifest = manifest.changed(|object| parameters::assign_namespace(object, options, schemas));
+            if was_packed { manifest.packed() } else { manifest }
+        })
+    }
+
     /// The object, if there is one.
     pub fn manifest(&self) -> Option<&Manifest> {
         match self {
             Self::Object(manifest) => Some(manifest),
             Self::Broken { .. } | Self::Note(_) => None,
         }
+    }
+
+    /// The object, if there is one.
+    pub fn into_manifest(self) -> Option<Manifest> {
+        if let Self::Object(manifest) = self { Some(manifest) } else { None }
     }
 
     /// Whether it is an object that came out of kustomize or Helm.
@@ -128,7 +154,7 @@ impl Loaded {
         let mut found_one = false;
         for manifest in &manifests {
             found_one |= schemas
-                .add_named(manifest.object(), manifest.file.as_deref())
+                .add_named(&manifest.object.peek(), manifest.file.as_deref())
                 .map_err(|error| manifest.place(error.into()))?;
         }
         if found_one {
@@ -146,12 +172,19 @@ impl Loaded {
         if options.namespace.is_none() {
             return;
         }
-        let schemas = schemas.with_definitions(self.manifests().map(Manifest::object));
-        for entry in &mut self.entries {
-            if let Entry::Object(manifest) = entry {
-                parameters::assign_namespace(&mut manifest.object, options, &schemas);
-            }
-        }
+        let mut schemas = schemas.clone();
+        schemas.add_definitions(self.manifests());
+        let entries = std::mem::take(&mut self.entries).into_iter();
+        self.entries = entries.map(|entry| entry.in_namespace(options, &schemas)).collect();
+    }
+}
+
+impl Schemas {
+    /// Adds the CRDs and XRDs among `manifests`. A faulty one is validation's to report.
+    #[doc(hidden)]
+    pub fn add_definitions<'a>(&mut self, manifests: impl IntoIterator<Item = &'a Manifest>) {
+        let definitions = manifests.into_iter().filter(|manifest| manifest.may_define_kinds());
+        definitions.for_each(|manifest| drop(self.add(&manifest.object.peek())));
     }
 }
 

@@ -25,6 +25,8 @@ mod flatten;
 mod id;
 mod input;
 mod loaded;
+#[cfg(feature = "fast-yaml")]
+mod long_list;
 mod object;
 #[cfg(feature = "validate")]
 mod other_tools;
@@ -37,10 +39,15 @@ pub(crate) use built::{Build, Built, Completeness, Trace};
 #[cfg(feature = "validate")]
 pub(crate) use counterparts::Counterpart;
 pub(crate) use counterparts::{Counterparts, Occurrence};
+#[doc(hidden)]
+pub use flatten::Parsing;
 pub(crate) use flatten::is_list;
 pub use id::ObjectId;
 pub use input::Input;
 pub use loaded::{Entry, Loaded};
+#[cfg(feature = "fast-yaml")]
+#[doc(hidden)]
+pub use long_list::{Cut, LongList};
 pub use object::Manifest;
 pub use parameters::LoadOptions;
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! An object together with where it came from.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,13 +9,14 @@ use serde_json::Value;
 use super::ObjectId;
 use super::built::Built;
 use crate::diagnostic::{Diagnostic, Location};
-use crate::path::Path;
+use crate::object::{LazyValue, group};
+use crate::path::{Path, Segment};
 use crate::yaml::{Children, Document, Origin, Spans};
 
 /// A plain object that knows the line and column of each of its values, if it was loaded from text.
 #[derive(Clone)]
 pub struct Manifest {
-    pub(super) object: Value,
+    pub(super) object: LazyValue,
     pub(super) file: Option<Arc<str>>,
     pub(super) origin: Option<Arc<Origin>>,
     /// The object's place in its document, which is the root unless it came out of a List.
@@ -27,25 +29,88 @@ pub struct Manifest {
 impl Manifest {
     /// The object.
     pub fn object(&self) -> &Value {
-        &self.object
+        self.object.get()
     }
 
     /// The object, without its positions.
     pub fn into_object(self) -> Value {
+        self.object.into_value()
+    }
+
+    /// The same in a tenth of the memory, for keeping many. [`Manifest::object`] undoes that.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn packed(self) -> Self {
+        Self { object: self.object.pack(), ..self }
+    }
+
+    /// Frees the text that it was loaded from. Findings about it then have no line.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_positions(self) -> Self {
+        Self { origin: None, prefix: Path::root(), ..self }
+    }
+
+    /// A copy to work on, which leaves a packed manifest as small as it is.
+    #[doc(hidden)]
+    pub fn unpacked(&self) -> Cow<'_, Self> {
+        let Some(packed) = self.object.packed() else { return Cow::Borrowed(self) };
+        let origin = self.origin.as_ref().map(Origin::for_one_use);
+        let (object, warnings) = (packed.unpack().into(), self.warnings.clone());
+        Cow::Owned(Self { object, origin, warnings, ..self.positions_only() })
+    }
+
+    /// About how many more bytes [`Manifest::object`] will take.
+    #[doc(hidden)]
+    pub fn memory_to_unpack(&self) -> usize {
+        const BYTES_FOR_A_NODE: usize = 120;
+        self.object.packed().map_or(0, |packed| packed.nodes() * BYTES_FOR_A_NODE + packed.text().len())
+    }
+
+    pub(crate) fn lazy_object(&self) -> &LazyValue {
+        &self.object
+    }
+
+    pub(crate) fn into_lazy_object(self) -> LazyValue {
         self.object
+    }
+
+    /// The string under these keys, or else the empty one. Unlike [`Manifest::object`], it unpacks nothing.
+    pub(crate) fn text_at(&self, keys: &[&str]) -> &str {
+        self.object.text_at(keys)
+    }
+
+    pub(crate) fn group_kind(&self) -> (&str, &str) {
+        (group(self.text_at(&["apiVersion"])), self.text_at(&["kind"]))
+    }
+
+    /// Whether it may be a CRD, an XRD or a schema, which has no `kind`.
+    pub(crate) fn may_define_kinds(&self) -> bool {
+        matches!(self.text_at(&["kind"]), "" | "CustomResourceDefinition" | "CompositeResourceDefinition")
     }
 
     /// Its file, line, kind and name.
     pub fn id(&self) -> ObjectId {
         let line = self.origin.as_ref().and_then(|origin| {
-            let start = if self.prefix.is_root() { origin.start } else { self.spans()?.value.start };
+            // Most items start on the line of their dash, which saves parsing the document again.
+            let is_after_dash = || {
+                matches!(
+                    origin.source.text.as_bytes().get(origin.start..),
+                    Some([b'-', b' ', b'a'..=b'z', ..])
+                )
+            };
+            let start = match self.prefix.segments() {
+                [] => origin.start,
+                [Segment::Index(0)] if is_after_dash() => origin.start,
+                _ => self.spans()?.value.start,
+            };
             Some(origin.source.position(start).line)
         });
         ObjectId {
             file: self.file().map(str::to_owned),
             line: self.built().map_or(line, |built| built.line),
             build: self.built().map(|built| built.build.name.to_string()),
-            ..ObjectId::of(&self.object)
+            ..ObjectId::with(|keys| self.text_at(keys))
         }
     }
 
@@ -83,22 +148,21 @@ impl Manifest {
     /// Another form of the object, with the same positions.
     #[cfg(feature = "validate")]
     pub(crate) fn with_object(self, object: Value) -> Self {
-        Self { object, ..self }
+        Self { object: object.into(), ..self }
     }
 
-    #[cfg(feature = "validate")]
-    pub(crate) fn changed(mut self, change: impl FnOnce(&mut Value)) -> Self {
-        change(&mut self.object);
-        self
+    pub(crate) fn changed(self, change: impl FnOnce(&mut Value)) -> Self {
+        let mut object = self.object.into_value();
+        change(&mut object);
+        Self { object: object.into(), ..self }
     }
 
     /// The items of a List that was loaded as plain data, each with its place. Anything else gives itself.
     pub(crate) fn items(&self) -> Vec<Self> {
-        let Some(items) = self.object["items"].as_array().filter(|_| super::is_list(&self.object)) else {
-            return vec![self.clone()];
-        };
+        let list = self.text_at(&["kind"]).ends_with("List").then(|| self.object());
+        let Some(items) = list.and_then(|list| list["items"].as_array()) else { return vec![self.clone()] };
         let item = |(index, item): (usize, &Value)| Self {
-            object: item.clone(),
+            object: item.clone().into(),
             prefix: self.prefix.key("items").index(index),
             ..self.positions_only()
         };
@@ -109,11 +173,11 @@ impl Manifest {
     #[cfg(feature = "validate")]
     pub(crate) fn objects(&self) -> Vec<Self> {
         let item = |(index, item): (usize, &Value)| Self {
-            object: item.clone(),
+            object: item.clone().into(),
             prefix: self.prefix.index(index),
             ..self.positions_only()
         };
-        let items = match &self.object {
+        let items = match self.object() {
             Value::Array(items) if items.iter().all(|it| it["kind"].is_string()) => {
                 items.iter().enumerate().map(item).collect()
             }
@@ -138,7 +202,7 @@ impl Manifest {
     /// Whether SOPS has put a checksum over its fields, which any edit of its text would break.
     #[cfg(feature = "validate")]
     pub(crate) fn is_sealed(&self) -> bool {
-        self.object["sops"]["mac"].is_string()
+        self.object()["sops"]["mac"].is_string()
     }
 
     /// A copy that can place findings at plain paths, and no more.
@@ -175,7 +239,7 @@ impl Manifest {
         let root = self.spans()?;
         let (spans, found) = match root.nearest(path) {
             (nearest, false) => {
-                path.select(&self.object).first().map_or((nearest, false), |exact| root.nearest(exact))
+                path.select(self.object()).first().map_or((nearest, false), |exact| root.nearest(exact))
             }
             exact => exact,
         };
@@ -200,6 +264,7 @@ impl Manifest {
 
 impl From<Value> for Manifest {
     fn from(object: Value) -> Self {
+        let object = object.into();
         Self { object, file: None, origin: None, prefix: Path::root(), warnings: Vec::new(), built: None }
     }
 }
@@ -207,6 +272,6 @@ impl From<Value> for Manifest {
 /// Shows only the identity, since the object may hold secrets.
 impl fmt::Debug for Manifest {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Manifest({})", ObjectId::of(&self.object))
+        write!(out, "Manifest({})", ObjectId::with(|keys| self.text_at(keys)))
     }
 }

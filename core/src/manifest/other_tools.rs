@@ -25,18 +25,19 @@ impl Manifest {
     /// Whether it is clearly meant for another tool than the API server, as a kubeconfig or kind's `Cluster` is.
     #[doc(hidden)]
     pub fn is_for_another_tool(&self) -> bool {
-        let object = self.object();
-        let metadata = object.key("metadata");
-        if GROUPS.contains(&object.group())
-            || metadata.key("annotations").key("config.kubernetes.io/local-config") == "true"
-        {
+        let local = self.text_at(&["metadata", "annotations", "config.kubernetes.io/local-config"]);
+        if local == "true" || GROUPS.contains(&crate::object::group(self.text_at(&["apiVersion"]))) {
             return true;
         }
+        if self.object.packed().is_some_and(|packed| packed.has_map_at(&["metadata"])) {
+            return false;
+        }
+        let object = self.object();
         // An object that has lost its `metadata` is still an object.
         let is_of_object = |key: &String| {
             suggest::nearest(key, ["metadata", "spec", "data", "stringData"].into_iter()).is_some()
         };
-        metadata.is_null()
+        object.key("metadata").is_null()
             && !object.entries().any(|(key, _)| is_of_object(key))
             && Schemas::default().resources_named(object.kind()).all(|known| known.group() != object.group())
     }

@@ -39,6 +39,15 @@ pub struct LoadOptions {
     pub columns: ColumnUnit,
 }
 
+impl LoadOptions {
+    pub(super) fn has_metadata(&self) -> bool {
+        self.name.is_some()
+            || self.generate_name.is_some()
+            || !self.labels.is_empty()
+            || !self.annotations.is_empty()
+    }
+}
+
 /// Sets `apiVersion` and `kind` where they are lacking, at the top, where people look for them.
 pub(super) fn fill_type(object: &mut Map<String, Value>, api_version: Option<&str>, kind: Option<&str>) {
     for (position, (field, given)) in [("apiVersion", api_version), ("kind", kind)].into_iter().enumerate() {

@@ -46,6 +46,8 @@ pub use instructions::{
 #[cfg(feature = "cluster")]
 pub(crate) use revert::{After, revert};
 pub use selector::Selector;
+#[doc(hidden)]
+pub use targets::{Reach, patched};
 pub use targets::{patch_all, patch_every_match};
 pub use three_way::{Patch, three_way_patch};
 

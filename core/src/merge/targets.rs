@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{PatchType, apply_patch};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Manifest, ObjectId};
+use crate::object::LazyValue;
 use crate::schema::Schemas;
 
 /// Applies each patch, in order, to the one object with the kind, group, namespace and name that it states.
@@ -22,7 +23,7 @@ pub fn patch_all(
     patch_type: PatchType,
     schemas: &Schemas,
 ) -> Result<Vec<Value>, Error> {
-    send(objects, patches, patch_type, schemas, Reach::OneObject)
+    patched(objects, patches, patch_type, schemas, Reach::OneObject).map(Iterator::collect)
 }
 
 /// As [`patch_all`], but a patch goes to every object that fits what it states. One that states nothing fits all.
@@ -35,40 +36,52 @@ pub fn patch_every_match(
     patch_type: PatchType,
     schemas: &Schemas,
 ) -> Result<Vec<Value>, Error> {
-    send(objects, patches, patch_type, schemas, Reach::EveryMatch)
+    patched(objects, patches, patch_type, schemas, Reach::EveryMatch).map(Iterator::collect)
 }
 
+/// How many objects a patch may go to.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+pub enum Reach {
+    /// As in [`patch_all`].
     OneObject,
+    /// As in [`patch_every_match`].
     EveryMatch,
 }
 
-fn send(
-    objects: &[Manifest],
+/// Applies every patch, and then gives the objects one at a time. Until then, packed objects stay packed.
+pub fn patched<'a>(
+    objects: &'a [Manifest],
     patches: &[Manifest],
     patch_type: PatchType,
     schemas: &Schemas,
     reach: Reach,
-) -> Result<Vec<Value>, Error> {
-    let schemas = schemas.with_definitions(objects.iter().map(Manifest::object));
-    let ids: Vec<_> = objects.iter().map(|manifest| ObjectId::of(manifest.object())).collect();
+) -> Result<impl Iterator<Item = Value> + use<'a>, Error> {
+    let mut schemas = schemas.clone();
+    schemas.add_definitions(objects);
+    let ids: Vec<_> = objects.iter().map(stated_id).collect();
     let index = Index::of(&ids, &schemas);
-    let mut patched: Vec<_> = objects.iter().map(|manifest| manifest.object().clone()).collect();
+    let mut results: Vec<Option<Box<LazyValue>>> = vec![None; objects.len()];
     for patch in patches.iter().flat_map(Manifest::items) {
-        let targets = index.targets(&ObjectId::of(patch.object()), reach);
-        for target in targets.map_err(|error| patch.place(error.into()))? {
-            let result = apply_patch(&patched[target], patch.object(), patch_type, &schemas);
-            patched[target] = result.map_err(|error| patch.place(error.into()))?;
-            if let Some(field) =
-                ["apiVersion", "kind"].into_iter().find(|field| !patched[target][field].is_string())
-            {
+        for target in index.targets(&stated_id(&patch), reach).map_err(|error| patch.place(error.into()))? {
+            let before = results[target].as_deref().unwrap_or(objects[target].lazy_object());
+            let after = apply_patch(&before.peek(), patch.object(), patch_type, &schemas)
+                .map_err(|error| patch.place(error.into()))?;
+            if let Some(field) = ["apiVersion", "kind"].into_iter().find(|field| !after[field].is_string()) {
                 let message = format!("this patch leaves {} without `{field}`", ids[target]);
                 return Err(patch.place(Diagnostic::error(Code::InvalidPatch, message)).into());
             }
+            let (was_packed, after) = (before.packed().is_some(), LazyValue::from(after));
+            results[target] = Some(Box::new(if was_packed { after.pack() } else { after }));
         }
     }
-    Ok(patched)
+    Ok(objects.iter().zip(results).map(|(object, result)| match result {
+        Some(result) => result.into_value(),
+        None => object.lazy_object().peek().into_owned(),
+    }))
+}
+
+fn stated_id(manifest: &Manifest) -> ObjectId {
+    ObjectId::with(|keys| manifest.text_at(keys))
 }
 
 /// A name, alone or with its object's namespace, since one name may be in thousands of those.

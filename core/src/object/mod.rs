@@ -1,6 +1,12 @@
 //! The parts of any object: how its fields are read and changed, quantities and label selectors.
 
 mod edit;
+mod lazy;
+#[cfg_attr(
+    not(feature = "fast-yaml"),
+    allow(dead_code, reason = "the fast reader is what packs most values")
+)]
+mod packed;
 mod quantity;
 mod read;
 #[cfg(feature = "validate")]
@@ -9,6 +15,10 @@ pub(crate) mod selector;
 use serde_json::{Number, Value};
 
 pub(crate) use edit::Edit;
+pub(crate) use lazy::LazyValue;
+pub(crate) use packed::Packed;
+#[cfg(feature = "fast-yaml")]
+pub(crate) use packed::{Packer, Unfinished};
 pub(crate) use quantity::Quantity;
 #[cfg(feature = "validate")]
 pub(crate) use quantity::canonical as canonical_quantity;

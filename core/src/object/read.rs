@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 /// Reading through a small map is faster than hashing the key.
-const SMALL_MAP: usize = 8;
+const SMALL_MAP: usize = 24;
 
 pub(crate) trait Read {
     fn as_value(&self) -> &Value;
@@ -78,11 +78,19 @@ impl Read for Value {
 }
 
 /// The keys between dots. They are so short that comparing each character beats the search of `split('.')`.
+#[inline]
 pub(crate) fn keys_of(dotted: &str) -> impl Iterator<Item = &str> {
-    dotted.split(['.'])
+    let mut rest = Some(dotted);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let (key, after) = text.split_at(text.bytes().position(|byte| byte == b'.').unwrap_or(text.len()));
+        rest = after.get(1..);
+        Some(key)
+    })
 }
 
 /// One entry of a map, be it a null.
+#[inline]
 pub(crate) fn member<'v>(entries: &'v Map<String, Value>, key: &str) -> Option<&'v Value> {
     match entries.len() <= SMALL_MAP {
         true => entries.iter().find(|(known, _)| *known == key).map(|(_, value)| value),

@@ -68,13 +68,14 @@ impl Query {
     pub fn only_among<'a>(&self, values: impl IntoIterator<Item = &'a Value>) -> Result<&'a Value, Error> {
         let matches =
             values.into_iter().map(|value| self.all(value)).collect::<Result<Vec<_>, _>>()?.concat();
-        match matches[..] {
-            [only] => Ok(only),
-            _ => {
-                let message = format!("expected one match of {}, found {}", quote(&self.text), matches.len());
-                Err(Error::new(Code::NotOneMatch, message))
-            }
-        }
+        self.expect_one(matches.len()).map(|()| matches[0])
+    }
+
+    /// The error of [`Query::only`] for this number of matches.
+    #[doc(hidden)]
+    pub fn expect_one(&self, matches: usize) -> Result<(), Error> {
+        let message = || format!("expected one match of {}, found {matches}", quote(&self.text));
+        if matches == 1 { Ok(()) } else { Err(Error::new(Code::NotOneMatch, message())) }
     }
 
     /// Whether it is more than one path: it has text of its own, a `range`, or several pairs of braces.

@@ -3,7 +3,7 @@
 //! A Secret holds ordinary values too, such as a port or `postgres`. Masking those everywhere would hide much, and
 //! would give the value away by what it hides.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -39,6 +39,16 @@ impl Known {
 
     pub(super) fn is_empty(&self) -> bool {
         self.values.is_empty()
+    }
+
+    /// Gives about how many bytes the needles of the new values will take.
+    pub(super) fn extend(&mut self, other: Self) -> usize {
+        const BYTES_FOR_A_VALUE: usize = 1000;
+        let before = self.values.len();
+        self.values.extend(other.values);
+        self.names.extend(other.names);
+        self.needles.take();
+        (self.values.len() - before) * BYTES_FOR_A_VALUE
     }
 
     /// Also takes what the value decodes to, and the credentials within it, such as a URL's password.
@@ -97,11 +107,14 @@ impl Known {
     fn spell(&self) -> Needles {
         let texts = self.values.iter().filter_map(|value| str::from_utf8(value).ok());
         let like_names = texts.filter(|text| is_like_a_name(text));
-        let like_names =
-            Needles::new(like_names.map(|text| Needle { text: text.to_owned(), fit: Fit::Alone }).collect());
-        let hits = self.names.iter().flat_map(|name| like_names.find(name));
-        let public: HashSet<_> = hits.map(|(_, needle)| needle.text.as_bytes()).collect();
-        let private = self.values.iter().filter(|value| !public.contains(value.as_slice()));
+        let like_names = Needles::new(like_names.filter_map(|text| Needle::new(text, Fit::Alone)).collect());
+        let public: BTreeSet<_> =
+            self.names.iter().flat_map(|name| like_names.find(name)).map(|hit| hit.1).collect();
+        let is_public = |value: &[u8]| {
+            let text = str::from_utf8(value).ok().filter(|text| is_like_a_name(text));
+            text.and_then(|text| Needle::new(text, Fit::Alone)).is_some_and(|it| public.contains(&it))
+        };
+        let private = self.values.iter().filter(|value| !is_public(value));
         Needles::new(
             private.flat_map(|value| fit(value).map(|fit| spellings(value, fit))).flatten().collect(),
         )

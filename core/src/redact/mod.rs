@@ -38,6 +38,7 @@ use serde_json::Value;
 use sha2::Sha256;
 
 use crate::diagnostic::{Code, Error};
+use crate::manifest::Manifest;
 use crate::path::{Path, PathRule};
 use known::Known;
 use places::Places;
@@ -49,7 +50,7 @@ pub(crate) use sensitive::Sensitive;
 pub use snippet::{Snippet, Snippets};
 pub use stand_in::MASK;
 #[cfg(feature = "validate")]
-pub(crate) use stand_in::has_stand_in;
+pub(crate) use stand_in::{has_stand_in, may_have_stand_in};
 
 /// Knows what is sensitive: the values of Secrets, credentials in any object, and a caller's paths.
 #[derive(Clone, Default)]
@@ -58,6 +59,15 @@ pub struct Redactor {
     visible: Vec<PathRule>,
     hasher: Option<Hmac<Sha256>>,
     known: Arc<Known>,
+    /// The caller's paths that have matched something in the objects that were learnt.
+    matched: Vec<PathRule>,
+}
+
+/// What a redactor has found in one object.
+#[doc(hidden)]
+pub struct Secrets {
+    known: Known,
+    matched: Vec<PathRule>,
 }
 
 impl Redactor {
@@ -86,9 +96,42 @@ impl Redactor {
         self.search_and_learn(object);
     }
 
+    /// As [`Redactor::learn`], but packed manifests stay packed.
+    #[doc(hidden)]
+    pub fn learn_all<'a>(&mut self, manifests: impl IntoIterator<Item = &'a Manifest>) {
+        manifests.into_iter().for_each(|manifest| self.learn(&manifest.lazy_object().peek()));
+    }
+
+    /// The first half of [`Redactor::learn`], which any thread can do.
+    #[doc(hidden)]
+    pub fn find_secrets(&self, object: &Value) -> Secrets {
+        let mut known = Known::default();
+        let matched = Self::remember(&mut known, objects::search(self, object, None), object).matched;
+        Secrets { known, matched }
+    }
+
+    /// The second half. Gives about how many more bytes a search for the learnt secrets will take.
+    #[doc(hidden)]
+    pub fn learn_secrets(&mut self, secrets: Secrets) -> usize {
+        self.note_matches(secrets.matched);
+        Arc::make_mut(&mut self.known).extend(secrets.known)
+    }
+
     fn search_and_learn(&mut self, object: &Value) -> Places {
-        let places = objects::search(self, object);
-        let known = Arc::make_mut(&mut self.known);
+        let places = objects::search(self, object, None);
+        self.note_matches(places.matched.clone());
+        Self::remember(Arc::make_mut(&mut self.known), places, object)
+    }
+
+    fn note_matches(&mut self, rules: Vec<PathRule>) {
+        for rule in rules {
+            if !self.matched.contains(&rule) {
+                self.matched.push(rule);
+            }
+        }
+    }
+
+    fn remember(known: &mut Known, places: Places, object: &Value) -> Places {
         places.secrets(&Path::root(), object, &mut |value, is_credential| known.add(value, is_credential));
         known.add_names(object);
         places
@@ -129,7 +172,7 @@ impl Redactor {
     }
 
     pub(crate) fn sensitive(&self, object: &Value) -> Sensitive<'_> {
-        Sensitive::new(self, object, objects::search(self, object))
+        Sensitive::new(self, object, objects::search(self, object, None))
     }
 
     pub(crate) fn secrets(&self, object: &Value) -> impl Iterator<Item = Vec<u8>> + use<> {

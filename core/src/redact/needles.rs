@@ -1,17 +1,18 @@
 //! Finds many known values at once, in the spellings in which programs pass them on.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-use aho_corasick::Input;
-use aho_corasick::automaton::Automaton;
-use aho_corasick::nfa::noncontiguous::NFA;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 
 use super::text::{Unescaped, backslashes, percents};
 
-/// The automaton has only the end of a longer needle, since a Secret's value may be a megabyte.
-const LONGEST_PATTERN: usize = 64;
+/// Of a longer needle only this much and a hash are kept, since a Secret's value may be a megabyte.
+const LONGEST_HEAD: usize = 512;
+const FILTER_BITS_FOR_A_NEEDLE: usize = 128;
+/// Comparing so few needles is quicker than narrowing them down.
+const FEW: usize = 4;
 /// A shorter value gives too few characters of base64 to be told within more of it.
 const SHORTEST_WITHIN_BASE64: usize = 6;
 const LONGEST_WITHIN_BASE64: usize = 1024;
@@ -30,19 +31,50 @@ pub(super) enum Fit {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Needle {
-    pub(super) text: String,
+    head: Box<[u8]>,
+    length: usize,
+    /// Of what follows the head.
+    hash: u64,
     pub(super) fit: Fit,
+}
+
+impl Needle {
+    /// `None` for a blank text.
+    pub(super) fn new(text: &str, fit: Fit) -> Option<Self> {
+        let (head, tail) = text.as_bytes().split_at(text.len().min(LONGEST_HEAD));
+        (!text.trim().is_empty()).then(|| Self {
+            head: head.into(),
+            length: text.len(),
+            hash: hash(tail),
+            fit,
+        })
+    }
+
+    fn starts(&self, text: &[u8]) -> bool {
+        text.starts_with(&self.head) && text.get(self.head.len()..self.length).map(hash) == Some(self.hash)
+    }
+}
+
+fn hash(tail: &[u8]) -> u64 {
+    if tail.is_empty() {
+        return 0;
+    }
+    let mut hasher = DefaultHasher::new();
+    hasher.write(tail);
+    hasher.finish()
 }
 
 /// A value as it is, as a form in a URL has it, and in base64, also amid other data.
 pub(super) fn spellings(value: &[u8], fit: Fit) -> Vec<Needle> {
-    let plain = str::from_utf8(value).into_iter().flat_map(|text| [text.to_owned(), text.replace(' ', "+")]);
-    let mut needles: Vec<_> = plain.map(|text| Needle { text, fit }).collect();
+    let text = str::from_utf8(value).ok();
+    let in_form = text.filter(|text| text.contains(' ')).map(|text| text.replace(' ', "+"));
+    let plain = text.into_iter().chain(in_form.as_deref());
+    let mut needles: Vec<_> = plain.filter_map(|text| Needle::new(text, fit)).collect();
     if value.len() < SHORTEST_WITHIN_BASE64 {
         let fit = if fit == Fit::Anywhere { fit } else { Fit::Alone };
         let encoded =
             [STANDARD.encode(value), STANDARD_NO_PAD.encode(value), STANDARD.encode([value, b"\n"].concat())];
-        needles.extend(encoded.map(|text| Needle { text, fit }));
+        needles.extend(encoded.iter().filter_map(|text| Needle::new(text, fit)));
         return needles;
     }
     // Three bytes give four characters, so what stands before a value shifts it in one of three ways.
@@ -50,34 +82,46 @@ pub(super) fn spellings(value: &[u8], fit: Fit) -> Vec<Needle> {
         let shifted = [&[0; 2][..shift], value].concat();
         let certain = (shift * 8).div_ceil(6)..shifted.len() * 8 / 6;
         let encoded = [STANDARD_NO_PAD.encode(&shifted), URL_SAFE_NO_PAD.encode(&shifted)];
-        needles.extend(
-            encoded.map(|text| Needle { text: text[certain.clone()].to_owned(), fit: Fit::InBase64 }),
-        );
+        needles.extend(encoded.iter().filter_map(|text| Needle::new(&text[certain.clone()], Fit::InBase64)));
     }
+    needles.dedup();
     needles
 }
 
+/// A sorted list behind a filter. An automaton would take kilobytes for each of a cluster's many thousand secrets.
 #[derive(Clone, Default)]
 pub(super) struct Needles {
     needles: Vec<Needle>,
-    automaton: Option<NFA>,
+    /// The length of the shortest.
+    shortest: usize,
+    /// Has a bit for the first eight bytes of each needle, and so rules out most places in a text.
+    filter: Vec<u64>,
+    /// If there are needles of less than eight bytes: the bits of as many bytes as the shortest has.
+    short_mask: Option<u64>,
 }
 
 impl Needles {
     pub(super) fn new(mut needles: Vec<Needle>) -> Self {
-        needles.retain(|needle| !needle.text.trim().is_empty());
         needles.sort();
         needles.dedup();
-        let patterns =
-            needles.iter().map(|it| &it.text.as_bytes()[it.text.len().saturating_sub(LONGEST_PATTERN)..]);
-        // It fails only past two billion states.
-        let automaton = (!needles.is_empty()).then(|| NFA::new(patterns).ok()).flatten();
-        Self { needles, automaton }
+        let shortest = needles.iter().map(|it| it.length).min().unwrap_or(usize::MAX);
+        let short_mask = (shortest < 8).then(|| (1 << (8 * shortest)) - 1);
+        let mut filter = vec![0; (needles.len() * FILTER_BITS_FOR_A_NEEDLE / 64).max(64).next_power_of_two()];
+        for needle in &needles {
+            let mask = short_mask.filter(|_| needle.length < 8).unwrap_or(u64::MAX);
+            let (word, bit) = place_in(&filter, first_bytes(&needle.head) & mask);
+            filter[word] |= bit;
+        }
+        Self { needles, shortest, filter, short_mask }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.needles.len()
     }
 
     /// Each match, as the text is written or with its escapes read. They may overlap.
     pub(super) fn find(&self, text: &str) -> Vec<(Range<usize>, &Needle)> {
-        if self.automaton.as_ref().is_none_or(|it| text.len() < it.min_pattern_len()) {
+        if self.needles.is_empty() || text.len() < self.shortest {
             return Vec::new();
         }
         let mut found = self.as_written(text.as_bytes());
@@ -92,22 +136,61 @@ impl Needles {
     }
 
     fn as_written(&self, text: &[u8]) -> Vec<(Range<usize>, &Needle)> {
-        let matches =
-            self.automaton.iter().flat_map(|it| it.try_find_overlapping_iter(Input::new(text))).flatten();
         let mut found: Vec<(Range<usize>, &Needle)> = Vec::new();
-        for hit in matches {
-            let Some(needle) = self.needles.get(hit.pattern().as_usize()) else { continue };
-            let range = hit.end().saturating_sub(needle.text.len())..hit.end();
-            let is_within_last = |(last, it): &(Range<usize>, &Needle)| {
-                it.fit == Fit::InBase64 && last.start <= range.start && range.end <= last.end
-            };
-            if found.last().is_some_and(is_within_last) || text[range.clone()] != *needle.text.as_bytes() {
+        for start in 0..(text.len() + 1).saturating_sub(self.shortest) {
+            if !self.may_start(&text[start..]) {
                 continue;
             }
-            found.extend(fitted(text, range, needle.fit).map(|range| (range, needle)));
+            self.each_candidate(&text[start..], |needle| {
+                let range = start..start + needle.length;
+                let is_within_last = |(last, it): &(Range<usize>, &Needle)| {
+                    it.fit == Fit::InBase64 && last.start <= range.start && range.end <= last.end
+                };
+                if !found.last().is_some_and(is_within_last) && needle.starts(&text[start..]) {
+                    found.extend(fitted(text, range, needle.fit).map(|range| (range, needle)));
+                }
+            });
         }
         found
     }
+
+    #[inline]
+    fn may_start(&self, text: &[u8]) -> bool {
+        let start = first_bytes(text);
+        let is_in_filter = |start| {
+            let (word, bit) = place_in(&self.filter, start);
+            self.filter[word] & bit != 0
+        };
+        is_in_filter(start) || self.short_mask.is_some_and(|mask| is_in_filter(start & mask))
+    }
+
+    /// Narrows the needles down to those that `text` may start with, a byte at a time.
+    fn each_candidate<'s>(&'s self, text: &[u8], mut take: impl FnMut(&'s Needle)) {
+        let (mut rest, mut depth) = (self.needles.as_slice(), 0);
+        while rest.len() > FEW {
+            let (ended, longer) = rest.split_at(rest.partition_point(|it| it.head.len() == depth));
+            ended.iter().for_each(&mut take);
+            let Some(byte) = text.get(depth) else { return };
+            rest = &longer[longer.partition_point(|it| it.head[depth] < *byte)..];
+            rest = &rest[..rest.partition_point(|it| it.head[depth] == *byte)];
+            depth += 1;
+        }
+        rest.iter().for_each(take);
+    }
+}
+
+/// Up to eight of them.
+#[inline]
+fn first_bytes(text: &[u8]) -> u64 {
+    let of_short_text = || text.iter().rfold(0, |bytes, byte| bytes << 8 | u64::from(*byte));
+    text.first_chunk().map_or_else(of_short_text, |bytes| u64::from_le_bytes(*bytes))
+}
+
+/// A word of the filter, and a bit of that word, by Fibonacci hashing.
+#[inline]
+fn place_in(filter: &[u64], bytes: u64) -> (usize, u64) {
+    let mixed = (bytes ^ bytes >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    ((mixed >> 32) as usize & (filter.len() - 1), 1 << (mixed >> 58))
 }
 
 fn fitted(text: &[u8], range: Range<usize>, fit: Fit) -> Option<Range<usize>> {

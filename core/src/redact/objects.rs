@@ -24,8 +24,8 @@ pub(super) struct Search<'a> {
     nested_copies: usize,
 }
 
-pub(super) fn search(redactor: &Redactor, object: &Value) -> Places {
-    Search::run(redactor, object, None, 0)
+pub(super) fn search(redactor: &Redactor, object: &Value, implied_kind: Option<&str>) -> Places {
+    Search::run(redactor, object, implied_kind, 0)
 }
 
 impl<'a> Search<'a> {

@@ -10,7 +10,7 @@ use super::Redactor;
 use super::places::Place;
 use super::sensitive::Sensitive;
 use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::path::Path;
+use crate::path::{Path, PathRule};
 
 /// Why a value is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -82,31 +82,48 @@ pub struct Redaction {
 impl Redactor {
     /// Masks objects as one input, in which a secret of one is also masked in the others.
     pub fn report(&self, objects: &[&Value]) -> Redaction {
-        let mut redactor = self.clone();
+        let mut redactor = Self { matched: Vec::new(), ..self.clone() };
         let found: Vec<_> = objects.iter().map(|object| redactor.search_and_learn(object)).collect();
-        let (mut copies, mut masked, mut matched) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut copies, mut masked) = (Vec::new(), Vec::new());
         for (index, (object, places)) in objects.iter().zip(found).enumerate() {
-            let sensitive = Sensitive::new(&redactor, object, places);
-            copies.push(sensitive.mask(&Path::root(), object));
-            let row = |(path, reason): (Path, Reason)| MaskedField {
-                index,
-                path,
-                reason,
-                message: reason.to_string(),
-            };
-            masked.extend(reasons(&sensitive, object).into_iter().map(row));
-            matched.extend(sensitive.places.matched);
+            let (copy, fields) = explained(&Sensitive::new(&redactor, object, places), object, index);
+            copies.push(copy);
+            masked.extend(fields);
         }
-        let unmatched = self.rules.iter().chain(&self.visible).filter(|rule| !matched.contains(rule));
-        let warning = |rule: String| {
-            Diagnostic::warning(Code::UnmatchedPath, format!("the path {} matches nothing", quote(&rule)))
-        };
-        Redaction {
-            objects: copies,
-            masked,
-            notes: unmatched.map(ToString::to_string).map(warning).collect(),
-        }
+        let notes = redactor.unmatched_paths().chain(redactor.unmatched_visible_paths()).collect();
+        Redaction { objects: copies, masked, notes }
     }
+
+    /// As [`Redactor::redact`], with what was masked and why.
+    #[doc(hidden)]
+    pub fn redact_and_explain(&self, object: &Value) -> (Value, Vec<MaskedField>) {
+        explained(&self.sensitive(object), object, 0)
+    }
+
+    /// A warning for each path to mask that has matched nothing in the objects that were learnt.
+    #[doc(hidden)]
+    pub fn unmatched_paths(&self) -> impl Iterator<Item = Diagnostic> {
+        self.unmatched(&self.rules)
+    }
+
+    /// The same for each path to leave visible.
+    #[doc(hidden)]
+    pub fn unmatched_visible_paths(&self) -> impl Iterator<Item = Diagnostic> {
+        self.unmatched(&self.visible)
+    }
+
+    fn unmatched(&self, rules: &[PathRule]) -> impl Iterator<Item = Diagnostic> {
+        rules.iter().filter(|rule| !self.matched.contains(rule)).map(|rule| {
+            let message = format!("the path {} matches nothing", quote(&rule.to_string()));
+            Diagnostic::warning(Code::UnmatchedPath, message)
+        })
+    }
+}
+
+fn explained(sensitive: &Sensitive, object: &Value, index: usize) -> (Value, Vec<MaskedField>) {
+    let row =
+        |(path, reason): (Path, Reason)| MaskedField { index, path, reason, message: reason.to_string() };
+    (sensitive.mask(&Path::root(), object), reasons(sensitive, object).into_iter().map(row).collect())
 }
 
 fn reasons(sensitive: &Sensitive, object: &Value) -> Vec<(Path, Reason)> {

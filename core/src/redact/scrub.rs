@@ -28,6 +28,6 @@ fn needles_for(secret: &[u8]) -> Vec<Needle> {
         let lines = text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_LINE);
         texts.extend(lines.chain([text.trim()]).map(str::to_owned));
     }
-    let others = texts.into_iter().map(|text| Needle { fit: fit(text.len()), text });
+    let others = texts.into_iter().filter_map(|text| Needle::new(&text, fit(text.len())));
     spellings(secret, fit(secret.len())).into_iter().chain(others).collect()
 }

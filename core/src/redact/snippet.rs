@@ -3,7 +3,7 @@
 //! In a document that may hold a secret, only what is known to be harmless is shown. That also hides
 //! comments, overwritten duplicates and whatever a syntax error left unparsed.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -61,7 +61,7 @@ impl<'a> Snippets<'a> {
         let text = &location.source.text;
         let (_, exposure) = match &mut self.last {
             Some(last) if Arc::ptr_eq(&last.0, &location.source) => last,
-            last => last.insert((Arc::clone(&location.source), study(self.redactor, text))),
+            last => last.insert((Arc::clone(&location.source), study(self.redactor, &location.source))),
         };
         let start = text.floor_char_boundary(location.span.start);
         let window = window_around(text, start);
@@ -105,15 +105,16 @@ fn window_around(text: &str, at: usize) -> Range<usize> {
         ..text[at..to].find('\n').map_or(to, |newline| at + newline)
 }
 
-fn study(redactor: &Redactor, text: &str) -> Vec<Exposure> {
+fn study(redactor: &Redactor, source: &Source) -> Vec<Exposure> {
+    let text = source.text.as_str();
     // Most documents have no secret, and that can be told without their positions.
     if quick_value(text)
-        .is_some_and(|value| is_harmless(redactor, text, &[(&value, redactor.sensitive(&value))]))
+        .is_some_and(|value| is_harmless(redactor, text, &[(&value, sensitive(redactor, source, &value))]))
     {
         return vec![Exposure::Shown; text.len()];
     }
-    match outline(text) {
-        Outline::Parsed(documents) => study_parsed(redactor, text, &documents),
+    match outline(source) {
+        Outline::Parsed(documents) => study_parsed(redactor, source, &documents),
         Outline::Broken { .. } if is_of_plain_kind(redactor, text) => {
             let mut exposure = vec![Exposure::Shown; text.len()];
             // The fault may be the very quote that should have ended a secret.
@@ -146,8 +147,16 @@ fn is_harmless(redactor: &Redactor, text: &str, documents: &[(&Value, Sensitive)
         && redactor.known.find(text, true).next().is_none()
 }
 
-fn study_parsed(redactor: &Redactor, text: &str, documents: &[(Value, Spans)]) -> Vec<Exposure> {
-    let searched: Vec<_> = documents.iter().map(|(value, _)| (value, redactor.sensitive(value))).collect();
+/// An item that was cut out of a `SecretList` need not say that it is a Secret.
+fn sensitive<'a>(redactor: &'a Redactor, source: &Source, value: &Value) -> Sensitive<'a> {
+    let implied_kind = source.item_kind.as_deref().filter(|kind| !kind.is_empty());
+    Sensitive::new(redactor, value, super::objects::search(redactor, value, implied_kind))
+}
+
+fn study_parsed(redactor: &Redactor, source: &Source, documents: &[(Value, Spans)]) -> Vec<Exposure> {
+    let text = source.text.as_str();
+    let searched: Vec<_> =
+        documents.iter().map(|(value, _)| (value, sensitive(redactor, source, value))).collect();
     if is_harmless(redactor, text, &searched) {
         return vec![Exposure::Shown; text.len()];
     }
@@ -208,13 +217,10 @@ impl Document<'_> {
         };
         let string = path.get(self.value)?.as_str()?;
         let lines = parts.iter().flat_map(|part| string[part.range.clone()].lines()).map(str::trim);
-        let lines: HashSet<_> = lines.filter(|line| !line.is_empty()).collect();
-        let needles = Needles::new(
-            lines.iter().map(|it| Needle { text: (*it).to_owned(), fit: Fit::Anywhere }).collect(),
-        );
+        let needles = Needles::new(lines.filter_map(|line| Needle::new(line, Fit::Anywhere)).collect());
         let found = needles.find(self.text.get(span.clone())?);
         let is_complete =
-            found.iter().map(|(_, needle)| &needle.text).collect::<HashSet<_>>().len() == lines.len();
+            found.iter().map(|(_, needle)| *needle).collect::<BTreeSet<_>>().len() == needles.len();
         is_complete
             .then(|| found.into_iter().map(|(it, _)| span.start + it.start..span.start + it.end).collect())
     }

@@ -44,6 +44,12 @@ pub(crate) fn has_stand_in(text: &str) -> bool {
         && ((text.contains(MASK) && !text.lines().all(is_drawing)) || has_hash(text))
 }
 
+/// False only if no part of the text [has one](has_stand_in).
+#[cfg(feature = "validate")]
+pub(crate) fn may_have_stand_in(text: &str) -> bool {
+    text.contains(MASK) || text.contains(HASH_START)
+}
+
 fn has_hash(text: &str) -> bool {
     text.contains(HASH_START)
         && text.split(HASH_START).skip(1).any(|after| hex_length(after) == 2 * HASH_BYTES)

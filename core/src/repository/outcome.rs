@@ -44,12 +44,9 @@ impl Entries {
             })
         };
         let objects = self.objects.into_iter().filter(|object| !object.file().is_some_and(is_left_out));
-        // A missing program does not count as an invalid object.
-        let findings = self.findings.into_iter().map(|finding| {
-            match finding.is_error() && !is_missing_program(&finding) {
-                true => Entry::broken(finding),
-                false => Entry::Note(Box::new(finding)),
-            }
+        let findings = self.findings.into_iter().map(|finding| match finding.is_error() {
+            true => Entry::broken(finding),
+            false => Entry::Note(Box::new(finding)),
         });
         findings.chain(objects.map(Entry::Object)).collect()
     }
@@ -63,30 +60,17 @@ impl Failure {
             Self::Stopped(why) => {
                 Diagnostic::error(Code::BuildFailed, format!("{program} {why}")).in_file(file)
             }
-            Self::NoProgram if program == "helm" => missing_program(
-                "the charts cannot be checked, since `helm` is not on PATH",
-                "install Helm",
-                &file,
-            ),
-            Self::NoProgram => missing_program(
-                "the kustomizations cannot be built, since neither `kustomize` nor `kubectl` is on PATH",
-                "install one of them",
-                &file,
-            ),
+            Self::NoProgram if program == "helm" => {
+                Diagnostic::note(Code::NotBuilt, "charts were not built, since `helm` is not on PATH")
+                    .with_help("install it; without it, only the CRDs of a chart are checked")
+            }
+            Self::NoProgram => Diagnostic::note(
+                Code::NotBuilt,
+                "kustomizations were not built, since neither `kustomize` nor `kubectl` is on PATH",
+            )
+            .with_help("install one of them, so that patches and generators take effect"),
         }))
     }
-}
-
-/// Whether a finding says that kustomize or Helm is not installed.
-pub fn is_missing_program(finding: &Diagnostic) -> bool {
-    finding.code == Code::BuildFailed && finding.file.is_none()
-}
-
-/// It names no file, so that it is reported once.
-fn missing_program(message: &str, remedy: &str, first_file: &str) -> Diagnostic {
-    Diagnostic::error(Code::BuildFailed, message).with_help(format!(
-        "{remedy}, or pass `--exclude FOLDER` for each folder that needs it, such as that of `{first_file}`"
-    ))
 }
 
 /// The part of a program's error that fits on a line.
@@ -95,4 +79,9 @@ pub(super) fn shortened(message: &str) -> String {
     let words = message.split_whitespace().collect::<Vec<_>>().join(" ");
     let line = crate::diagnostic::on_one_line(&words);
     line.char_indices().nth(LONGEST).map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+/// Whether a finding says that kustomize or Helm is not installed. It names no file, so that it is reported once.
+pub fn is_missing_program(finding: &Diagnostic) -> bool {
+    finding.code == Code::NotBuilt && finding.file.is_none()
 }

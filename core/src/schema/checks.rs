@@ -54,13 +54,13 @@ impl Checks {
             let mut inside = node.properties().map(|(_, it)| it).chain(values).chain(node.items.as_deref());
             inside.any(|it| test(&it.checks))
         };
-        let validations = schema["x-kubernetes-validations"].items().to_vec();
+        let validations = schema.key("x-kubernetes-validations").items().to_vec();
         Self {
             keywords,
             compiled: OnceLock::new(),
             #[cfg(feature = "json-schema")]
             full: None,
-            scalar_type: match (schema["type"].text(), schema["format"].text()) {
+            scalar_type: match (schema.key("type").text(), schema.key("format").text()) {
                 ("number", _) => ScalarType::Double,
                 ("string", "byte") => ScalarType::Bytes,
                 ("string", "date") => ScalarType::Date,
@@ -71,7 +71,7 @@ impl Checks {
             has_rules: !validations.is_empty() || has_inside(|it| it.has_rules),
             has_unique_lists: node.list_type != ListType::Atomic || has_inside(|it| it.has_unique_lists),
             has_embedded: node.is_embedded || has_inside(|it| it.has_embedded),
-            has_open_types: !schema["type"].is_string()
+            has_open_types: !schema.key("type").is_string()
                 || node.is_nullable
                 || has_inside(|it| it.has_open_types),
             validations,

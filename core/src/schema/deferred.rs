@@ -30,14 +30,18 @@ pub(crate) fn outline(text: &str) -> Option<Value> {
             schemas.push(without_descriptions(inside)?);
         }
     }
-    if schemas.is_empty() || has_anchor(&rest) || schemas.iter().any(|schema| has_anchor(schema)) {
+    if schemas.is_empty() || has_anchor(&rest) || schemas.iter().any(|schema| has_anchor(&schema.0)) {
         return None;
     }
-    let [mut crd]: [Value; 1] = yaml::read(&rest).ok()?.try_into().ok()?;
+    let mut crd = match <[Value; 1]>::try_from(yaml::read(&rest).ok()?).ok()? {
+        // An item that was cut out of a List keeps its dash.
+        [Value::Array(mut items)] if items.len() == 1 => items.pop()?,
+        [document] => document,
+    };
     let mut texts = schemas.into_iter().enumerate();
     for version in crd.pointer_mut("/spec/versions")?.as_array_mut()? {
         let (schema, (number, text)) = (version.pointer_mut("/schema/openAPIV3Schema")?, texts.next()?);
-        *schema = (*schema == number && !text.trim().is_empty()).then(|| json!({UNPARSED: text}))?;
+        *schema = (*schema == number && !text.0.trim().is_empty()).then(|| json!({UNPARSED: text.0}))?;
     }
     let is_crd = crd.group_kind() == ("apiextensions.k8s.io", "CustomResourceDefinition");
     (is_crd && texts.next().is_none() && Schemas::default().add(&crd).is_ok()).then_some(crd)
@@ -45,8 +49,8 @@ pub(crate) fn outline(text: &str) -> Option<Value> {
 
 /// `None` for a schema that was parsed with its document.
 pub(super) fn parsed(schema: &Value) -> Option<Result<Value, String>> {
-    let read =
-        yaml::read(schema.get(UNPARSED)?.as_str()?).map_err(|error| error.diagnostic().message.clone());
+    let text = Unindented::restore(schema.get(UNPARSED)?.as_str()?);
+    let read = yaml::read(&text).map_err(|error| error.diagnostic().message.clone());
     Some(read.and_then(|documents| {
         match documents.as_slice() {
             [schema @ Value::Object(_)] => openapi::without_descriptions(schema)
@@ -54,6 +58,36 @@ pub(super) fn parsed(schema: &Value) -> Option<Result<Value, String>> {
             _ => Err("it is not a map".to_owned()),
         }
     }))
+}
+
+/// Lines without their indentation, which is most of their text. In its place, each line has one character that counts
+/// the spaces, and one space.
+#[derive(Default)]
+struct Unindented(String);
+
+impl Unindented {
+    fn push(&mut self, indent: usize, content: &str) -> Option<()> {
+        self.0.push(char::from_u32(u32::try_from(indent).ok()?.checked_add(' '.into())?)?);
+        self.0.extend([" ", content, "\n"]);
+        Some(())
+    }
+
+    /// Moves the lines to the left margin, where the fast reader expects a document.
+    fn restore(text: &str) -> String {
+        let lines = text.split_terminator('\n').filter_map(|line| {
+            let mut rest = line.chars();
+            let indent = u32::from(rest.next()?).checked_sub(' '.into())? as usize;
+            Some((indent, rest.as_str().get(1..)?))
+        });
+        let has_data = |(_, content): &(usize, &str)| !content.is_empty() && !content.starts_with('#');
+        let margin = lines.clone().filter(has_data).map(|(indent, _)| indent).min().unwrap_or_default();
+        let mut restored = String::new();
+        for (indent, content) in lines {
+            restored.extend(std::iter::repeat_n(' ', indent.saturating_sub(margin)));
+            restored.extend([content, "\n"]);
+        }
+        restored
+    }
 }
 
 struct Line<'a> {
@@ -82,13 +116,13 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// A description that ends its map becomes an empty one, since it may be all that the map has.
-fn without_descriptions<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<String> {
-    let (mut kept, mut lines) = (String::new(), lines.peekable());
+fn without_descriptions<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Unindented> {
+    let (mut kept, mut lines) = (Unindented::default(), lines.peekable());
     // Lines deeper than this are data or text, in which `description:` is no keyword.
     let mut data_below = usize::MAX;
     while let Some(line) = lines.next() {
         if line.is_inside(data_below) {
-            kept += line.whole;
+            kept.push(line.indent, line.content)?;
             continue;
         }
         let text = line.content.strip_prefix("description: ").map(str::trim);
@@ -101,7 +135,7 @@ fn without_descriptions<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Str
                 .strip_suffix(':')
                 .is_some_and(|key| is_word(key) && !matches!(key, "default" | "example"));
             data_below = if opens_keywords { usize::MAX } else { line.indent };
-            kept += line.whole;
+            kept.push(line.indent, line.content)?;
             continue;
         };
         let further =
@@ -114,7 +148,7 @@ fn without_descriptions<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Str
         }
         data_below = usize::MAX;
         if !lines.peek().is_some_and(|next| next.indent == line.indent && !next.content.starts_with('#')) {
-            kept.extend([&line.whole[..line.indent], "description: ''\n"]);
+            kept.push(line.indent, "description: ''")?;
         }
     }
     Some(kept)

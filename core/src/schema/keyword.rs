@@ -73,13 +73,13 @@ impl<'s> Reader<'s> {
             _ if takes_number && !value.is_number() && !value.is_null() => {
                 Keyword::Unsupported("a limit that is no number")
             }
-            "type" if schema["x-kubernetes-int-or-string"] != true => {
+            "type" if schema.key("x-kubernetes-int-or-string") != true => {
                 let names: Vec<_> =
                     value.as_str().into_iter().chain(value.strings()).map(str::to_owned).collect();
                 if !names.iter().all(|name| TYPES.contains(&name.as_str())) {
                     return Some(Keyword::Unsupported("a type that does not exist"));
                 }
-                let has_format = schema["format"].as_str().and_then(format_named).is_some();
+                let has_format = schema.key("format").as_str().and_then(format_named).is_some();
                 names.iter().any(|name| !name.is_empty()).then_some(Keyword::Type { names, has_format })?
             }
             "x-kubernetes-int-or-string" if *value == true => {
@@ -89,8 +89,8 @@ impl<'s> Reader<'s> {
                 value.as_array().filter(|all| !all.is_empty())?.iter().cloned().map(with_integers).collect(),
             ),
             "const" => Keyword::Allowed(vec![with_integers(value.clone())]),
-            "minimum" => bound(false, schema["exclusiveMinimum"] == true)?,
-            "maximum" => bound(true, schema["exclusiveMaximum"] == true)?,
+            "minimum" => bound(false, schema.key("exclusiveMinimum") == true)?,
+            "maximum" => bound(true, schema.key("exclusiveMaximum") == true)?,
             "exclusiveMinimum" => bound(false, true)?,
             "exclusiveMaximum" => bound(true, true)?,
             "multipleOf" => Keyword::MultipleOf(value.as_f64()?),
@@ -100,7 +100,7 @@ impl<'s> Reader<'s> {
             "pattern" => Keyword::Pattern(self.pattern(value.as_str()?)),
             "format" => Keyword::Format {
                 format: format_named(value.as_str()?)?,
-                needs_text: schema["type"].is_null() && schema["x-kubernetes-int-or-string"] != true,
+                needs_text: schema.key("type").is_null() && schema.key("x-kubernetes-int-or-string") != true,
             },
             "required" => Keyword::Required(value.strings().map(str::to_owned).collect()),
             "allOf" => Keyword::AllOf(self.branches(value)?),
@@ -114,12 +114,12 @@ impl<'s> Reader<'s> {
     fn keyword_beyond_crds(&mut self, keyword: &str, value: &'s Value, schema: &'s Value) -> Option<Keyword> {
         Some(match (keyword, value) {
             ("if", _) => {
-                Keyword::Condition(Box::new(["if", "then", "else"].map(|it| self.branch(&schema[it]))))
+                Keyword::Condition(Box::new(["if", "then", "else"].map(|it| self.branch(schema.key(it)))))
             }
             ("patternProperties", Value::Object(patterns)) => {
                 let patterns =
                     patterns.iter().map(|(key, it)| (self.pattern(key), self.branch(it))).collect();
-                let others = &schema["additionalProperties"];
+                let others = schema.key("additionalProperties");
                 Keyword::ByKey(patterns, (*others != false).then(|| Box::new(self.branch(others))))
             }
             ("additionalProperties", Value::Bool(false))

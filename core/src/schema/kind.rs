@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::node::Node;
 use super::openapi::Converter;
-use crate::object::group;
+use crate::object::{LazyValue, group};
 
 /// How the API server serves one version of one kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ impl Resource {
 pub(super) struct AddedKind {
     pub(super) resource: Resource,
     /// The OpenAPI schema as it was given, less its descriptions.
-    schema: Value,
+    schema: LazyValue,
     converter: Converter,
     /// With what is wrong with a schema whose parsing was put off.
     root: OnceLock<(Node, Option<String>)>,
@@ -73,7 +73,7 @@ impl AddedKind {
     pub(super) fn new(resource: Resource, schema: Value, converter: Converter) -> Self {
         Self {
             resource,
-            schema,
+            schema: LazyValue::from(schema).pack(),
             converter,
             root: OnceLock::new(),
             #[cfg(feature = "validate")]
@@ -134,12 +134,13 @@ impl AddedKind {
 
     fn converted(&self) -> &(Node, Option<String>) {
         self.root.get_or_init(|| {
+            let schema = self.schema.peek();
             #[cfg(feature = "validate")]
-            if let Some(parsed) = super::deferred::parsed(&self.schema) {
+            if let Some(parsed) = super::deferred::parsed(&schema) {
                 return (self.converter.node(parsed.as_ref().unwrap_or(&Value::Null), true), parsed.err());
             }
             #[cfg_attr(not(feature = "json-schema"), expect(unused_mut))]
-            let mut root = self.converter.node(&self.schema, true);
+            let mut root = self.converter.node(&schema, true);
             #[cfg(feature = "json-schema")]
             root.checks.full.clone_from(&self.full);
             (root, None)

@@ -179,8 +179,15 @@ impl Node {
 }
 
 fn find<'a>(fields: &'a [(Cow<'static, str>, Node)], name: &str) -> Option<&'a Node> {
-    let index = fields.binary_search_by(|(known, _)| known.as_ref().cmp(name)).ok()?;
-    fields.get(index).map(|(_, field)| field)
+    const FEW_FIELDS: usize = 100;
+    if fields.len() > FEW_FIELDS {
+        return fields.binary_search_by(|(known, _)| known.as_ref().cmp(name)).ok().map(|at| &fields[at].1);
+    }
+    // Names seldom share both their first letter and their length, so few are compared in full.
+    let first = name.as_bytes().first();
+    let rest = &fields[fields.partition_point(|(known, _)| known.as_bytes().first() < first)..];
+    let mut alike = rest.iter().take_while(|(known, _)| known.as_bytes().first() == first);
+    alike.find(|(known, _)| known == name).map(|(_, field)| field)
 }
 
 impl fmt::Debug for Node {

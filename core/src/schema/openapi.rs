@@ -71,14 +71,15 @@ pub(super) struct Reader<'s> {
 impl<'s> Reader<'s> {
     /// A list's items take `preserves` over from the list.
     pub(super) fn read(&mut self, schema: &'s Value, is_object: bool, preserves: bool) -> Node {
-        let is_embedded = schema["x-kubernetes-embedded-resource"] == true;
+        let is_embedded = schema.key("x-kubernetes-embedded-resource") == true;
         let shape = if is_object || is_embedded { Shape::Struct } else { shape(schema) };
         let preserves = preserves || !self.converter.prunes || preserves_unknown(schema, shape);
-        let (values, items) = (&schema["additionalProperties"], &schema["items"]);
+        let (values, items) = (schema.key("additionalProperties"), schema.key("items"));
         let has_values = shape == Shape::Map || (values.is_object() && !has_key_patterns(schema));
         self.depth += 1;
         let mut inner = |schema, preserves| self.read(schema, false, preserves);
-        let mut properties: Fields = schema["properties"]
+        let mut properties: Fields = schema
+            .key("properties")
             .entries()
             .map(|(name, it)| (name.clone().into(), inner(it, false)))
             .collect();
@@ -90,11 +91,12 @@ impl<'s> Reader<'s> {
             items: (shape == Shape::List || items.is_object()).then(|| inner(items, preserves).into()),
             standard: if is_object || is_embedded { self.converter.release.standard_fields() } else { &[] },
             default: schema.get("default").filter(|default| !default.is_null()).cloned().map(with_integers),
-            list_type: ListType::parse(schema["x-kubernetes-list-type"].text()),
-            list_keys: schema["x-kubernetes-list-map-keys"].strings().map(str::to_owned).collect(),
-            is_atomic_map: schema["x-kubernetes-map-type"] == "atomic",
+            list_type: ListType::parse(schema.key("x-kubernetes-list-type").text()),
+            list_keys: schema.key("x-kubernetes-list-map-keys").strings().map(str::to_owned).collect(),
+            is_atomic_map: schema.key("x-kubernetes-map-type") == "atomic",
             is_embedded,
-            is_nullable: schema["nullable"] == true || schema["type"].strings().any(|name| name == "null"),
+            is_nullable: schema.key("nullable") == true
+                || schema.key("type").strings().any(|name| name == "null"),
             preserves_unknown_fields: preserves,
             takes_any_key: *values == true,
             ..Node::default()
@@ -108,12 +110,14 @@ impl<'s> Reader<'s> {
 
 /// Formats change no shape: the server stores custom resources as written, and lets `int32` overflow.
 fn shape(schema: &Value) -> Shape {
-    if schema["x-kubernetes-int-or-string"] == true {
+    if schema.key("x-kubernetes-int-or-string") == true {
         return Shape::IntOrString;
     }
-    let has_properties = schema["properties"].as_object().is_some_and(|properties| !properties.is_empty());
-    let has_values = schema["additionalProperties"].is_object() || schema["additionalProperties"] == true;
-    match schema["type"].as_str() {
+    let has_properties =
+        schema.key("properties").as_object().is_some_and(|properties| !properties.is_empty());
+    let has_values =
+        schema.key("additionalProperties").is_object() || schema.key("additionalProperties") == true;
+    match schema.key("type").as_str() {
         Some("object") if has_values && !has_properties && !has_key_patterns(schema) => Shape::Map,
         Some("object") => Shape::Struct,
         Some("array") => Shape::List,
@@ -127,7 +131,7 @@ fn shape(schema: &Value) -> Shape {
 
 fn preserves_unknown(schema: &Value, shape: Shape) -> bool {
     // Under `additionalProperties: true` the server takes any value, but no field inside it.
-    schema["x-kubernetes-preserve-unknown-fields"] == true
+    schema.key("x-kubernetes-preserve-unknown-fields") == true
         || (shape == Shape::Any && *schema != true)
         || has_key_patterns(schema)
 }

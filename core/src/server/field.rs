@@ -42,14 +42,14 @@ impl<'a> Field<'a> {
     pub(crate) fn at(self, dotted: &'static str) -> Self {
         keys_of(dotted).fold(self, |field, name| {
             let old = field.old.map(|old| old.key(name));
-            field.child(Step::Key(name.into()), field.value.key(name), old, false)
+            field.child(Step::Key(name), field.value.key(name), old, false)
         })
     }
 
     /// One entry of a map, whose key may have dots.
     pub(crate) fn key(self, key: &str) -> Self {
         let old = self.old.map(|old| old.key(key));
-        self.child(Step::Key(key.to_owned().into()), self.value.key(key), old, false)
+        self.child(self.findings.trail.copy_key(key), self.value.key(key), old, false)
     }
 
     /// One item of a list. Its old value is the one at the same position.
@@ -67,7 +67,7 @@ impl<'a> Field<'a> {
     pub(crate) fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
         self.value.entries().map(move |(key, value)| {
             let old = self.old.map(|old| old.key(key));
-            (key.as_str(), self.child(Step::Key(key.into()), value, old, true))
+            (key.as_str(), self.child(Step::Key(key), value, old, true))
         })
     }
 
@@ -160,6 +160,7 @@ impl<'a> Field<'a> {
         })
     }
 
+    #[inline]
     fn child(self, step: Step<'a>, value: &'a Value, old: Option<&'a Value>, is_element: bool) -> Self {
         Self { value, old, spot: self.findings.trail.extend(self.spot, step), is_element, ..self }
     }

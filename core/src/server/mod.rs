@@ -126,7 +126,8 @@ impl<'a> Pipeline<'a> {
             warnings::check(object, self);
             found.extend(findings.take());
         }
-        [of_kind, found].concat()
+        found.splice(..0, of_kind);
+        found
     }
 
     /// Whether the `status` that this write has is discarded.

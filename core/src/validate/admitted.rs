@@ -35,7 +35,7 @@ impl Validator {
         }
         let _ = self.schemas.add(object);
         self.redactor.learn(object);
-        self.of_crossplane.learn(object);
+        self.of_crossplane.learn(&manifest);
         self.keep(manifest.into_object());
         Ok(())
     }

@@ -27,13 +27,15 @@ pub(crate) struct Learnt {
 }
 
 impl Learnt {
-    pub(super) fn learn(&mut self, object: &Value) {
-        match object.group_kind() {
+    pub(super) fn learn(&mut self, manifest: &Manifest) {
+        match manifest.group_kind() {
             FUNCTION => {
+                let object = manifest.object();
                 let package = object.at("spec.package").text();
                 self.packages.entry(object.name().to_owned()).or_default().insert(package.to_owned());
             }
             DEFINITION => {
+                let object = manifest.object();
                 let (group, versions) = (object.at("spec.group").text(), object.at("spec.versions"));
                 let kinds = ["spec.names.kind", "spec.claimNames.kind"].map(|keys| object.at(keys).as_str());
                 if let [Some(composite), Some(claim)] = kinds {

@@ -48,7 +48,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::manifest::{Entry, Loaded, Manifest};
 use crate::object::Read;
 use crate::path::Path;
-use crate::redact::Redactor;
+use crate::redact::{Redactor, Secrets, may_have_stand_in};
 use crate::schema::Schemas;
 use crate::server::{self, Pipeline};
 use old::OldObjects;
@@ -123,10 +123,24 @@ impl Validator {
     ///
     /// Where several files have one object, those that were learnt decide which old manifest each is an update of.
     pub fn learn(&mut self, entry: &Entry) {
+        if let Some(manifest) = entry.manifest() {
+            self.redactor.learn(manifest.object());
+        }
+        self.learn_all_but_secrets(entry);
+    }
+
+    /// As [`Validator::learn`], for a caller that has had the secrets found on another thread.
+    /// Gives what [`Redactor::learn_secrets`] gives.
+    #[doc(hidden)]
+    pub fn learn_with(&mut self, entry: &Entry, secrets: Secrets) -> usize {
+        self.learn_all_but_secrets(entry);
+        self.redactor.learn_secrets(secrets)
+    }
+
+    fn learn_all_but_secrets(&mut self, entry: &Entry) {
         let Some(manifest) = entry.manifest() else { return };
         self.old.expect(manifest);
-        self.redactor.learn(manifest.object());
-        self.of_crossplane.learn(manifest.object());
+        self.of_crossplane.learn(manifest);
         self.has_builds |= entry.is_built();
         match entry.is_built() {
             // One overlay's policies are not another's, but a repository often keeps its CRDs in a build of their own.
@@ -137,14 +151,14 @@ impl Validator {
 
     fn learn_kinds(&mut self, manifest: &Manifest) {
         // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
-        if self.schemas.add(manifest.object()).is_ok_and(|is_added| is_added) {
+        if manifest.may_define_kinds() && self.schemas.add(manifest.object()).is_ok_and(|is_added| is_added) {
             self.files_with_schemas.insert(manifest.file().map(str::to_owned));
         }
     }
 
     fn learn_of_cluster(&mut self, manifest: &Manifest) {
         self.learn_kinds(manifest);
-        if RULING_KINDS.contains(&manifest.object().group_kind()) {
+        if RULING_KINDS.contains(&manifest.group_kind()) {
             self.keep_if_valid(manifest);
         }
     }
@@ -255,11 +269,13 @@ impl Validator {
         Verdict { id: manifest.id(), status, diagnostics }
     }
 
-    fn check_known<'a>(&'a self, manifest: &Manifest, mut pipeline: Pipeline<'a>) -> Vec<Diagnostic> {
+    fn check_known<'a>(&'a self, manifest: &Manifest, pipeline: Pipeline<'a>) -> Vec<Diagnostic> {
         let at = |key, finding: Diagnostic| manifest.place(finding.with_path(Path::of_keys(&[key])));
         let (old, doubt) = self.old.find(manifest, pipeline.resource.namespaced);
         let mut found = Vec::from_iter(doubt.map(|doubt| at("metadata", doubt)));
-        pipeline.old = old.filter(|old| old["apiVersion"] == manifest.object()["apiVersion"]);
+        let in_same_version =
+            old.as_deref().filter(|old| old["apiVersion"] == manifest.object()["apiVersion"]);
+        let pipeline = Pipeline { old: in_same_version, ..pipeline };
         if old.is_some() && pipeline.old.is_none() {
             let message = "the old object is in another version, so this was checked as a new one";
             found.push(at("apiVersion", Diagnostic::warning(Code::VersionMismatch, message)));
@@ -276,6 +292,10 @@ impl Validator {
 
 /// The server would take most masks, so this is no part of what [`Validator::check_authored`] says.
 fn refusing_masks(mut verdict: Verdict, manifest: &Manifest) -> Verdict {
+    // A Secret's values are in base64.
+    if manifest.object().kind() != "Secret" && !manifest.lazy_object().may_contain(may_have_stand_in) {
+        return verdict;
+    }
     let errors = masks::masked_values(manifest.object());
     if !errors.is_empty() {
         verdict.diagnostics.retain(|finding| errors.iter().all(|error| error.path != finding.path));

@@ -1,5 +1,6 @@
 //! The objects that manifests would replace.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Counterpart, Counterparts, Manifest, Occurrence};
-use crate::object::{Read, group};
+use crate::object::{LazyValue, group};
 
 /// Group, kind and name.
 type Key = [String; 3];
@@ -27,7 +28,7 @@ struct Namesakes {
 /// One object, as each old file has it.
 #[derive(Clone, Default)]
 struct Versions {
-    objects: Vec<Value>,
+    objects: Vec<LazyValue>,
     occurrences: Vec<Occurrence>,
 }
 
@@ -41,11 +42,11 @@ struct NewManifest {
 
 impl OldObjects {
     pub(super) fn add(&mut self, manifest: Manifest) {
-        let Some(key) = key(manifest.object()) else { return };
+        let Some(key) = key(&manifest) else { return };
         let namesakes = self.0.entry(key).or_default();
-        let versions = namesakes.old.entry(namespace(manifest.object()).to_owned()).or_default();
+        let versions = namesakes.old.entry(namespace(&manifest).to_owned()).or_default();
         versions.occurrences.push(Occurrence::of(&manifest));
-        versions.objects.push(manifest.into_object());
+        versions.objects.push(manifest.into_lazy_object());
         namesakes.paired.take();
     }
 
@@ -56,7 +57,7 @@ impl OldObjects {
     /// Notes a manifest that is to be checked, so that another file's manifest does not take its old object.
     pub(super) fn expect(&mut self, manifest: &Manifest) {
         if !self.is_empty()
-            && let Some(namesakes) = key(manifest.object()).and_then(|key| self.0.get_mut(&key))
+            && let Some(namesakes) = key(manifest).and_then(|key| self.0.get_mut(&key))
         {
             namesakes.new.push(NewManifest::of(manifest));
             namesakes.paired.take();
@@ -68,14 +69,17 @@ impl OldObjects {
         &self,
         manifest: &Manifest,
         is_namespaced: bool,
-    ) -> (Option<&Value>, Option<Diagnostic>) {
+    ) -> (Option<Cow<'_, Value>>, Option<Diagnostic>) {
         let find = || {
-            let namesakes = self.0.get(&key(manifest.object())?)?;
+            let namesakes = self.0.get(&key(manifest)?)?;
             let new = NewManifest::of(manifest);
             let (_, versions) = namesakes.meant_by(&new.namespace, is_namespaced)?;
             let known = namesakes.paired.get_or_init(|| namesakes.pair(is_namespaced)).get(&new).copied();
             let found = known.or_else(|| versions.counterparts(&[&new]).pop())?;
-            Some((found.old.and_then(|position| versions.objects.get(position)), found.warning()))
+            Some((
+                found.old.and_then(|position| versions.objects.get(position)).map(LazyValue::peek),
+                found.warning(),
+            ))
         };
         if self.is_empty() { (None, None) } else { find().unwrap_or_default() }
     }
@@ -111,7 +115,7 @@ impl Versions {
 
 impl NewManifest {
     fn of(manifest: &Manifest) -> Self {
-        let namespace = namespace(manifest.object()).to_owned();
+        let namespace = namespace(manifest).to_owned();
         Self { namespace, line: manifest.id().line, occurrence: Occurrence::of(manifest) }
     }
 }
@@ -123,11 +127,12 @@ impl std::fmt::Debug for OldObjects {
     }
 }
 
-fn key(object: &Value) -> Option<Key> {
-    let name = object["metadata"]["name"].as_str().filter(|name| !name.is_empty())?;
-    Some([group(object["apiVersion"].as_str()?), object["kind"].as_str()?, name].map(str::to_owned))
+fn key(manifest: &Manifest) -> Option<Key> {
+    let parts = [&["apiVersion"][..], &["kind"], &["metadata", "name"]].map(|keys| manifest.text_at(keys));
+    let [api_version, kind, name] = parts;
+    (!parts.contains(&"")).then(|| [group(api_version), kind, name].map(str::to_owned))
 }
 
-fn namespace(object: &Value) -> &str {
-    object.namespace()
+fn namespace(manifest: &Manifest) -> &str {
+    manifest.text_at(&["metadata", "namespace"])
 }

@@ -10,14 +10,17 @@ use super::spans::Spans;
 use super::syntax_error::find_cause;
 use super::tape::{Kind, Tape, TextError};
 use super::{build, events, joined, json, line_breaks};
-use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Source};
+use crate::diagnostic::{Code, ColumnUnit, Diagnostic, Location, Position, Source};
+use crate::object::LazyValue;
 
 /// The text of one document or, in JSON, of the few on one line.
 pub(crate) struct Chunk {
     pub(super) content: Content,
     pub(super) file: Option<Arc<str>>,
     pub(super) crd_file: Option<Arc<str>>,
-    pub(super) first_line: usize,
+    pub(super) start: Position,
+    /// Set for an item that was cut out of a List: the kind that the List gives to its items, which may be empty.
+    pub(super) item_kind: Option<Arc<str>>,
     pub(super) after_end_marker: bool,
     /// kubectl cuts at `---`, and then finds a directive with no document.
     pub(super) has_lone_directive: bool,
@@ -26,11 +29,15 @@ pub(crate) struct Chunk {
 
 pub(super) enum Content {
     Bytes(Vec<u8>),
-    Oversized { rest_unread: bool },
+    Oversized {
+        rest_unread: bool,
+    },
+    /// It is within the limit, but there was no memory for its text.
+    NoMemory,
 }
 
 pub(crate) struct Document {
-    pub(crate) value: Value,
+    pub(crate) value: LazyValue,
     pub(crate) origin: Arc<Origin>,
     /// Among them is an error for each object that runs into another. Plain [`super::read`] ignores them all.
     pub(crate) warnings: Vec<Diagnostic>,
@@ -53,34 +60,54 @@ impl Origin {
         };
         self.spans.get_or_init(parse_again).as_ref()
     }
+
+    /// A copy whose positions are freed with it. Where objects share a document, they share its positions too.
+    pub(crate) fn for_one_use(self: &Arc<Self>) -> Arc<Self> {
+        if Arc::strong_count(self) > 1 || self.spans.get().is_some() {
+            return Arc::clone(self);
+        }
+        Arc::new(Self { source: Arc::clone(&self.source), spans: OnceLock::new(), ..**self })
+    }
 }
 
 impl Chunk {
     pub(crate) fn bytes(&self) -> &[u8] {
         match &self.content {
             Content::Bytes(bytes) => bytes,
-            Content::Oversized { .. } => &[],
+            Content::Oversized { .. } | Content::NoMemory => &[],
         }
+    }
+
+    /// A finding about the document as a whole.
+    pub(crate) fn place(&self, finding: Diagnostic) -> Diagnostic {
+        let Position { line, column } = self.start;
+        let file = self.file.as_deref().map(str::to_owned);
+        Diagnostic { file, line: Some(line), column: Some(column), ..finding }
     }
 
     /// The documents that are not empty, or what is wrong with them.
     pub(crate) fn parse(mut self, unit: ColumnUnit) -> Vec<Result<Document, Box<Diagnostic>>> {
         let (text, has_invalid_bytes) = match &mut self.content {
             Content::Bytes(bytes) => decode(std::mem::take(bytes)),
-            Content::Oversized { .. } => (String::new(), false),
+            Content::Oversized { .. } | Content::NoMemory => (String::new(), false),
         };
-        let mut source = Source::new(self.file.clone(), text, self.first_line, unit);
+        let mut source = Source::new(self.file.clone(), text, self.start.line, unit);
+        source.start = self.start;
         source.crd_file = self.crd_file.take();
+        source.item_kind = self.item_kind.take();
         let source = Arc::new(source);
         #[cfg(feature = "fast-yaml")]
         if let Some((value, start)) =
             super::fast::read(&source.text, &self.limits).filter(|_| !has_invalid_bytes)
         {
-            return vec![Ok(self.document(value, start, None, &source))];
+            return vec![Ok(self.document(value.into(), start, None, &source))];
         }
         let (tape, mut outcome) = record(&source.text, &self.limits);
         if let Content::Oversized { rest_unread } = self.content {
             outcome = Err(self.too_large(rest_unread));
+        } else if let Content::NoMemory = self.content {
+            let message = "this document is larger than the limit on this process's memory";
+            outcome = Err(TextError::new(Code::LimitExceeded, message, 0..0));
         } else if has_invalid_bytes {
             outcome = refuse_invalid_bytes(&source.text, &tape, outcome);
         }
@@ -92,7 +119,7 @@ impl Chunk {
         let several = tape.roots().nth(1).is_some();
         let documents =
             tape.roots().map(|root| self.document_on(&tape, root, &source, several).map_err(refuse));
-        documents.filter(|document| !matches!(document, Ok(Document { value: Value::Null, .. }))).collect()
+        documents.filter(|document| !document.as_ref().is_ok_and(|it| it.value.get().is_null())).collect()
     }
 
     fn document_on(
@@ -103,10 +130,11 @@ impl Chunk {
         several: bool,
     ) -> Result<Document, TextError> {
         let (value, overwrites) = build::document(tape, root)?;
-        let joined = if overwrites.is_empty() { Vec::new() } else { joined::find(tape, root) };
+        let is_item = source.item_kind.is_some();
+        let joined = if overwrites.is_empty() { Vec::new() } else { joined::find(tape, root, is_item) };
         // Parsing the shared text again for each of its documents would take quadratic time.
         let spans = several.then(|| Spans::of(tape, root, None));
-        let mut document = self.document(value, tape.nodes()[root].span.start, spans, source);
+        let mut document = self.document(value.into(), tape.nodes()[root].span.start, spans, source);
         for (faults, make) in [(overwrites, Diagnostic::warning as Make), (joined, Diagnostic::error)] {
             let findings =
                 faults.into_iter().map(|(path, fault)| report(make, fault, source).with_path(path));
@@ -115,7 +143,13 @@ impl Chunk {
         Ok(document)
     }
 
-    fn document(&self, value: Value, start: usize, spans: Option<Spans>, source: &Arc<Source>) -> Document {
+    fn document(
+        &self,
+        value: LazyValue,
+        start: usize,
+        spans: Option<Spans>,
+        source: &Arc<Source>,
+    ) -> Document {
         let misread =
             self.separator_fault(&source.text, start).map(|fault| report(Diagnostic::warning, fault, source));
         let spans = spans.map_or_else(OnceLock::new, |spans| Some(spans).into());
@@ -205,7 +239,7 @@ pub(super) fn record<'a>(text: &'a str, limits: &Limits) -> (Tape<'a>, Result<()
 /// For tests: whether the event parser gives what the fast reader gives, or `None` if that one declines the text.
 #[cfg(feature = "fast-yaml")]
 pub fn readers_agree(text: &str, limits: &Limits) -> Option<bool> {
-    let (fast, start) = super::fast::read(text, limits)?;
+    let (fast, start) = super::fast::read(text, limits).map(|(packed, start)| (packed.unpack(), start))?;
     let (tape, outcome) = record(text, limits);
     let is_one_document = outcome.is_ok() && tape.roots().count() == 1 && tape.nodes()[0].span.start == start;
     // As text, since maps with their keys in another order are equal.
@@ -226,18 +260,19 @@ pub(crate) enum Outline {
 /// The value of an ordinary document, if the build has the fast reader.
 pub(crate) fn quick_value(_text: &str) -> Option<Value> {
     #[cfg(feature = "fast-yaml")]
-    return super::fast::read(_text, &Limits::default()).map(|(value, _)| value);
+    return super::fast::read(_text, &Limits::default()).map(|(packed, _)| packed.unpack());
     #[cfg(not(feature = "fast-yaml"))]
     None
 }
 
-pub(crate) fn outline(text: &str) -> Outline {
+pub(crate) fn outline(source: &Source) -> Outline {
+    let (text, is_item) = (source.text.as_str(), source.item_kind.is_some());
     // A bomb that was refused must not go off here. A text that needs more is masked as a broken one is.
     let (tape, outcome) = record(text, &Limits::default().with_share_of_aliases(MOST_SHARES));
     let document = |root| Ok((build::document(&tape, root)?.0, Spans::of(&tape, root, None)));
     // Where objects run together, a Secret's values would pass for those of the other kind.
     if let Ok(documents) = outcome.and_then(|()| tape.roots().map(document).collect())
-        && tape.roots().all(|root| joined::find(&tape, root).is_empty())
+        && tape.roots().all(|root| joined::find(&tape, root, is_item).is_empty())
     {
         return Outline::Parsed(documents);
     }

@@ -10,10 +10,12 @@ use crate::path::Path;
 const MOST_FAULTY_ITEMS: usize = 1000;
 
 /// Where each second object starts, with the path of the document or List item that holds it.
-pub(super) fn find(tape: &Tape, root: usize) -> Vec<(Path, TextError)> {
+///
+/// With `is_item`, the document is one that was cut out of a List.
+pub(super) fn find(tape: &Tape, root: usize, is_item: bool) -> Vec<(Path, TextError)> {
     let mut search = Search { tape, found: Vec::new() };
-    search.items(root, &Path::root(), false);
-    search.object(root, Path::root(), false);
+    search.items(root, &Path::root(), is_item);
+    search.object(root, Path::root(), is_item);
     search.found
 }
 
@@ -41,7 +43,7 @@ impl Search<'_, '_> {
         let last = |name| fields.iter().rfind(|it| it.name == name).map(|it| self.tape.resolve(it.value));
         let kind = last("kind").map(|kind| &nodes[kind].kind);
         if let Some(key) = second_start(&fields, in_list_kind && kind.is_none()) {
-            let help = if path.is_root() {
+            let help = if path.is_root() && !in_list_kind {
                 "put a `---` line before it"
             } else {
                 "make it an item of its own, or a document after a `---` line"

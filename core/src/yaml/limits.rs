@@ -48,6 +48,10 @@ impl Limits {
         self.max_depth.min(DEEPEST)
     }
 
+    pub(super) fn may_have_aliases(text: &[u8]) -> bool {
+        b"&*".iter().all(|mark| memchr::memchr(*mark, text).is_some())
+    }
+
     /// What aliases may always expand to shrinks along a stream, or small bombs would add up to a large one.
     pub(super) fn with_share_of_aliases(self, documents: usize) -> Self {
         let parts = documents.clamp(1, MOST_SHARES);

@@ -11,13 +11,15 @@
 
 // Bytes pass through `transcode` and `split` into chunks; `events` or `json` turn a chunk into a `tape`;
 // `build` makes its values and, only when a position is asked for, `spans` makes their places.
-// `fast` goes from most chunks straight to their value.
+// `fast` goes from most chunks straight to their value, and `items` cuts a long List into a chunk for each item.
 mod brackets;
 mod build;
 mod chunk;
 mod events;
 #[cfg(feature = "fast-yaml")]
 mod fast;
+#[cfg(feature = "fast-yaml")]
+mod items;
 mod joined;
 mod json;
 #[cfg(feature = "template")]
@@ -45,6 +47,8 @@ use crate::diagnostic::{ColumnUnit, Error};
 #[doc(hidden)]
 pub use chunk::readers_agree;
 pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline, quick_value};
+#[cfg(feature = "fast-yaml")]
+pub(crate) use items::Items;
 #[cfg(feature = "template")]
 pub(crate) use layout::{Form, Part, layout};
 pub use limits::Limits;
@@ -72,5 +76,7 @@ pub fn read(text: &str) -> Result<Vec<Value>, Error> {
     let mut chunks = splitter.push(text.as_bytes());
     chunks.extend(splitter.finish());
     let documents = chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default()));
-    documents.map(|document| document.map(|parsed| parsed.value).map_err(|fault| (*fault).into())).collect()
+    documents
+        .map(|document| document.map(|parsed| parsed.value.into_value()).map_err(|fault| (*fault).into()))
+        .collect()
 }

@@ -60,6 +60,19 @@ pub(crate) fn is_text_when_plain(text: &str) -> bool {
     matches!(plain(text), Scalar::Text(_))
 }
 
+/// A quick test that most plain scalars pass: no number starts with a letter, and the other types have few spellings.
+#[cfg(feature = "fast-yaml")]
+pub(super) fn is_surely_text(plain: &str) -> bool {
+    match plain.as_bytes() {
+        b"name" => true,
+        [first, ..] if !first.is_ascii_alphabetic() && *first != b'/' => false,
+        [b'n' | b'N' | b'y' | b'Y' | b'o' | b'O' | b'f' | b'F' | b't' | b'T', ..] => {
+            plain.len() > "false".len()
+        }
+        _ => !plain.is_empty(),
+    }
+}
+
 fn resolve(text: &str, typing: Typing) -> Result<Scalar<'_>, &'static str> {
     match typing {
         Typing::Text => Ok(Scalar::Text(text.into())),

@@ -6,13 +6,16 @@ use std::sync::Arc;
 use super::chunk::{Chunk, Content};
 use super::limits::Limits;
 use super::transcode::Transcoder;
-use crate::diagnostic::Source;
+use crate::diagnostic::{Position, Source};
 
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
 /// Enough of a line to tell what it is: a byte order mark and `%YAML `.
 const LINE_HEAD: usize = 9;
 /// How far past the size limit the next document is looked for, since the input may be endless.
 const MOST_BYTES_SKIPPED: usize = 16 << 20;
+
+/// Up to this size, one buffer collects every document, and each gets an exact copy.
+const SMALL_DOCUMENT_BYTES: usize = 1 << 20;
 
 /// What the current document has shown of itself.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,6 +48,7 @@ struct Current {
     bytes: Vec<u8>,
     /// Goes on counting when `bytes` is dropped for being too large.
     size: usize,
+    lacks_memory: bool,
     first_line: usize,
     seen: Seen,
     after_end_marker: bool,
@@ -91,7 +95,7 @@ impl Splitter {
         let (mut rest, mut chunks) = (&*block, Vec::new());
         while !rest.is_empty() && !self.gave_up {
             if !self.inside_line {
-                rest = self.take_indented_lines(rest);
+                rest = self.take_ordinary_lines(rest);
             }
             let (mut text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
             let head_is_cut = after.is_empty() && !self.inside_line && text.len() < LINE_HEAD;
@@ -115,18 +119,29 @@ impl Splitter {
         chunks
     }
 
-    /// Most lines are indented, and so cannot start a document. Gives what follows them, which is never empty.
-    fn take_indented_lines<'b>(&mut self, block: &'b [u8]) -> &'b [u8] {
-        let mut start = 0;
-        for end in memchr::memchr2_iter(b'\n', b'\r', block) {
-            if block[start] != b' ' || block[end] == b'\r' || end + 1 == block.len() {
-                break;
-            }
-            start = end + 1;
-            self.line += 1;
+    /// Most lines can neither start a document nor end one. Gives what follows them, which is never empty.
+    fn take_ordinary_lines<'b>(&mut self, block: &'b [u8]) -> &'b [u8] {
+        let has_content = self.current.seen == Seen::Content;
+        let may_matter = |first: u8| {
+            let may_be_marker = (first == b'-') | (first == b'.') | (first == b'%') | (first == BOM[0]);
+            may_be_marker | (!has_content & (first != b' '))
+        };
+        if may_matter(block[0]) {
+            return block;
         }
-        self.append(&block[..start]);
-        &block[start..]
+        let is_stop = |byte: u8, next: u8| (byte == b'\r') | ((byte == b'\n') & may_matter(next));
+        // With no branch inside a stretch, the compiler looks at all its bytes at once.
+        let stretches = block.as_chunks::<32>().0.iter().zip(block[1..].as_chunks::<32>().0);
+        let is_clear = |(bytes, next): &(&[u8; 32], &[u8; 32])| {
+            (0..32).fold(0, |stops, at| stops | u8::from(is_stop(bytes[at], next[at]))) == 0
+        };
+        let clear = 32 * stretches.take_while(is_clear).count();
+        let stop = block[clear..].windows(2).position(|pair| is_stop(pair[0], pair[1]));
+        let within = stop.map_or(block.len() - 1, |stop| clear + stop + 1);
+        let (lines, rest) = block.split_at(memchr::memrchr(b'\n', &block[..within]).map_or(0, |end| end + 1));
+        self.line += memchr::memchr_iter(b'\n', lines).count();
+        self.append(lines);
+        rest
     }
 
     /// Ends the current document if this line starts another.
@@ -169,19 +184,22 @@ impl Splitter {
             self.gave_up = current.size - limit > MOST_BYTES_SKIPPED;
             return;
         }
-        if current.size > current.bytes.capacity() {
-            // Plain doubling could take twice the limit.
-            let capacity = current.size.max(256).saturating_mul(2).min(limit);
-            current.bytes.reserve_exact(capacity - current.bytes.len());
+        if current.size > current.bytes.capacity() && !current.lacks_memory {
+            // Doubling could take twice the limit.
+            let capacity = current.size.saturating_add((current.size / 8).max(4096)).min(limit);
+            if current.bytes.try_reserve_exact(capacity - current.bytes.len()).is_err() {
+                (current.bytes, current.lacks_memory) = (Vec::new(), true);
+            }
         }
-        current.bytes.extend_from_slice(text);
+        if !current.lacks_memory {
+            current.bytes.extend_from_slice(text);
+        }
     }
 
     fn cut(&mut self) -> Option<Chunk> {
-        let done =
+        let mut done =
             std::mem::replace(&mut self.current, Current { first_line: self.line, ..Current::default() });
-        self.with_aliases +=
-            usize::from(b"&*".iter().all(|mark| memchr::memchr(*mark, &done.bytes).is_some()));
+        self.with_aliases += usize::from(Limits::may_have_aliases(&done.bytes));
         let limits = self.limits.with_share_of_aliases(self.with_aliases);
         if let Some(name) = Source::template_of(&done.bytes) {
             self.crd_file = name.contains("/crds/").then(|| name.into());
@@ -189,13 +207,24 @@ impl Splitter {
         let content = match done.size {
             0 => return None,
             size if size > self.limits.max_document_bytes => Content::Oversized { rest_unread: self.gave_up },
-            _ => Content::Bytes(done.bytes),
+            _ if done.lacks_memory => Content::NoMemory,
+            ..SMALL_DOCUMENT_BYTES => {
+                let copy = done.bytes.clone();
+                done.bytes.clear();
+                self.current.bytes = done.bytes;
+                Content::Bytes(copy)
+            }
+            _ => {
+                done.bytes.shrink_to_fit();
+                Content::Bytes(done.bytes)
+            }
         };
         Some(Chunk {
             content,
             file: self.file.clone(),
             crd_file: self.crd_file.clone(),
-            first_line: done.first_line,
+            start: Position { line: done.first_line, column: 1 },
+            item_kind: None,
             after_end_marker: done.after_end_marker,
             has_lone_directive: done.has_lone_directive,
             limits,

@@ -1,6 +1,6 @@
 //! Objects that run together for want of a `---` line.
 
-use kmanifest::manifest::{Entry, LoadOptions, Reader};
+use kmanifest::manifest::{Entry, LoadOptions, Parsing, Reader};
 use kmanifest::redact::{Redactor, Snippets};
 use kmanifest::{Code, Severity};
 
@@ -54,7 +54,7 @@ fn they_are_broken_as_patches_and_schemas_too() {
         reader.push((config_map("a") + &config_map("b")).as_bytes());
         reader.finish().remove(0)
     };
-    for entries in [document().load_data(&options), document().load_schema(&options)] {
+    for entries in [Parsing::Data, Parsing::Schemas].map(|parsing| document().parse(parsing, &options)) {
         assert!(matches!(entries[..], [Entry::Broken { .. }]), "{entries:?}");
     }
 }

@@ -133,7 +133,10 @@ fn a_step_brings_its_credentials_and_requirements() {
         properties: {name: {allOf: [{$ref: '#/components/schemas/Name'}], description: own}, left: {$ref: '#/components/schemas/Tree'}}}}}",
     )];
     let seen = stage.seen();
-    assert_eq!(seen["credentials"], data("{db: {credentialData: {data: {password: aHVudGVyMg==, user: YW5u}}}}"));
+    assert_eq!(
+        seen["credentials"],
+        data("{db: {credentialData: {data: {password: aHVudGVyMg==, user: YW5u}}}}")
+    );
     assert_eq!(seen["requiredResources"]["gold"]["items"].as_array().unwrap().len(), 2);
     assert_eq!(
         seen["requiredSchemas"]["tree"]["openapiV3"]["properties"],

@@ -1,7 +1,7 @@
 //! Booleans, nulls and numbers, however they are printed.
 
 use kmanifest::api::{self, Context};
-use kmanifest::manifest::{LoadOptions, Reader};
+use kmanifest::manifest::{LoadOptions, Parsing, Reader};
 use kmanifest::template::{Template, TemplateOptions, Values, render};
 use kmanifest::{Code, Error};
 use serde_json::json;
@@ -59,7 +59,7 @@ fn with_values(template: &str) -> Result<String, Error> {
     let mut reader = Reader::new(None, &options);
     let documents = reader.push(VALUES.as_bytes()).into_iter().chain(reader.finish());
     let mut loaded = kmanifest::manifest::Loaded::default();
-    loaded.entries.extend(documents.flat_map(|document| document.load_data(&options)));
+    loaded.entries.extend(documents.flat_map(|document| document.parse(Parsing::Data, &options)));
     loaded.into_manifests()?.into_iter().try_for_each(|layer| values.merge(layer))?;
     values.set_json("given={\"a\": [2.50]}")?;
     render(&[Template::new("t", template)], &values, &TemplateOptions::default())

@@ -6,12 +6,10 @@ mod secrets;
 
 use std::ffi::OsString;
 
-use clap::ValueEnum;
 use kmanifest::manifest::{Entry, LoadOptions, Loaded, Manifest};
 use kmanifest::schema::Schemas;
-use kmanifest::{Code, Error, yaml};
+use kmanifest::{Code, Error};
 use kmanifest_host::{ReadOptions, Source};
-use serde_json::Value;
 
 use crate::console::Console;
 pub(crate) use reading::Reading;
@@ -57,24 +55,5 @@ pub(crate) fn manifests(loaded: Loaded, console: &mut Console) -> Vec<Manifest> 
         console.learn(&loaded);
     }
     console.report(loaded.diagnostics());
-    loaded
-        .entries
-        .into_iter()
-        .filter_map(|entry| if let Entry::Object(manifest) = entry { Some(manifest) } else { None })
-        .collect()
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum ObjectFormat {
-    Yaml,
-    Json,
-}
-
-impl ObjectFormat {
-    pub(crate) fn print(self, objects: &[Value], console: &mut Console) {
-        match self {
-            Self::Yaml => console.print(yaml::write_all(objects)),
-            Self::Json => console.print_json(&objects),
-        }
-    }
+    loaded.entries.into_iter().filter_map(Entry::into_manifest).collect()
 }

@@ -4,13 +4,21 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use kmanifest::drift::{FingerprintFormat, FingerprintOptions, fingerprints};
+use kmanifest::drift::{
+    FingerprintFormat, FingerprintNotes, FingerprintOptions, Fingerprinter, ResourceFingerprint, fingerprints,
+};
+use kmanifest::manifest::Parsing;
 use kmanifest::path::PathRule;
 use kmanifest::{Diagnostic, Error};
+use kmanifest_host::{Keeping, Stream};
+use serde_json::json;
 
-use super::live;
-use crate::arguments::{PATHS_HELP, Reading, SchemaArguments, manifests, read_key, refuse_second_stdin};
+use crate::arguments::{
+    PATHS_HELP, Reading, SchemaArguments, load_counterparts, manifests, read_key, refuse_second_stdin,
+    sources,
+};
 use crate::console::{Console, Status};
+use crate::objects::RowPrinter;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,26 +70,65 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         options.format = FingerprintFormat::Terraform;
     }
     let mut schemas = arguments.schemas.load(&arguments.reading)?;
-    let desired = manifests(arguments.reading.load(&arguments.paths, &schemas)?, console);
-    arguments.schemas.add_from_catalogs(&desired, &mut schemas, &arguments.reading, console)?;
-    let live = match &*arguments.live {
-        [] => None,
-        paths => Some(live::load(paths, &arguments.reading, &schemas, console)?),
-    };
-    let report = fingerprints(&desired, live.as_deref(), &schemas, &options)?;
-    console.report(report.resources.iter().flat_map(|row| &row.diagnostics).chain(&report.notes));
-    if report.resources.iter().any(|row| row.fingerprint.is_none()) {
-        console.raise(Status::Rejected);
+    let mut printer = Printer { format: arguments.output, json: RowPrinter::default(), findings: Vec::new() };
+    let (reading, loading) = (&arguments.reading, arguments.reading.load_options());
+    let (mut read, mut read_side) = (reading.read_options(), reading.side_read_options());
+    if arguments.live.is_empty() {
+        let stream = Stream::new(&sources(&arguments.paths), &read, &loading, Parsing::Manifests, &schemas)?;
+        console.report_or_fail(stream.add_schemas(
+            &arguments.schemas.catalogs()?,
+            &mut schemas,
+            &read_side,
+        )?)?;
+        let (fingerprinter, mut notes) =
+            (Fingerprinter::new(&schemas, &options)?, FingerprintNotes::default());
+        let print = |mut row| {
+            notes.take_from(&mut row);
+            printer.add(row, console);
+        };
+        let findings = stream.each(|manifest| fingerprinter.of(&manifest), print)?;
+        console.report_of(&stream, &findings)?;
+        printer.finish(notes.finish(), console);
+        return Ok(());
     }
-    match arguments.output {
-        Format::Json => console.print_json(&report),
-        Format::Text => {
-            for row in &report.resources {
-                let lack =
-                    if row.diagnostics.iter().any(Diagnostic::is_error) { "failed" } else { "missing" };
-                console.say(format_args!("{}  {}", row.fingerprint.as_deref().unwrap_or(lack), row.id));
+    (read.keeping, read_side.keeping) = (Keeping::Packed, Keeping::PackedWithoutPositions);
+    let desired =
+        manifests(kmanifest_host::load(&sources(&arguments.paths), &read, &loading, &schemas)?, console);
+    arguments.schemas.add_from_catalogs(&desired, &mut schemas, reading, console)?;
+    let live = load_counterparts(&arguments.live, &read_side, &loading, &schemas, console)?;
+    let report = fingerprints(&desired, Some(&live), &schemas, &options)?;
+    report.resources.into_iter().for_each(|row| printer.add(row, console));
+    printer.finish(report.notes, console);
+    Ok(())
+}
+
+/// Prints the rows as they come, and their findings at the end.
+struct Printer {
+    format: Format,
+    json: RowPrinter,
+    findings: Vec<Diagnostic>,
+}
+
+impl Printer {
+    fn add(&mut self, row: ResourceFingerprint, console: &mut Console) {
+        if row.fingerprint.is_none() {
+            console.raise(Status::Rejected);
+        }
+        let lack = if row.diagnostics.iter().any(Diagnostic::is_error) { "failed" } else { "missing" };
+        match self.format {
+            Format::Json => self.json.add(&row, console),
+            Format::Text => {
+                console.say(format_args!("{}  {}", row.fingerprint.as_deref().unwrap_or(lack), row.id))
             }
         }
+        self.findings.extend(row.diagnostics);
     }
-    Ok(())
+
+    fn finish(self, notes: Vec<Diagnostic>, console: &mut Console) {
+        if let Format::Json = self.format {
+            self.json.finish(&json!({"notes": notes}), console);
+        }
+        console.flush();
+        console.report(self.findings.iter().chain(&notes));
+    }
 }

@@ -9,9 +9,10 @@ use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error};
 use serde_json::{Value, json};
 
-use crate::arguments::{ObjectFormat, Reading, manifests};
+use crate::arguments::{Reading, manifests};
 use crate::cluster::ClusterArguments;
 use crate::console::Console;
+use crate::objects::ObjectFormat;
 use crate::targets;
 
 const EXAMPLES: &str = "\

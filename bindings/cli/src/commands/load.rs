@@ -3,15 +3,15 @@
 use std::ffi::OsString;
 
 use kmanifest::Error;
-use kmanifest::manifest::Manifest;
+use kmanifest::manifest::{Manifest, Parsing};
 use kmanifest::validate::{ValidateOptions, Validator};
-use kmanifest_host::Building;
+use kmanifest_host::{Building, Stream};
 
 use crate::arguments::{
-    ObjectFormat, PATHS_HELP, Reading, SchemaArguments, load_counterparts, manifests, refuse_second_stdin,
-    sources,
+    PATHS_HELP, Reading, SchemaArguments, load_counterparts, manifests, refuse_second_stdin, sources,
 };
 use crate::console::Console;
+use crate::objects::{ObjectFormat, ObjectPrinter};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,7 +85,15 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     options.annotations = arguments.annotation.into_iter().collect();
     let read =
         arguments.reading.building(if arguments.build { Building::Everything } else { Building::Nothing });
-    let mut loaded = kmanifest_host::load(&sources(&arguments.paths), &read, &options, &schemas)?;
+    let sources = sources(&arguments.paths);
+    if !arguments.as_stored && !sources.is_empty() {
+        return print_each(
+            &Stream::new(&sources, &read, &options, Parsing::Manifests, &schemas)?,
+            arguments.output,
+            console,
+        );
+    }
+    let mut loaded = kmanifest_host::load(&sources, &read, &options, &schemas)?;
     if arguments.as_stored {
         arguments.schemas.add_from_catalogs(loaded.manifests(), &mut schemas, &arguments.reading, console)?;
         let (mut validator, plain) =
@@ -95,7 +103,15 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         }
         loaded = validator.as_stored(loaded);
     }
-    let objects: Vec<_> = manifests(loaded, console).into_iter().map(Manifest::into_object).collect();
-    arguments.output.print(&objects, console);
+    let objects = manifests(loaded, console).into_iter().map(Manifest::into_object);
+    arguments.output.print(objects, console);
     Ok(())
+}
+
+fn print_each(stream: &Stream, format: ObjectFormat, console: &mut Console) -> Result<(), Error> {
+    let mut printer = ObjectPrinter::new(format);
+    let findings =
+        stream.each(|manifest| format.text(manifest.object()), |text| printer.add(&text, console))?;
+    printer.finish(console);
+    console.report_of(stream, &findings)
 }

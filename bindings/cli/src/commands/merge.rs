@@ -5,10 +5,12 @@ use std::slice;
 
 use clap::ValueEnum;
 use kmanifest::Error;
-use kmanifest::merge::{PatchType, patch_all, patch_every_match};
+use kmanifest::merge::{PatchType, Reach, patched};
+use kmanifest_host::Keeping;
 
-use crate::arguments::{ObjectFormat, Reading, SchemaArguments, manifests, refuse_second_stdin, sources};
+use crate::arguments::{Reading, SchemaArguments, manifests, refuse_second_stdin, sources};
 use crate::console::Console;
+use crate::objects::ObjectFormat;
 
 const EXAMPLES: &str = r#"Examples:
   kmanifest merge deploy/ production.patch.yaml
@@ -59,17 +61,18 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         (slice::from_ref(&arguments.base), slice::from_ref(&arguments.patch), &arguments.reading);
     refuse_second_stdin(&[base, patch, &arguments.schemas.sources])?;
     let mut schemas = arguments.schemas.load(reading)?;
-    let base = reading.load(base, &schemas)?;
-    let patches =
-        kmanifest_host::load_data(&sources(patch), &reading.side_read_options(), &reading.load_options())?;
+    let (mut read, mut read_patches) = (reading.read_options(), reading.side_read_options());
+    (read.keeping, read_patches.keeping) = (Keeping::PackedWithoutPositions, Keeping::Packed);
+    let base = kmanifest_host::load(&sources(base), &read, &reading.load_options(), &schemas)?;
+    let patches = kmanifest_host::load_patches(&sources(patch), &read_patches, &reading.load_options())?;
     let all_loaded = !base.diagnostics().chain(patches.diagnostics()).any(|finding| finding.is_error());
     let (base, patches) = (manifests(base, console), manifests(patches, console));
     arguments.schemas.add_from_catalogs(&base, &mut schemas, reading, console)?;
     // Half-patched output would look finished to whatever it is piped into.
     if all_loaded {
-        let send = if arguments.all { patch_every_match } else { patch_all };
-        match send(&base, &patches, arguments.patch_type.into(), &schemas) {
-            Ok(objects) => arguments.output.print(&objects, console),
+        let reach = if arguments.all { Reach::EveryMatch } else { Reach::OneObject };
+        match patched(&base, &patches, arguments.patch_type.into(), &schemas, reach) {
+            Ok(objects) => arguments.output.print(objects, console),
             Err(error) => console.report([error.diagnostic()]),
         }
     }

@@ -9,7 +9,6 @@ mod explain;
 mod fingerprint;
 mod get;
 mod import;
-mod live;
 mod load;
 mod lsp;
 mod merge;

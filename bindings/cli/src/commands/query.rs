@@ -3,14 +3,16 @@
 use std::ffi::OsString;
 
 use clap::{ValueEnum, ValueHint};
-use kmanifest::manifest::Manifest;
+use kmanifest::Error;
+use kmanifest::manifest::{Manifest, Parsing};
 use kmanifest::query::Query;
 use kmanifest::schema::Schemas;
-use kmanifest::{Code, Error};
+use kmanifest_host::Stream;
 use serde_json::Value;
 
-use crate::arguments::{Masking, ObjectFormat, PATHS_HELP, Reading, manifests, refuse_second_stdin};
+use crate::arguments::{Masking, PATHS_HELP, Reading, manifests, refuse_second_stdin, sources};
 use crate::console::Console;
+use crate::objects::{ObjectFormat, ObjectPrinter};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,52 +55,104 @@ enum Format {
     Json,
 }
 
+impl Format {
+    fn of_objects(self) -> Option<ObjectFormat> {
+        match self {
+            Self::Text => None,
+            Self::Yaml => Some(ObjectFormat::Yaml),
+            Self::Json => Some(ObjectFormat::Json),
+        }
+    }
+}
+
 pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Error> {
     refuse_second_stdin(&[&arguments.paths])?;
     let query: Query = arguments.query.parse()?;
     arguments.masking.apply_to(console);
-    let loaded = arguments.reading.load(&arguments.paths, &Schemas::default())?;
-    let manifests = manifests(loaded, console);
-    let objects = match arguments.masking.show_secrets {
-        true => manifests.into_iter().map(Manifest::into_object).collect(),
-        false => console.redactor.report(&manifests.iter().map(Manifest::object).collect::<Vec<_>>()).objects,
-    };
-    let subjects: Vec<Value> = if arguments.slurp { vec![objects.into()] } else { objects };
-    let picks_one = arguments.first || arguments.only;
-    if query.is_template() && matches!(arguments.output, Format::Text) && !picks_one {
-        return print_template(&query, &subjects, console);
+    let mut found = Found::default();
+    match arguments.slurp {
+        true => found.add(Found::in_subject(&query, &all_objects(&arguments, console)?, &arguments)?),
+        false => each_object(&query, &arguments, &mut found, console)?,
     }
-    let found = match arguments.only {
-        true => query.only_among(&subjects).map(|only| vec![only]),
-        false => subjects
-            .iter()
-            .map(|subject| query.all(subject))
-            .collect::<Result<Vec<_>, _>>()
-            .map(|it| it.concat()),
-    };
-    let matches = match found {
-        Err(error) if error.code() == Code::NotOneMatch => {
-            console.report([error.diagnostic()]);
-            return Ok(());
+    if let Some(error) = arguments.only.then(|| query.expect_one(found.matches)).and_then(Result::err) {
+        console.report([error.diagnostic()]);
+        return Ok(());
+    }
+    let texts = found.texts.iter().take(if arguments.first { 1 } else { usize::MAX });
+    match arguments.output.of_objects().map(ObjectPrinter::new) {
+        None => texts.for_each(|text| console.print(text)),
+        Some(mut printer) => {
+            texts.for_each(|text| printer.add(text, console));
+            printer.finish(console);
         }
-        found => found?.into_iter().take(if arguments.first { 1 } else { usize::MAX }),
-    };
-    match arguments.output {
-        Format::Text => matches.for_each(|value| match value {
-            Value::String(text) => console.print(format_args!("{text}\n")),
-            other => console.print(format_args!("{other}\n")),
-        }),
-        Format::Yaml => ObjectFormat::Yaml.print(&matches.cloned().collect::<Vec<_>>(), console),
-        Format::Json => console.print_json(&matches.collect::<Vec<_>>()),
     }
     Ok(())
 }
 
-/// Starts each subject's text on a new line.
-fn print_template(template: &Query, subjects: &[Value], console: &mut Console) -> Result<(), Error> {
-    let texts = subjects.iter().map(|subject| template.print(subject)).collect::<Result<Vec<_>, _>>()?;
-    for text in texts.iter().filter(|text| !text.is_empty()) {
-        console.print(format_args!("{}\n", text.strip_suffix('\n').unwrap_or(text)));
+fn all_objects(arguments: &Arguments, console: &mut Console) -> Result<Value, Error> {
+    let manifests = manifests(arguments.reading.load(&arguments.paths, &Schemas::default())?, console);
+    if arguments.masking.show_secrets {
+        return Ok(manifests.into_iter().map(Manifest::into_object).collect());
     }
-    Ok(())
+    let mut redactor = console.redactor.clone();
+    redactor.learn_all(&manifests);
+    Ok(manifests.into_iter().map(|manifest| redactor.redact(manifest.object())).collect())
+}
+
+fn each_object(
+    query: &Query,
+    arguments: &Arguments,
+    found: &mut Found,
+    console: &mut Console,
+) -> Result<(), Error> {
+    let (read, options) = (arguments.reading.read_options(), arguments.reading.load_options());
+    let stream =
+        Stream::new(&sources(&arguments.paths), &read, &options, Parsing::Manifests, &Schemas::default())?;
+    let is_masked = !arguments.masking.show_secrets;
+    if is_masked {
+        stream.teach(&mut console.redactor)?;
+    }
+    let search = |manifest: Manifest| {
+        let masked = is_masked.then(|| console.redactor.redact(manifest.object()));
+        Found::in_subject(query, masked.as_ref().unwrap_or(manifest.object()), arguments)
+    };
+    let mut failure = None;
+    let findings = stream.each(search, |result| match result {
+        Ok(more) => found.add(more),
+        Err(error) => drop(failure.get_or_insert(error)),
+    })?;
+    console.report_of(&stream, &findings)?;
+    failure.map_or(Ok(()), Err)
+}
+
+/// Nothing is printed until the query has worked on every object.
+#[derive(Default)]
+struct Found {
+    texts: Vec<String>,
+    matches: usize,
+}
+
+impl Found {
+    fn in_subject(query: &Query, subject: &Value, arguments: &Arguments) -> Result<Self, Error> {
+        let (format, picks_one) = (arguments.output.of_objects(), arguments.first || arguments.only);
+        if query.is_template() && format.is_none() && !picks_one {
+            // Each subject's text starts on a new line.
+            let text = Some(query.print(subject)?).filter(|text| !text.is_empty());
+            let line = text.map(|text| format!("{}\n", text.strip_suffix('\n').unwrap_or(&text)));
+            return Ok(Self { texts: line.into_iter().collect(), matches: 0 });
+        }
+        let text = |value: &&Value| match (format, value) {
+            (Some(format), _) => format.text(value),
+            (None, Value::String(text)) => format!("{text}\n"),
+            (None, other) => format!("{other}\n"),
+        };
+        let matches = query.all(subject)?;
+        let texts = matches.iter().take(if picks_one { 1 } else { usize::MAX }).map(text).collect();
+        Ok(Self { texts, matches: matches.len() })
+    }
+
+    fn add(&mut self, more: Self) {
+        self.texts.extend(more.texts);
+        self.matches += more.matches;
+    }
 }

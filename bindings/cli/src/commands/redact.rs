@@ -3,16 +3,17 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use kmanifest::Error;
-use kmanifest::manifest::{Manifest, ObjectId};
+use kmanifest::manifest::{Manifest, ObjectId, Parsing};
 use kmanifest::path::PathRule;
-use kmanifest::redact::{Redaction, Redactor};
+use kmanifest::redact::{MaskedField, Redactor};
 use kmanifest::schema::Schemas;
+use kmanifest::{Diagnostic, Error};
+use kmanifest_host::Stream;
+use serde_json::Value;
 
-use crate::arguments::{
-    ObjectFormat, PATHS_HELP, Reading, manifests, read_key, refuse_second_stdin, sources,
-};
+use crate::arguments::{PATHS_HELP, Reading, read_key, refuse_second_stdin, sources};
 use crate::console::{Console, counted, printable};
+use crate::objects::{ObjectFormat, ObjectPrinter};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +30,7 @@ pub(crate) struct Arguments {
     /// The output format; JSON is always one array
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     output: ObjectFormat,
-    /// A field to mask besides credentials and Secret values, such as ConfigMap:data.licence
+    /// A field to mask besides credentials and Secret values, such as ConfigMap:data.licence; it must exist
     #[arg(long = "path", value_name = "FIELD")]
     fields: Vec<PathRule>,
     /// A field not to mask, such as Secret:data.username
@@ -51,39 +52,52 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     if let Some(file) = &arguments.key_file {
         redactor = redactor.hashing(&read_key(file)?)?;
     }
-    console.redactor = redactor.clone();
     let Arguments { paths, reading, output, .. } = arguments;
     // In a folder, a file with no manifest is another tool's. Given by name, it is meant.
-    let loaded = match paths.iter().any(|path| Path::new(path).is_dir()) {
-        true => reading.load(&paths, &Schemas::default())?,
-        false => kmanifest_host::load_with_values(
-            &sources(&paths),
-            &reading.read_options(),
-            &reading.load_options(),
-        )?,
+    let has_folder = paths.iter().any(|path| Path::new(path).is_dir());
+    let parsing = if has_folder { Parsing::Manifests } else { Parsing::ManifestsOrValues };
+    let (read, options) = (reading.read_options(), reading.load_options());
+    let stream = Stream::new(&sources(&paths), &read, &options, parsing, &Schemas::default())?;
+    let findings = stream.teach(&mut redactor)?;
+    console.redactor = redactor.clone();
+    console.report(&findings);
+    console.report_or_fail(redactor.unmatched_paths().map(as_refusal).collect())?;
+
+    let mask = |manifest: Manifest| {
+        let (copy, fields) = redactor.redact_and_explain(manifest.object());
+        (output.text(&copy), account(&manifest, &copy, &fields), fields.len())
     };
-    let manifests = manifests(loaded, console);
-    let redaction = redactor.report(&manifests.iter().map(Manifest::object).collect::<Vec<_>>());
-    output.print(&redaction.objects, console);
+    let (mut printer, mut accounts, mut objects, mut fields) =
+        (ObjectPrinter::new(output), String::new(), 0, 0);
+    stream.each(mask, |(text, account, masked)| {
+        printer.add(&text, console);
+        accounts += &account;
+        (objects, fields) = (objects + 1, fields + masked);
+    })?;
+    printer.finish(console);
     console.flush();
-    console.report(&redaction.notes);
-    console.remark(account(&redaction, &manifests));
+    console.report(&redactor.unmatched_visible_paths().collect::<Vec<_>>());
+    let (fields, objects) = (counted(fields, "field"), counted(objects, "object"));
+    console.remark(format_args!(
+        "{accounts}{fields} masked in {objects}; rules cannot find every secret, so read the rest before you share it"
+    ));
     Ok(())
 }
 
-/// What was masked and why. The names are those of the copies, since a name can repeat a secret.
-fn account(redaction: &Redaction, manifests: &[Manifest]) -> String {
-    let mut lines = Vec::new();
-    for fields in redaction.masked.chunk_by(|one, next| one.index == next.index) {
-        let index = fields[0].index;
-        let (place, id) = (manifests[index].id(), ObjectId::of(&redaction.objects[index]));
-        let place = place.file.zip(place.line).map(|(file, line)| format!("  {file}:{line}"));
-        lines.push(format!("masked in {id}{}", place.unwrap_or_default()));
-        lines.extend(fields.iter().map(|field| format!("  {}: {}", field.path, field.reason)));
+/// A misspelt path would leave visible the very field that was to be masked.
+fn as_refusal(unmatched: Diagnostic) -> Diagnostic {
+    Diagnostic::error(unmatched.code, unmatched.message)
+        .with_help("nothing was printed; correct the path, or leave it out")
+}
+
+/// Lines on what was masked and why. The name is that of the copy, since a name can repeat a secret.
+fn account(manifest: &Manifest, copy: &Value, fields: &[MaskedField]) -> String {
+    if fields.is_empty() {
+        return String::new();
     }
-    let (fields, objects) = (counted(redaction.masked.len(), "field"), counted(manifests.len(), "object"));
-    lines.push(format!(
-        "{fields} masked in {objects}; rules cannot find every secret, so read the rest before you share it"
-    ));
-    lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+    let place = manifest.id();
+    let place = place.file.zip(place.line).map(|(file, line)| format!("  {file}:{line}"));
+    let heading = format!("masked in {}{}", ObjectId::of(copy), place.unwrap_or_default());
+    let lines = fields.iter().map(|field| format!("  {}: {}", field.path, field.reason));
+    [heading].into_iter().chain(lines).map(|line| printable(&line) + "\n").collect()
 }

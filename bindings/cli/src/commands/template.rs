@@ -8,8 +8,9 @@ use kmanifest::schema::Schemas;
 use kmanifest::template::{TemplateOptions, Values, render};
 use kmanifest::{Code, Error};
 
-use crate::arguments::{ObjectFormat, Reading, manifests, refuse_second_stdin, sources};
+use crate::arguments::{Reading, manifests, refuse_second_stdin, sources};
 use crate::console::Console;
+use crate::objects::ObjectFormat;
 
 const EXAMPLES: &str = "\
 Examples:

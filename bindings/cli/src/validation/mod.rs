@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use kmanifest::validate::{PodSecurityLevel, ValidateOptions, Validator};
 use kmanifest::yaml::Limits;
 use kmanifest::{Code, Error};
-use kmanifest_host::{Building, ReadOptions, Source};
+use kmanifest_host::{Building, Keeping, ReadOptions, Source};
 
 use crate::arguments::{Masking, Reading, SchemaArguments, load_counterparts, refuse_second_stdin, sources};
 use crate::console::Console;
@@ -111,7 +111,9 @@ impl ValidationArguments {
         settings.add_reading(paths, &mut self.reading)?;
         let (mut read, loading) = (self.reading.building(Building::Everything), self.reading.load_options());
         read_existing.variables.clone_from(&read.variables);
-        for old in load_counterparts(&self.old, &read, &loading, &schemas, console)? {
+        let mut read_old = read.clone();
+        read_old.keeping = Keeping::PackedWithoutPositions;
+        for old in load_counterparts(&self.old, &read_old, &loading, &schemas, console)? {
             validator.add_old_manifest(old);
         }
         let existing = [&settings.existing[..], &self.existing].concat();

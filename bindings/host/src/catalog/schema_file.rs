@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use kmanifest::manifest::{LoadOptions, Loaded, Reader};
+use kmanifest::manifest::{LoadOptions, Loaded, Parsing, Reader};
 use kmanifest::{Code, Diagnostic};
 use serde_json::Value;
 
@@ -53,7 +53,7 @@ impl SchemaFile {
         options.limits.max_depth = MOST_LEVELS;
         let mut reader = Reader::new(Some(&name), &options);
         let documents = reader.push(&bytes).into_iter().chain(reader.finish());
-        let loaded: Loaded = documents.flat_map(|document| document.load_data(&options)).collect();
+        let loaded: Loaded = documents.flat_map(|document| document.parse(Parsing::Data, &options)).collect();
         // A link may lead to any file, so no finding shows its text.
         let mut fault = Diagnostic::error(Code::InvalidSchema, "this is not one JSON Schema").in_file(&name);
         match loaded.into_objects().map(<[Value; 1]>::try_from) {

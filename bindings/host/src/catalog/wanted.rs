@@ -29,12 +29,17 @@ pub(crate) struct Wanted {
 
 impl Mention {
     pub(crate) fn of(manifest: &Manifest, schemas: &Schemas) -> Self {
-        let (id, object) = (manifest.id(), manifest.object());
+        let id = manifest.id();
         let kind =
             id.api_version.zip(id.kind).and_then(|(api_version, kind)| schemas.wanted(&api_version, &kind));
         let document = || {
+            let manifest = manifest.unpacked();
             let (place, modeline) = manifest.document()?;
-            Some(Document { place, modeline, fields: object.as_object()?.keys().cloned().collect() })
+            Some(Document {
+                place,
+                modeline,
+                fields: manifest.object().as_object()?.keys().cloned().collect(),
+            })
         };
         Self { file: id.file, lacking: kind.map(|kind| (kind, document())) }
     }

@@ -6,6 +6,7 @@ use crate::api::input::{Input, Shape, fail_on};
 use crate::api::{Context, Failure, Reading};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::manifest::{Entry, LoadOptions, Loaded, Manifest, ObjectId};
+use crate::object::LazyValue;
 use crate::path::Path;
 use crate::yaml;
 
@@ -59,7 +60,8 @@ answers! {
     /// Everything loaded.
     struct LoadAnswer {
         /// The objects, in input order.
-        objects: Vec<Object>,
+        #[cfg_attr(feature = "describe", schemars(with = "Vec<Object>"))]
+        objects: Vec<LazyValue>,
         /// What is doubtful, such as a duplicate key, and which files were skipped.
         diagnostics: Vec<Diagnostic>,
     }
@@ -69,7 +71,8 @@ answers! {
         /// Whether every document loaded.
         ok: bool,
         /// The objects that loaded, in input order.
-        objects: Vec<Object>,
+        #[cfg_attr(feature = "describe", schemars(with = "Vec<Object>"))]
+        objects: Vec<LazyValue>,
         /// The place and name of each of `objects`.
         resources: Vec<ObjectId>,
         /// Every error, warning and note.
@@ -141,10 +144,8 @@ fn entries(request: LoadRequest, context: &Context) -> Result<Loaded, Failure> {
     }
 }
 
-fn objects_of(entries: Vec<Entry>) -> Vec<Object> {
-    let object =
-        |entry| if let Entry::Object(manifest) = entry { into_map(manifest.into_object()) } else { None };
-    entries.into_iter().filter_map(object).collect()
+fn objects_of(entries: Vec<Entry>) -> Vec<LazyValue> {
+    entries.into_iter().filter_map(Entry::into_manifest).map(Manifest::into_lazy_object).collect()
 }
 
 pub(super) fn into_map(value: Value) -> Option<Object> {

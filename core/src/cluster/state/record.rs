@@ -107,14 +107,14 @@ impl Record {
         }))
     }
 
-    /// Refuses a record from which a credential could be guessed.
+    /// Refuses a record from which the values of a Secret could be guessed.
     pub(in crate::cluster) fn check_key(object: &Value, options: &ApplyOptions) -> Result<(), Error> {
         let is_allowed = options.record_key.is_some() || options.unkeyed;
         if is_allowed || !holds_secret(&projection::shape(object, &options.ignore), &[]) {
             return Ok(());
         }
         let id = ObjectId::of(object);
-        let message = format!("a record of {id} with no key would let others guess its credentials");
+        let message = format!("a record of {id} with no key would let others guess a Secret's values");
         Err(Error::new(Code::UnkeyedSecret, message).with_help(
             "give a key with `--key-file`, or accept that with `--unkeyed`; \
              the libraries take `record_key` or `recordKey`, and `unkeyed`",

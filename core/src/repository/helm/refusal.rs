@@ -34,7 +34,7 @@ pub(super) fn finding(said: &str, chart: &Chart, values: Option<&Path>, files: &
         || said.contains(" is required");
     let finding = match () {
         () if said.contains("unknown flag") => {
-            Diagnostic::error(Code::BuildFailed, message).with_help("install Helm 3.16 or later")
+            Diagnostic::note(Code::NotBuilt, message).with_help("install Helm 3.16 or later")
         }
         () if is_demand => Diagnostic::warning(Code::BuildFailed, message).with_help(
             "to have it checked, put the values that it needs into a file such as `ci/test-values.yaml`",

@@ -62,7 +62,7 @@ impl Sites {
 
     fn way_to(&mut self, at: &Location) -> Way<'_> {
         self.last.take_if(|(source, _)| !Arc::ptr_eq(source, &at.source));
-        let (_, documents) = self.last.get_or_insert_with(|| match outline(&at.source.text) {
+        let (_, documents) = self.last.get_or_insert_with(|| match outline(&at.source) {
             Outline::Parsed(documents) => (Arc::clone(&at.source), documents),
             Outline::Broken { .. } => (Arc::clone(&at.source), Vec::new()),
         });

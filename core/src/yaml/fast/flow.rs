@@ -1,29 +1,29 @@
 //! Lists and maps in brackets, on one line.
 
-use serde_json::Value;
+use std::borrow::Cow;
 
 use super::{LONGEST_KEY, Reader, plain_key};
-use crate::yaml::scalar::{self, Typing};
 
 impl<'a> Reader<'a> {
-    pub(super) fn flow(&mut self, levels: usize) -> Option<Value> {
+    pub(super) fn flow(&mut self, levels: usize) -> Option<()> {
         match self.peek() {
             b'[' => {
-                let (levels, mut items) = (levels.checked_sub(1)?, Vec::new());
-                self.members(b']', |reader| reader.flow(levels).map(|item| items.push(item)))?;
-                Some(Value::Array(items))
+                let (levels, list, mut items) = (levels.checked_sub(1)?, self.out.start(), 0);
+                self.members(b']', |reader| reader.flow(levels).map(|()| items += 1))?;
+                self.out.end_list(list, items);
+                Some(())
             }
             b'{' => {
-                let (levels, first) = (levels.checked_sub(1)?, self.entries.len());
+                let (levels, map, first_key) = (levels.checked_sub(1)?, self.out.start(), self.keys.len());
                 self.members(b'}', |reader| {
-                    let entry = (reader.flow_key()?, reader.flow(levels)?);
-                    reader.entries.push(entry);
-                    Some(())
+                    let key = reader.flow_key()?;
+                    reader.add_key(key);
+                    reader.flow(levels)
                 })?;
-                self.collect_entries(first)
+                self.end_map(map, first_key)
             }
-            b'"' | b'\'' => self.quoted(usize::MAX).map(Value::String),
-            _ => scalar::value(self.flow_plain()?, Typing::Plain).ok(),
+            b'"' | b'\'' => self.quoted(usize::MAX).map(|text| self.out.text(&text)),
+            _ => self.flow_plain().and_then(|text| self.add_plain(text)),
         }
     }
 
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    fn flow_key(&mut self) -> Option<String> {
+    fn flow_key(&mut self) -> Option<Cow<'a, str>> {
         let start = self.at;
         let key = match self.peek() {
             b'"' | b'\'' => self.quoted(usize::MAX)?,

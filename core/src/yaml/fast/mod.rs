@@ -1,4 +1,4 @@
-//! Reads ordinary block YAML straight into a value, several times as fast as the event parser.
+//! Reads ordinary block YAML straight into a packed value, many times as fast as the event parser.
 //!
 //! It reports nothing. On anything unusual or doubtful it gives `None`, and the event parser reads the document.
 //! The fuzz target `fast_yaml` checks that the two agree.
@@ -6,26 +6,34 @@
 mod flow;
 mod scalars;
 
-use serde_json::{Map, Value};
+use std::borrow::Cow;
 
 use super::limits::Limits;
 use super::scalar::{self, Typing};
+use crate::object::{Packed, Packer, Unfinished};
 
 /// The event parser looks at most 1024 characters ahead for a key's colon.
 const LONGEST_KEY: usize = 1000;
+/// Up to here, comparing every two keys is quicker than sorting them.
+const FEW_KEYS: usize = 16;
 
-/// The map that `text` holds, and where it starts.
-pub(super) fn read(text: &str, limits: &Limits) -> Option<(Value, usize)> {
+/// The map or the list that `text` holds, and where it starts.
+pub(super) fn read(text: &str, limits: &Limits) -> Option<(Packed, usize)> {
     if !text.ends_with('\n') || !has_only_ordinary_characters(text) {
         return None;
     }
     let at = if text.starts_with("---\n") { 4 } else { 0 };
-    let mut reader = Reader { text, at, line_start: at, entries: Vec::with_capacity(32) };
+    let (out, keys) = (Packer::for_text_of(text.len()), Vec::with_capacity(32));
+    let mut reader = Reader { text, at, line_start: at, out, keys };
     reader.next_content();
-    let start = reader.at;
-    let key = (reader.column() == Some(0)).then(|| reader.key())??;
-    let value = reader.map(key, 0, limits.depth())?;
-    reader.column().is_none().then_some((value, start))
+    let (start, column) = (reader.at, reader.column()?);
+    if reader.is_at_dash() {
+        reader.list(column, limits.depth())?;
+    } else {
+        let key = (column == 0).then(|| reader.key())??;
+        reader.map(key, 0, limits.depth())?;
+    }
+    reader.column().is_none().then_some((reader.out.finish()?, start))
 }
 
 fn has_only_ordinary_characters(text: &str) -> bool {
@@ -42,13 +50,14 @@ struct Reader<'a> {
     text: &'a str,
     at: usize,
     line_start: usize,
-    /// Those of the open maps, so that each map is allocated once.
-    entries: Vec<(String, Value)>,
+    out: Packer,
+    /// Those of the open maps.
+    keys: Vec<Cow<'a, str>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// `parent` is the column of the collection that holds the node, and `levels` the nesting that is left.
-    fn node(&mut self, parent: usize, levels: usize) -> Option<Value> {
+    fn node(&mut self, parent: usize, levels: usize) -> Option<()> {
         let (column, start) = (self.column()?, (self.at, self.line_start));
         if self.is_at_dash() {
             return self.list(column, levels);
@@ -60,46 +69,58 @@ impl Reader<'_> {
         self.leaf(parent, levels)
     }
 
-    fn map(&mut self, mut key: String, column: usize, levels: usize) -> Option<Value> {
-        let (levels, first) = (levels.checked_sub(1)?, self.entries.len());
+    fn map(&mut self, mut key: Cow<'a, str>, column: usize, levels: usize) -> Option<()> {
+        let (levels, map, first_key) = (levels.checked_sub(1)?, self.out.start(), self.keys.len());
         loop {
-            let value = match self.end_line() {
+            self.add_key(key);
+            match self.end_line() {
                 None => self.leaf(column, levels)?,
                 Some(()) if self.column() > Some(column) => self.node(column, levels)?,
                 Some(()) if self.column() == Some(column) && self.is_at_dash() => {
                     self.list(column, levels)?
                 }
-                Some(()) => Value::Null,
-            };
-            self.entries.push((key, value));
+                Some(()) => self.add_plain("")?,
+            }
             if self.column() < Some(column) {
-                return self.collect_entries(first);
+                return self.end_map(map, first_key);
             }
             key = (self.column() == Some(column)).then(|| self.key())??;
         }
     }
 
-    /// A duplicate key needs a warning.
-    fn collect_entries(&mut self, first: usize) -> Option<Value> {
-        let mut map = Map::with_capacity(self.entries.len() - first);
-        self.entries
-            .drain(first..)
-            .all(|(key, value)| map.insert(key, value).is_none())
-            .then_some(Value::Object(map))
+    fn add_key(&mut self, key: Cow<'a, str>) {
+        self.out.text(&key);
+        self.keys.push(key);
     }
 
-    fn list(&mut self, column: usize, levels: usize) -> Option<Value> {
-        let (levels, mut items) = (levels.checked_sub(1)?, Vec::with_capacity(1));
+    /// A duplicate key needs a warning.
+    fn end_map(&mut self, map: Unfinished, first_key: usize) -> Option<()> {
+        let keys = &mut self.keys[first_key..];
+        let has_duplicate = if keys.len() <= FEW_KEYS {
+            (1..keys.len()).any(|count| keys[..count].contains(&keys[count]))
+        } else {
+            keys.sort_unstable();
+            keys.windows(2).any(|pair| pair[0] == pair[1])
+        };
+        self.out.end_map(map, keys.len());
+        self.keys.truncate(first_key);
+        (!has_duplicate).then_some(())
+    }
+
+    fn list(&mut self, column: usize, levels: usize) -> Option<()> {
+        let (levels, list, mut items) = (levels.checked_sub(1)?, self.out.start(), 0);
         while self.column() == Some(column) && self.is_at_dash() {
             self.at += 1;
             let is_empty = self.end_line().is_some() && self.column() <= Some(column);
-            items.push(if is_empty { Value::Null } else { self.node(column, levels)? });
+            if is_empty { self.add_plain("") } else { self.node(column, levels) }?;
+            items += 1;
         }
-        Some(Value::Array(items))
+        self.out.end_list(list, items);
+        Some(())
     }
 
     /// A key on one line, and its colon.
-    fn key(&mut self) -> Option<String> {
+    fn key(&mut self) -> Option<Cow<'a, str>> {
         let start = self.at;
         let key = match self.peek() {
             b'"' | b'\'' => self.quoted(usize::MAX)?,
@@ -111,14 +132,22 @@ impl Reader<'_> {
     }
 
     /// A scalar or a flow collection, and the rest of its last line.
-    fn leaf(&mut self, parent: usize, levels: usize) -> Option<Value> {
-        let value = match self.peek() {
-            b'|' | b'>' => return self.block_scalar(parent).map(Value::String),
-            b'"' | b'\'' => Value::String(self.quoted(parent)?),
+    fn leaf(&mut self, parent: usize, levels: usize) -> Option<()> {
+        match self.peek() {
+            b'|' | b'>' => return self.block_scalar(parent).map(|text| self.out.text(&text)),
+            b'"' | b'\'' => self.quoted(parent).map(|text| self.out.text(&text))?,
             b'[' | b'{' => self.flow(levels)?,
-            _ => self.plain(parent)?,
-        };
-        self.end_line().map(|()| value)
+            _ => return self.plain(parent),
+        }
+        self.end_line()
+    }
+
+    fn add_plain(&mut self, text: &str) -> Option<()> {
+        match scalar::is_surely_text(text) {
+            true => self.out.text(text),
+            false => self.out.value(&scalar::value(text, Typing::Plain).ok()?),
+        }
+        Some(())
     }
 
     /// Skips spaces. If only a comment is left of the line, goes on to the next content.
@@ -153,9 +182,8 @@ impl Reader<'_> {
     }
 
     fn skip_spaces(&mut self) {
-        while self.peek() == b' ' {
-            self.at += 1;
-        }
+        let rest = self.text.as_bytes().get(self.at..).unwrap_or_default();
+        self.at += rest.iter().take_while(|byte| **byte == b' ').count();
     }
 
     fn line_end(&self) -> usize {
@@ -181,6 +209,9 @@ impl Reader<'_> {
 }
 
 /// A merge key is left to the event parser.
-fn plain_key(text: &str) -> Option<String> {
-    scalar::key(text, Typing::Plain).ok().filter(|_| text != "<<")
+fn plain_key(text: &str) -> Option<Cow<'_, str>> {
+    if scalar::is_surely_text(text) {
+        return Some(text.into());
+    }
+    scalar::key(text, Typing::Plain).ok().filter(|_| text != "<<").map(Cow::Owned)
 }

@@ -1,27 +1,28 @@
 //! Plain, quoted and block scalars.
 
-use serde_json::Value;
+use std::borrow::Cow;
 
 use super::Reader;
-use crate::yaml::scalar::{self, Typing};
 
 impl<'a> Reader<'a> {
-    pub(super) fn plain(&mut self, parent: usize) -> Option<Value> {
-        let (first, mut folded) = (self.first_plain_line()?, String::new());
+    /// The scalar, and the rest of its last line.
+    pub(super) fn plain(&mut self, parent: usize) -> Option<()> {
+        let mut text = Cow::Borrowed(self.first_plain_line()?);
         while self.peek() == b'\n' {
-            let end = (self.at, self.line_start);
             let breaks = self.skip_breaks();
-            if self.column() <= Some(parent) || self.peek() == b'#' {
-                (self.at, self.line_start) = end;
-                break;
+            if self.peek() == b'#' {
+                self.at = self.line_start;
+                self.next_content();
+                return self.add_plain(&text);
             }
-            if folded.is_empty() {
-                folded.push_str(first);
+            if self.column() <= Some(parent) {
+                return self.add_plain(&text);
             }
-            fold(&mut folded, breaks);
-            folded.push_str(self.plain_line()?);
+            fold(text.to_mut(), breaks);
+            text.to_mut().push_str(self.plain_line()?);
         }
-        scalar::value(if folded.is_empty() { first } else { &folded }, Typing::Plain).ok()
+        self.add_plain(&text)?;
+        self.end_line()
     }
 
     pub(super) fn first_plain_line(&mut self) -> Option<&'a str> {
@@ -55,7 +56,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Further lines must be indented more than `parent`.
-    pub(super) fn quoted(&mut self, parent: usize) -> Option<String> {
+    pub(super) fn quoted(&mut self, parent: usize) -> Option<Cow<'a, str>> {
         let (quote, mut text) = (self.peek(), String::new());
         let escape = if quote == b'"' { b'\\' } else { quote };
         self.at += 1;
@@ -64,6 +65,10 @@ impl<'a> Reader<'a> {
             let piece = rest.get(..memchr::memchr3(quote, escape, b'\n', rest.as_bytes())?)?;
             self.at += piece.len();
             let stop = (self.peek(), self.byte(self.at + 1));
+            if stop.0 == quote && stop != (b'\'', b'\'') {
+                self.at += 1;
+                return Some(if text.is_empty() { piece.into() } else { (text + piece).into() });
+            }
             text.push_str(if stop.0 == b'\n' { piece.trim_ascii_end() } else { piece });
             match stop {
                 (b'\n', _) => fold(&mut text, self.continue_quoted(parent)?),
@@ -71,11 +76,7 @@ impl<'a> Reader<'a> {
                     self.at += 1;
                     self.continue_quoted(parent).filter(|breaks| *breaks == 1)?;
                 }
-                (b'\\', _) | (b'\'', b'\'') => text.push(self.escaped(stop)?),
-                _ => {
-                    self.at += 1;
-                    return Some(text);
-                }
+                _ => text.push(self.escaped(stop)?),
             }
         }
     }

@@ -11,7 +11,7 @@ use kmanifest::manifest::{Loaded, Manifest};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error, Severity};
-use kmanifest_host::{Building, Source};
+use kmanifest_host::{Building, Keeping, Source};
 
 use super::apply::Applying;
 use crate::arguments::{
@@ -162,19 +162,16 @@ fn with_files(
     let (reading, mut loading) = (&arguments.reading, arguments.reading.load_options());
     loading.namespace = arguments.cluster.namespace;
     let is_live = !arguments.live.is_empty();
-    let read = reading.building(if is_live { Building::Named } else { Building::EverythingOrFail });
+    let mut read = reading.building(if is_live { Building::Named } else { Building::EverythingOrFail });
+    let mut read_live = reading.side_read_options();
+    (read.keeping, read_live.keeping) = (Keeping::Packed, Keeping::PackedWithoutPositions);
     let load = |sources: &[Source], read| kmanifest_host::load(sources, read, &loading, schemas);
     let since::Sides { new, old, is_all_gone } = match &arguments.since {
         Some(revision) => since::load(revision, &arguments.paths, |sources| load(sources, &read))?,
         None => {
             let new = load(&sources(&arguments.paths), &read)?;
             let old = match is_live {
-                true => kmanifest_host::load(
-                    &sources(&arguments.live),
-                    &reading.side_read_options(),
-                    &loading,
-                    schemas,
-                )?,
+                true => kmanifest_host::load(&sources(&arguments.live), &read_live, &loading, schemas)?,
                 false => load(&sources(&arguments.old), &read)?,
             };
             since::Sides { new, old, is_all_gone: false }

@@ -107,7 +107,7 @@ impl Order {
         let (mut by_name, mut troubles) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         validation.run(|outcome| {
             for finding in outcome.diagnostics().iter().filter(|it| findings::is_shown(it)) {
-                if read.without_programs && (finding.code == Code::NotBuilt || is_missing_program(finding)) {
+                if read.without_programs && finding.code == Code::NotBuilt {
                     if self.builds && !self.is_trusted && is_missing_program(finding) {
                         troubles.push(for_lack_of_trust("kustomizations and charts are not built"));
                     }

@@ -7,9 +7,10 @@ use anstyle::AnsiColor;
 use clap::ValueEnum;
 use kmanifest::redact::{Redactor, Snippets};
 use kmanifest::validate::{Outcome, Report, ReportFormat, Summary, Verdict};
-use serde::Serialize;
+use serde_json::json;
 
 use crate::console::{Console, counted};
+use crate::objects::RowPrinter;
 use crate::{finding, folders};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -34,13 +35,22 @@ pub(super) struct Printer<'a> {
     snippets: Snippets<'a>,
     summary: Summary,
     rows: usize,
+    json: RowPrinter,
     kept: Vec<Outcome>,
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(format: Format, redactor: &'a Redactor, console: &'a mut Console) -> Self {
         let snippets = Snippets::new(redactor);
-        Self { format, console, snippets, summary: Summary::default(), rows: 0, kept: Vec::new() }
+        Self {
+            format,
+            console,
+            snippets,
+            summary: Summary::default(),
+            rows: 0,
+            json: RowPrinter::default(),
+            kept: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, outcome: Outcome) {
@@ -65,10 +75,7 @@ impl<'a> Printer<'a> {
                     self.console.say(finding::render(found, Some(&row.id), &mut self.snippets));
                 }
             }
-            Format::Json => {
-                let before = if self.rows == 1 { "{\n  \"resources\": [" } else { "," };
-                self.console.print(format_args!("{before}\n    {}", indented(row, "\n    ")));
-            }
+            Format::Json => self.json.add(row, self.console),
             Format::Sarif | Format::Github | Format::Markdown => return !row.diagnostics.is_empty(),
             Format::Junit => return true,
         }
@@ -76,7 +83,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn finish(self) {
-        let Self { format, console, summary, rows, kept, .. } = self;
+        let Self { format, console, summary, rows, json, kept, .. } = self;
         let (kept, ok) = (Report::from_iter(kept), summary.is_ok());
         match format {
             Format::Text => {
@@ -87,13 +94,7 @@ impl<'a> Printer<'a> {
                     "{style}{objects}: {valid} valid, {invalid} invalid, {skipped} skipped{style:#}"
                 ));
             }
-            Format::Json => {
-                let end_of_rows = if rows == 0 { "{\n  \"resources\": []" } else { "\n  ]" };
-                let (notes, summary) = (indented(&kept.notes, "\n  "), indented(&summary, "\n  "));
-                console.print(format_args!(
-                    "{end_of_rows},\n  \"notes\": {notes},\n  \"summary\": {summary},\n  \"ok\": {ok}\n}}\n"
-                ));
-            }
+            Format::Json => json.finish(&json!({"notes": kept.notes, "summary": summary, "ok": ok}), console),
             Format::Sarif => console.print(for_ci(kept, summary).write(ReportFormat::Sarif)),
             Format::Junit => console.print(for_ci(kept, summary).write(ReportFormat::Junit)),
             Format::Github => console.print(for_ci(kept, summary).write(ReportFormat::Github)),
@@ -122,8 +123,4 @@ fn for_ci(mut report: Report, summary: Summary) -> Report {
     }
     report.notes.iter_mut().for_each(|note| rename(&mut note.file));
     report
-}
-
-fn indented(value: &impl Serialize, line_break: &str) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default().replace('\n', line_break)
 }

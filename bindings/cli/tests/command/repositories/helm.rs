@@ -122,17 +122,11 @@ fn a_missing_dependency_is_a_note_and_the_chart_itself_is_still_checked() {
 }
 
 #[test]
-fn without_helm_validation_fails_until_the_charts_are_left_out() {
+fn without_helm_one_note_says_so_and_no_template_is_an_error() {
     let Some(mut tree) = chart() else { return };
     tree.write("d/Chart.yaml", CHART);
     tree.path = tree.folder.path().display().to_string();
-    assert_eq!(tree.findings("."), ["error build-failed :0"]);
-    for arguments in ["validate .", "validate . --baseline known.json --write-baseline"] {
-        let run = tree.run(arguments);
-        let printed = run.out + &run.err;
-        assert!(run.status == 2 && printed.contains("install Helm, or pass `--exclude FOLDER`"), "{printed}");
-    }
-    assert_eq!(tree.run("validate . --exclude c --exclude d --allow-empty").status, 0);
+    assert_eq!(tree.findings("."), ["note not-built :0"]);
 }
 
 #[test]

@@ -250,10 +250,10 @@ fn kubectl_stands_in_and_with_neither_program_the_sources_are_checked() {
     tree.path = kubectl.parent().unwrap().display().to_string();
     assert_eq!(tree.run("validate prod -o json").column("name"), json!(["prod-web"]));
     tree.path = tree.folder.path().display().to_string();
-    assert_eq!(tree.findings("prod"), ["error build-failed :0", "error wrong-type base/web.yaml:14"]);
-    assert_eq!(tree.findings(".").iter().filter(|it| it.contains("build-failed")).count(), 1);
+    assert_eq!(tree.findings("prod"), ["error wrong-type base/web.yaml:14", "note not-built :0"]);
+    assert_eq!(tree.findings(".").iter().filter(|it| it.contains("not-built")).count(), 1);
     tree.write("prod/scale.yaml", format!("{PATCH}  replica: 3\n"));
-    assert_eq!(tree.findings("prod")[1], "error unknown-field prod/scale.yaml:5");
+    assert_eq!(tree.findings("prod")[0], "error unknown-field prod/scale.yaml:5");
 }
 
 #[test]

@@ -35,6 +35,7 @@ pub(super) fn apply(
     chunks.extend(splitter.finish());
     for document in chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default())) {
         let Document { value, origin, .. } = document.map_err(|error| unreadable(*error, output, source))?;
+        let value = value.into_value();
         // Until here a fault's path is one in the document.
         let in_template = |fault: InputError| {
             let offset =

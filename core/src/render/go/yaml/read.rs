@@ -17,7 +17,7 @@ pub(in crate::render::go) fn read(text: &[u8]) -> Outcome {
     match chunks.into_iter().flat_map(|chunk| chunk.parse(ColumnUnit::default())).next() {
         None => Ok(Val::Nil),
         Some(Ok(document)) => {
-            Ok(retyped(&document.value, document.origin.spans(), &document.origin.source.text))
+            Ok(retyped(document.value.get(), document.origin.spans(), &document.origin.source.text))
         }
         Some(Err(error)) => {
             let message = format!("line {} of its text: {}", error.line.unwrap_or(1), error.message);

@@ -1,0 +1,43 @@
+//! An input that would not fit in memory whole is read in parts, or refused by the name of the limit.
+
+use std::process::Command;
+
+use crate::{Run, finish, piped};
+
+const OBJECTS: usize = 600;
+
+fn run_capped(arguments: &str, input: &str) -> Run {
+    let script = format!("ulimit -d 131072 && exec \"$0\" {arguments}");
+    finish(piped(Command::new("sh").arg("-c").arg(script).arg(env!("CARGO_BIN_EXE_kmanifest"))), input)
+}
+
+/// Parsed whole, it would need more than the cap.
+fn list(last_item: &str) -> String {
+    let numbers = "  - 1\n".repeat(1200);
+    let item = |at| format!("- apiVersion: a.io/v1\n  kind: Row\n  metadata:\n    name: row-{at}\n  cells:\n{numbers}");
+    format!("apiVersion: v1\nitems:\n{}{last_item}kind: List\n", (0..OBJECTS).map(item).collect::<String>())
+}
+
+#[test]
+fn a_large_list_is_read_item_by_item() {
+    for (arguments, line) in [
+        ("validate - -o json", "\"name\": \"row-"),
+        ("load -", "name: row-"),
+        ("redact -", "name: row-"),
+        ("query {.metadata.name} -", "row-"),
+    ] {
+        let run = run_capped(arguments, &list(""));
+        assert_eq!((run.status, run.out.matches(line).count()), (0, OBJECTS), "{arguments}: {}", run.err);
+    }
+}
+
+#[test]
+fn what_has_to_be_held_whole_is_refused() {
+    let limit = "is too large for the memory limit of 128 MiB (`ulimit -d`)";
+    let slurped = run_capped("query --slurp {.kind} -", &list(""));
+    assert!(slurped.status == 2 && slurped.err.contains(&format!("this input {limit}")), "{}", slurped.err);
+
+    let broken = run_capped("load -", &list("- [\n"));
+    assert!(broken.status == 1 && broken.err.contains(&format!("this document {limit}")), "{}", broken.err);
+    assert!(broken.err.contains(&format!("item at line {}", OBJECTS * 1205 + 3)), "{}", broken.err);
+}

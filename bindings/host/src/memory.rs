@@ -1,0 +1,75 @@
+//! Tells whether more will fit in memory, so that an input which is too large is refused before the process dies of it.
+//!
+//! Only Linux says what a process may use. Elsewhere, everything is taken to fit.
+
+use std::cell::Cell;
+use std::fs;
+
+use kmanifest::{Code, Diagnostic};
+
+/// Kept free for the work in hand. A smaller need is not worth asking about.
+pub(crate) const MARGIN_BYTES: usize = 32 << 20;
+
+/// Adds up the memory that a caller will need once the input has been read.
+#[derive(Default)]
+pub(crate) struct Forecast(Cell<usize>);
+
+impl Forecast {
+    pub(crate) fn add(&self, bytes: usize) {
+        self.0.set(self.0.get().saturating_add(bytes));
+    }
+
+    pub(crate) fn is_large(&self) -> bool {
+        self.0.get() >= MARGIN_BYTES
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Box<Diagnostic>> {
+        let help = "split the input, or allow the process more memory";
+        check("this input", self.0.get()).map_err(|error| Box::new(error.with_help(help)))
+    }
+}
+
+/// `subject` is what needs the bytes.
+pub(crate) fn check(subject: &str, bytes: usize) -> Result<(), Box<Diagnostic>> {
+    let wanted = (bytes as u64).saturating_add(MARGIN_BYTES as u64);
+    let Some(Limit { name, total, .. }) =
+        limits().find(|limit| limit.used.saturating_add(wanted) > limit.total)
+    else {
+        return Ok(());
+    };
+    let message = format!("{subject} is too large for the memory limit of {} MiB ({name})", total >> 20);
+    Err(Box::new(Diagnostic::error(Code::LimitExceeded, message)))
+}
+
+/// The value of `ulimit -v`, in bytes.
+pub(crate) fn address_space() -> Option<u64> {
+    number_after("Max address space", "/proc/self/limits")
+}
+
+struct Limit {
+    name: &'static str,
+    total: u64,
+    used: u64,
+}
+
+fn limits() -> impl Iterator<Item = Limit> {
+    let in_use = |label| number_after(label, "/proc/self/status").map(|kib| kib << 10);
+    let resident = in_use("RssAnon:");
+    let of_container = number_after("", "/sys/fs/cgroup/memory.max")
+        .or_else(|| number_after("", "/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    let free = ["MemAvailable:", "SwapFree:"].map(|label| number_after(label, "/proc/meminfo"));
+    let of_machine = free.into_iter().sum::<Option<u64>>().zip(resident).map(|(kib, own)| (kib << 10) + own);
+    let all = [
+        ("`ulimit -v`", address_space(), in_use("VmSize:")),
+        ("`ulimit -d`", number_after("Max data size", "/proc/self/limits"), in_use("VmData:")),
+        ("the container's", of_container, resident),
+        ("what the machine has free", of_machine, resident),
+    ];
+    all.into_iter().filter_map(|(name, total, used)| Some(Limit { name, total: total?, used: used? }))
+}
+
+/// `None` also where the file says `unlimited` or `max`.
+fn number_after(label: &str, file: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
