@@ -12,7 +12,7 @@ class Case(NamedTuple):
     """`call` is `validate`, `template`, `render`, a way to pass content, or a method of a client.
 
     `inputs` has the text of each file. In place of them, `endless` is what a pipe repeats, and `route` is one
-    of server.py. `quick` has lower limits for builds that are not optimised.
+    of server.py. `quick` has lower limits for builds that are not optimised. wasm has no host.
     """
 
     name: str
@@ -22,6 +22,7 @@ class Case(NamedTuple):
     endless: bytes = b""
     route: str = ""
     quick: dict[str, int] | None = None
+    needs_host: bool = False
 
 
 def doubling(levels, wrap="{}", first="x"):
@@ -116,6 +117,7 @@ CASES = [
     *(Case(name, words, "validate", (text,)) for name, (words, text) in DOCUMENTS.items()),
     *(Case(name, words, "template", (text, values)) for name, (words, text, values) in TEMPLATES.items()),
     *(Case(name, words, "render", inputs) for name, (words, inputs) in RENDERS.items()),
+    Case("huge document", "memory limit of", "validate", ("a: [" + "0," * 5_000_000 + "]",), needs_host=True),
     Case("endless line", "max_document_bytes", "validate", endless=b"x", quick=SMALL_DOCUMENT),
     Case(
         "endless lines", "max_document_bytes", "validate", endless=b"# " * 500 + b"\n", quick=SMALL_DOCUMENT

@@ -40,7 +40,8 @@ def plan(front_end, folder, url, at_defaults):
     lacking, transports = FRONT_ENDS[front_end]
     for number, case in enumerate(CASES):
         # wasm reads a file whole, which the case of the open file covers.
-        if case.call in lacking or (front_end == "wasm" and case.endless and case.call != "open"):
+        is_beyond_wasm = case.needs_host or (case.endless and case.call != "open")
+        if case.call in lacking or (front_end == "wasm" and is_beyond_wasm):
             continue
         paths = [folder / f"{number}-{at}.yaml" for at in range(len(case.inputs) or bool(case.endless))]
         for path, text in zip(paths, case.inputs, strict=False):

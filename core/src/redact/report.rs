@@ -10,7 +10,7 @@ use super::Redactor;
 use super::places::Place;
 use super::sensitive::Sensitive;
 use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::path::{Path, PathRule};
+use crate::path::Path;
 
 /// Why a value is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -90,8 +90,7 @@ impl Redactor {
             copies.push(copy);
             masked.extend(fields);
         }
-        let notes = redactor.unmatched_paths().chain(redactor.unmatched_visible_paths()).collect();
-        Redaction { objects: copies, masked, notes }
+        Redaction { objects: copies, masked, notes: redactor.unmatched_paths() }
     }
 
     /// As [`Redactor::redact`], with what was masked and why.
@@ -100,23 +99,14 @@ impl Redactor {
         explained(&self.sensitive(object), object, 0)
     }
 
-    /// A warning for each path to mask that has matched nothing in the objects that were learnt.
+    /// A warning for each of the caller's paths that has matched nothing in the objects that were learnt.
     #[doc(hidden)]
-    pub fn unmatched_paths(&self) -> impl Iterator<Item = Diagnostic> {
-        self.unmatched(&self.rules)
-    }
-
-    /// The same for each path to leave visible.
-    #[doc(hidden)]
-    pub fn unmatched_visible_paths(&self) -> impl Iterator<Item = Diagnostic> {
-        self.unmatched(&self.visible)
-    }
-
-    fn unmatched(&self, rules: &[PathRule]) -> impl Iterator<Item = Diagnostic> {
-        rules.iter().filter(|rule| !self.matched.contains(rule)).map(|rule| {
-            let message = format!("the path {} matches nothing", quote(&rule.to_string()));
-            Diagnostic::warning(Code::UnmatchedPath, message)
-        })
+    pub fn unmatched_paths(&self) -> Vec<Diagnostic> {
+        let unmatched = self.rules.iter().chain(&self.visible).filter(|rule| !self.matched.contains(rule));
+        let warning = |rule: String| {
+            Diagnostic::warning(Code::UnmatchedPath, format!("the path {} matches nothing", quote(&rule)))
+        };
+        unmatched.map(ToString::to_string).map(warning).collect()
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) struct Trail<'a> {
 
 impl Default for Trail<'_> {
     fn default() -> Self {
-        const ORDINARY_STEPS: usize = 1024;
+        const ORDINARY_STEPS: usize = 512;
         Self { steps: Vec::with_capacity(ORDINARY_STEPS).into(), copied_keys: RefCell::default() }
     }
 }

@@ -185,8 +185,9 @@ impl Splitter {
             return;
         }
         if current.size > current.bytes.capacity() && !current.lacks_memory {
-            // Doubling could take twice the limit.
-            let capacity = current.size.saturating_add((current.size / 8).max(4096)).min(limit);
+            // Doubling a large buffer could take twice the limit.
+            let more = (current.size / 8).max(current.size.clamp(4096, SMALL_DOCUMENT_BYTES));
+            let capacity = current.size.saturating_add(more).min(limit);
             if current.bytes.try_reserve_exact(capacity - current.bytes.len()).is_err() {
                 (current.bytes, current.lacks_memory) = (Vec::new(), true);
             }

@@ -19,7 +19,9 @@ const FAULTY: &str = "\
 
 fn filler(indent: &str) -> String {
     let text = "é".repeat(17_000);
-    let item = |at| format!("- apiVersion: v1\n  kind: ConfigMap\n  metadata:\n    name: m{at}\n  data:\n    a: {text}\n");
+    let item = |at| {
+        format!("- apiVersion: v1\n  kind: ConfigMap\n  metadata:\n    name: m{at}\n  data:\n    a: {text}\n")
+    };
     (0..2).map(item).collect::<String>().lines().map(|line| format!("{indent}{line}\n")).collect()
 }
 
@@ -33,9 +35,11 @@ fn documents(text: &str) -> Vec<RawDocument> {
 }
 
 fn is_read_in_items(text: &str) -> bool {
-    documents(text).into_iter().any(|document| match document.cut(Parsing::Manifests, &LoadOptions::default()) {
-        Cut::List(list) => list.parts().all(|part| list.first_fault(part).is_none()),
-        Cut::Whole(_) => false,
+    documents(text).into_iter().any(|document| {
+        match document.cut(Parsing::Manifests, &LoadOptions::default()) {
+            Cut::List(list) => list.parts().all(|part| list.first_fault(part).is_none()),
+            Cut::Whole(_) => false,
+        }
     })
 }
 
@@ -61,7 +65,10 @@ fn the_usual_forms_are_read_in_items() {
         format!("a: 1\n---\n# A comment.\nkind: List\napiVersion: v1\nitems:\n\n{}", filler("  ")),
         format!("kind: ConfigMapList\napiVersion: v1\nitems:\n{}{typed}", filler("")),
         filler("") + FAULTY,
-        list(&format!("# Between.\n-\n- 3\n- []\n-\n  kind: List\n  apiVersion: v1\n  items:\n{}", filler("  "))),
+        list(&format!(
+            "# Between.\n-\n- 3\n- []\n-\n  kind: List\n  apiVersion: v1\n  items:\n{}",
+            filler("  ")
+        )),
         list("- apiVersion: v1\n  kind: ConfigMap\n  metadata: &own {name: a}\n  data: *own\n"),
         list("- apiVersion: v1\n  kind: ConfigMap\n  data:\n    a: |+\n      - b\n\n"),
         format!("{objects}"),
@@ -76,7 +83,9 @@ fn the_usual_forms_are_read_in_items() {
 #[test]
 fn items_that_depend_on_each_other_or_on_their_document_are_read_whole() {
     for text in [
-        list("- {apiVersion: v1, kind: ConfigMap, metadata: &shared {name: a}}\n- {kind: Secret, metadata: *shared}\n"),
+        list(
+            "- {apiVersion: v1, kind: ConfigMap, metadata: &shared {name: a}}\n- {kind: Secret, metadata: *shared}\n",
+        ),
         list("- apiVersion: v1\n  kind: ConfigMap\n  data: {a: \"one\n- two\"}\n"),
         list("- a: b: c\n"),
         list(&format!("- a: {}{}\n", "[".repeat(98), "]".repeat(98))),
@@ -93,8 +102,24 @@ fn items_that_depend_on_each_other_or_on_their_document_are_read_whole() {
 
 #[test]
 fn a_damaged_list_loads_alike() {
-    const DEBRIS: [&str; 16] =
-        ["\n", "\n- ", "\n ", "\"", "'", "[", "}", " #", ": ", "\t", "&a ", "*a", "|\n", "\nitems:\n", "- ", "\n? "];
+    const DEBRIS: [&str; 16] = [
+        "\n",
+        "\n- ",
+        "\n ",
+        "\"",
+        "'",
+        "[",
+        "}",
+        " #",
+        ": ",
+        "\t",
+        "&a ",
+        "*a",
+        "|\n",
+        "\nitems:\n",
+        "- ",
+        "\n? ",
+    ];
     let (text, mut random) = (list(&FAULTY.repeat(2)), fastrand::Rng::with_seed(7));
     let places: Vec<_> = text.char_indices().filter(|(_, c)| c.is_ascii()).map(|(at, _)| at).collect();
     for _ in 0..120 {

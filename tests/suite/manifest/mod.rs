@@ -3,6 +3,7 @@
 mod documents;
 mod joined;
 mod lists;
+mod long_lists;
 mod parameters;
 mod positions;
 mod recorded;

@@ -1,19 +1,15 @@
 //! How time and memory grow with ten times the input.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::alternate;
+use super::memory::Usage;
 use super::offline::shown;
 use super::workload::{Workload, renamed};
-use crate::shell::{Run, command};
-
-const PRINT_PEAK_KIB: &str = "import os, sys
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
-print(os.wait4(child, 0)[2].ru_maxrss // (1024 if sys.platform == 'darwin' else 1))";
+use crate::shell::command;
 
 /// An object with this many members, each of which has this text.
 type Shape = fn(usize, &str) -> Value;
@@ -28,8 +24,9 @@ pub(super) fn run(ours: &Path, workload: &Workload, rounds: usize) -> Result<()>
     let validate = |file: &PathBuf| workload.validate(ours, file);
     println!("\n| Whole process | A tenth | All | Ratio |\n|---|---|---|---|");
     let name = format!("`validate`, a stream of {}", count * 10);
-    print_times(&name, alternate(streams.each_ref().map(validate), 0, rounds)?);
-    let [small, large] = [peak_mib(&validate(&streams[0]))?, peak_mib(&validate(&streams[1]))?];
+    print_times(&name, alternate(streams.each_ref().map(validate), workload.status(ours)?, rounds)?);
+    let [small, large] =
+        [Usage::of(&validate(&streams[0]))?, Usage::of(&validate(&streams[1]))?].map(|it| it.mib);
     println!("| Its peak memory | {small:.0} MiB | {large:.0} MiB | {:.1} |", large / small);
 
     for (name, size, shape) in SHAPES {
@@ -53,13 +50,6 @@ pub(super) fn run(ours: &Path, workload: &Workload, rounds: usize) -> Result<()>
 
 fn print_times(name: &str, [small, large]: [f64; 2]) {
     println!("| {name} | {} | {} | {:.1} |", shown(small), shown(large), large / small);
-}
-
-/// A child's peak counts that of its parent, so a small process starts it.
-fn peak_mib(job: &Command) -> Result<f64> {
-    let printed =
-        command("python3", "-S -c").arg(PRINT_PEAK_KIB).arg(job.get_program()).args(job.get_args()).read()?;
-    Ok(printed.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0)
 }
 
 fn config_map(name: &str, data: Value) -> Value {

@@ -33,7 +33,8 @@ pub(super) struct Usage {
 
 impl Usage {
     pub(super) fn of(job: &Command) -> Result<Self> {
-        let printed = command("python3", "-S -c").arg(MEASURE).arg(job.get_program()).args(job.get_args()).read()?;
+        let printed =
+            command("python3", "-S -c").arg(MEASURE).arg(job.get_program()).args(job.get_args()).read()?;
         let [status, mib, seconds, busy]: [f64; 4] = serde_json::from_str(&printed)?;
         ensure!(status == 0.0 || status == 1.0, "{job:?} ended with status {status}");
         Ok(Self { status, mib, seconds, cores: busy / seconds })
@@ -51,7 +52,10 @@ const FORMS: [(&str, Form); 4] = [
 
 pub(super) fn run(ours: &Path, workload: &Workload) -> Result<()> {
     let patch = workload.write("patch", &[json!({"metadata": {"labels": {"team": "shop"}}})])?;
-    println!("\n| 100 MB | {} | `diff` | `merge` |", UNDER_CAP.map(|words| format!("`{}`", verb(words))).join(" | "));
+    println!(
+        "\n| 100 MB | {} | `diff` | `merge` |",
+        UNDER_CAP.map(|words| format!("`{}`", verb(words))).join(" | ")
+    );
     println!("|---|---|---|---|---|---|---|---|");
     for (name, form) in FORMS {
         let count = INPUT_BYTES * workload.objects.len() / form(workload.objects.clone()).len();
@@ -71,7 +75,12 @@ pub(super) fn run(ours: &Path, workload: &Workload) -> Result<()> {
         ensure!(merge.status == 0.0, "`merge` has refused the {name}");
         let bytes = fs::metadata(&file)?.len() as f64;
         let times = |usage: Usage, inputs: f64| usage.mib * f64::from(1 << 20) / (bytes * inputs);
-        println!("| {name} | {} | {:.1} times | {:.1} times |", cells.join(" | "), times(diff, 2.0), times(merge, 1.0));
+        println!(
+            "| {name} | {} | {:.1} times | {:.1} times |",
+            cells.join(" | "),
+            times(diff, 2.0),
+            times(merge, 1.0)
+        );
     }
 
     let (crds, bytes) = many_crds(workload)?;

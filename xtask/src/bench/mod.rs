@@ -3,6 +3,7 @@
 mod apply;
 mod editor;
 mod growth;
+mod memory;
 mod offline;
 mod render;
 mod serve;
@@ -22,7 +23,7 @@ use workload::Workload;
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// What to time
-    #[arg(default_values = ["offline", "growth"])]
+    #[arg(default_values = ["offline", "growth", "memory"])]
     subjects: Vec<Subject>,
     /// A YAML stream of valid objects, in place of 10,000 that are made from the examples
     #[arg(long, value_name = "FILE")]
@@ -41,6 +42,8 @@ enum Subject {
     Offline,
     /// Time and memory for ten times the input
     Growth,
+    /// Peak memory on 100 MB of objects, and on 1,500 CRDs
+    Memory,
     /// `apply` and `diff`, beside kubectl
     Apply,
     /// `render`, beside function-pythonic
@@ -55,7 +58,7 @@ pub(crate) fn run(Arguments { subjects, file, schema, rounds }: &Arguments) -> R
     let (workload, rounds) = (Workload::new(file.as_deref(), schema.as_deref())?, usize::from(*rounds));
     // In one build, so that the core is compiled once.
     let libraries = match subjects[..] {
-        [Subject::Editor | Subject::Serve] => "",
+        [Subject::Editor | Subject::Memory | Subject::Serve] => "",
         _ => "--package kmanifest-node --package kmanifest-python",
     };
     cargo(&format!("build --release --locked --package kmanifest-cli {libraries}")).run()?;
@@ -63,6 +66,7 @@ pub(crate) fn run(Arguments { subjects, file, schema, rounds }: &Arguments) -> R
     subjects.iter().try_for_each(|subject| match subject {
         Subject::Offline => offline::run(&ours, &workload, rounds),
         Subject::Growth => growth::run(&ours, &workload, rounds),
+        Subject::Memory => memory::run(&ours, &workload),
         Subject::Apply => apply::run(ours.clone(), rounds),
         Subject::Render => render::run(&ours, rounds),
         Subject::Editor => editor::run(&ours, &workload, rounds),

@@ -31,18 +31,21 @@ pub(super) fn run(ours: &Path, workload: &Workload, rounds: usize) -> Result<()>
         in_process(node)
     };
 
-    let of_python = in_process(python(&["xtask/src/bench/peers/python.py"]))?;
-    let [validate] = alternate([workload.validate(ours, &workload.file)], 0, rounds)?;
-    let one = || {
-        let mut validate = command(ours, "validate");
-        validate.arg(&deployment);
-        validate
-    };
+    // The script runs the command too, so that a busy spell hits it and its peer alike.
+    let validate = workload.validate(ours, &workload.file);
+    let mut script = python(&["xtask/src/bench/peers/python.py"]);
+    let words: Vec<_> = [validate.get_program()]
+        .into_iter()
+        .chain(validate.get_args())
+        .map(|it| it.to_string_lossy())
+        .collect();
+    script.arg(serde_json::to_string(&words)?).arg(workload.status(ours)?.to_string());
+    let of_python = in_process(script)?;
     let rows = [
         (
             "`kmanifest validate`, whole process",
             "PyYAML's C loader, parsing only",
-            [validate, pair(&of_python["load"])?[1]],
+            pair(&of_python["command"])?,
         ),
         ("Python `load`", "PyYAML's C loader", pair(&of_python["load"])?),
         ("Python `validate`, one Deployment", "kubernetes-validate", pair(&of_python["validate"])?),
@@ -57,16 +60,14 @@ pub(super) fn run(ours: &Path, workload: &Workload, rounds: usize) -> Result<()>
         println!("| {name} | {} | {peer} | {} | {:.1} |", shown(ours), shown(theirs), theirs / ours);
     }
 
+    let mut one = command(ours, "validate");
+    one.arg(&deployment);
     let starts = [
+        ("`kmanifest validate`, one Deployment", "`kmanifest --version`", [one, command(ours, "--version")]),
         (
-            "`kmanifest validate`, one Deployment",
-            "`kmanifest --version`",
-            [one(), command(ours, "--version")],
-        ),
-        (
-            "`kmanifest validate`, one Deployment, with the CRDs given",
+            "`kmanifest validate`, five objects, with the CRDs given and unused",
             "The same without them",
-            [workload.validate(ours, &deployment), one()],
+            [workload.validate(ours, Path::new("examples/shop")), command(ours, "validate examples/shop")],
         ),
         (
             "`import kmanifest`",

@@ -18,7 +18,7 @@ const EXAMPLES: [&str; 4] = ["shop/config", "shop/storefront", "shop/00-namespac
 pub(super) struct Workload {
     pub(super) file: PathBuf,
     pub(super) objects: Vec<Value>,
-    schema: Option<PathBuf>,
+    pub(super) schema: Option<PathBuf>,
     pub(super) folder: TempDir,
 }
 
@@ -45,6 +45,12 @@ impl Workload {
         let file = self.folder.path().join(format!("{name}.yaml"));
         fs::write(&file, yaml::write_all(documents))?;
         Ok(file)
+    }
+
+    /// How `validate` ends. Objects that are valid alone may still clash, as two Services with one node port do.
+    pub(super) fn status(&self, ours: &Path) -> Result<i32> {
+        let status = self.validate(ours, &self.file).output()?.status;
+        status.code().filter(|code| *code <= 1).with_context(|| format!("`validate` ended with {status}"))
     }
 
     pub(super) fn validate(&self, ours: &Path, file: &Path) -> Command {

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use kmanifest::Error;
 use kmanifest::manifest::{Manifest, ObjectId, Parsing};
 use kmanifest::path::PathRule;
 use kmanifest::redact::{MaskedField, Redactor};
 use kmanifest::schema::Schemas;
-use kmanifest::{Diagnostic, Error};
 use kmanifest_host::Stream;
 use serde_json::Value;
 
@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     /// The output format; JSON is always one array
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     output: ObjectFormat,
-    /// A field to mask besides credentials and Secret values, such as ConfigMap:data.licence; it must exist
+    /// A field to mask besides credentials and Secret values, such as ConfigMap:data.licence
     #[arg(long = "path", value_name = "FIELD")]
     fields: Vec<PathRule>,
     /// A field not to mask, such as Secret:data.username
@@ -61,7 +61,6 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let findings = stream.teach(&mut redactor)?;
     console.redactor = redactor.clone();
     console.report(&findings);
-    console.report_or_fail(redactor.unmatched_paths().map(as_refusal).collect())?;
 
     let mask = |manifest: Manifest| {
         let (copy, fields) = redactor.redact_and_explain(manifest.object());
@@ -76,18 +75,12 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     })?;
     printer.finish(console);
     console.flush();
-    console.report(&redactor.unmatched_visible_paths().collect::<Vec<_>>());
+    console.report(&redactor.unmatched_paths());
     let (fields, objects) = (counted(fields, "field"), counted(objects, "object"));
     console.remark(format_args!(
         "{accounts}{fields} masked in {objects}; rules cannot find every secret, so read the rest before you share it"
     ));
     Ok(())
-}
-
-/// A misspelt path would leave visible the very field that was to be masked.
-fn as_refusal(unmatched: Diagnostic) -> Diagnostic {
-    Diagnostic::error(unmatched.code, unmatched.message)
-        .with_help("nothing was printed; correct the path, or leave it out")
 }
 
 /// Lines on what was masked and why. The name is that of the copy, since a name can repeat a secret.

@@ -7,6 +7,8 @@ mod everyday;
 mod explaining;
 mod large_schemas;
 mod masking;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pipelines;
 mod repositories;
 mod settings;

@@ -14,7 +14,9 @@ fn run_capped(arguments: &str, input: &str) -> Run {
 /// Parsed whole, it would need more than the cap.
 fn list(last_item: &str) -> String {
     let numbers = "  - 1\n".repeat(1200);
-    let item = |at| format!("- apiVersion: a.io/v1\n  kind: Row\n  metadata:\n    name: row-{at}\n  cells:\n{numbers}");
+    let item = |at| {
+        format!("- apiVersion: a.io/v1\n  kind: Row\n  metadata:\n    name: row-{at}\n  cells:\n{numbers}")
+    };
     format!("apiVersion: v1\nitems:\n{}{last_item}kind: List\n", (0..OBJECTS).map(item).collect::<String>())
 }
 

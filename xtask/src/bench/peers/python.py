@@ -1,6 +1,7 @@
 """Prints the median seconds of kmanifest and of its peer, for loading and for validation."""
 
 import json
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -25,18 +26,23 @@ def race(rounds: int, *jobs: Callable[[], object]) -> list[float]:
     return [median(taken) for taken in times]
 
 
-def main(rounds: int, text: str, deployment: dict[str, object]) -> None:
+def main(command: list[str], status: int, rounds: int, text: str, deployment: dict[str, object]) -> None:
     def load_with_peer() -> list[object]:
         return list(yaml.load_all(text, Loader=yaml.CSafeLoader))
 
+    def run_command() -> None:
+        if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode != status:
+            sys.exit("the command has failed")
+
     if len(kmanifest.load(text)) != len(load_with_peer()) or not kmanifest.validate(deployment).ok:
         sys.exit("the two do not do the same work")
-    load = race(rounds, lambda: kmanifest.load(text), load_with_peer)
+    whole_process, load, peer = race(rounds, run_command, lambda: kmanifest.load(text), load_with_peer)
     validate = [
         *race(rounds * 100, lambda: kmanifest.validate(deployment)),
         *race(rounds * 4, lambda: kubernetes_validate.validate(deployment, "1.34", strict=True)),
     ]
-    print(json.dumps({"load": load, "validate": validate}))
+    print(json.dumps({"command": [whole_process, peer], "load": [load, peer], "validate": validate}))
 
 
-main(int(sys.argv[1]), Path(sys.argv[2]).read_text("utf-8"), kmanifest.load(Path(sys.argv[3]))[0])
+words, status, rounds, workload, one = sys.argv[1:]
+main(json.loads(words), int(status), int(rounds), Path(workload).read_text("utf-8"), kmanifest.load(Path(one))[0])

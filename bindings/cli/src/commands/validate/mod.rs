@@ -65,6 +65,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
         }
     });
     printer.finish();
+    // The process is about to end, which frees the schemas much sooner than dropping them does.
+    std::mem::forget(validation);
     new_baseline.map_or(Ok(()), |baseline| baseline.write(console))
 }
 
