@@ -14,10 +14,9 @@ def overlay(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_validate_fails_without_a_build_and_still_checks_the_sources(overlay):
+def test_validate_says_that_it_built_nothing_and_checks_the_sources(overlay):
     report = kmanifest.validate(overlay)
-    assert not report.ok
-    assert [(note.severity, note.code) for note in report.notes] == [("error", "build-failed")]
+    assert [note.code for note in report.notes] == ["not-built"]
     assert [(row.name, row.status, row.build) for row in report.resources] == [("web", "valid", str(overlay))]
 
 

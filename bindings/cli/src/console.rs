@@ -87,11 +87,12 @@ impl Console {
     }
 
     /// Shows what loading a stream has found. Its secrets are learnt first, for the sake of the source lines.
-    pub(crate) fn report_of(&mut self, stream: &Stream, findings: &[Diagnostic]) -> Result<(), Error> {
+    pub(crate) fn report_loading(&mut self, stream: &Stream) -> Result<(), Error> {
+        let findings = stream.take_findings();
         if !findings.is_empty() {
             self.flush();
             stream.teach(&mut self.redactor)?;
-            self.report(findings);
+            self.report(findings.iter().chain(&stream.take_findings()));
         }
         Ok(())
     }

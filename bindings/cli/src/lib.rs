@@ -16,6 +16,7 @@ mod outcome;
 mod progress;
 #[cfg(test)]
 mod public_api;
+mod rows;
 mod settings;
 mod targets;
 mod validation;

@@ -103,7 +103,7 @@ impl<'a, 'i> Batches<'a, 'i> {
                 Cut::Whole(document) => (document, None),
                 Cut::List(list) => {
                     let list = Arc::new(*list);
-                    let Some(fault) = self.first_fault(&list) else {
+                    let Some(fault) = self.first_obstacle(&list) else {
                         for part in list.parts() {
                             self.push(
                                 Piece::Items { list: Arc::clone(&list), part, variables },
@@ -123,7 +123,7 @@ impl<'a, 'i> Batches<'a, 'i> {
     }
 
     /// Waits until the other threads have tried every item.
-    fn first_fault(&mut self, list: &Arc<LongList>) -> Option<Box<Diagnostic>> {
+    fn first_obstacle(&mut self, list: &Arc<LongList>) -> Option<Box<Diagnostic>> {
         let (sender, faults) = mpsc::channel();
         for part in list.parts() {
             (self.submit)(vec![Piece::Trial { list: Arc::clone(list), part, faults: sender.clone() }]);

@@ -1,6 +1,6 @@
 //! Cuts inputs into documents on this thread, and has the other cores work on them.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use kmanifest::manifest::{Entry, LoadOptions, Parsing, RawDocument};
 use kmanifest::{Diagnostic, Error};
@@ -95,13 +95,10 @@ impl<T: Send> Work<'_, T> {
                 if !matters(&document) {
                     return;
                 }
-                let need =
-                    if document.weight() < FEWEST_BYTES_TO_WEIGH { 0 } else { document.memory_to_parse() };
-                // Two at once would each count on the same free memory.
-                let alone = (need >= MARGIN_BYTES).then(|| large_document.lock());
-                if let Some(Err(refusal)) = alone.as_ref().map(|_| memory::check("this document", need)) {
-                    return steps.push(item(Entry::broken(document.place(explained(*refusal, obstacle)))));
-                }
+                let _alone = match make_room(&document, large_document) {
+                    Ok(guard) => guard,
+                    Err(refusal) => return steps.push(item(Entry::broken(explained(*refusal, obstacle)))),
+                };
                 let entries = document.parse(self.parsing, self.options).into_iter();
                 steps.extend(entries.map(|entry| item(filled(entry, variables))));
             };
@@ -114,7 +111,11 @@ impl<T: Send> Work<'_, T> {
                     list.items(part).for_each(|document| add(&mut steps, document, variables, None))
                 }
                 Piece::Trial { list, part, faults } => {
-                    let fault = list.first_fault(part);
+                    // An item that is too large will be refused by itself.
+                    let fault = list.items(part).find_map(|item| {
+                        let _alone = make_room(&item, large_document).ok()?;
+                        list.obstacle_in(item)
+                    });
                     // The reader takes the List back as soon as `faults` is dropped.
                     drop(list);
                     fault.into_iter().for_each(|fault| drop(faults.send(fault)));
@@ -126,6 +127,19 @@ impl<T: Send> Work<'_, T> {
         }
         steps
     }
+}
+
+/// Refuses a document that will not fit. A large one gets the lock, or two would count on the same free memory.
+fn make_room<'a>(
+    document: &RawDocument,
+    lock: &'a Mutex<()>,
+) -> Result<Option<MutexGuard<'a, ()>>, Box<Diagnostic>> {
+    let need = if document.weight() < FEWEST_BYTES_TO_WEIGH { 0 } else { document.memory_to_parse() };
+    if need < MARGIN_BYTES {
+        return Ok(None);
+    }
+    let guard = lock.lock().ok();
+    memory::check("this document", need).map(|()| guard).map_err(|refusal| document.place(*refusal).into())
 }
 
 fn explained(refusal: Diagnostic, obstacle: Option<Box<Diagnostic>>) -> Diagnostic {

@@ -66,8 +66,12 @@ impl Drafts {
         let (name, is_built) =
             self.files.get(file).map_or((file, false), |(name, is_built)| (name, *is_built));
         let load = |parsing| {
-            let loaded =
-                collect(&[Input::of_draft(name, text, &self.read)], &self.options, parsing, Keeping::Whole);
+            let loaded = collect(
+                &[Input::of_draft(name, text, &self.read)],
+                &self.options,
+                parsing,
+                Keeping::ForUnpacking,
+            );
             loaded.map_or_else(|error| vec![Entry::broken(error.into())], |loaded| loaded.entries)
         };
         let by_use = if is_built { Role::Parts } else { Role::Objects };

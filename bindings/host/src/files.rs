@@ -85,7 +85,7 @@ impl Files for NativeFiles {
 }
 
 fn entries(inputs: &[Input], options: &LoadOptions, parsing: Parsing) -> Result<Vec<Entry>, Error> {
-    Ok(collect(inputs, options, parsing, Keeping::Whole)?.entries)
+    Ok(collect(inputs, options, parsing, Keeping::ForUnpacking)?.entries)
 }
 
 fn invalid(message: &str) -> Error {

@@ -1,5 +1,6 @@
 //! One file, stream or text that is ready to be read.
 
+use std::fs::Metadata;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -27,6 +28,8 @@ enum Content<'a> {
         read: &'a ReadOptions,
         may_skip: bool,
         spool: Option<Spool>,
+        /// What is added to a file later is not read. It may be the very output of this process.
+        length: u64,
     },
     /// There is nothing to read, for the reason that this note gives.
     Absent(Code, &'static str),
@@ -49,7 +52,7 @@ impl<'a> Input<'a> {
     ) -> Result<Vec<Self>, Error> {
         let input = |source: Source, may_skip| Self {
             name: Some(source.to_string()),
-            content: Content::Source { source, read, may_skip, spool: None },
+            content: Content::Source { source, read, may_skip, spool: None, length: u64::MAX },
         };
         let absent = |path: &Path, code, reason| Self {
             name: Some(path.display().to_string()),
@@ -99,15 +102,23 @@ impl<'a> Input<'a> {
         let (source, spool) = (Source::Path(file.to_owned()), Some(Spool::of(text.as_bytes())));
         Self {
             name: Some(source.to_string()),
-            content: Content::Source { source, read, may_skip: true, spool },
+            content: Content::Source { source, read, may_skip: true, spool, length: u64::MAX },
         }
     }
 
     /// Lets a pipe or a URL be opened again, as a file can be.
     pub(crate) fn allow_rereading(&mut self) {
-        if let Content::Source { source, spool, .. } = &mut self.content {
-            let is_file = matches!(source, Source::Path(path) if path.is_file() && !path.starts_with("/dev"));
-            *spool = (!is_file).then(Spool::default);
+        if let Content::Source { source, spool, length, .. } = &mut self.content {
+            let file = match source {
+                Source::Path(path) if !path.starts_with("/dev") => {
+                    path.metadata().ok().filter(Metadata::is_file)
+                }
+                _ => None,
+            };
+            match file {
+                Some(file) => *length = file.len(),
+                None => *spool = Some(Spool::default()),
+            }
         }
     }
 
@@ -117,7 +128,7 @@ impl<'a> Input<'a> {
             Content::Bytes(bytes) => Ok(Box::new(*bytes)),
             Content::Absent(..) | Content::Built(_) => Ok(Box::new(io::empty())),
             Content::Source { source, read, spool: Some(spool), .. } => Ok(spool.open(|| source.open(read))),
-            Content::Source { source, read, .. } => Ok(source.open(read)?),
+            Content::Source { source, read, length, .. } => Ok(Box::new(source.open(read)?.take(*length))),
         }
     }
 

@@ -25,14 +25,13 @@ pub(crate) fn learn(
         secrets.map(|secrets| (entry.map(Manifest::packed), secrets))
     };
     let (work, needs_all, kinds) =
-        (Work { options, parsing, finish }, validator.has_old_objects(), Validator::ruling_kinds());
+        (Work { options, parsing, finish }, validator.needs_every_entry(), Validator::ruling_kinds());
     let learn = |found: Option<_>| {
         found.into_iter().for_each(|(entry, secrets)| forecast.add(validator.learn_with(&entry, secrets)))
     };
+    // A document that has a Secret is learnt whole, and nearly every long List has one.
     let matters = |it: &RawDocument| {
-        it.may_have_kind(&kinds)
-            || it.inherited_kind() == Some("Secret")
-            || it.text().is_some_and(may_hold_a_secret)
+        it.may_have_kind(&kinds) || it.is_item() || it.text().is_some_and(may_hold_a_secret)
     };
     match needs_all {
         true => work.run_within(&forecast, inputs, learn)?,

@@ -64,7 +64,7 @@ pub use kmanifest::manifest::Building;
 pub use kmanifest::repository::Variables;
 #[doc(hidden)]
 pub use load::{Keeping, load_patches};
-pub use load::{load, load_data, load_with_values};
+pub use load::{load, load_data};
 pub use progress::{Progress, Step};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};

@@ -10,14 +10,14 @@ use crate::memory::Forecast;
 use crate::{ReadOptions, Source};
 
 /// For its place in a growing list, and in the indexes by which objects are paired.
-const BYTES_FOR_AN_ENTRY: usize = 300;
+const BYTES_TO_INDEX_AN_ENTRY: usize = 300;
 
 /// How the objects of an input are kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Keeping {
     /// For a caller that will unpack them all.
     #[default]
-    Whole,
+    ForUnpacking,
     /// For one that unpacks them one at a time.
     Packed,
     /// The same, for objects that no finding will be about.
@@ -52,15 +52,6 @@ pub fn load_patches(sources: &[Source], read: &ReadOptions, options: &LoadOption
     collect(&Input::of_sources(sources, read)?, options, Parsing::Patches, read.keeping)
 }
 
-/// Loads manifests, and also maps that are no objects, such as a chart's values.
-pub fn load_with_values(
-    sources: &[Source],
-    read: &ReadOptions,
-    options: &LoadOptions,
-) -> Result<Loaded, Error> {
-    collect(&Input::of_sources(sources, read)?, options, Parsing::ManifestsOrValues, read.keeping)
-}
-
 /// Fails if the objects do not fit in memory.
 pub(crate) fn collect(
     inputs: &[Input],
@@ -69,15 +60,17 @@ pub(crate) fn collect(
     keeping: Keeping,
 ) -> Result<Loaded, Error> {
     let finish = &|entry: Entry| match keeping {
-        Keeping::Whole => entry,
+        Keeping::ForUnpacking => entry,
         Keeping::Packed => entry.map(Manifest::packed),
         Keeping::PackedWithoutPositions => entry.map(|manifest| manifest.packed().without_positions()),
     };
     let (mut loaded, forecast) = (Loaded::default(), Forecast::default());
     Work { options, parsing, finish }.run_within(&forecast, inputs, |entry| {
-        let to_unpack =
-            entry.manifest().filter(|_| keeping == Keeping::Whole).map_or(0, Manifest::memory_to_unpack);
-        forecast.add(BYTES_FOR_AN_ENTRY + to_unpack);
+        let to_unpack = entry
+            .manifest()
+            .filter(|_| keeping == Keeping::ForUnpacking)
+            .map_or(0, Manifest::memory_to_unpack);
+        forecast.add(BYTES_TO_INDEX_AN_ENTRY + to_unpack);
         loaded.entries.push(entry);
     })?;
     Ok(loaded)

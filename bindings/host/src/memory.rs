@@ -31,12 +31,10 @@ impl Forecast {
 
 /// `subject` is what needs the bytes.
 pub(crate) fn check(subject: &str, bytes: usize) -> Result<(), Box<Diagnostic>> {
-    let wanted = (bytes as u64).saturating_add(MARGIN_BYTES as u64);
-    let Some(Limit { name, total, .. }) =
-        limits().find(|limit| limit.used.saturating_add(wanted) > limit.total)
-    else {
-        return Ok(());
-    };
+    let margin = |total: u64| (MARGIN_BYTES as u64).min(total / 16);
+    let is_short =
+        |limit: &Limit| (bytes as u64).saturating_add(limit.used + margin(limit.total)) > limit.total;
+    let Some(Limit { name, total, .. }) = limits().find(is_short) else { return Ok(()) };
     let message = format!("{subject} is too large for the memory limit of {} MiB ({name})", total >> 20);
     Err(Box::new(Diagnostic::error(Code::LimitExceeded, message)))
 }

@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
-use kmanifest::manifest::Entry;
+use kmanifest::manifest::{Entry, MOST_REFUSALS};
 use kmanifest::{Code, Diagnostic};
 
 use crate::input::Input;
-
-/// How many faulty items of a list the core reports, before one finding stands for the rest.
-const MOST_REFUSALS: usize = 1000;
 
 /// What an entry says about its file.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,12 @@
 //! Inputs of any length, read on every core and as often as needed, in the memory of a few documents.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
+
 use kmanifest::manifest::{Entry, LoadOptions, Manifest, Parsing, RawDocument};
 use kmanifest::redact::Redactor;
 use kmanifest::schema::Schemas;
-use kmanifest::{Diagnostic, Error};
+use kmanifest::{Code, Diagnostic, Error};
 
 use crate::catalog::{Catalogs, Mention, Wanted};
 use crate::documents::Work;
@@ -18,6 +21,23 @@ pub struct Stream<'a> {
     parsing: Parsing,
     /// With the input's own CRDs, if objects are to be given a namespace.
     schemas: Schemas,
+    findings: RefCell<Findings>,
+}
+
+/// Each reading finds the same faults, unless a file has changed or memory has run short in between.
+#[derive(Default)]
+struct Findings {
+    untaken: Vec<Diagnostic>,
+    of_earlier_readings: HashSet<(Option<String>, Option<usize>, Code)>,
+}
+
+impl Findings {
+    fn add(&mut self, mut found: Vec<Diagnostic>) {
+        let key = |it: &Diagnostic| (it.file.clone(), it.line, it.code);
+        found.retain(|it| !self.of_earlier_readings.contains(&key(it)));
+        self.of_earlier_readings.extend(found.iter().map(key));
+        self.untaken.extend(found);
+    }
 }
 
 impl<'a> Stream<'a> {
@@ -38,23 +58,28 @@ impl<'a> Stream<'a> {
                 schemas.add_definitions(entry.manifest())
             })?;
         }
-        Ok(Self { inputs, options, parsing, schemas })
+        Ok(Self { inputs, options, parsing, schemas, findings: RefCell::default() })
     }
 
-    /// Does `work` on any thread, and gives `take` the results in input order. Gives what loading found.
+    /// Does `work` on any thread, and gives `take` the results in input order.
     pub fn each<T: Send>(
         &self,
         work: impl Fn(Manifest) -> T + Sync,
         take: impl FnMut(T),
-    ) -> Result<Vec<Diagnostic>, Error> {
+    ) -> Result<(), Error> {
         self.each_within(&Forecast::default(), work, take)
     }
 
-    /// Has the redactor learn every object. Gives what loading found.
-    pub fn teach(&self, redactor: &mut Redactor) -> Result<Vec<Diagnostic>, Error> {
+    /// Has the redactor learn every object.
+    pub fn teach(&self, redactor: &mut Redactor) -> Result<(), Error> {
         let (finder, forecast) = (redactor.clone(), Forecast::default());
         let find = |manifest: Manifest| finder.find_secrets(manifest.object());
         self.each_within(&forecast, find, |secrets| forecast.add(redactor.learn_secrets(secrets)))
+    }
+
+    /// What loading has found since this was last asked.
+    pub fn take_findings(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.findings.borrow_mut().untaken)
     }
 
     /// As [`Catalogs::add_schemas`].
@@ -77,8 +102,8 @@ impl<'a> Stream<'a> {
         forecast: &Forecast,
         work: impl Fn(Manifest) -> T + Sync,
         mut take: impl FnMut(T),
-    ) -> Result<Vec<Diagnostic>, Error> {
-        let Self { inputs, options, parsing, schemas } = self;
+    ) -> Result<(), Error> {
+        let Self { inputs, options, parsing, schemas, .. } = self;
         let finish = &|entry: Entry| {
             let found = entry.diagnostics().to_vec();
             (found, entry.in_namespace(options, schemas).into_manifest().map(&work))
@@ -88,6 +113,7 @@ impl<'a> Stream<'a> {
             findings.extend(found);
             result.into_iter().for_each(&mut take);
         })?;
-        Ok(findings)
+        self.findings.borrow_mut().add(findings);
+        Ok(())
     }
 }

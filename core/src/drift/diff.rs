@@ -48,7 +48,7 @@ pub struct DiffOptions {
 /// Only what a manifest sets is compared, so defaults and other writers' fields are not drift.
 /// The [module's page](super) has an example.
 pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
-    let differ = Differ::new(schemas, options).among([desired, live]);
+    let differ = Differ::new(schemas, options).knowing_inputs([desired, live]);
     let rows = desired.iter().zip(pair(desired, live, schemas));
     let report = rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect();
     with_notes(report, desired, options)
@@ -83,7 +83,7 @@ pub fn diff_manifests(
     schemas: &Schemas,
     options: &DiffOptions,
 ) -> DiffReport {
-    let differ = Differ::new(schemas, options).among([new, old]);
+    let differ = Differ::new(schemas, options).knowing_inputs([new, old]);
     let (matches, removed) = pair_with_old(new, old, schemas);
     let rows =
         new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
@@ -137,7 +137,7 @@ impl<'a> Differ<'a> {
         Self { neighbours: objects.into_iter().collect(), ..self }
     }
 
-    fn among(self, inputs: [&'a [Manifest]; 2]) -> Self {
+    fn knowing_inputs(self, inputs: [&'a [Manifest]; 2]) -> Self {
         Self { inputs, ..self }
     }
 

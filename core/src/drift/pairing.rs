@@ -150,7 +150,7 @@ struct Index<'a> {
 impl<'a> Index<'a> {
     fn new(desired: &'a [Manifest], live: &'a [Manifest], schemas: &'a Schemas) -> Self {
         let place = |object| (key(object, NAME), namespace(object, schemas));
-        let named_in_full = desired.iter().map(|manifest| place(manifest));
+        let named_in_full = desired.iter().map(place);
         let reserved: HashSet<_> = named_in_full.filter(|((_, _, name), _)| !name.is_empty()).collect();
         let mut index = Self { schemas, named: HashMap::new(), generated: HashMap::new(), reserved };
         for (position, object) in live.iter().enumerate() {

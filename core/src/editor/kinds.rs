@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::object;
 use crate::schema::{Node, Resource, Schemas, crossplane, rank};
 
 /// The schema of a whole object, as validation finds it.
@@ -30,5 +31,5 @@ pub(super) fn preference(resource: &Resource) -> impl Ord + use<> {
 }
 
 pub(super) fn version(resource: &Resource) -> &str {
-    resource.api_version.rsplit('/').next().unwrap_or_default()
+    object::version(&resource.api_version)
 }

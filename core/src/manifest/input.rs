@@ -77,9 +77,8 @@ impl Input {
 fn parse(document: RawDocument, parsing: Parsing, options: &LoadOptions) -> Vec<Entry> {
     #[cfg(feature = "fast-yaml")]
     let document = match document.cut(parsing, options) {
-        super::Cut::List(list) if list.parts().all(|part| list.first_fault(part).is_none()) => {
-            let items = list.parts().flat_map(|part| list.items(part));
-            return items.flat_map(|item| item.parse(parsing, options)).collect();
+        super::Cut::List(list) if list.all_items().all(|item| list.obstacle_in(item).is_none()) => {
+            return list.all_items().flat_map(|item| item.parse(parsing, options)).collect();
         }
         super::Cut::List(list) => list.into_whole(),
         super::Cut::Whole(document) => document,

@@ -183,7 +183,7 @@ impl Schemas {
     /// Adds the CRDs and XRDs among `manifests`. A faulty one is validation's to report.
     #[doc(hidden)]
     pub fn add_definitions<'a>(&mut self, manifests: impl IntoIterator<Item = &'a Manifest>) {
-        let definitions = manifests.into_iter().filter(|manifest| manifest.may_define_kinds());
+        let definitions = manifests.into_iter().filter(|manifest| manifest.is_like_a_definition());
         definitions.for_each(|manifest| drop(self.add(&manifest.object.peek())));
     }
 }

@@ -13,7 +13,7 @@ const FEWEST_BYTES: usize = 64 << 10;
 
 /// A List or an array whose items have been found.
 ///
-/// Its items load as they do in the whole document, provided that no part has a [fault](LongList::first_fault).
+/// Its items load as they do in the whole document, provided that none has an [obstacle](LongList::obstacle_in).
 pub struct LongList {
     whole: RawDocument,
     items: Items,
@@ -44,7 +44,7 @@ impl RawDocument {
         let item_type = Arc::new(items.head.as_ref().map(ItemType::of).unwrap_or_default());
         let item_kind = item_type.kind.as_deref().unwrap_or_default().into();
         let list = LongList { whole, items, item_type, item_kind };
-        if list.has_instructions() || list.has_many_strays() {
+        if list.has_comments_for_us() || list.has_many_non_objects() {
             Cut::Whole(list.whole)
         } else {
             Cut::List(list.into())
@@ -65,15 +65,20 @@ impl LongList {
         })
     }
 
-    /// Why an item of this part cannot be read without the others.
-    pub fn first_fault(&self, mut part: Range<usize>) -> Option<Box<Diagnostic>> {
-        part.find_map(|index| self.items.fault(&self.whole.chunk, index, &self.item_kind))
+    /// Why one of its items cannot be read without the others.
+    pub fn obstacle_in(&self, item: RawDocument) -> Option<Box<Diagnostic>> {
+        self.items.obstacle_in(item.chunk)
+    }
+
+    /// All the items, as documents.
+    pub fn all_items(&self) -> impl Iterator<Item = RawDocument> {
+        self.items(0..self.items.len())
     }
 
     /// The items of a part, as documents.
     pub fn items(&self, part: Range<usize>) -> impl Iterator<Item = RawDocument> {
         part.map(|index| RawDocument {
-            chunk: self.items.cut(&self.whole.chunk, index, &self.item_kind),
+            chunk: self.items.chunk(&self.whole.chunk, index, &self.item_kind),
             list: Some(Arc::clone(&self.item_type)),
         })
     }
@@ -84,7 +89,7 @@ impl LongList {
     }
 
     /// A waiver, or a comment that names a schema, can be about more than the item in which it stands.
-    fn has_instructions(&self) -> bool {
+    fn has_comments_for_us(&self) -> bool {
         const MARK: &[u8] = b"kmanifest:";
         let text = self.whole.chunk.bytes();
         let is_waiver = |at: usize| text[at + MARK.len()..].trim_ascii_start().starts_with(b"waive");
@@ -93,10 +98,14 @@ impl LongList {
     }
 
     /// The limit on the faulty items of a document needs the whole document.
-    fn has_many_strays(&self) -> bool {
-        let needed = if self.item_kind.is_empty() { "kind" } else { ":" };
+    fn has_many_non_objects(&self) -> bool {
+        let needed = if self.item_kind.is_empty() { "kind" } else { "metadata" };
         let (finder, text) = (memchr::memmem::Finder::new(needed), self.whole.chunk.bytes());
-        let is_stray = |index: &usize| finder.find(&text[self.items.range(*index)]).is_none();
-        (0..self.items.len()).filter(is_stray).nth(MOST_REFUSALS).is_some()
+        let is_no_object = |index: &usize| {
+            let item = &text[self.items.range(*index)];
+            let is_key = |at: usize| matches!(item[at + needed.len()..], [b':', ..] | [b'"', b':', ..]);
+            !finder.find_iter(item).any(is_key)
+        };
+        (0..self.items.len()).filter(is_no_object).nth(MOST_REFUSALS).is_some()
     }
 }

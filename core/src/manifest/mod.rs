@@ -31,6 +31,9 @@ mod object;
 #[cfg(feature = "validate")]
 mod other_tools;
 mod parameters;
+mod parsing;
+#[cfg(feature = "validate")]
+mod preview;
 mod reader;
 
 pub use built::Building;
@@ -40,7 +43,7 @@ pub(crate) use built::{Build, Built, Completeness, Trace};
 pub(crate) use counterparts::Counterpart;
 pub(crate) use counterparts::{Counterparts, Occurrence};
 #[doc(hidden)]
-pub use flatten::Parsing;
+pub use flatten::MOST_REFUSALS;
 pub(crate) use flatten::is_list;
 pub use id::ObjectId;
 pub use input::Input;
@@ -50,6 +53,8 @@ pub use loaded::{Entry, Loaded};
 pub use long_list::{Cut, LongList};
 pub use object::Manifest;
 pub use parameters::LoadOptions;
+#[doc(hidden)]
+pub use parsing::Parsing;
 #[doc(hidden)]
 pub use reader::{RawDocument, Reader};
 

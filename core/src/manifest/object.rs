@@ -85,7 +85,7 @@ impl Manifest {
     }
 
     /// Whether it may be a CRD, an XRD or a schema, which has no `kind`.
-    pub(crate) fn may_define_kinds(&self) -> bool {
+    pub(crate) fn is_like_a_definition(&self) -> bool {
         matches!(self.text_at(&["kind"]), "" | "CustomResourceDefinition" | "CompositeResourceDefinition")
     }
 
@@ -159,7 +159,8 @@ impl Manifest {
 
     /// The items of a List that was loaded as plain data, each with its place. Anything else gives itself.
     pub(crate) fn items(&self) -> Vec<Self> {
-        let list = self.text_at(&["kind"]).ends_with("List").then(|| self.object());
+        let is_item = self.origin.as_ref().is_some_and(|origin| origin.source.item_kind.is_some());
+        let list = (!is_item && self.text_at(&["kind"]).ends_with("List")).then(|| self.object());
         let Some(items) = list.and_then(|list| list["items"].as_array()) else { return vec![self.clone()] };
         let item = |(index, item): (usize, &Value)| Self {
             object: item.clone().into(),

@@ -24,7 +24,7 @@ pub(crate) use quantity::Quantity;
 pub(crate) use quantity::canonical as canonical_quantity;
 pub(crate) use read::{Read, group};
 #[cfg(feature = "validate")]
-pub(crate) use read::{keys_of, member};
+pub(crate) use read::{keys_of, member, version};
 
 /// Whether a value is what Go has in a field that was never set.
 pub(crate) fn is_zero(value: &Value) -> bool {

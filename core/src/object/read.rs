@@ -98,6 +98,12 @@ pub(crate) fn member<'v>(entries: &'v Map<String, Value>, key: &str) -> Option<&
     }
 }
 
+/// The version of an `apiVersion`, without its group.
+#[cfg(feature = "validate")]
+pub(crate) fn version(api_version: &str) -> &str {
+    api_version.rsplit('/').next().unwrap_or_default()
+}
+
 /// The group of an `apiVersion`, which is empty for `v1`.
 pub(crate) fn group(api_version: &str) -> &str {
     api_version.split_once('/').map_or("", |(group, _)| group)

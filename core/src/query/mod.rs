@@ -61,13 +61,7 @@ impl Query {
 
     /// The one match. None, or several, is an error with [`Code::NotOneMatch`].
     pub fn only<'a>(&self, value: &'a Value) -> Result<&'a Value, Error> {
-        self.only_among([value])
-    }
-
-    /// The one match in all of `values` together.
-    pub fn only_among<'a>(&self, values: impl IntoIterator<Item = &'a Value>) -> Result<&'a Value, Error> {
-        let matches =
-            values.into_iter().map(|value| self.all(value)).collect::<Result<Vec<_>, _>>()?.concat();
+        let matches = self.all(value)?;
         self.expect_one(matches.len()).map(|()| matches[0])
     }
 

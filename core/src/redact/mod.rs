@@ -165,6 +165,12 @@ impl Redactor {
         object["kind"] == "Secret" || self.has_path_for(object) || !self.sensitive(object).is_empty()
     }
 
+    /// Whether the caller has given paths to mask.
+    #[cfg(feature = "validate")]
+    pub(crate) fn has_paths(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     /// Whether one of the caller's paths to mask applies to this object.
     #[cfg(feature = "validate")]
     pub(crate) fn has_path_for(&self, object: &Value) -> bool {

@@ -11,8 +11,6 @@ use super::text::{Unescaped, backslashes, percents};
 /// Of a longer needle only this much and a hash are kept, since a Secret's value may be a megabyte.
 const LONGEST_HEAD: usize = 512;
 const FILTER_BITS_FOR_A_NEEDLE: usize = 128;
-/// Comparing so few needles is quicker than narrowing them down.
-const FEW: usize = 4;
 /// A shorter value gives too few characters of base64 to be told within more of it.
 const SHORTEST_WITHIN_BASE64: usize = 6;
 const LONGEST_WITHIN_BASE64: usize = 1024;
@@ -33,6 +31,8 @@ pub(super) enum Fit {
 pub(super) struct Needle {
     head: Box<[u8]>,
     length: usize,
+    /// Its last bytes, which are much quicker to compare than the hash.
+    ending: u64,
     /// Of what follows the head.
     hash: u64,
     pub(super) fit: Fit,
@@ -45,14 +45,29 @@ impl Needle {
         (!text.trim().is_empty()).then(|| Self {
             head: head.into(),
             length: text.len(),
+            ending: ending(tail),
             hash: hash(tail),
             fit,
         })
     }
+}
 
-    fn starts(&self, text: &[u8]) -> bool {
-        text.starts_with(&self.head) && text.get(self.head.len()..self.length).map(hash) == Some(self.hash)
-    }
+fn ending(tail: &[u8]) -> u64 {
+    first_bytes(&tail[tail.len().saturating_sub(8)..])
+}
+
+/// Of needles that have the same head, and a text that starts with it: those of each length whose ending fits.
+fn with_fitting_ending<'n>(mut rest: &'n [Needle], text: &[u8]) -> impl Iterator<Item = &'n [Needle]> {
+    std::iter::from_fn(move || {
+        let Needle { head, length, .. } = rest.first()?;
+        let alike = rest.split_off(..rest.partition_point(|it| it.length == *length))?;
+        Some(equal_range(alike, ending(text.get(head.len()..*length)?), |it| it.ending))
+    })
+}
+
+fn equal_range<T: Ord>(sorted: &[Needle], wanted: T, key: impl Fn(&Needle) -> T) -> &[Needle] {
+    let rest = &sorted[sorted.partition_point(|it| key(it) < wanted)..];
+    &rest[..rest.partition_point(|it| key(it) == wanted)]
 }
 
 fn hash(tail: &[u8]) -> u64 {
@@ -141,14 +156,9 @@ impl Needles {
             if !self.may_start(&text[start..]) {
                 continue;
             }
-            self.each_candidate(&text[start..], |needle| {
-                let range = start..start + needle.length;
-                let is_within_last = |(last, it): &(Range<usize>, &Needle)| {
-                    it.fit == Fit::InBase64 && last.start <= range.start && range.end <= last.end
-                };
-                if !found.last().is_some_and(is_within_last) && needle.starts(&text[start..]) {
-                    found.extend(fitted(text, range, needle.fit).map(|range| (range, needle)));
-                }
+            self.each_head(&text[start..], |same_head| {
+                with_fitting_ending(same_head, &text[start..])
+                    .for_each(|alike| add(&mut found, alike, text, start))
             });
         }
         found
@@ -164,18 +174,47 @@ impl Needles {
         is_in_filter(start) || self.short_mask.is_some_and(|mask| is_in_filter(start & mask))
     }
 
-    /// Narrows the needles down to those that `text` may start with, a byte at a time.
-    fn each_candidate<'s>(&'s self, text: &[u8], mut take: impl FnMut(&'s Needle)) {
+    /// Gives each run of needles that share a head with which `text` starts. It narrows them down a byte at a time.
+    fn each_head<'s>(&'s self, text: &[u8], mut take: impl FnMut(&'s [Needle])) {
         let (mut rest, mut depth) = (self.needles.as_slice(), 0);
-        while rest.len() > FEW {
+        while let Some((first, last)) = rest.first().zip(rest.last()) {
+            if first.head == last.head {
+                return take(if text.starts_with(&first.head) { rest } else { &[] });
+            }
+            // What the first and the last have in common, all have.
+            let shared =
+                first.head[depth..].iter().zip(&last.head[depth..]).take_while(|(a, b)| a == b).count();
+            if text.get(depth..depth + shared) != Some(&first.head[depth..depth + shared]) {
+                return;
+            }
+            depth += shared;
             let (ended, longer) = rest.split_at(rest.partition_point(|it| it.head.len() == depth));
-            ended.iter().for_each(&mut take);
+            take(ended);
             let Some(byte) = text.get(depth) else { return };
-            rest = &longer[longer.partition_point(|it| it.head[depth] < *byte)..];
-            rest = &rest[..rest.partition_point(|it| it.head[depth] == *byte)];
+            rest = equal_range(longer, *byte, |it| it.head[depth]);
             depth += 1;
         }
-        rest.iter().for_each(take);
+    }
+}
+
+/// Adds those of `alike` that stand at `start`. They differ at most in their hash and their fit.
+fn add<'n>(found: &mut Vec<(Range<usize>, &'n Needle)>, alike: &'n [Needle], text: &[u8], start: usize) {
+    let Some(first) = alike.first() else { return };
+    let range = start..start + first.length;
+    let known_hash = match found.last() {
+        Some((last, it)) if it.fit == Fit::InBase64 && last.start <= start && range.end <= last.end => return,
+        // In one character repeated, a needle starts everywhere, and hashing each time would take too long.
+        Some((last, it)) if last.end > start && (&it.head, it.length) == (&first.head, first.length) => {
+            Some(it.hash)
+        }
+        _ => None,
+    };
+    let is_only_candidate = |hash: &u64| alike.iter().all(|it| it.hash == *hash);
+    let own = known_hash
+        .filter(is_only_candidate)
+        .unwrap_or_else(|| hash(&text[start + first.head.len()..range.end]));
+    for needle in equal_range(alike, own, |it| it.hash) {
+        found.extend(fitted(text, range.clone(), needle.fit).map(|range| (range, needle)));
     }
 }
 
@@ -208,6 +247,31 @@ fn fitted(text: &[u8], range: Range<usize>, fit: Fit) -> Option<Range<usize>> {
             let digits = after.iter().take_while(is_digit).count();
             let padding = after[digits..].iter().take_while(|byte| **byte == b'=').count();
             Some(range.start - before.iter().rev().take_while(is_digit).count()..range.end + digits + padding)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_occurrence_is_found_and_nothing_else() {
+        let prefix: String = (0..200).map(|number| format!("{number};")).collect();
+        let tails = ["", "a", "ab", "b", "one and the same ending", "two and the same ending"];
+        let short = ["1", "9;1", "12;13;14", "12;13;14;15", "12;13;14;16"].map(str::to_owned);
+        let texts: Vec<_> = tails.iter().map(|tail| format!("{prefix}{tail}")).chain(short).collect();
+        let needles = Needles::new(texts.iter().filter_map(|it| Needle::new(it, Fit::Anywhere)).collect());
+        for tail in tails.into_iter().chain(["six and the same ending"]) {
+            let text = format!("x{prefix}{tail}");
+            let at = |start: usize| {
+                let rest = &text[start..];
+                texts.iter().filter(move |it| rest.starts_with(*it)).map(move |it| (start, it.len()))
+            };
+            let mut expected: Vec<_> = (0..text.len()).flat_map(at).collect();
+            let mut found: Vec<_> = needles.find(&text).iter().map(|(it, _)| (it.start, it.len())).collect();
+            [&mut expected, &mut found].into_iter().for_each(|all| all.sort());
+            assert_eq!(found, expected, "{tail}");
         }
     }
 }

@@ -12,7 +12,7 @@ use super::objects::{COMPOSITE_LABEL, place};
 use crate::diagnostic::{Code, Error, quote};
 use crate::gostd::hex::hex;
 use crate::manifest::Manifest;
-use crate::object::{Read, group};
+use crate::object::{self, Read, group};
 use crate::path::Path;
 use crate::schema::Node;
 use crate::server::defaults;
@@ -39,8 +39,7 @@ impl Composite {
             let is_legacy = has_cluster && ["compositionRevisionRef", "resourceRefs"].iter().any(is_bare);
             return Ok(Self { given: xr, is_legacy });
         };
-        let (spec, version) =
-            (&xrd.object()["spec"], xr.api_version().rsplit('/').next().unwrap_or_default());
+        let (spec, version) = (&xrd.object()["spec"], object::version(xr.api_version()));
         let defined = spec["versions"].items().iter().find(|it| it["name"] == version).ok_or_else(|| {
             misfit(
                 xrd,

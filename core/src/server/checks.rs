@@ -58,7 +58,7 @@ impl<'a> Field<'a> {
         let meant = self.shown().and_then(|_| suggest::nearest(text, allowed.iter().copied()));
         let finding = self.expected(Code::UnsupportedValue, &alternatives(allowed));
         if let Some(meant) = meant {
-            finding.help(format!("did you mean {}?", quote(meant)));
+            finding.help(suggest::did_you_mean(meant));
         }
         self.absent()
     }

@@ -18,7 +18,7 @@ pub(super) fn check(object: Field, Pipeline { root, resource, schemas, .. }: Pip
     if let Some(spelling) = schemas.catalogued(resource).and_then(|kind| kind.likelier_spelling.as_deref()) {
         let warning =
             Diagnostic::warning(Code::UnknownKind, "the schema spells this kind with other capitals");
-        object.at("kind").report(warning).help(format!("did you mean {}?", quote(spelling)));
+        object.at("kind").report(warning).help(suggest::did_you_mean(spelling));
     }
     if !resource.served {
         let name = name(object);
@@ -92,7 +92,7 @@ fn hint(api_version: &str, kind: &str, schemas: &Schemas) -> Option<String> {
     let served = || schemas.resources().filter(|known| known.served);
     let siblings = served().filter(|known| known.api_version == api_version);
     if let Some(name) = suggest::nearest(kind, siblings.map(|known| known.kind.as_str())) {
-        return Some(format!("did you mean {}?", quote(name)));
+        return Some(suggest::did_you_mean(name));
     }
     // A group with a dot may be anyone's, and its kinds have nothing to do with others of their names.
     let group = group(api_version);

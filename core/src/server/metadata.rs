@@ -4,7 +4,7 @@ use super::field::Field;
 use crate::diagnostic::Code;
 use crate::format::{DNS_LABEL, Format, LABEL_VALUE, QUALIFIED_NAME, is_qualified_name};
 
-const MOST_ANNOTATION_BYTES: usize = 256 << 10;
+pub(crate) const MOST_ANNOTATION_BYTES: usize = 256 << 10;
 /// The server cuts `generateName` to this length, and adds five characters.
 const LONGEST_PREFIX: usize = 58;
 

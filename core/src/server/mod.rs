@@ -33,6 +33,8 @@ use findings::{Findings, Subject};
 use gates::Gates;
 
 pub(crate) use lifecycle::successor;
+#[cfg(feature = "cluster")]
+pub(crate) use metadata::MOST_ANNOTATION_BYTES;
 pub(crate) use rules::{in_thousandths, peak};
 pub(crate) use {decode::prune, field::Field, gates::Gate, metadata::generated_name, strategy::service};
 

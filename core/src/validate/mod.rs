@@ -151,7 +151,9 @@ impl Validator {
 
     fn learn_kinds(&mut self, manifest: &Manifest) {
         // A CRD too faulty to use defines nothing, so its objects are reported as having no schema.
-        if manifest.may_define_kinds() && self.schemas.add(manifest.object()).is_ok_and(|is_added| is_added) {
+        if manifest.is_like_a_definition()
+            && self.schemas.add(manifest.object()).is_ok_and(|is_added| is_added)
+        {
             self.files_with_schemas.insert(manifest.file().map(str::to_owned));
         }
     }
@@ -191,8 +193,8 @@ impl Validator {
 
     /// Whether [`Validator::learn`] needs every entry, and not only those that define kinds.
     #[doc(hidden)]
-    pub fn has_old_objects(&self) -> bool {
-        !self.old.is_empty()
+    pub fn needs_every_entry(&self) -> bool {
+        !self.old.is_empty() || self.redactor.has_paths()
     }
 
     /// Learns from every entry, checks each, and also warns of objects that come twice.

@@ -41,6 +41,8 @@ impl Items {
         let has_head = memchr::memmem::find(before, b"items").is_some();
         let head = match (has_head, is_json) {
             _ if before.len() + after.len() > MOST_HEAD_BYTES => return None,
+            // An alias there may be meant for an item's anchor.
+            _ if !is_json && after.contains(&b'*') => return None,
             (true, true) => Some(clean_document(chunk, [before, after].concat())?),
             // The first test shows that the line `items:` is a key, and not a part of a string.
             (true, false) => {
@@ -71,27 +73,24 @@ impl Items {
     }
 
     /// One item as a document. In YAML it keeps its dash, so that its columns and its source lines stay as they are.
-    pub(crate) fn cut(&self, whole: &Chunk, index: usize, kind: &Arc<str>) -> Chunk {
+    pub(crate) fn chunk(&self, whole: &Chunk, index: usize, inherited_kind: &Arc<str>) -> Chunk {
         let Place { bytes, start, limits_share } = &self.places[index];
         Chunk {
             content: Content::Bytes(whole.bytes()[bytes.clone()].to_vec()),
             file: whole.file.clone(),
             crd_file: Source::template_of(whole.bytes()).map(Into::into).or_else(|| whole.crd_file.clone()),
             start: *start,
-            item_kind: Some(Arc::clone(kind)),
+            item_kind: Some(Arc::clone(inherited_kind)),
             limits: whole.limits.with_share_of_aliases(*limits_share),
             ..*whole
         }
     }
 
     /// Why an item cannot be read without the others. It may be broken, refer to another item's anchor, or go on in a
-    /// line that only looks like the next item. JSON has had its syntax checked, and can do neither.
-    pub(crate) fn fault(&self, whole: &Chunk, index: usize, kind: &Arc<str>) -> Option<Box<Diagnostic>> {
-        if self.is_json {
-            return None;
-        }
-        let mut item = self.cut(whole, index, kind);
-        item.limits.max_depth = item.limits.depth().saturating_sub(usize::from(self.head.is_some()));
+    /// line that only looks like the next item.
+    pub(crate) fn obstacle_in(&self, mut item: Chunk) -> Option<Box<Diagnostic>> {
+        let levels_around = usize::from(self.head.is_some()) + usize::from(self.is_json);
+        item.limits.max_depth = item.limits.depth().saturating_sub(levels_around);
         item.parse(self.unit).into_iter().find_map(Result::err)
     }
 }
@@ -151,7 +150,7 @@ fn in_json(text: &[u8]) -> Option<Found> {
         let indent = text[..item.start].iter().rev().take_while(|byte| **byte == b' ').count();
         items.push(item.start - indent..item.end);
         if !scanner.eat(b',') {
-            return Some((items, start..item.end));
+            return scanner.eat(b']').then_some((items, start..item.end));
         }
     }
 }

@@ -27,6 +27,7 @@ mod layout;
 mod leniency;
 mod limits;
 mod line_breaks;
+mod outline;
 #[cfg(feature = "validate")]
 mod rewrite;
 #[cfg(feature = "validate")]
@@ -46,12 +47,13 @@ use crate::diagnostic::{ColumnUnit, Error};
 #[cfg(feature = "fast-yaml")]
 #[doc(hidden)]
 pub use chunk::readers_agree;
-pub(crate) use chunk::{Chunk, Document, Origin, Outline, outline, quick_value};
+pub(crate) use chunk::{Chunk, Document, Origin};
 #[cfg(feature = "fast-yaml")]
 pub(crate) use items::Items;
 #[cfg(feature = "template")]
 pub(crate) use layout::{Form, Part, layout};
 pub use limits::Limits;
+pub(crate) use outline::{Outline, outline, quick_value};
 #[cfg(any(feature = "render", feature = "template"))]
 pub(crate) use scalar::is_text_when_plain;
 pub(crate) use scalar::number_from_float;
@@ -64,6 +66,7 @@ pub(crate) use write::{LONGEST_SIMPLE_KEY, is_printable, write_inline, write_nod
 pub use write::{write, write_all};
 #[cfg(feature = "validate")]
 pub(crate) use {
+    outline::quick_count,
     rewrite::{Intent, Mismatch, Octals, Splice, Written},
     saved::with_edits,
 };

@@ -209,7 +209,7 @@ impl Splitter {
             0 => return None,
             size if size > self.limits.max_document_bytes => Content::Oversized { rest_unread: self.gave_up },
             _ if done.lacks_memory => Content::NoMemory,
-            ..SMALL_DOCUMENT_BYTES => {
+            1..SMALL_DOCUMENT_BYTES => {
                 let copy = done.bytes.clone();
                 done.bytes.clear();
                 self.current.bytes = done.bytes;

@@ -37,7 +37,7 @@ fn documents(text: &str) -> Vec<RawDocument> {
 fn is_read_in_items(text: &str) -> bool {
     documents(text).into_iter().any(|document| {
         match document.cut(Parsing::Manifests, &LoadOptions::default()) {
-            Cut::List(list) => list.parts().all(|part| list.first_fault(part).is_none()),
+            Cut::List(list) => list.all_items().all(|item| list.obstacle_in(item).is_none()),
             Cut::Whole(_) => false,
         }
     })
@@ -101,6 +101,22 @@ fn items_that_depend_on_each_other_or_on_their_document_are_read_whole() {
 }
 
 #[test]
+fn a_fault_anywhere_in_json_is_that_of_the_whole_document() {
+    let json = kmanifest::yaml::read(&list(FAULTY)).unwrap()[0].to_string();
+    let deep = format!("{}{}", "[".repeat(97), "]".repeat(97));
+    let between_items = r#",{"apiVersion":"v1","kind":"Service""#;
+    for text in [
+        json.replace(between_items, &between_items[1..]),
+        json.replace("[]", &deep),
+        json.replace("Twice", r"\ud800"),
+        json[..json.len() - 1].to_owned(),
+    ] {
+        assert!(text != json && !is_read_in_items(&text), "{}", text.replace('é', ""));
+        assert_loads_alike(&text);
+    }
+}
+
+#[test]
 fn a_damaged_list_loads_alike() {
     const DEBRIS: [&str; 16] = [
         "\n",
@@ -120,11 +136,12 @@ fn a_damaged_list_loads_alike() {
         "- ",
         "\n? ",
     ];
-    let (text, mut random) = (list(&FAULTY.repeat(2)), fastrand::Rng::with_seed(7));
-    let places: Vec<_> = text.char_indices().filter(|(_, c)| c.is_ascii()).map(|(at, _)| at).collect();
-    for _ in 0..120 {
-        let mut damaged = text.clone();
-        damaged.insert_str(places[random.usize(..places.len())], DEBRIS[random.usize(..DEBRIS.len())]);
+    let (yaml, mut random) = (list(&FAULTY.repeat(2)), fastrand::Rng::with_seed(7));
+    let json = format!("{:#}", kmanifest::yaml::read(&yaml).unwrap()[0]);
+    for mut damaged in [yaml, json].into_iter().cycle().take(160) {
+        let places: Vec<_> = damaged.char_indices().filter(|(_, c)| c.is_ascii()).map(|(at, _)| at).collect();
+        let at = places[random.usize(..places.len())];
+        damaged.replace_range(at..at + random.usize(..2), DEBRIS[random.usize(..DEBRIS.len())]);
         assert_loads_alike(&damaged);
     }
 }

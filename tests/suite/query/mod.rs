@@ -52,7 +52,7 @@ fn first_and_only_count_the_matches() {
     assert_eq!(one.only(&pod), Ok(&json!(1.5)));
     assert_eq!(two.only(&pod).unwrap_err().to_string(), "expected one match of `$..name`, found 2");
     assert_eq!(none.only(&pod).unwrap_err().code(), Code::NotOneMatch);
-    assert_eq!(one.only_among([&pod, &pod]).unwrap_err().code(), Code::NotOneMatch);
+    assert_eq!(one.expect_one(2).unwrap_err().code(), Code::NotOneMatch);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::arguments::{
     sources,
 };
 use crate::console::{Console, Status};
-use crate::objects::RowPrinter;
+use crate::rows::RowPrinter;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,8 +86,8 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
             notes.take_from(&mut row);
             printer.add(row, console);
         };
-        let findings = stream.each(|manifest| fingerprinter.of(&manifest), print)?;
-        console.report_of(&stream, &findings)?;
+        stream.each(|manifest| fingerprinter.of(&manifest), print)?;
+        console.report_loading(&stream)?;
         printer.finish(notes.finish(), console);
         return Ok(());
     }

@@ -153,7 +153,6 @@ fn print(found: Found, format: ObjectFormat, console: &mut Console) {
         ObjectFormat::Json => {
             console.print_json(&json!({"resources": found.rows.into_iter().map(row).collect::<Value>()}))
         }
-        ObjectFormat::Yaml => format
-            .print(&found.rows.into_iter().filter_map(|(_, object)| object).collect::<Vec<_>>(), console),
+        ObjectFormat::Yaml => format.print(found.rows.into_iter().filter_map(|(_, object)| object), console),
     }
 }

@@ -110,8 +110,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
 
 fn print_each(stream: &Stream, format: ObjectFormat, console: &mut Console) -> Result<(), Error> {
     let mut printer = ObjectPrinter::new(format);
-    let findings =
-        stream.each(|manifest| format.text(manifest.object()), |text| printer.add(&text, console))?;
+    stream.each(|manifest| format.text(manifest.object()), |text| printer.add(&text, console))?;
     printer.finish(console);
-    console.report_of(stream, &findings)
+    console.report_loading(stream)
 }

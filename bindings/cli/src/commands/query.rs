@@ -117,11 +117,11 @@ fn each_object(
         Found::in_subject(query, masked.as_ref().unwrap_or(manifest.object()), arguments)
     };
     let mut failure = None;
-    let findings = stream.each(search, |result| match result {
+    stream.each(search, |result| match result {
         Ok(more) => found.add(more),
         Err(error) => drop(failure.get_or_insert(error)),
     })?;
-    console.report_of(&stream, &findings)?;
+    console.report_loading(&stream)?;
     failure.map_or(Ok(()), Err)
 }
 

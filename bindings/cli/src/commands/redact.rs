@@ -58,9 +58,9 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     let parsing = if has_folder { Parsing::Manifests } else { Parsing::ManifestsOrValues };
     let (read, options) = (reading.read_options(), reading.load_options());
     let stream = Stream::new(&sources(&paths), &read, &options, parsing, &Schemas::default())?;
-    let findings = stream.teach(&mut redactor)?;
+    stream.teach(&mut redactor)?;
     console.redactor = redactor.clone();
-    console.report(&findings);
+    console.report(&stream.take_findings());
 
     let mask = |manifest: Manifest| {
         let (copy, fields) = redactor.redact_and_explain(manifest.object());
@@ -75,7 +75,7 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     })?;
     printer.finish(console);
     console.flush();
-    console.report(&redactor.unmatched_paths());
+    console.report(stream.take_findings().iter().chain(&redactor.unmatched_paths()));
     let (fields, objects) = (counted(fields, "field"), counted(objects, "object"));
     console.remark(format_args!(
         "{accounts}{fields} masked in {objects}; rules cannot find every secret, so read the rest before you share it"

@@ -7,7 +7,7 @@ use crate::{Run, finish, piped};
 const OBJECTS: usize = 600;
 
 fn run_capped(arguments: &str, input: &str) -> Run {
-    let script = format!("ulimit -d 131072 && exec \"$0\" {arguments}");
+    let script = format!("ulimit -d 131072 && ulimit -f 20000 && exec \"$0\" {arguments}");
     finish(piped(Command::new("sh").arg("-c").arg(script).arg(env!("CARGO_BIN_EXE_kmanifest"))), input)
 }
 
@@ -42,4 +42,24 @@ fn what_has_to_be_held_whole_is_refused() {
     let broken = run_capped("load -", &list("- [\n"));
     assert!(broken.status == 1 && broken.err.contains(&format!("this document {limit}")), "{}", broken.err);
     assert!(broken.err.contains(&format!("item at line {}", OBJECTS * 1205 + 3)), "{}", broken.err);
+}
+
+#[test]
+fn an_item_is_weighed_by_its_nodes() {
+    let item =
+        |data: String| format!("kind: List\nitems:\n- apiVersion: v1\n  kind: ConfigMap\n  data: {data}\n");
+    let cells = "0,".repeat(400_000);
+    assert_eq!(run_capped("load -", &item(format!("{{table: '{cells}'}}"))).status, 0);
+    let refused = run_capped("load -", &item(format!("[{cells}]")));
+    assert!(refused.status == 1 && refused.err.contains("memory limit"), "{}", refused.err);
+}
+
+#[test]
+fn output_into_the_folder_that_is_read_is_not_read_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let objects = "---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n".repeat(15_000);
+    std::fs::write(folder.path().join("a.yaml"), objects).unwrap();
+    let run = run_capped(&format!("load {0} > {0}/z.yaml", folder.path().display()), "");
+    let written = std::fs::read_to_string(folder.path().join("z.yaml")).unwrap();
+    assert_eq!((run.status, written.matches("name: shop").count()), (0, 15_000));
 }

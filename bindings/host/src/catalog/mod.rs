@@ -24,8 +24,6 @@ mod search;
 mod vendor;
 mod wanted;
 
-use std::path::PathBuf;
-
 use kmanifest::manifest::Manifest;
 use kmanifest::schema::Schemas;
 use kmanifest::{Diagnostic, Error};
@@ -55,12 +53,6 @@ impl Catalogs {
         let all = catalogs.into_iter().map(|text| Catalog::parse(text.as_ref())).collect::<Result<_, _>>()?;
         let is_offline = std::env::var_os("KMANIFEST_OFFLINE").is_some_and(|it| !it.is_empty() && it != "0");
         Ok(Self { all, cache: Cache::of_user(), is_offline, ignores_urls_of_comments: false })
-    }
-
-    /// Keeps downloads in this folder.
-    #[must_use]
-    pub fn cached_in(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: Cache::at(folder.into()), ..self }
     }
 
     /// Fetches no URL that a comment in a manifest names.

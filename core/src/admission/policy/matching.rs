@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use crate::admission::{Admission, NAMESPACE};
-use crate::object::Read;
 use crate::object::selector::Selector;
+use crate::object::{self, Read};
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
@@ -40,8 +40,7 @@ pub(super) fn keeps_version(admission: Admission, criteria: &Value) -> bool {
 pub(super) fn covers(admission: Admission, rule: &Value, any_version: bool) -> bool {
     let (resource, pipeline) = (admission.pipeline.resource, admission.pipeline);
     let has = |list, wanted: &str| rule.key(list).strings().any(|given| given == "*" || given == wanted);
-    let has_version =
-        |api_version: &str| has("apiVersions", api_version.rsplit('/').next().unwrap_or_default());
+    let has_version = |api_version: &str| has("apiVersions", object::version(api_version));
     let has_other_version = || {
         let mut others = pipeline.schemas.resources_named(&resource.kind).filter(|it| it.served);
         others.any(|other| other.group() == resource.group() && has_version(&other.api_version))

@@ -6,6 +6,7 @@ use crate::api::{Context, Failure, Reading};
 use crate::cluster::handle::{Member, Occasion};
 use crate::diagnostic::{Code, Error, quote};
 use crate::manifest::LoadOptions;
+use crate::object;
 use crate::schema::rank;
 use crate::schema::{Resource, Schemas};
 
@@ -60,7 +61,7 @@ pub(in crate::api) fn manifest_of(request: ManifestOfRequest, context: &Context)
 /// The most mature served version of a kind, in `group` if that is given. Of two groups, the core one wins.
 fn known_version(schemas: &Schemas, group: Option<&str>, kind: &str) -> Option<String> {
     let maturity =
-        |it: &&Resource| (it.served, it.group().is_empty(), it.api_version.rsplit('/').next().and_then(rank));
+        |it: &&Resource| (it.served, it.group().is_empty(), rank(object::version(&it.api_version)));
     let is_meant = |it: &&Resource| it.kind == kind && group.is_none_or(|group| it.group() == group);
     schemas.resources().filter(is_meant).max_by_key(maturity).map(|it| it.api_version.clone())
 }

@@ -8,10 +8,8 @@ use super::write::Write;
 use crate::diagnostic::{Code, Error};
 use crate::merge::three_way_patch;
 use crate::object::{Edit, Read, without_nulls};
+use crate::server::MOST_ANNOTATION_BYTES;
 use crate::stored::{self, LAST_APPLIED};
-
-/// The server's limit on all the annotations of an object.
-const MOST_ANNOTATION_BYTES: usize = 262_144;
 
 impl Applier<'_> {
     pub(super) fn plan_client_side(

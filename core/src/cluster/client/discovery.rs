@@ -16,7 +16,7 @@ use super::kind_names::{Fit, Listed, best_fit};
 use super::url::Url;
 use super::{Client, aggregated, failure};
 use crate::diagnostic::{Code, Diagnostic, Error, quote};
-use crate::object::Read;
+use crate::object::{self, Read};
 use crate::schema::{Resource, rank};
 
 const GROUPS: &str = "/apis";
@@ -196,9 +196,7 @@ fn versions(group: &Value) -> Vec<String> {
     let listed = group["versions"].as_array().into_iter().flatten();
     let mut versions: Vec<_> = listed.filter_map(|version| version["groupVersion"].as_str()).collect();
     let preferred = &group["preferredVersion"]["groupVersion"];
-    versions.sort_by_key(|version| {
-        (preferred != version, Reverse(version.rsplit('/').next().and_then(rank)), *version)
-    });
+    versions.sort_by_key(|version| (preferred != version, Reverse(rank(object::version(version))), *version));
     versions.into_iter().map(str::to_owned).collect()
 }
 

@@ -1,6 +1,7 @@
 //! Which kind a user's word means. As kubectl's `Builder.mappingFor`, over client-go's shortcut expander and
 //! priority mapper, but in any letter case, and a short name keeps the version that it is given.
 
+use crate::object;
 use crate::schema::Resource;
 
 /// A kind as discovery lists it.
@@ -26,7 +27,7 @@ pub(super) fn best_fit(word: &str, listed: &[Listed]) -> Option<(Fit, Resource)>
     let rest = rest.to_lowercase();
     let best = |version: Option<&str>, group| {
         let has_version = |known: &&Listed| {
-            version.is_none_or(|version| known.resource.api_version.rsplit('/').next() == Some(version))
+            version.is_none_or(|version| object::version(&known.resource.api_version) == version)
         };
         let fitting = listed.iter().filter(has_version).filter_map(|it| Some((fit(name, group, it)?, it)));
         fitting.min_by_key(|(fit, _)| *fit).map(|(fit, known)| (fit, known.resource.clone()))

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::openapi;
 use super::store::{DEFINITIONS, Key, Store};
 use crate::diagnostic::Error;
-use crate::object::Read;
+use crate::object::{self, Read};
 use crate::schema::{Resource, rank};
 
 const SUBRESOURCE_VERBS: [&str; 3] = ["get", "patch", "update"];
@@ -92,7 +92,7 @@ pub(super) fn document(store: &Store, steps: &[&str]) -> Option<Value> {
 }
 
 pub(super) fn version_of(resource: &Resource) -> &str {
-    resource.api_version.rsplit('/').next().unwrap_or_default()
+    object::version(&resource.api_version)
 }
 
 /// The order decides what a name means that several groups have.
@@ -179,7 +179,7 @@ pub(super) fn aggregated(store: &Store, is_core: bool) -> Value {
         };
         let resources: Value =
             store.served().filter(|it| it.api_version == api_version).map(describe).collect();
-        json!({"version": api_version.rsplit('/').next(), "resources": resources, "freshness": "Current"})
+        json!({"version": object::version(api_version), "resources": resources, "freshness": "Current"})
     };
     let of_group = |group: Value| {
         let versions = group["versions"].items().iter().map(|it| of_version(it["groupVersion"].text()));

@@ -9,6 +9,7 @@ use super::is_passing;
 use crate::cluster::client::is_builtin;
 use crate::cluster::{Client, ObjectRef};
 use crate::diagnostic::{Code, Error};
+use crate::object;
 use crate::readiness::ExpectedStatus;
 
 /// It serves one call, since a CRD may change before the next.
@@ -47,7 +48,7 @@ impl Client {
             return Ok(ExpectedStatus::Nothing);
         }
         let ObjectRef { api_version, kind, .. } = &target;
-        let version = api_version.rsplit('/').next().unwrap_or_default();
+        let version = object::version(api_version);
         let expected = match self.definition(api_version, kind).await {
             // Everyone may read the OpenAPI documents.
             Err(error) if error.code() == Code::AccessDenied => {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::diagnostic::suggest::nearest;
+use crate::diagnostic::suggest::{did_you_mean, nearest};
 use crate::diagnostic::{Code, quote, type_name};
 use crate::object::Read;
 use crate::path::Path;
@@ -217,5 +217,5 @@ impl<'a> Node<'a> {
 }
 
 pub(super) fn suggestion<'k>(written: &str, known: impl Iterator<Item = &'k str>) -> Option<String> {
-    nearest(written, known).map(|meant| format!("did you mean {}?", quote(meant)))
+    nearest(written, known).map(did_you_mean)
 }

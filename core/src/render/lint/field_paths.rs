@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use crate::diagnostic::suggest::nearest;
+use crate::diagnostic::suggest::{did_you_mean, nearest};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::manifest::Manifest;
 use crate::object::Read;
@@ -138,7 +138,7 @@ fn follow(path: &str, kind: Kind) -> Option<Diagnostic> {
                 None => {
                     let message = format!("{} has no field {}", place(), quote(key));
                     let meant = nearest(key, node.fields().map(|(name, _)| name));
-                    let help = meant.map(|meant| format!("did you mean {}?", quote(meant)));
+                    let help = meant.map(did_you_mean);
                     return Some(Diagnostic { help, ..Diagnostic::warning(Code::UnknownField, message) });
                 }
             },

@@ -6,7 +6,7 @@ mod stand_in;
 
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::manifest::Manifest;
-use crate::object::Read;
+use crate::object::{self, Read};
 use crate::path::Path;
 use crate::schema::Schemas;
 use crate::validate::{CompositionChecks, Learnt, Validator};
@@ -40,7 +40,7 @@ impl CompositionChecks for Validator {
 /// The server accepts any `compositeTypeRef`, but no XR would ever use the Composition.
 fn check_composite_type(composition: &Manifest, learnt: &Learnt) -> Option<Diagnostic> {
     let named = composition.object().at("spec.compositeTypeRef");
-    let (kind, version) = (quote(named.kind()), named.api_version().rsplit('/').next()?);
+    let (kind, version) = (quote(named.kind()), object::version(named.api_version()));
     let (field, message) = match learnt.composite_of_claim(named.group_kind()) {
         Some(composite) => ("kind", format!("{kind} is a claim, whose XR is {}", quote(composite))),
         None if learnt.versions(named.group_kind())?.items().iter().any(|it| it["name"] == version) => {

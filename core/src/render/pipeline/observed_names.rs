@@ -69,8 +69,7 @@ pub(super) fn check<'a>(composition: &'a Manifest, known: impl Iterator<Item = &
                 let message =
                     format!("this reads the observed resource {}, which nothing composes", quote(name));
                 let mut warning = Diagnostic::warning(Code::UnresolvedName, message);
-                warning.help = suggest::nearest(name, names.iter().copied())
-                    .map(|it| format!("did you mean {}?", quote(it)));
+                warning.help = suggest::nearest(name, names.iter().copied()).map(suggest::did_you_mean);
                 let line = Some(1 + text[..read.start()].matches('\n').count());
                 let place = InputError { line, ..InputError::new(path.clone(), "") };
                 let step = Path::of_keys(&["spec", "pipeline"]).index(position);

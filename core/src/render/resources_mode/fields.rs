@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::defaults;
-use crate::diagnostic::suggest::nearest;
+use crate::diagnostic::suggest::{did_you_mean, nearest};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::object::Read;
 use crate::path::Path;
@@ -126,7 +126,7 @@ impl Part {
 
     fn unknown(&self, field: &str) -> Diagnostic {
         let known = self.plain.iter().copied().chain(self.parts.iter().map(|(name, _)| *name));
-        let help = nearest(field, known).map(|meant| format!("did you mean {}?", quote(meant)));
+        let help = nearest(field, known).map(did_you_mean);
         let message = format!("unknown field {}, which Crossplane drops", quote(field));
         Diagnostic { help, ..Diagnostic::warning(Code::InvalidComposition, message) }
     }

@@ -76,12 +76,7 @@ impl Kustomization {
             let meant =
                 suggest::nearest(key, FIELDS.split_whitespace()).filter(|it| !is_same_key(it, key))?;
             let error = Diagnostic::error(Code::UnknownField, format!("unknown field {}", quote(key)));
-            Some(
-                self.at_key(
-                    &Path::of_keys(&[key]),
-                    error.with_help(format!("did you mean {}?", quote(meant))),
-                ),
-            )
+            Some(self.at_key(&Path::of_keys(&[key]), error.with_help(suggest::did_you_mean(meant))))
         })
     }
 }

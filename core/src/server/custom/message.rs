@@ -138,7 +138,7 @@ fn unsupported_value<'a>(field: Field<'a>, allowed: &[Value]) -> Finding<'a> {
     let names: Vec<_> = allowed.iter().filter(|value| !value.is_null()).map(written).collect();
     let meant =
         field.shown().and_then(|_| suggest::nearest(field.text(), allowed.iter().filter_map(Value::as_str)));
-    let help = meant.filter(|meant| !meant.is_empty()).map(|meant| format!("did you mean {}?", quote(meant)));
+    let help = meant.filter(|meant| !meant.is_empty()).map(suggest::did_you_mean);
     (field.expected(Code::UnsupportedValue, &listed(&names)), help)
 }
 

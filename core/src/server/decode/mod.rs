@@ -160,7 +160,7 @@ fn finding(passes: bool, code: Code, message: String, help: Option<impl Into<Str
 fn hint(key: &str, node: &Node, outer: Option<&Node>) -> Option<String> {
     let has_key = |node: &Node| node.shape == Shape::Struct && node.field(key).is_some();
     if let Some(name) = suggest::nearest(key, node.fields().map(|(name, _)| name)) {
-        return Some(format!("did you mean {}?", quote(name)));
+        return Some(suggest::did_you_mean(name));
     }
     if outer.is_some_and(has_key) {
         return Some("a field of this name belongs one level further out".to_owned());

@@ -10,7 +10,7 @@ use kmanifest::validate::{Outcome, Report, ReportFormat, Summary, Verdict};
 use serde_json::json;
 
 use crate::console::{Console, counted};
-use crate::objects::RowPrinter;
+use crate::rows::RowPrinter;
 use crate::{finding, folders};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::diagnostic::quote;
-use crate::diagnostic::suggest::nearest;
+use crate::diagnostic::suggest::{did_you_mean, nearest};
 use crate::path::Path;
 use crate::render::InputError;
 use crate::render::protocol::FunctionRequest;
@@ -65,8 +65,7 @@ impl Input {
         let whole = json!(request.input.clone().unwrap_or_default());
         let spec: Map<String, Value> = typed(&whole, &["spec"])?;
         if let Some(unknown) = spec.keys().find(|key| !FIELDS.contains(&key.as_str())) {
-            let help =
-                nearest(unknown, FIELDS.into_iter()).map(|meant| format!("did you mean {}?", quote(meant)));
+            let help = nearest(unknown, FIELDS.into_iter()).map(did_you_mean);
             return Err(InputError { help, ..fault(unknown, format!("unknown field {}", quote(unknown))) });
         }
         let input = Self {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::paths::{DESCENDING, NO_BACKSTEP};
 use super::scope::{Backing, Scope, given};
-use crate::diagnostic::{Code, quote, suggest};
+use crate::diagnostic::{Code, suggest};
 use crate::server::Gate;
 use crate::server::checks::unique;
 use crate::server::field::Field;
@@ -62,7 +62,7 @@ fn volume(name: Field, scope: &Scope) -> Option<bool> {
     if found.is_none() {
         let finding = name.expected(Code::UnresolvedName, "the name of one of the pod's `volumes`");
         if let Some(meant) = similar_volume(name, scope) {
-            finding.help(format!("did you mean {}?", quote(meant)));
+            finding.help(suggest::did_you_mean(meant));
         }
     }
     found

@@ -11,7 +11,6 @@ use crate::server::selector;
 
 pub(super) const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
 const ACCESS_MODES: &[&str] = &["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
-/// The forerunner of `storageClassName`.
 
 pub(super) fn check(claim: Field) {
     let spec = claim.at("spec");
