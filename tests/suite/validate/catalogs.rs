@@ -111,7 +111,7 @@ fn what_is_no_catalogue_is_refused_without_its_credentials() {
         ("https://ci:hunter22@example.test/{{.Kind}}.json?hunter22", "unknown placeholder"),
         ("https://ci:hunter22/x@example.test/{{.Group", "unknown placeholder"),
         ("https://ci:hunter22@{{.Group}}/{{.ResourceKind}}.json", "cannot choose the server"),
-        ("https://example.test/oven_v1.json?token=hunter22", "one file"),
+        ("https://example.test/oven_v1.json?token=hunter22", "a single file"),
     ] {
         let error = format!("{:?}", Catalogs::new([text]).unwrap_err());
         assert!(error.contains(cause) && !error.contains("hunter22"), "{error}");

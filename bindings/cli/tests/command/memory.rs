@@ -36,7 +36,7 @@ fn a_large_list_is_read_item_by_item() {
 #[test]
 fn what_has_to_be_held_whole_is_refused() {
     let limit = "is too large for the memory limit of 128 MiB (`ulimit -d`)";
-    let slurped = run_capped("query --slurp {.kind} -", &list(""));
+    let slurped = run_capped("query --slurp {.kind} -", &[list(""), list("")].join("---\n"));
     assert!(slurped.status == 2 && slurped.err.contains(&format!("this input {limit}")), "{}", slurped.err);
 
     let broken = run_capped("load -", &list("- [\n"));

@@ -92,7 +92,7 @@ fn a_missing_program_is_reported() {
     let mut editor = Editor::new(&FILES);
     assert_eq!(summary(&editor.open("chart/templates/map.yaml")), [""; 0]);
     assert_eq!(editor.message("`helm` is not on PATH")["type"], 2);
-    editor.message("install Helm");
+    editor.message("install it");
     assert_eq!(summary(&editor.open("base/web.yaml")), [""; 0]);
     assert_eq!(editor.retype("base/web.yaml", &DEPLOYMENT.replace("2", "two")), ["6 wrong-type"]);
 }

@@ -45,4 +45,5 @@ def main(command: list[str], status: int, rounds: int, text: str, deployment: di
 
 
 words, status, rounds, workload, one = sys.argv[1:]
-main(json.loads(words), int(status), int(rounds), Path(workload).read_text("utf-8"), kmanifest.load(Path(one))[0])
+deployment = kmanifest.load(Path(one))[0]
+main(json.loads(words), int(status), int(rounds), Path(workload).read_text("utf-8"), deployment)

@@ -117,7 +117,7 @@ impl Order {
                     Some(file) if !file.contains("://") => {
                         by_name.entry(file.clone()).or_default().push(finding.clone())
                     }
-                    _ if finding.is_error() => troubles.push(finding.clone()),
+                    _ if finding.is_error() || is_missing_program(finding) => troubles.push(finding.clone()),
                     _ => {}
                 }
             }
