@@ -65,6 +65,8 @@ pub use kmanifest::repository::Variables;
 #[doc(hidden)]
 pub use load::{Keeping, load_patches};
 pub use load::{load, load_data};
+#[doc(hidden)]
+pub use memory::watch_memory;
 pub use progress::{Progress, Step};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};

@@ -4,8 +4,9 @@
 
 use std::cell::Cell;
 use std::fs;
+use std::time::{Duration, Instant};
 
-use kmanifest::{Code, Diagnostic};
+use kmanifest::{Code, Diagnostic, Error};
 
 /// Kept free for the work in hand. A smaller need is not worth asking about.
 pub(crate) const MARGIN_BYTES: usize = 32 << 20;
@@ -26,6 +27,20 @@ impl Forecast {
     pub(crate) fn check(&self) -> Result<(), Box<Diagnostic>> {
         let help = "split the input, or allow the process more memory";
         check("this input", self.0.get()).map_err(|error| Box::new(error.with_help(help)))
+    }
+}
+
+/// For work whose need cannot be forecast: call the result between its steps, and it fails once memory is short.
+pub fn watch_memory() -> impl FnMut() -> Result<(), Error> {
+    /// Too short for the work to fill the margin.
+    const INTERVAL: Duration = Duration::from_millis(10);
+    let mut last_check = Instant::now();
+    move || {
+        if last_check.elapsed() < INTERVAL {
+            return Ok(());
+        }
+        last_check = Instant::now();
+        Forecast::default().check().map_err(|refusal| (*refusal).into())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::convert::Infallible;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -48,10 +49,9 @@ pub struct DiffOptions {
 /// Only what a manifest sets is compared, so defaults and other writers' fields are not drift.
 /// The [module's page](super) has an example.
 pub fn diff(desired: &[Manifest], live: &[Manifest], schemas: &Schemas, options: &DiffOptions) -> DiffReport {
-    let differ = Differ::new(schemas, options).knowing_inputs([desired, live]);
-    let rows = desired.iter().zip(pair(desired, live, schemas));
-    let report = rows.map(|(manifest, found)| differ.row(manifest, found, live, Differ::drift)).collect();
-    with_notes(report, desired, options)
+    let Ok(report) =
+        diff_against::<Infallible>(desired, Others::Live(live), schemas, options, &mut || Ok(()));
+    report
 }
 
 /// Compares one manifest with a live object that the caller has already found.
@@ -83,13 +83,40 @@ pub fn diff_manifests(
     schemas: &Schemas,
     options: &DiffOptions,
 ) -> DiffReport {
-    let differ = Differ::new(schemas, options).knowing_inputs([new, old]);
-    let (matches, removed) = pair_with_old(new, old, schemas);
-    let rows =
-        new.iter().zip(matches).map(|(manifest, found)| differ.row(manifest, found, old, Differ::edits));
-    let rows =
-        rows.chain(removed.into_iter().map(|manifest| differ.unmatched(manifest, DiffStatus::Removed)));
-    with_notes(rows.map(|row| ResourceDiff { is_between_manifests: true, ..row }).collect(), new, options)
+    let Ok(report) = diff_against::<Infallible>(new, Others::Old(old), schemas, options, &mut || Ok(()));
+    report
+}
+
+/// What manifests are compared with.
+#[derive(Clone, Copy)]
+pub enum Others<'a> {
+    /// As in [`diff`].
+    Live(&'a [Manifest]),
+    /// As in [`diff_manifests`].
+    Old(&'a [Manifest]),
+}
+
+/// Either of the two diffs. `between_objects` can end it, such as when memory runs short.
+pub fn diff_against<E>(
+    manifests: &[Manifest],
+    others: Others,
+    schemas: &Schemas,
+    options: &DiffOptions,
+    between_objects: &mut dyn FnMut() -> Result<(), E>,
+) -> Result<DiffReport, E> {
+    let is_between_manifests = matches!(others, Others::Old(_));
+    let (others, (matches, removed), changes): (_, _, Changes) = match others {
+        Others::Live(live) => (live, (pair(manifests, live, schemas), Vec::new()), Differ::drift),
+        Others::Old(old) => (old, pair_with_old(manifests, old, schemas), Differ::edits),
+    };
+    let differ = Differ::new(schemas, options).knowing_inputs([manifests, others]);
+    let mut rows = Vec::with_capacity(manifests.len() + removed.len());
+    let present = manifests.iter().zip(matches).map(|(it, found)| differ.row(it, found, others, changes));
+    for row in present.chain(removed.into_iter().map(|it| differ.unmatched(it, DiffStatus::Removed))) {
+        between_objects()?;
+        rows.push(ResourceDiff { is_between_manifests, ..row });
+    }
+    Ok(with_notes(rows.into_iter().collect(), manifests, options))
 }
 
 fn with_notes(mut report: DiffReport, manifests: &[Manifest], options: &DiffOptions) -> DiffReport {

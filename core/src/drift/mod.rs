@@ -43,6 +43,8 @@ mod versions;
 pub(crate) use {diff::Differ, guessable::holds_secret, ownership::Ownership, versions::Versions};
 
 pub use diff::{DiffOptions, diff, diff_manifests, diff_object};
+#[doc(hidden)]
+pub use diff::{Others, diff_against};
 pub use fingerprint::{
     FingerprintFormat, FingerprintOptions, FingerprintReport, ResourceFingerprint, fingerprint, fingerprints,
 };

@@ -21,6 +21,7 @@
 mod directive;
 mod error;
 mod identity;
+mod index;
 mod instructions;
 mod json_patch;
 mod limits;

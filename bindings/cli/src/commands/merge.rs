@@ -6,10 +6,10 @@ use std::slice;
 use clap::ValueEnum;
 use kmanifest::Error;
 use kmanifest::merge::{PatchType, Reach, patched};
-use kmanifest_host::Keeping;
+use kmanifest_host::{Keeping, watch_memory};
 
 use crate::arguments::{Reading, SchemaArguments, manifests, refuse_second_stdin, sources};
-use crate::console::Console;
+use crate::console::{Console, Status};
 use crate::objects::ObjectFormat;
 
 const EXAMPLES: &str = r#"Examples:
@@ -71,7 +71,9 @@ pub(super) fn run(arguments: Arguments, console: &mut Console) -> Result<(), Err
     // Half-patched output would look finished to whatever it is piped into.
     if all_loaded {
         let reach = if arguments.all { Reach::EveryMatch } else { Reach::OneObject };
-        match patched(&base, &patches, arguments.patch_type.into(), &schemas, reach) {
+        let mut check_memory = watch_memory();
+        let mut watch = || check_memory().inspect_err(|_| console.raise(Status::Failed));
+        match patched(&base, &patches, arguments.patch_type.into(), &schemas, reach, &mut watch) {
             Ok(objects) => arguments.output.print(objects, console),
             Err(error) => console.report([error.diagnostic()]),
         }

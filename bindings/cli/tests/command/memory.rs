@@ -45,6 +45,30 @@ fn what_has_to_be_held_whole_is_refused() {
 }
 
 #[test]
+fn a_result_that_outgrows_the_memory_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let maps = |count: usize, data: &str| -> String {
+        let map =
+            |at| format!("---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: m{at}\ndata:\n{data}");
+        (0..count).map(map).collect()
+    };
+    let write = |name: &str, text: String| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let keys = |value: u8| (0..500).map(|key| format!("  k{key}: v{value}\n")).collect::<String>();
+    let patch = format!("data:\n  text: {}\n", "a".repeat(100_000));
+    for (arguments, input) in [
+        (format!("merge --all - {}", write("patch.yaml", patch)), maps(2000, "  a: b\n")),
+        (format!("diff - --live {}", write("live.yaml", maps(600, &keys(1)))), maps(600, &keys(2))),
+    ] {
+        let run = run_capped(&arguments, &input);
+        assert_eq!((run.status, run.out.as_str()), (2, ""), "{arguments}: {}", run.err);
+        assert!(run.err.contains("memory limit of 128 MiB"), "{arguments}: {}", run.err);
+    }
+}
+
+#[test]
 fn an_item_is_weighed_by_its_nodes() {
     let item =
         |data: String| format!("kind: List\nitems:\n- apiVersion: v1\n  kind: ConfigMap\n  data: {data}\n");

@@ -6,12 +6,12 @@ use std::ffi::OsString;
 
 use anstyle::Style;
 use clap::ValueEnum;
-use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, diff, diff_manifests};
+use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, Others, diff_against};
 use kmanifest::manifest::{Loaded, Manifest};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error, Severity};
-use kmanifest_host::{Building, Keeping, Source};
+use kmanifest_host::{Building, Keeping, Source, watch_memory};
 
 use super::apply::Applying;
 use crate::arguments::{
@@ -189,10 +189,10 @@ fn with_files(
     options.show_secrets = arguments.masking.show_secrets;
     // An input whose documents are all broken has its errors already.
     options.allow_empty = reading.allow_empty || is_all_gone || !console.is_clean();
-    let compare = if is_live { diff } else { diff_manifests };
     let (old, mut schemas) = (counterparts(old, console)?, schemas.clone());
     arguments.schemas.add_from_catalogs(&desired, &mut schemas, reading, console)?;
-    let mut report = compare(&desired, &old, &schemas, &options);
+    let others = if is_live { Others::Live(&old) } else { Others::Old(&old) };
+    let mut report = diff_against(&desired, others, &schemas, &options, &mut watch_memory())?;
     if arguments.since.is_some() {
         since::name_from_root(&mut report);
     }
