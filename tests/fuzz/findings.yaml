@@ -3,3 +3,6 @@ paths:
 - d\].*uud\u
 - $['\u
 - $["\uD83D\u
+quantities:
+- 1ENC[AES256_GCM,data:x
+- ${SIZE}

@@ -97,10 +97,11 @@ fn quantities(bytes: &[u8]) -> bool {
         let containers = json!([{"name": "a", "image": "a", "resources": resources}]);
         json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": {"containers": containers}})
     };
+    let is_unchecked = |it: &Diagnostic| matches!(it.code, Code::EncryptedValue | Code::UnresolvedVariable);
     let is_valid = |request, limit| {
         !findings(&load(pod(request, limit), &LoadOptions::default(), &schemas))
             .iter()
-            .any(Diagnostic::is_error)
+            .any(|it| it.is_error() || is_unchecked(it))
     };
     let is_same = |desired, live| {
         diff_object(
