@@ -82,9 +82,8 @@ impl<T: Send> Work<'_, T> {
             |batch| self.steps(batch, matters, &large_document),
             |steps| steps.into_iter().for_each(&mut *deliver),
         );
-        outcome
-            .and_then(|()| if forecast.is_large() { forecast.check() } else { Ok(()) })
-            .map_err(|it| (*it).into())
+        outcome.map_err(|refusal| Error::from(*refusal))?;
+        forecast.check_if_large()
     }
 
     fn steps(&self, batch: Vec<Piece>, matters: Filter, large_document: &Mutex<()>) -> Vec<Step<T>> {

@@ -66,7 +66,7 @@ pub use kmanifest::repository::Variables;
 pub use load::{Keeping, load_patches};
 pub use load::{load, load_data};
 #[doc(hidden)]
-pub use memory::watch_memory;
+pub use memory::{check_room_to_pair, watch_memory};
 pub use progress::{Progress, Step};
 pub use schemas::add_schemas;
 pub use source::{ReadOptions, Source};

@@ -9,7 +9,7 @@ use crate::input::Input;
 use crate::memory::Forecast;
 use crate::{ReadOptions, Source};
 
-/// For its place in a growing list, and in the indexes by which objects are paired.
+/// For its place in a growing list, and for its row in a result.
 const BYTES_TO_INDEX_AN_ENTRY: usize = 300;
 
 /// How the objects of an input are kept.

@@ -20,14 +20,20 @@ impl Forecast {
         self.0.set(self.0.get().saturating_add(bytes));
     }
 
-    pub(crate) fn is_large(&self) -> bool {
-        self.0.get() >= MARGIN_BYTES
+    pub(crate) fn check_if_large(&self) -> Result<(), Error> {
+        if self.0.get() < MARGIN_BYTES { Ok(()) } else { self.check().map_err(|refusal| (*refusal).into()) }
     }
 
     pub(crate) fn check(&self) -> Result<(), Box<Diagnostic>> {
         let help = "split the input, or allow the process more memory";
         check("this input", self.0.get()).map_err(|error| Box::new(error.with_help(help)))
     }
+}
+
+/// Fails if there is no room for the index in which manifests find their counterparts among so many objects.
+pub fn check_room_to_pair(objects: usize) -> Result<(), Error> {
+    const BYTES_FOR_AN_OBJECT: usize = 1000;
+    Forecast(Cell::new(objects.saturating_mul(BYTES_FOR_AN_OBJECT))).check_if_large()
 }
 
 /// For work whose need cannot be forecast: call the result between its steps, and it fails once memory is short.

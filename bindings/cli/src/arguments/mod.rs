@@ -41,11 +41,16 @@ pub(crate) fn load_counterparts(
     schemas: &Schemas,
     console: &mut Console,
 ) -> Result<Vec<Manifest>, Error> {
-    let loaded = kmanifest_host::load(&sources(paths), read, options, schemas)?;
+    counterparts(kmanifest_host::load(&sources(paths), read, options, schemas)?, console)
+}
+
+/// The same, for objects that have been loaded.
+pub(crate) fn counterparts(loaded: Loaded, console: &mut Console) -> Result<Vec<Manifest>, Error> {
     // Without its counterpart, an object would be reported as missing.
     if let Some(unreadable) = loaded.diagnostics().find(|finding| finding.code == Code::Unreadable) {
         return Err(unreadable.clone().into());
     }
+    kmanifest_host::check_room_to_pair(loaded.entries.len())?;
     Ok(manifests(loaded, console))
 }
 

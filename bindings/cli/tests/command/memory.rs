@@ -61,6 +61,7 @@ fn a_result_that_outgrows_the_memory_is_refused() {
     for (arguments, input) in [
         (format!("merge --all - {}", write("patch.yaml", patch)), maps(2000, "  a: b\n")),
         (format!("diff - --live {}", write("live.yaml", maps(600, &keys(1)))), maps(600, &keys(2))),
+        (format!("validate {} --old -", write("one.yaml", maps(1, ""))), maps(100_000, "")),
     ] {
         let run = run_capped(&arguments, &input);
         assert_eq!((run.status, run.out.as_str()), (2, ""), "{arguments}: {}", run.err);

@@ -7,7 +7,6 @@ use std::ffi::OsString;
 use anstyle::Style;
 use clap::ValueEnum;
 use kmanifest::drift::{DiffOptions, DiffReport, DiffStatus, Others, diff_against};
-use kmanifest::manifest::{Loaded, Manifest};
 use kmanifest::path::PathRule;
 use kmanifest::schema::Schemas;
 use kmanifest::{Code, Diagnostic, Error, Severity};
@@ -15,7 +14,7 @@ use kmanifest_host::{Building, Keeping, Source, watch_memory};
 
 use super::apply::Applying;
 use crate::arguments::{
-    Masking, PATHS_HELP, Reading, SchemaArguments, manifests, refuse_second_stdin, sources,
+    Masking, PATHS_HELP, Reading, SchemaArguments, counterparts, manifests, refuse_second_stdin, sources,
 };
 use crate::changes::{DETAIL, NEW, OLD, Sides, print_changes, style_of_line};
 use crate::cluster::ClusterArguments;
@@ -197,12 +196,6 @@ fn with_files(
         since::name_from_root(&mut report);
     }
     Ok((report, gaps))
-}
-
-/// Without its counterpart, an object would be reported as new.
-fn counterparts(loaded: Loaded, console: &mut Console) -> Result<Vec<Manifest>, Error> {
-    let unreadable = loaded.diagnostics().find(|finding| finding.code == Code::Unreadable).cloned();
-    unreadable.map_or_else(|| Ok(manifests(loaded, console)), |finding| Err(finding.into()))
 }
 
 fn print_text(report: &DiffReport, sides: Sides, console: &mut Console) {
